@@ -1,0 +1,49 @@
+//! The one error type of the runtime and of generated code.
+
+use std::fmt;
+
+use crate::memory::MemoryError;
+
+/// A `Result` whose error is Pontoon's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure. It is one word wide, so a `Result` costs the successful call nothing.
+pub struct Error(Box<ErrorKind>);
+
+/// The cause of an [`Error`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An operation on native memory was refused.
+    Memory(MemoryError),
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0
+    }
+}
+
+impl From<MemoryError> for Error {
+    #[cold]
+    fn from(error: MemoryError) -> Self {
+        Self(Box::new(ErrorKind::Memory(error)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind() {
+            ErrorKind::Memory(error) => error.fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
