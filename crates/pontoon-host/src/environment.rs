@@ -1,0 +1,114 @@
+//! Environment variables, and what follows from them: the cache and the programs on the PATH.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::error::{Cause, Error, IoContext, Result};
+
+/// The variables that decide where the cache is.
+pub(crate) const CACHE_VARIABLES: [&str; 3] = ["PONTOON_CACHE", "XDG_CACHE_HOME", "HOME"];
+
+/// Pontoon's cache: `PONTOON_CACHE`, else `XDG_CACHE_HOME/pontoon`, else `~/.cache/pontoon`.
+///
+/// The path is absolute. The folder may not exist yet.
+pub fn cache_dir() -> std::result::Result<PathBuf, Error> {
+    Environment::current().cache_dir()
+}
+
+/// A set of environment variables. It is a value so that tests running side by side can each have their own.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Environment(BTreeMap<OsString, OsString>);
+
+impl Environment {
+    pub(crate) fn current() -> Self {
+        Self(std::env::vars_os().collect())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.insert(name.into(), value.as_ref().to_owned());
+        self
+    }
+
+    /// An empty variable counts as unset, as `NAME= command` intends.
+    fn get(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    /// The variable as an absolute path, so that it still holds in another working folder.
+    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
+        self.get(name).map(|value| std::path::absolute(value).unwrap_or_else(|_| value.into()))
+    }
+
+    pub(crate) fn cache_dir(&self) -> Result<PathBuf> {
+        // The XDG specification has relative paths ignored.
+        let xdg = self.get("XDG_CACHE_HOME").map(Path::new).filter(|path| path.is_absolute());
+        self.path("PONTOON_CACHE")
+            .or_else(|| Some(xdg?.join("pontoon")))
+            .or_else(|| Some(self.path("HOME")?.join(".cache/pontoon")))
+            .ok_or_else(|| Cause::NoCache.into())
+    }
+
+    /// Every program of this name on the PATH, in order.
+    pub(crate) fn programs(&self, name: &str) -> Vec<PathBuf> {
+        let is_program = |file: &PathBuf| {
+            file.metadata().is_ok_and(|data| data.is_file() && data.permissions().mode() & 0o111 != 0)
+        };
+        let folders = self.get("PATH").into_iter().flat_map(std::env::split_paths);
+        folders.map(|folder| folder.join(name)).filter(is_program).collect()
+    }
+
+    pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
+        self.programs(name).into_iter().next()
+    }
+
+    /// A command that sees these variables.
+    pub(crate) fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.0);
+        command
+    }
+}
+
+/// Runs a command to its end. Its output is progress, so it goes to standard error.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let status = command.stdout(io::stderr()).status().cannot("run", command.get_program())?;
+    if status.success() {
+        return Ok(());
+    }
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    let command = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
+    Err(Cause::Command { command, status }.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_follows_the_most_specific_variable() {
+        let home = Environment::default().with("HOME", "/home/a");
+        assert_eq!(home.cache_dir().unwrap(), Path::new("/home/a/.cache/pontoon"));
+        let xdg = home.with("XDG_CACHE_HOME", "/xdg");
+        assert_eq!(xdg.cache_dir().unwrap(), Path::new("/xdg/pontoon"));
+        assert_eq!(xdg.with("PONTOON_CACHE", "/own").cache_dir().unwrap(), Path::new("/own"));
+    }
+
+    #[test]
+    fn empty_and_relative_values_do_not_misplace_the_cache() {
+        let home = Environment::default().with("HOME", "/home/a").with("XDG_CACHE_HOME", "relative");
+        let unset = home.clone().with("PONTOON_CACHE", "");
+        assert_eq!(unset.cache_dir().unwrap(), Path::new("/home/a/.cache/pontoon"));
+        assert!(home.with("PONTOON_CACHE", "here").cache_dir().unwrap().is_absolute());
+    }
+
+    #[test]
+    fn without_a_home_the_error_names_the_variable_to_set() {
+        let message = Environment::default().cache_dir().unwrap_err().to_string();
+        assert!(message.contains("Set PONTOON_CACHE"), "{message}");
+    }
+}

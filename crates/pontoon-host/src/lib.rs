@@ -1,0 +1,20 @@
+//! What is installed on this machine: libclang, vendors' packages and Pontoon's cache.
+//!
+//! Searching ([`libclang::find`], [`Package::locate`]) only reads, so build scripts may do it.
+//! [`libclang::install`] and [`fetch`] download, and are for commands that a person runs.
+
+#[doc(hidden)]
+pub mod apt;
+mod environment;
+mod error;
+mod fetch;
+mod files;
+pub mod libclang;
+mod package;
+mod wheel;
+
+pub use environment::cache_dir;
+pub use error::Error;
+pub use fetch::fetch;
+pub use package::{Installation, Package};
+pub use wheel::Wheel;

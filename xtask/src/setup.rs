@@ -1,0 +1,101 @@
+//! Installs what the demo and the tests need.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use pontoon_host::{Package, apt, fetch};
+use serde::Deserialize;
+
+use crate::step::{Result, workspace};
+
+/// The part of a `pontoon.toml` that set-up reads. The generator checks the other keys.
+#[derive(Deserialize)]
+struct Preset {
+    #[serde(default)]
+    packages: BTreeMap<String, Package>,
+}
+
+pub fn libclang() -> Result {
+    let libclang = pontoon_host::libclang::install()?;
+    eprintln!("libclang {}: {}", libclang.major, libclang.path.display());
+    Ok(())
+}
+
+/// Fetches the presets' base packages. Those of optional parts are left until a user asks for them.
+pub fn vendor_packages() -> Result {
+    let packages = preset_packages(&workspace().join("presets"))?;
+    let cache = pontoon_host::cache_dir()?;
+    let mut wanted = Vec::new();
+    for (name, package) in &packages {
+        let has_variable =
+            package.env.iter().any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
+        match package.locate(name) {
+            // The user's own choice, by variable or active environment, would win over a download.
+            Ok(_) if has_variable => {}
+            Err(error) if has_variable => return Err(error.into()),
+            Ok(found) if !found.root.starts_with(&cache) && !package.system.contains(&found.root) => {}
+            _ => wanted.push(package),
+        }
+    }
+    match fetch(wanted.iter().copied()) {
+        // Debian's Python comes without pip.
+        Err(error) if error.is_missing_pip() => {
+            apt::install_missing(&["python3-pip"]).map_err(|apt_error| format!("{error}\n{apt_error}"))?;
+            fetch(wanted)?;
+        }
+        result => result?,
+    }
+    for (name, package) in &packages {
+        eprintln!("{name}: {}", package.locate(name)?.root.display());
+    }
+    Ok(())
+}
+
+pub fn debian_packages(packages: &[&str]) -> Result {
+    // Other systems name their packages differently; there, a test that lacks one says so by failing.
+    if !Path::new("/etc/debian_version").exists() {
+        eprintln!("This is not Debian. The tests need the equivalents of: {}", packages.join(" "));
+        return Ok(());
+    }
+    Ok(apt::install_missing(packages)?)
+}
+
+fn preset_packages(presets: &Path) -> Result<Vec<(String, Package)>> {
+    let cannot_read =
+        |path: &Path, error: &dyn std::error::Error| format!("cannot read {}: {error}", path.display());
+    let mut packages = Vec::new();
+    for entry in fs::read_dir(presets).map_err(|error| cannot_read(presets, &error))? {
+        let file = entry?.path().join("pontoon.toml");
+        if file.is_file() {
+            let text = fs::read_to_string(&file).map_err(|error| cannot_read(&file, &error))?;
+            packages.extend(
+                toml::from_str::<Preset>(&text).map_err(|error| cannot_read(&file, &error))?.packages,
+            );
+        }
+    }
+    packages.sort_by(|(first, _), (second, _)| first.cmp(second));
+    Ok(packages)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_keys_and_optional_parts_are_ignored() {
+        let text = "version = 1\nheaders = ['a.h']\n[packages.base]\n[parts.extra.packages.extra]\n";
+        let preset: Preset = toml::from_str(text).unwrap();
+        assert_eq!(preset.packages.keys().collect::<Vec<_>>(), ["base"]);
+    }
+
+    #[test]
+    fn every_preset_package_can_be_recognised_and_fetched() {
+        let packages = preset_packages(&workspace().join("presets")).unwrap();
+        assert!(!packages.is_empty());
+        for (name, package) in packages {
+            assert!(!package.needs.is_empty() && !package.python.is_empty(), "{name}");
+            assert!(!package.wheels.is_empty(), "{name}");
+        }
+    }
+}

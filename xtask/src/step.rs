@@ -1,0 +1,32 @@
+//! Runs named, timed steps.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Prints the step's name, does its work, and prints how long that took.
+pub fn step(name: &str, work: impl FnOnce() -> Result) -> Result {
+    eprintln!("==> {name}");
+    let start = Instant::now();
+    let result = work();
+    let outcome = if result.is_ok() { "done in" } else { "FAILED after" };
+    eprintln!("==> {name}: {outcome} {:.1} s", start.elapsed().as_secs_f64());
+    result
+}
+
+/// Runs cargo in the workspace, with arguments separated by spaces.
+pub fn cargo(arguments: &str) -> Result {
+    let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(arguments.split_whitespace())
+        .current_dir(workspace())
+        .status()
+        .map_err(|error| format!("cannot run cargo: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("`cargo {arguments}` failed ({status})").into()) }
+}
+
+/// The root of the checkout.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
