@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::library::LoadError;
 use crate::memory::MemoryError;
 
 /// A `Result` whose error is Pontoon's.
@@ -16,6 +17,8 @@ pub struct Error(Box<ErrorKind>);
 pub enum ErrorKind {
     /// An operation on native memory was refused.
     Memory(MemoryError),
+    /// A library that is loaded at first use, or a symbol in it, is missing.
+    Load(LoadError),
 }
 
 impl Error {
@@ -32,10 +35,18 @@ impl From<MemoryError> for Error {
     }
 }
 
+impl From<LoadError> for Error {
+    #[cold]
+    fn from(error: LoadError) -> Self {
+        Self(Box::new(ErrorKind::Load(error)))
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {
             ErrorKind::Memory(error) => error.fmt(f),
+            ErrorKind::Load(error) => error.fmt(f),
         }
     }
 }
