@@ -11,6 +11,8 @@ mod fetch;
 mod files;
 pub mod libclang;
 mod package;
+#[cfg(test)]
+mod testing;
 mod wheel;
 
 pub use environment::cache_dir;

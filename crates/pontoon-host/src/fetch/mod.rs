@@ -7,6 +7,8 @@
 //! ```
 
 mod python;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,8 @@
 //! Finds and installs libclang.
 
 mod install;
+#[cfg(test)]
+mod tests;
 mod version;
 
 use std::cmp::Reverse;

@@ -37,7 +37,7 @@ struct ClangString {
     flags: c_uint,
 }
 
-fn from_library(path: &Path) -> Result<u32, String> {
+pub(super) fn from_library(path: &Path) -> Result<u32, String> {
     let text = version_text(path).map_err(|error| format!("is not a libclang that loads ({error})"))?;
     let major = text.split_once("version ").and_then(|(_, version)| leading_number(version));
     major.ok_or_else(|| format!("reports the unknown version {text:?}"))

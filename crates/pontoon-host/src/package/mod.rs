@@ -1,5 +1,8 @@
 //! The `[packages.NAME]` table of a `pontoon.toml`, and the search for the install it describes.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
