@@ -1,11 +1,15 @@
 //! Installs Debian packages. Public only for Pontoon's own set-up commands.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::environment::{Environment, run};
 use crate::error::{Cause, Error, Result};
+
+// SAFETY: `geteuid` takes nothing, cannot fail, and returns a `uid_t`, which is 32 bits on Linux.
+unsafe extern "C" {
+    safe fn geteuid() -> u32;
+}
 
 /// Installs those of the packages that are missing, through sudo unless the user is root.
 pub fn install_missing(packages: &[&str]) -> std::result::Result<(), Error> {
@@ -36,8 +40,7 @@ impl<'a> Apt<'a> {
     /// Fails with the reason why apt cannot be used.
     pub(crate) fn new(environment: &'a Environment) -> std::result::Result<Self, &'static str> {
         let apt_get = environment.program("apt-get").ok_or("apt-get is not on the PATH")?;
-        let is_root = Path::new("/proc/self").metadata().is_ok_and(|process| process.uid() == 0);
-        let sudo = if is_root {
+        let sudo = if geteuid() == 0 {
             None
         } else {
             Some(environment.program("sudo").ok_or("apt-get needs root and sudo is not on the PATH")?)
