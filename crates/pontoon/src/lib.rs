@@ -3,6 +3,10 @@
 mod error;
 pub mod memory;
 mod plain;
+mod pointer;
 
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 pub use plain::{AnyBits, Padding, Plain};
+pub use pointer::{Deallocator, Pointer, PointerArray, PointerScope};

@@ -1,19 +1,19 @@
-//! Accounting, budgets and byte sizes.
+//! Accounting, budgets, byte sizes and checked forms of C's memory functions.
 
-use std::fmt;
+pub(crate) mod budget;
+mod c_functions;
+mod cgroup;
+mod error;
+pub(crate) mod ledger;
+mod physical;
+mod size;
 
-/// Why an operation on native memory was refused.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MemoryError {
-    /// The pointer is null.
-    Null,
-}
+pub use budget::{
+    max_bytes, max_physical_bytes, set_max_bytes, set_max_physical_bytes, total_bytes, total_count,
+};
+pub use c_functions::{calloc, free, malloc, memchr, memcmp, memcpy, memmove, memset, realloc};
+pub use error::{Budget, MemoryError};
+pub use physical::{available_physical_bytes, physical_bytes, total_physical_bytes};
+pub use size::{format_bytes, parse_bytes, parse_bytes_with_base};
 
-impl fmt::Display for MemoryError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => f.write_str("the pointer is null"),
-        }
-    }
-}
+pub use crate::pointer::{Castable, ForeignOwner, ReadGuard, WriteGuard};
