@@ -204,6 +204,10 @@ unsafe fn destroy_foreign(block: NonNull<Block>) -> bool {
 /// Null, or `size` bytes that `free` can free, aligned to `align` and at least to [`MALLOC_ALIGN`].
 #[inline]
 fn c_allocate(size: usize, align: usize) -> *mut u8 {
+    // Rust's pointer arithmetic cannot span more, whatever the allocator would grant.
+    if size > isize::MAX.cast_unsigned() {
+        return ptr::null_mut();
+    }
     if align <= MALLOC_ALIGN {
         // SAFETY: `malloc` takes any size.
         return unsafe { libc::malloc(size).cast() };

@@ -14,8 +14,13 @@ use crate::memory::MemoryError;
 use crate::{AnyBits, Padding, Result};
 
 /// An element type whose memory may be seen as bytes and cast: any [`AnyBits`] type, and `c_void`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be cast or seen as bytes",
+    note = "it is not `AnyBits`, so some bytes may be invalid for it; see `Pointer::cast_unchecked`"
+)]
 pub trait Castable: sealed::Padded {}
 
+#[diagnostic::do_not_recommend]
 impl<T: AnyBits> Castable for T {}
 impl Castable for c_void {}
 

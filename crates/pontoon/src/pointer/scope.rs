@@ -26,6 +26,15 @@ use crate::{Plain, Result};
 /// assert_eq!((memory::total_count(), result.len()), (1, Some(256)));
 /// # Ok::<(), pontoon::Error>(())
 /// ```
+///
+/// Its members can be of any type, so a scope can neither move to another thread nor be shared with one:
+///
+/// ```compile_fail,E0277
+/// let _: &dyn Send = &pontoon::PointerScope::new();
+/// ```
+/// ```compile_fail,E0277
+/// let _: &dyn Sync = &pontoon::PointerScope::new();
+/// ```
 #[derive(Default)]
 pub struct PointerScope {
     /// Newest first, which is the order they are dropped in, even after one of them panics.
