@@ -191,3 +191,13 @@ impl<T> fmt::Debug for Pointer<T> {
         fields.field("deallocator", &format_args!("{owner}")).finish()
     }
 }
+
+/// Runs the samples in the manual.
+#[cfg(all(doctest, feature = "ndarray"))]
+mod manual {
+    #[doc = include_str!("../../../../docs/native-memory.md")]
+    struct NativeMemory;
+
+    #[doc = include_str!("../../../../docs/coming-from-javacpp.md")]
+    struct ComingFromJavaCpp;
+}
