@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::Exception;
 use crate::library::LoadError;
 use crate::memory::MemoryError;
 
@@ -15,6 +16,8 @@ pub struct Error(Box<ErrorKind>);
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ErrorKind {
+    /// C++ threw.
+    Exception(Exception),
     /// An operation on native memory was refused.
     Memory(MemoryError),
     /// A library that is loaded at first use, or a symbol in it, is missing.
@@ -25,6 +28,18 @@ impl Error {
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
         &self.0
+    }
+
+    /// The C++ exception, if that is the cause.
+    pub fn exception(&self) -> Option<&Exception> {
+        if let ErrorKind::Exception(exception) = self.kind() { Some(exception) } else { None }
+    }
+}
+
+impl From<Exception> for Error {
+    #[cold]
+    fn from(exception: Exception) -> Self {
+        Self(Box::new(ErrorKind::Exception(exception)))
     }
 }
 
@@ -45,6 +60,7 @@ impl From<LoadError> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {
+            ErrorKind::Exception(exception) => exception.fmt(f),
             ErrorKind::Memory(error) => error.fmt(f),
             ErrorKind::Load(error) => error.fmt(f),
         }

@@ -1,0 +1,159 @@
+//! What generated code calls. Each item has a twin in the shim's C++ header; none is for users.
+
+mod bits;
+mod closure;
+mod status;
+mod tape;
+
+use std::cell::UnsafeCell;
+use std::ffi::{CStr, c_char, c_void};
+use std::marker::{PhantomData, PhantomPinned};
+use std::mem::MaybeUninit;
+
+pub use bits::{get_bits, get_member, get_signed_bits, set_bits, set_member};
+pub use closure::{Callable, Closure, Reply, c_callback, drop_box};
+pub(crate) use status::Thrown;
+pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
+pub use tape::{Reader, Sink, Tape, Word, span};
+
+pub use crate::__flags as flags;
+use crate::{Delete, Iter, Native, Owned};
+
+/// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.
+#[repr(C)]
+pub struct Opaque {
+    marker: PhantomData<(*mut u8, PhantomPinned)>,
+    bytes: [UnsafeCell<MaybeUninit<u8>>],
+}
+
+/// The only field of a type that is declared but never defined.
+#[repr(C)]
+#[derive(Debug)]
+pub struct Incomplete {
+    bytes: UnsafeCell<[u8; 0]>,
+    marker: PhantomData<(*mut u8, PhantomPinned)>,
+}
+
+/// Bytes of a class that only C++ may touch. They make the class `!Send` and `!Sync`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Private<const N: usize> {
+    bytes: [MaybeUninit<u8>; N],
+    marker: PhantomData<*mut u8>,
+}
+
+/// The address of an object, for C++.
+#[inline]
+pub fn address<T: ?Sized>(object: &T) -> *mut c_void {
+    std::ptr::from_ref(object).cast_mut().cast()
+}
+
+/// The address of an object that C++ will change.
+#[inline]
+pub fn address_mut<T: ?Sized>(object: &mut T) -> *mut c_void {
+    std::ptr::from_mut(object).cast()
+}
+
+/// # Safety
+/// Unless null, `text` is terminated and lives for `'a`.
+#[inline]
+pub unsafe fn c_string<'a>(text: *const c_char) -> Option<&'a CStr> {
+    // SAFETY: the caller's promise.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) })
+}
+
+/// A pointer that the preset says is never null.
+#[inline]
+#[track_caller]
+pub fn not_null<T>(pointer: Option<T>) -> T {
+    pointer.expect("C++ passed a null pointer where the preset does not say `nullable`")
+}
+
+/// A slice's length as the integer type that C takes.
+#[inline]
+#[track_caller]
+pub fn length<T: TryFrom<usize>>(len: usize) -> T {
+    T::try_from(len).unwrap_or_else(|_| panic!("a slice of {len} elements is too long for its C length type"))
+}
+
+/// A class with converting constructors.
+pub trait Class {
+    /// How Rust owns one: the class itself, or [`Owned`].
+    type Value: std::borrow::Borrow<Self>;
+}
+
+/// `Clone` for [`Owned`].
+pub trait Duplicate: Delete {
+    /// Calls the copy constructor.
+    fn duplicate(&self) -> Owned<Self>;
+}
+
+/// `Default` for [`Owned`].
+pub trait Create: Delete {
+    /// Calls the default constructor.
+    fn create() -> Owned<Self>;
+}
+
+/// `From` for [`Owned`].
+pub trait Convert<Source>: Delete {
+    /// Calls the converting constructor.
+    fn convert(source: Source) -> Owned<Self>;
+}
+
+/// An operator for `&Owned<Self>`.
+pub trait Operator<const TAG: char, Right> {
+    /// The operator's result.
+    type Output;
+    /// Calls the operator.
+    fn apply(&self, right: Right) -> Self::Output;
+}
+
+/// `IntoIterator` for `&Owned<Self>`.
+pub trait Iterate {
+    /// The element.
+    type Item<'a>
+    where
+        Self: 'a;
+    /// Calls `begin` and `end`.
+    fn iterate(&self) -> Iter<'_, Self::Item<'_>>;
+}
+
+/// A class that an exception can be caught as.
+///
+/// # Safety
+/// `catch` returns null or the address of the thrown object as this class.
+pub unsafe trait Catch: Native {
+    /// # Safety
+    /// `thrown` is a live `pontoon::Thrown`.
+    unsafe fn catch(thrown: *mut c_void) -> *mut c_void;
+}
+
+/// Gives an enum the bit operators that C gives it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __flags {
+    ($name:ident) => {
+        $crate::__flags!($name BitOr bitor BitOrAssign bitor_assign);
+        $crate::__flags!($name BitAnd bitand BitAndAssign bitand_assign);
+        $crate::__flags!($name BitXor bitxor BitXorAssign bitxor_assign);
+        impl ::core::ops::Not for $name {
+            type Output = Self;
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
+    };
+    ($name:ident $op:ident $method:ident $assign:ident $assign_method:ident) => {
+        impl ::core::ops::$op for $name {
+            type Output = Self;
+            fn $method(self, __right: Self) -> Self {
+                Self(::core::ops::$op::$method(self.0, __right.0))
+            }
+        }
+        impl ::core::ops::$assign for $name {
+            fn $assign_method(&mut self, __right: Self) {
+                ::core::ops::$assign::$assign_method(&mut self.0, __right.0)
+            }
+        }
+    };
+}

@@ -1,0 +1,21 @@
+//! C++ objects, and the ways to hold one.
+
+mod borrowing;
+mod class;
+mod convert;
+mod edit;
+mod iter;
+mod owned;
+mod raw;
+mod smart;
+mod subclass;
+
+pub use borrowing::Borrowing;
+pub use class::{Delete, Inherits, Native, Object};
+pub use convert::{Held, IntoRef};
+pub use edit::Edit;
+pub use iter::Iter;
+pub use owned::Owned;
+pub use raw::{ConstPtr, MutPtr};
+pub use smart::{SharedPtr, UniquePtr};
+pub use subclass::Subclass;
