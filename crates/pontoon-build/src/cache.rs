@@ -1,0 +1,155 @@
+//! Generated code and compiled shims, kept outside `target/` and shared by every project.
+//!
+//! An entry is named by the preset, flags, compilers and generator. It records the contents of every
+//! file that went into it and came out, and is made again when any differs.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use pontoon_gen::{Error, Exports, Generated, Language, Link, Result, Setup, output};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+pub const ARCHIVE: &str = "shim.a";
+pub const EXPORTS: &str = "exports.json";
+pub const REPORT: &str = "report.json";
+const MANIFEST: &str = "manifest.json";
+
+/// A file larger than this is a library, and is known by its size and time instead of being read.
+const LARGEST_READ: u64 = 16 << 20;
+
+#[derive(Deserialize, Serialize)]
+struct Manifest {
+    inputs: Vec<(PathBuf, String)>,
+    outputs: Vec<(String, String)>,
+    links: Vec<Link>,
+    has_cxx: bool,
+}
+
+/// A valid entry. No other build replaces it while this exists.
+pub struct Entry {
+    folder: PathBuf,
+    manifest: Manifest,
+    _lock: File,
+}
+
+fn digest(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    if metadata.len() > LARGEST_READ {
+        return Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()?));
+    }
+    Some(format!("{:032x}", xxh3_128(&std::fs::read(path).ok()?)))
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| Error::file("a path in the preset")(error.into()))
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&std::fs::read(path).map_err(Error::file(path))?)
+        .map_err(|error| Error::file(path)(error.into()))
+}
+
+/// The entry for a setup, generated now unless a valid one is there.
+pub fn entry(setup: &Setup, opt_level: &str) -> Result<Entry> {
+    let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
+    let key = to_json(&(setup, opt_level, compilers, pontoon_gen::FINGERPRINT))?;
+    let root = pontoon_host::cache_dir()?.join("bindings");
+    std::fs::create_dir_all(&root).map_err(Error::file(&root))?;
+    let folder = root.join(format!("{:032x}", xxh3_128(key.as_bytes())));
+
+    let lock_path = folder.with_extension("lock");
+    let lock = File::create(&lock_path)
+        .and_then(|lock| lock.lock().map(|()| lock))
+        .map_err(Error::file(&lock_path))?;
+    let is_valid = |manifest: &Manifest| {
+        let outputs = manifest.outputs.iter().map(|(name, known)| (folder.join(name), known.clone()));
+        outputs.chain(manifest.inputs.iter().cloned()).all(|(path, known)| digest(&path) == Some(known))
+    };
+    let manifest = match read_json(&folder.join(MANIFEST)).ok().filter(is_valid) {
+        Some(manifest) => manifest,
+        None => fill(&folder, setup, opt_level)?,
+    };
+    Ok(Entry { folder, manifest, _lock: lock })
+}
+
+/// The manifest is written last, so an entry whose build was killed is simply not valid.
+fn fill(folder: &Path, setup: &Setup, opt_level: &str) -> Result<Manifest> {
+    let scratch = folder.join("scratch");
+    if folder.exists() {
+        std::fs::remove_dir_all(folder).map_err(Error::file(folder))?;
+    }
+    std::fs::create_dir_all(&scratch).map_err(Error::file(&scratch))?;
+    let manifest = pontoon_gen::generate(setup, &scratch, opt_level)
+        .and_then(|generated| store(folder, &scratch, setup, generated));
+    std::fs::remove_dir_all(&scratch).map_err(Error::file(&scratch))?;
+    let manifest = manifest?;
+    std::fs::write(folder.join(MANIFEST), to_json(&manifest)?).map_err(Error::file(folder.join(MANIFEST)))?;
+    Ok(manifest)
+}
+
+fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> Result<Manifest> {
+    let archiver = std::env::var_os("AR").unwrap_or_else(|| "ar".into());
+    output(Command::new(archiver).arg("crsD").arg(folder.join(ARCHIVE)).args(&generated.objects))?;
+    let mut files = generated.shim;
+    files.extend([
+        ("bindings.rs", generated.rust),
+        (REPORT, generated.report.to_json()),
+        (EXPORTS, to_json(&generated.exports)?),
+    ]);
+    for (name, text) in &files {
+        std::fs::write(folder.join(name), text).map_err(Error::file(folder.join(name)))?;
+    }
+
+    let mut inputs = generated.headers;
+    inputs.extend(generated.objects.iter().flat_map(|object| dependencies(&object.with_extension("d"))));
+    inputs.extend(generated.links.iter().map(|link| link.file.clone()));
+    inputs.retain(|input| !input.starts_with(scratch));
+    inputs.sort();
+    inputs.dedup();
+    let names = files.iter().map(|file| file.0).chain([ARCHIVE]);
+    Ok(Manifest {
+        inputs: inputs.into_iter().filter_map(|path| digest(&path).map(|digest| (path, digest))).collect(),
+        outputs: names
+            .map(|name| (name.to_owned(), digest(&folder.join(name)).unwrap_or_default()))
+            .collect(),
+        links: generated.links,
+        has_cxx: generated.language == Language::Cxx
+            || setup.sources().iter().any(|it| Language::of_source(it) == Language::Cxx),
+    })
+}
+
+/// The files that a compiler's `.d` file lists.
+fn dependencies(path: &Path) -> Vec<PathBuf> {
+    let text = std::fs::read_to_string(path).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
+    let unescape = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$").into();
+    text.split_whitespace().skip(1).map(unescape).collect()
+}
+
+impl Entry {
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        let copy = |name: &String| {
+            std::fs::copy(self.folder.join(name), folder.join(name)).map_err(Error::file(folder.join(name)))
+        };
+        self.manifest.outputs.iter().try_for_each(|(name, _)| copy(name).map(drop))
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.manifest.inputs.iter().map(|(path, _)| path.as_path())
+    }
+
+    pub fn links(&self) -> &[Link] {
+        &self.manifest.links
+    }
+
+    pub fn has_cxx(&self) -> bool {
+        self.manifest.has_cxx
+    }
+
+    pub fn exports(&self) -> Result<Exports> {
+        read_json(&self.folder.join(EXPORTS))
+    }
+}

@@ -1,0 +1,73 @@
+//! What one preset hands to those that inherit it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::lower::Class;
+use crate::preset::{Kin, Pattern, Subject};
+use crate::setup::Native;
+
+/// The Rust types of a generated crate, by their C or C++ names, and how to compile against it.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Exports {
+    pub(crate) records: BTreeMap<String, (Vec<String>, Class)>,
+    pub(crate) enums: BTreeMap<String, Vec<String>>,
+    pub(crate) aliases: BTreeMap<String, Vec<String>>,
+    /// The names that each header declares and the crate has dealt with.
+    pub(crate) declared: BTreeMap<String, BTreeSet<String>>,
+    pub(crate) kin: BTreeMap<String, Kin>,
+    pub(crate) messages: BTreeMap<String, String>,
+    pub(crate) native: Native,
+    /// The crate that every path above starts with.
+    pub(crate) name: String,
+}
+
+impl Exports {
+    pub(crate) fn union(parents: &[Self]) -> Self {
+        let mut all = Self::default();
+        for parent in parents.iter().cloned() {
+            all.records.extend(parent.records);
+            all.enums.extend(parent.enums);
+            all.aliases.extend(parent.aliases);
+            parent
+                .declared
+                .into_iter()
+                .for_each(|(file, names)| all.declared.entry(file).or_default().extend(names));
+            all.kin.extend(parent.kin);
+            all.messages.extend(parent.messages);
+            all.native.extend(&parent.native);
+        }
+        all
+    }
+
+    /// Makes every path start with `prefix`.
+    pub(crate) fn under(mut self, prefix: &[String]) -> Self {
+        let paths = self
+            .records
+            .values_mut()
+            .map(|it| &mut it.0)
+            .chain(self.enums.values_mut())
+            .chain(self.aliases.values_mut());
+        paths.for_each(|path| _ = path.splice(..0, prefix.iter().cloned()));
+        self
+    }
+
+    /// The name of the crate, as Rust code spells it.
+    pub fn crate_name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn declares(&self, file: &str, qualified: &str) -> bool {
+        self.declared.get(file).is_some_and(|names| names.contains(qualified))
+    }
+
+    pub(crate) fn kin(&self, subject: &Subject) -> Option<Kin> {
+        self.kin.iter().find(|(pattern, _)| Pattern::new(pattern, "").fits(subject)).map(|(_, kin)| *kin)
+    }
+}
+
+/// What C and C++ agree to call a type: `struct stream` in one is `stream` in the other.
+pub(crate) fn shared_key(key: &str) -> &str {
+    ["struct ", "union ", "enum "].iter().find_map(|keyword| key.strip_prefix(keyword)).unwrap_or(key)
+}

@@ -1,0 +1,213 @@
+//! Functions, methods and constructors.
+
+use super::{Head, Instance, Type};
+use crate::preset::Subject;
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub head: Head,
+    pub kind: FunctionKind,
+    pub origin: Origin,
+    pub params: Vec<Param>,
+    pub result: Type,
+    /// The result's type as the header writes it.
+    pub result_spelling: String,
+    /// What sets it apart from its overloads, such as `(int, char *) const`.
+    pub overload: String,
+    pub is_variadic: bool,
+    pub is_noexcept: bool,
+    pub access: Access,
+    pub virtuality: Virtuality,
+    pub instance: Option<Instance>,
+    pub callee: Callee,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// A free function or a static method.
+    Free,
+    Method(Receiver),
+    Constructor {
+        is_converting: bool,
+    },
+}
+
+/// How a method takes its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Receiver {
+    Const,
+    Mutable,
+    ConstRvalue,
+    Rvalue,
+}
+
+impl Receiver {
+    pub fn is_const(self) -> bool {
+        matches!(self, Self::Const | Self::ConstRvalue)
+    }
+
+    /// What follows the class's name in the type of the object.
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Self::Const => "const &",
+            Self::Mutable => "&",
+            Self::ConstRvalue => "const &&",
+            Self::Rvalue => "&&",
+        }
+    }
+}
+
+/// Why a function exists. All but the first few are made by the generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Declared,
+    /// A conversion operator.
+    Conversion,
+    /// A default constructor that is implicit or `= default`.
+    DefaultedConstructor {
+        is_declared: bool,
+    },
+    CopyConstructor {
+        is_declared: bool,
+    },
+    MoveConstructor,
+    Destructor,
+    /// A function-like macro that the preset gives a signature.
+    Macro,
+    /// An accessor of a field or variable, which stands for it in the report.
+    Getter,
+    MutableGetter,
+    Setter,
+    Iterator,
+    /// The text that `operator<<` writes.
+    Printer,
+    /// Anything else that C++ can do with a class without a function of its own.
+    Helper,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    Public,
+    Protected,
+    Private,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Virtuality {
+    None,
+    Virtual,
+    Pure,
+    Final,
+}
+
+/// How a function is reached.
+#[derive(Clone, Debug)]
+pub enum Callee {
+    /// A C symbol, which Rust can call without the shim.
+    Symbol(String),
+    /// By this name, in the shim.
+    Named(String),
+    /// A hidden friend, which only lookup through its arguments finds.
+    Friend(String),
+    /// An expression in which `$self`, `$0`, `$1` and so on stand for the object and the arguments.
+    Expression(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Empty if the header gives none.
+    pub name: String,
+    pub ty: Type,
+    /// The type as the header writes it.
+    pub spelling: String,
+    pub default: Option<DefaultArg>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DefaultArg {
+    /// As the header writes it, macros expanded.
+    pub written: String,
+    /// The same for any scope. `$0`, `$1` and so on stand for `private_members`.
+    pub expression: String,
+    pub private_members: Vec<String>,
+}
+
+impl Function {
+    /// A public function with no parameters.
+    pub fn new(head: Head, kind: FunctionKind, origin: Origin, result: Type, callee: Callee) -> Self {
+        Self {
+            head,
+            kind,
+            origin,
+            params: Vec::new(),
+            result,
+            result_spelling: String::new(),
+            overload: String::new(),
+            is_variadic: false,
+            is_noexcept: false,
+            access: Access::Public,
+            virtuality: Virtuality::None,
+            instance: None,
+            callee,
+        }
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject::new(&self.head.qualified, &self.overload)
+    }
+
+    /// Its identity across versions of the library.
+    pub fn key(&self) -> String {
+        format!("{}{}", self.head.qualified, self.overload)
+    }
+
+    pub fn receiver(&self) -> Option<Receiver> {
+        if let FunctionKind::Method(receiver) = self.kind { Some(receiver) } else { None }
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        matches!(self.kind, FunctionKind::Constructor { .. })
+    }
+
+    /// How many parameters have no default.
+    pub fn required(&self) -> usize {
+        self.params.iter().rposition(|param| param.default.is_none()).map_or(0, |last| last + 1)
+    }
+
+    /// The symbol of an overloaded operator, such as `+=`.
+    pub fn operator(&self) -> Option<&str> {
+        let symbol = self.head.name.strip_prefix("operator")?;
+        let is_word = symbol.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+        (!symbol.is_empty() && !is_word && self.origin != Origin::Conversion).then(|| symbol.trim())
+    }
+
+    /// How many operands it takes, the object included.
+    pub fn arity(&self) -> usize {
+        self.params.len() + usize::from(self.receiver().is_some())
+    }
+
+    /// The declaration, as a header would write it.
+    pub fn signature(&self) -> String {
+        let declare = |param: &Param| {
+            let default = param.default.as_ref().map_or(String::new(), |it| format!(" = {}", it.written));
+            declarator(&param.spelling, &param.name) + &default
+        };
+        let params: Vec<String> =
+            self.params.iter().map(declare).chain(self.is_variadic.then(|| "...".into())).collect();
+        let qualifiers = self.overload.rsplit(')').next().unwrap_or("");
+        let call = format!("{}({}){qualifiers}", self.head.qualified, params.join(", "));
+        if self.result_spelling.is_empty() { call } else { declarator(&self.result_spelling, &call) }
+    }
+}
+
+/// `name` declared with the type `spelling`.
+pub fn declarator(spelling: &str, name: &str) -> String {
+    match spelling.find("(*)").filter(|&at| !spelling[..at].contains('<')) {
+        Some(at) => format!("{}{name}{}", &spelling[..at + 2], &spelling[at + 2..]),
+        None if name.is_empty() || spelling.ends_with(['*', '&']) => format!("{spelling}{name}"),
+        None => match spelling.find('[').filter(|_| spelling.ends_with(']')) {
+            Some(at) => declarator(spelling[..at].trim_end(), name) + &spelling[at..],
+            None => format!("{spelling} {name}"),
+        },
+    }
+}

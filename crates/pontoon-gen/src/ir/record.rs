@@ -1,0 +1,120 @@
+//! Structs, classes and unions.
+
+use super::{Api, Head, RecordId, Type};
+use crate::preset::{Kin, Subject};
+
+#[derive(Debug)]
+pub struct Record {
+    pub head: Head,
+    /// Its identity, also across presets: the compiler's canonical name.
+    pub key: String,
+    /// How the shim names it.
+    pub spelling: String,
+    /// Its Rust name is made up, since it has none that the shim could use.
+    pub is_unnamed: bool,
+    pub is_union: bool,
+    pub instance: Option<Instance>,
+    pub kin: Option<Kin>,
+    pub definition: Option<Definition>,
+    pub traits: Traits,
+    /// What `*begin()` gives, on a const object and on a mutable one.
+    pub elements: [Option<Type>; 2],
+}
+
+/// The template that a class or function is an instantiation of.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    /// The template's qualified name.
+    pub template: String,
+    pub args: Vec<TemplateArg>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TemplateArg {
+    pub display: String,
+    pub ty: Option<Type>,
+}
+
+#[derive(Debug, Default)]
+pub struct Definition {
+    pub size: u64,
+    pub align: u64,
+    /// The public fields. Those of unnamed inner structs and unions stand here in their place.
+    pub fields: Vec<Field>,
+    /// Whether anything is left out of `fields`: a base, or a member that is not public.
+    pub has_hidden_state: bool,
+    /// Whether a const method may change the object.
+    pub has_mutable_field: bool,
+    pub public_bases: Vec<Type>,
+    pub declares_constructor: bool,
+    pub declares_default_constructor: bool,
+    pub declares_copy_constructor: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its name is the path that C writes, such as `extent.width`.
+    pub head: Head,
+    pub ty: Type,
+    pub spelling: String,
+    pub bit_offset: u64,
+    pub bit_width: Option<u64>,
+    pub size: u64,
+    pub align: u64,
+    /// Whether it shares its bytes with other members.
+    pub in_union: bool,
+}
+
+/// The C++ compiler's answers about a class, as bits in the order of `parse/probe.hpp`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Traits(pub u32);
+
+impl Traits {
+    pub const TRIVIALLY_COPYABLE: Self = Self(1);
+    pub const DESTRUCTIBLE: Self = Self(1 << 1);
+    pub const COPY_CONSTRUCTIBLE: Self = Self(1 << 2);
+    pub const DEFAULT_CONSTRUCTIBLE: Self = Self(1 << 3);
+    pub const TRIVIALLY_DEFAULT_CONSTRUCTIBLE: Self = Self(1 << 4);
+    pub const POLYMORPHIC: Self = Self(1 << 5);
+    pub const VIRTUAL_DESTRUCTOR: Self = Self(1 << 6);
+    pub const ABSTRACT: Self = Self(1 << 7);
+    pub const FINAL: Self = Self(1 << 8);
+    /// A derived class may keep its own members in this one's bytes.
+    pub const SHARES_BYTES: Self = Self(1 << 9);
+    /// What every C struct is.
+    pub const OF_C: Self = Self(0b1_1111);
+
+    pub fn has(self, wanted: Self) -> bool {
+        self.0 & wanted.0 == wanted.0
+    }
+}
+
+impl Record {
+    /// What rules match: for an instantiation its full name, or its template's.
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        [Some(self.head.subject()), self.instance.as_ref().map(|it| Subject::named(&it.template))]
+            .into_iter()
+            .flatten()
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        self.definition.as_ref().map_or(&[], |definition| &definition.fields)
+    }
+
+    pub fn bases(&self) -> impl Iterator<Item = RecordId> {
+        self.definition.iter().flat_map(|definition| &definition.public_bases).filter_map(Type::record)
+    }
+}
+
+impl Api {
+    /// Every public base, direct or not, each once and before its own bases.
+    pub fn ancestors(&self, id: RecordId) -> Vec<RecordId> {
+        let mut found: Vec<RecordId> = Vec::new();
+        for base in self[id].bases() {
+            let line: Vec<RecordId> = [base].into_iter().chain(self.ancestors(base)).collect();
+            found.retain(|known| !line.contains(known));
+            found.extend(line);
+        }
+        found
+    }
+}

@@ -1,0 +1,200 @@
+//! Types.
+
+use super::{AliasId, Api, EnumId, RecordId};
+
+macro_rules! prims {
+    ($($prim:ident $c:literal $rust:literal $size:literal,)*) => {
+        /// An arithmetic type, with its size on x86-64 Linux.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Prim {$($prim),*}
+
+        impl Prim {
+            pub fn spelling(self) -> &'static str {
+                match self {$(Self::$prim => $c),*}
+            }
+
+            /// The Rust primitive of the same layout.
+            pub fn rust(self) -> &'static str {
+                match self {$(Self::$prim => $rust),*}
+            }
+
+            pub fn size(self) -> u64 {
+                match self {$(Self::$prim => $size),*}
+            }
+        }
+    };
+}
+
+prims! {
+    Bool "bool" "bool" 1,
+    Char "char" "i8" 1,
+    SChar "signed char" "i8" 1,
+    UChar "unsigned char" "u8" 1,
+    Char8 "char8_t" "u8" 1,
+    Char16 "char16_t" "u16" 2,
+    Char32 "char32_t" "u32" 4,
+    WChar "wchar_t" "i32" 4,
+    Short "short" "i16" 2,
+    UShort "unsigned short" "u16" 2,
+    Int "int" "i32" 4,
+    UInt "unsigned int" "u32" 4,
+    Long "long" "i64" 8,
+    ULong "unsigned long" "u64" 8,
+    LongLong "long long" "i64" 8,
+    ULongLong "unsigned long long" "u64" 8,
+    Int128 "__int128" "i128" 16,
+    UInt128 "unsigned __int128" "u128" 16,
+    Float "float" "f32" 4,
+    Double "double" "f64" 8,
+    LongDouble "long double" "" 16,
+}
+
+impl Prim {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float | Self::Double | Self::LongDouble)
+    }
+
+    pub fn is_integer(self) -> bool {
+        !self.is_float() && self != Self::Bool
+    }
+
+    pub fn is_signed(self) -> bool {
+        self.rust().starts_with('i')
+    }
+}
+
+/// A canonical type, with the name that it was written by.
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub is_const: bool,
+    pub is_volatile: bool,
+    pub sugar: Sugar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sugar {
+    None,
+    /// `size_t` and its kin, which are `usize` and `isize`.
+    PointerSized,
+    Alias(AliasId),
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    Void,
+    Prim(Prim),
+    Complex(Prim),
+    Nullptr,
+    /// The element of the array that `va_list` is.
+    VaList,
+    Enum(EnumId),
+    /// A class, with its template's type arguments as they were written here.
+    Record(RecordId, Vec<Type>),
+    Pointer(Box<Type>),
+    Reference(Box<Type>),
+    Rvalue(Box<Type>),
+    /// The length is `None` for `T[]`.
+    Array(Box<Type>, Option<u64>),
+    Function(Box<Signature>),
+    Unsupported(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub params: Vec<Type>,
+    pub result: Type,
+    pub is_variadic: bool,
+    pub is_noexcept: bool,
+}
+
+impl From<TypeKind> for Type {
+    fn from(kind: TypeKind) -> Self {
+        Self { kind, is_const: false, is_volatile: false, sugar: Sugar::None }
+    }
+}
+
+impl Type {
+    pub fn with_const(&self, is_const: bool) -> Self {
+        Self { is_const, ..self.clone() }
+    }
+
+    pub fn reference(self) -> Self {
+        TypeKind::Reference(Box::new(self)).into()
+    }
+
+    pub fn is_void(&self) -> bool {
+        matches!(self.kind, TypeKind::Void)
+    }
+
+    pub fn record(&self) -> Option<RecordId> {
+        if let TypeKind::Record(id, _) = self.kind { Some(id) } else { None }
+    }
+
+    pub fn prim(&self) -> Option<Prim> {
+        if let TypeKind::Prim(prim) = self.kind { Some(prim) } else { None }
+    }
+
+    pub fn pointee(&self) -> Option<&Type> {
+        if let TypeKind::Pointer(pointee) = &self.kind { Some(pointee) } else { None }
+    }
+
+    pub fn function(&self) -> Option<&Signature> {
+        if let TypeKind::Function(signature) = &self.kind { Some(signature) } else { None }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(self.kind, TypeKind::Reference(_) | TypeKind::Rvalue(_))
+    }
+
+    /// What a reference refers to; any other type itself.
+    pub fn referent(&self) -> &Type {
+        match &self.kind {
+            TypeKind::Reference(referent) | TypeKind::Rvalue(referent) => referent,
+            _ => self,
+        }
+    }
+
+    /// The element of an array of any rank; any other type itself.
+    pub fn element(&self) -> &Type {
+        if let TypeKind::Array(element, _) = &self.kind { element.element() } else { self }
+    }
+
+    /// The type as C or C++ text that a name can follow.
+    pub fn spell(&self, api: &Api) -> String {
+        let bare = match &self.kind {
+            TypeKind::Void => "void".to_owned(),
+            TypeKind::Prim(Prim::Bool) if !api.is_cxx => "_Bool".to_owned(),
+            TypeKind::Prim(prim) => prim.spelling().to_owned(),
+            TypeKind::Complex(prim) => format!("_Complex {}", prim.spelling()),
+            TypeKind::Nullptr => "decltype(nullptr)".to_owned(),
+            TypeKind::VaList => "__typeof__(**(__builtin_va_list *)0)".to_owned(),
+            TypeKind::Enum(id) => api[*id].spelling.clone(),
+            TypeKind::Record(id, _) => api[*id].spelling.clone(),
+            TypeKind::Pointer(to) => format!("{} *", to.spell(api)),
+            TypeKind::Reference(to) => return format!("{} &", to.spell(api)),
+            TypeKind::Rvalue(to) => return format!("{} &&", to.spell(api)),
+            TypeKind::Array(element, len) => {
+                return format!(
+                    "__typeof__({}[{}])",
+                    element.spell(api),
+                    len.map_or(String::new(), |n| n.to_string())
+                );
+            }
+            TypeKind::Function(signature) => return format!("__typeof__({})", signature.spell(api)),
+            TypeKind::Unsupported(spelling) => return spelling.clone(),
+        };
+        bare + if self.is_const { " const" } else { "" } + if self.is_volatile { " volatile" } else { "" }
+    }
+}
+
+impl Signature {
+    pub fn spell(&self, api: &Api) -> String {
+        let mut params: Vec<String> = self.params.iter().map(|param| param.spell(api)).collect();
+        if self.is_variadic {
+            params.push("...".to_owned());
+        }
+        let noexcept = if self.is_noexcept && api.is_cxx { " noexcept" } else { "" };
+        format!("{}({}){noexcept}", self.result.spell(api), params.join(", "))
+    }
+}

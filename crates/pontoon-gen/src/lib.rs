@@ -1,0 +1,97 @@
+//! Pontoon's generator. Programs use it through `pontoon-build` or the `pontoon` command.
+//!
+//! The stages are `parse`, `name`, `lower`, `verify` and `emit`; [`generate`] is the whole driver.
+
+mod clang;
+mod emit;
+mod error;
+mod exports;
+mod ir;
+mod link;
+mod lower;
+mod name;
+mod parse;
+mod preset;
+pub mod report;
+mod setup;
+mod shim;
+mod skip;
+mod toolchain;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+pub use emit::MARK;
+pub use error::{Error, Result};
+pub use exports::Exports;
+pub use link::Link;
+pub use name::NameLock;
+pub use preset::{Language, Pattern, Preset};
+pub use setup::Setup;
+pub use toolchain::{Toolchain, output};
+
+use report::Report;
+
+/// Changes whenever the generator's source does, so that a cache can tell its versions apart.
+pub const FINGERPRINT: &str = env!("PONTOON_GEN_FINGERPRINT");
+
+/// The bindings of one preset.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The Rust code, for `include!`.
+    pub rust: String,
+    /// The shim's source file, then any header that it needs beside it: name and text.
+    pub shim: Vec<(&'static str, String)>,
+    /// The language that the headers were read as.
+    pub language: Language,
+    /// What became of every declaration.
+    pub report: Report,
+    /// The lock that was given, with the names of new functions added.
+    pub lock: NameLock,
+    /// What presets that inherit this one need.
+    pub exports: Exports,
+    /// The compiled sources and shim, in the scratch folder. Beside each is its `.d` file.
+    pub objects: Vec<PathBuf>,
+    /// The libraries to link.
+    pub links: Vec<Link>,
+    /// Every header that libclang read.
+    pub headers: Vec<PathBuf>,
+}
+
+/// Generates bindings, and compiles their shim in `scratch` at the optimisation level `opt_level`.
+pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Generated> {
+    let glue = format!("// {MARK}\n{}", shim::GLUE);
+    std::fs::write(scratch.join(shim::GLUE_NAME), &glue).map_err(Error::file(scratch))?;
+    let parsed = parse::parse(setup, scratch)?;
+    let (api, language) = (&parsed.api, parsed.language);
+    let names = name::Names::new(api, setup.preset, &setup.lock);
+
+    let mut verifier = verify::Verifier::new(setup, &parsed, scratch, opt_level)?;
+    let mut lowered = lower::lower(api, &names, setup, &verifier.findings);
+    setup
+        .preset
+        .require_every_rule_used(&api.heads().map(|head| head.qualified.as_str()).collect::<Vec<_>>())?;
+    while verifier.check(&lowered.pieces)? {
+        lowered = lower::lower(api, &names, setup, &verifier.findings);
+    }
+    if let Some(misfit) = lowered.misfits.first() {
+        return Err(Error::preset(setup.preset.folder.join(Preset::FILE_NAME).display(), misfit));
+    }
+
+    let source = (emit::shim_name(language), emit::shim(setup, language, &lowered.pieces));
+    Ok(Generated {
+        rust: emit::rust(lowered.modules)?,
+        shim: [source]
+            .into_iter()
+            .chain((language == Language::Cxx).then_some((shim::GLUE_NAME, glue)))
+            .collect(),
+        language,
+        report: Report::new(lowered.declarations),
+        lock: setup.lock.updated(api, &names),
+        exports: lowered.exports,
+        objects: verifier.objects,
+        links: link::links(setup, language)?,
+        headers: parsed.files,
+    })
+}

@@ -1,0 +1,266 @@
+//! The Rust side of a call.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::loading::Loaded;
+use super::shape::Wire;
+use super::signature::{Arg, Call};
+use super::tokens::{elided, unsafety};
+
+/// How a function is reached.
+pub enum Route {
+    /// Through this wrapper.
+    Shim(String),
+    /// By its own C symbol, after which a callback's panic may be waiting.
+    Linked {
+        symbol: String,
+        resumes_panic: bool,
+    },
+    Loaded(Loaded),
+}
+
+/// The body of a function that passes `__address` to the cast `symbol`.
+pub fn cast_call(symbol: &str) -> TokenStream {
+    let symbol = format_ident!("{symbol}");
+    quote! {
+        unsafe extern "C" { fn #symbol(_: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void; }
+        unsafe { #symbol(__address) }
+    }
+}
+
+/// `<'a, 'b, T>`, with only the lifetimes that `signature` uses.
+pub fn generics(signature: &TokenStream, types: Option<&TokenStream>) -> Option<TokenStream> {
+    let text = signature.to_string();
+    let lifetimes =
+        [("'a", quote!('a)), ("'b", quote!('b))].into_iter().filter(|(name, _)| text.contains(name));
+    let all: Vec<TokenStream> = lifetimes.map(|it| it.1).chain(types.cloned()).collect();
+    (!all.is_empty()).then(|| quote!(<#(#all),*>))
+}
+
+/// `let name = ...;`, which turns what the caller gave into the shape's type.
+pub fn prepared(arg: &Arg) -> Option<TokenStream> {
+    let (name, prepare) = (&arg.name, arg.prepare.as_ref()?);
+    Some(quote!(let __given = #name; let #name = #prepare;))
+}
+
+/// One argument on its way: what is done before the call, what is passed, and what is done after.
+struct Passing {
+    before: TokenStream,
+    abi: TokenStream,
+    value: TokenStream,
+    after: TokenStream,
+}
+
+/// Whether the Rust variable of a defaulted argument exists, as an `Option`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Optionals {
+    Absent,
+    InOptions,
+}
+
+impl Call {
+    /// `&self`, and the parameters that have no default.
+    pub fn params(&self) -> Vec<TokenStream> {
+        let object = self.object.as_ref().map(|object| {
+            let (lifetime, mutable) =
+                (object.lends.then(|| quote!('a)), object.is_exclusive.then(|| quote!(mut)));
+            quote!(&#lifetime #mutable self)
+        });
+        let declared = self.args[..self.required]
+            .iter()
+            .filter_map(|Arg { name, declared, .. }| declared.as_ref().map(|ty| quote!(#name: #ty)));
+        object.into_iter().chain(declared).collect()
+    }
+
+    /// Everything after the function's name.
+    pub fn signature(&self) -> TokenStream {
+        let (params, returns) = (self.params(), self.returns());
+        let signature = quote!((#(#params),*) #returns);
+        let generics = generics(&signature, self.generics.as_ref());
+        quote!(#generics #signature)
+    }
+
+    pub fn item(&self, name: &Ident, route: &Route) -> TokenStream {
+        let (unsafety, signature) = (unsafety(self.is_safe), self.signature());
+        let prepared = self.args[..self.required].iter().filter_map(prepared);
+        let body = self.body(route, &quote!(self), Optionals::Absent);
+        quote!(#[inline] pub #unsafety fn #name #signature { unsafe { #(#prepared)* #body } })
+    }
+
+    /// The statements of the call, for an `unsafe` block in which each argument has its shape's type.
+    pub fn body(&self, route: &Route, object: &TokenStream, optionals: Optionals) -> TokenStream {
+        let is_c = !matches!(route, Route::Shim(_));
+        let address = quote!(*mut ::core::ffi::c_void);
+        let plain =
+            |abi: &TokenStream, value| Passing { before: quote!(), abi: abi.clone(), value, after: quote!() };
+        let mut passings: Vec<Passing> = Vec::new();
+        passings.extend(self.object.as_ref().map(|it| {
+            plain(
+                &address,
+                if it.is_exclusive {
+                    quote!(::pontoon::glue::address_mut(#object))
+                } else {
+                    quote!(::pontoon::glue::address(#object))
+                },
+            )
+        }));
+        passings.extend(
+            self.args
+                .iter()
+                .enumerate()
+                .map(|(at, arg)| passing(arg, at, (at >= self.required).then_some(optionals), is_c)),
+        );
+        if self.required < self.args.len() {
+            let bits = self.args[self.required..]
+                .iter()
+                .zip(0u32..)
+                .map(|(Arg { name, .. }, at)| quote!(| (#name.is_some() as u64) << #at));
+            let bits = bits.filter(|_| optionals == Optionals::InOptions);
+            passings.push(Passing {
+                before: quote!(let __given = 0 #(#bits)*;),
+                ..plain(&quote!(u64), quote!(__given))
+            });
+        }
+
+        let (prepare_out, finish) = match &self.result.wire {
+            _ if is_c => (None, quote!()),
+            Wire::Void => {
+                (None, quote!(::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))))
+            }
+            Wire::Direct(direct) => {
+                let (out, receive) = (&direct.out, &direct.receive);
+                let convert = (receive.to_string() != "__abi").then(|| quote!(.map(|__abi| #receive)));
+                let slot = quote!(let mut __out = ::core::mem::MaybeUninit::<#out>::uninit(););
+                (
+                    Some((slot, quote!(__out.as_mut_ptr().cast()))),
+                    quote!(::pontoon::glue::finish(__status, __out) #convert),
+                )
+            }
+            _ => {
+                let (rust, getter) = (elided(&self.result.rust), self.result.getter());
+                let sink = quote!(let mut __out = ::pontoon::glue::Sink::<#rust, _>::new(#getter););
+                (Some((sink, quote!(__out.as_ptr()))), quote!(__out.finish(__status)))
+            }
+        };
+        passings.extend(prepare_out.map(|(before, value)| Passing { before, ..plain(&address, value) }));
+
+        let (adapters, befores, afters) =
+            (&self.before, passings.iter().map(|it| &it.before), passings.iter().map(|it| &it.after));
+        let (abis, values): (Vec<_>, Vec<_>) = passings.iter().map(|it| (&it.abi, &it.value)).unzip();
+        let invocation = match route {
+            Route::Shim(symbol) => {
+                let symbol = format_ident!("{symbol}");
+                let result = self.with_outs(finish, object);
+                quote! {
+                    unsafe extern "C" { fn #symbol(#(_: #abis),*) -> ::pontoon::glue::Status; }
+                    let __status = #symbol(#(#values),*);
+                    #(#afters)*
+                    #result
+                }
+            }
+            _ => self.c_invocation(route, &abis, &values),
+        };
+        quote!(#adapters #(#befores)* #invocation)
+    }
+
+    /// `__value` with the result parameters beside it.
+    fn joined(&self) -> TokenStream {
+        let own = (!matches!(self.result.wire, Wire::Void)).then(|| quote!(__value));
+        let parts: Vec<_> = own.iter().chain(self.outs.iter().map(|out| &out.0)).collect();
+        if parts.len() == 1 { quote!(#(#parts)*) } else { quote!((#(#parts),*)) }
+    }
+
+    fn with_outs(&self, mut result: TokenStream, object: &TokenStream) -> TokenStream {
+        if !self.outs.is_empty() {
+            let joined = self.joined();
+            result = quote!(#result.map(|__value| #joined));
+        }
+        match (self.is_fallible, self.chains) {
+            (_, true) => quote!(::pontoon::glue::no_fail(#result); #object),
+            (true, _) => result,
+            _ => quote!(::pontoon::glue::no_fail(#result)),
+        }
+    }
+
+    fn c_invocation(&self, route: &Route, abis: &[&TokenStream], values: &[&TokenStream]) -> TokenStream {
+        let (output, receive) = match &self.result.wire {
+            Wire::Direct(direct) => (Some(&direct.out), direct.receive.clone()),
+            _ => (None, quote!(__abi)),
+        };
+        let output = output.into_iter();
+        let signature = quote!((#(_: #abis),*) #(-> #output)*);
+        let (call, resumes_panic) = match route {
+            Route::Loaded(loaded) => (loaded.call(&signature, values), loaded.resumes_panic),
+            Route::Linked { symbol, resumes_panic } => (
+                quote!({ unsafe extern "C" { #[link_name = #symbol] fn __function #signature; } __function(#(#values),*) }),
+                *resumes_panic,
+            ),
+            Route::Shim(_) => (quote!(), false),
+        };
+        if self.outs.is_empty() && !resumes_panic && receive.to_string() == "__abi" {
+            return call;
+        }
+        let (joined, resume) =
+            (self.joined(), resumes_panic.then(|| quote!(::pontoon::glue::resume_panic();)));
+        quote!(let __abi = #call; let __value = #receive; let __result = #joined; #resume __result)
+    }
+}
+
+fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Passing {
+    let Arg { name, shape, .. } = arg;
+    let (local, borrow) = (format_ident!("__passed_{at}"), shape.borrow());
+    let is_by_value = is_c && !arg.ty.is_reference() && arg.ty.record().is_some();
+    let abi = match &shape.wire {
+        _ if is_by_value => shape.rust.clone(),
+        Wire::Direct(direct) => direct.abi.clone(),
+        _ => quote!(*mut ::core::ffi::c_void),
+    };
+    let nothing = quote!(::core::mem::zeroed());
+    let is_as_it_is =
+        is_by_value || matches!(&shape.wire, Wire::Direct(direct) if direct.send.to_string() == "* __value");
+    if optional == Some(Optionals::Absent) || optional.is_none() && is_as_it_is {
+        return Passing {
+            before: quote!(),
+            abi,
+            value: if optional.is_some() { nothing } else { quote!(#name) },
+            after: quote!(),
+        };
+    }
+
+    // Evaluates `present` with `__value` bound, or else `absent`.
+    let with_value = |present: &TokenStream, absent: &TokenStream| match optional {
+        Some(_) => {
+            quote!(match #borrow #name { ::core::option::Option::Some(__value) => { #present } _ => #absent })
+        }
+        None => quote!({ let __value = #borrow #name; #present }),
+    };
+    let fill_tape = |put: &TokenStream| {
+        let put = with_value(&quote!(let __tape = &mut #local; #put), &quote!({}));
+        quote!(let mut #local = ::pontoon::glue::Tape::new(); #put)
+    };
+    let rebind = shape.needs_mut.then(|| quote!(let mut #name = #name;));
+    let (before, value, after) = match &shape.wire {
+        Wire::Direct(direct) => {
+            let sent = with_value(&direct.send, &nothing);
+            (quote!(let #local: #abi = #sent;), quote!(#local), quote!())
+        }
+        Wire::Span(span) => {
+            let sent = with_value(span, &nothing);
+            (quote!(let #local = #sent;), quote!(::pontoon::glue::address(&#local)), quote!())
+        }
+        Wire::InOut(contents) => {
+            let (sink, rust, getter, put) =
+                (format_ident!("__sink_{at}"), elided(&contents.rust), contents.getter(), &contents.put);
+            let tape = fill_tape(&quote!(__tape.value(#sink.as_ptr()); let __value = &mut **__value; #put));
+            let write_back = with_value(&quote!(#sink.write_to(__value)), &quote!({}));
+            (
+                quote!(let mut #sink = ::pontoon::glue::Sink::<#rust, _>::new(#getter); #tape),
+                quote!(#local.as_ptr()),
+                write_back,
+            )
+        }
+        Wire::Tape | Wire::Void => (fill_tape(&shape.put), quote!(#local.as_ptr()), quote!()),
+    };
+    Passing { before: quote!(#rebind #before), abi, value, after }
+}

@@ -1,0 +1,183 @@
+//! How Rust holds each class, and what may be done with it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lowering, Outcome};
+use crate::ir::*;
+use crate::preset::Pattern;
+use crate::shim::Piece;
+use crate::skip::Skip;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Holding {
+    /// Declared but not defined: only pointers to it exist.
+    #[default]
+    Incomplete,
+    /// A `Copy` value.
+    Plain,
+    /// A value that Rust moves bytewise, and that has a destructor.
+    Relocatable,
+    /// It stays where C++ built it, and Rust sees it through references.
+    Opaque,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct Class {
+    pub holding: Holding,
+    /// Rust can destroy it.
+    pub is_ownable: bool,
+    /// Its copy constructor really compiles and links.
+    pub is_copyable: bool,
+    /// Its copies share one object.
+    pub is_shared: bool,
+    /// It points into what it was made from.
+    pub is_borrowing: bool,
+    /// It has a converting constructor that is safe to call.
+    pub converts: bool,
+    pub bytes: Bytes,
+}
+
+/// What is known of a plain type's bytes.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct Bytes {
+    pub any_bits: bool,
+    pub has_padding: bool,
+    /// Safe code can put any address into it.
+    pub exposes_pointers: bool,
+    /// Rust passes it in the same registers as C.
+    pub has_c_abi: bool,
+    /// A packed Rust struct cannot contain it.
+    pub has_repr_align: bool,
+    /// It has fields that stand for no member.
+    pub has_storage: bool,
+}
+
+impl Lowering<'_> {
+    /// Cheap, and independent of any field, so a type that points at itself can ask.
+    pub(super) fn holding(&self, id: RecordId) -> Holding {
+        let record = &self.api[id];
+        if let Some((_, class)) = self.foreign_record(id) {
+            return class.holding;
+        }
+        let Some(definition) = &record.definition else {
+            return if record.kin.is_some() { Holding::Opaque } else { Holding::Incomplete };
+        };
+        let is_destructible = record.traits.has(Traits::DESTRUCTIBLE);
+        // A copy of a borrowing or shared class would escape what the preset says of it.
+        let is_restricted =
+            self.class_rule(&self.preset.borrowing, id) | self.class_rule(&self.preset.shared, id);
+        let is_relocatable =
+            self.class_rule(&self.preset.relocatable, id) && !self.class_rule(&self.preset.borrowing, id);
+        if record.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && is_destructible
+            && !definition.has_mutable_field
+            && !is_restricted
+        {
+            Holding::Plain
+        } else if is_relocatable && is_destructible {
+            Holding::Relocatable
+        } else {
+            Holding::Opaque
+        }
+    }
+
+    pub(super) fn class_rule(&self, patterns: &[Pattern], id: RecordId) -> bool {
+        !patterns.is_empty()
+            && self.api[id].subjects().filter(|subject| Pattern::any(patterns, subject)).count() > 0
+    }
+
+    pub(super) fn class(&mut self, id: RecordId) -> Class {
+        if let Some(class) = self.foreign_record(id).map(|it| &it.1).or(self.classes.get(&id)) {
+            return *class;
+        }
+        let (holding, traits) = (self.holding(id), self.api[id].traits);
+        let is_plain = holding == Holding::Plain;
+        let is_borrowing = self.class_rule(&self.preset.borrowing, id);
+        let mut class = Class {
+            holding,
+            is_ownable: is_plain || self.destructor(id).is_ok(),
+            is_copyable: is_plain || traits.has(Traits::COPY_CONSTRUCTIBLE) && self.copy_check(id).is_ok(),
+            is_shared: self.class_rule(&self.preset.shared, id),
+            is_borrowing,
+            converts: !is_borrowing && self.members_of(Some(id)).into_iter().any(|it| self.converts(it)),
+            bytes: Bytes::default(),
+        };
+        // A function pointer among its fields can mention the class again.
+        self.classes.insert(id, class);
+        if is_plain {
+            class.bytes = self.layout(id).bytes;
+            self.classes.insert(id, class);
+        }
+        class
+    }
+
+    fn converts(&self, id: FunctionId) -> bool {
+        let function = &self.api[id];
+        function.kind == FunctionKind::Constructor { is_converting: true }
+            && function.origin == Origin::Declared
+            && function.access == Access::Public
+            && function.head.is_selected()
+            && function.required() == 1
+            && self.vouched(function)
+    }
+
+    pub(super) fn destructor(&self, id: RecordId) -> Outcome<Piece> {
+        let record = &self.api[id];
+        if !record.traits.has(Traits::DESTRUCTIBLE) {
+            return Err(Skip::NotOwnable(record.head.qualified.clone()));
+        }
+        self.destructor_of(&record.head.name, &record.spelling, self.holding(id))
+    }
+
+    pub(super) fn destructor_of(&self, name: &str, spelling: &str, holding: Holding) -> Outcome<Piece> {
+        let object = format!("({spelling} *)pn_self");
+        let body = if holding == Holding::Opaque {
+            format!("delete {object};")
+        } else {
+            format!("std::destroy_at({object});")
+        };
+        self.draft(&format!("drop_{name}"), &self.guarded("void *pn_self", &body))
+    }
+
+    /// The trait says that a class holding `vector<unique_ptr<T>>` can be copied. Only trying tells.
+    pub(super) fn copy_check(&self, id: RecordId) -> Outcome<Piece> {
+        let Record { spelling, head, .. } = &self.api[id];
+        let body = format!("::new (pn_out) {spelling}(*(const {spelling} *)pn_self);");
+        self.draft(
+            &format!("copy_{}", head.name),
+            &format!("extern \"C\" void $name(void *pn_self, void *pn_out) {{ {body} }}"),
+        )
+    }
+
+    /// The C or C++ compiler's own word on a layout that Rust relies on.
+    pub(super) fn layout_check(&self, id: RecordId) -> Outcome<Option<Piece>> {
+        let record = &self.api[id];
+        let is_inline = matches!(self.holding(id), Holding::Plain | Holding::Relocatable);
+        let Some(definition) = record.definition.as_ref().filter(|_| is_inline && !record.is_unnamed) else {
+            return Ok(None);
+        };
+        let addressed =
+            definition.fields.iter().filter(|field| field.bit_width.is_none() && !field.ty.is_reference());
+        // A member can share its name with a macro that expands to a path through it.
+        let addressed: Vec<&Field> = addressed.filter(|field| !self.is_macro(&field.head.name)).collect();
+        let offsets = addressed.iter().map(|it| {
+            format!("\n    && __builtin_offsetof($name, {}) == {}", it.head.name, it.bit_offset / 8)
+        });
+        let text = format!(
+            "typedef {} $name;\n{}(sizeof($name) == {} && __alignof__($name) {} {}{}, \"layout\");",
+            record.spelling,
+            if self.api.is_cxx { "static_assert" } else { "_Static_assert" },
+            definition.size,
+            // A typedef that names a struct can raise its alignment.
+            if record.spelling.contains(' ') || self.api.is_cxx { "==" } else { ">=" },
+            definition.align,
+            offsets.collect::<String>(),
+        );
+        let failed = |_| Skip::Layout(record.head.qualified.clone());
+        self.draft(&format!("layout_{}", record.head.name), &text).map(Some).map_err(failed)
+    }
+
+    fn is_macro(&self, path: &str) -> bool {
+        path.split('.').any(|name| self.api.macro_names.contains(name))
+    }
+}

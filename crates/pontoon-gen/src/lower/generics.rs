@@ -1,0 +1,178 @@
+//! One generic Rust function for the instantiations of a function template.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::calls::generics;
+use super::functions::Bound;
+use super::signature::Call;
+use super::tokens::{borrows, local_path, show, unsafety, with_lifetime};
+use super::{Lowering, docs};
+use crate::ir::*;
+use crate::name::words::{extend, ident};
+use crate::name::{Space, base_name, module};
+use crate::preset::{Pattern, Subject};
+
+/// An instantiation, seen as an impl of the template's trait.
+struct Case<'c> {
+    bound: &'c Bound,
+    call: &'c Call,
+    /// The Rust type that picks it.
+    key: TokenStream,
+    /// For each parameter, its type, with `Self` for the key, and the argument to pass on.
+    params: Vec<(TokenStream, TokenStream)>,
+    returns_key: bool,
+}
+
+impl Lowering<'_> {
+    pub(super) fn write_generics(&mut self, instances: Vec<(&Function, Bound)>) {
+        let mut families: BTreeMap<_, Vec<&(&Function, Bound)>> = BTreeMap::new();
+        for pair in &instances {
+            let function = pair.0;
+            let names: Vec<&String> = function.params.iter().map(|param| &param.name).collect();
+            let template = function.instance.as_ref().map(|instance| &instance.template);
+            families
+                .entry((template, function.required(), function.receiver(), names))
+                .or_default()
+                .push(pair);
+        }
+        for family in families.into_values() {
+            let mut cases: Vec<Case> = Vec::new();
+            for (function, bound) in family.iter().copied() {
+                let case = self.case(function, bound);
+                let is_new = |case: &Case| {
+                    cases.iter().all(|it| {
+                        show(&it.key).replace("c_char", "i8") != show(&case.key).replace("c_char", "i8")
+                    })
+                };
+                let spelled =
+                    |case: &Case| case.params.iter().map(|param| show(&param.0)).collect::<Vec<_>>();
+                let agrees = |case: &Case| {
+                    cases.first().is_none_or(|first| {
+                        spelled(first) == spelled(case) && first.returns_key == case.returns_key
+                    })
+                };
+                cases.extend(case.filter(|case| is_new(case) && agrees(case)));
+            }
+            if !cases.is_empty() {
+                self.write_generic(family[0].0, &cases);
+            }
+        }
+    }
+
+    fn case<'c>(&mut self, function: &Function, bound: &'c Bound) -> Option<Case<'c>> {
+        let call = bound.call.as_ref().filter(|call| call.outs.is_empty() && !function.is_constructor())?;
+        let argument = function.instance.as_ref()?.args.first()?.ty.as_ref()?;
+        let api = self.api;
+        let bare = |ty: &Type| ty.referent().with_const(false).spell(api);
+        let is_argument = |ty: &Type| bare(ty) == bare(argument);
+        let returns_key = is_argument(&function.result) && !borrows(&call.result.rust);
+
+        let mut key = returns_key
+            .then(|| self.without_aliases(|cx| cx.owned(argument).ok()))
+            .flatten()
+            .map(|shape| shape.rust);
+        let mut params = Vec::new();
+        for arg in &call.args[..call.required] {
+            let (name, declared) = (&arg.name, arg.declared.clone()?);
+            if !is_argument(&arg.ty) {
+                params.push((declared, quote!(#name)));
+                continue;
+            }
+            let operand = self.operands(arg).into_iter().next().filter(|_| !borrows(&declared))?;
+            if show(key.get_or_insert(operand.ty.clone())) != show(&operand.ty) {
+                return None;
+            }
+            params.push((quote!(Self), operand.pass(quote!(#name))));
+        }
+        let key =
+            key.or_else(|| self.without_aliases(|cx| cx.owned(argument).ok()).map(|shape| shape.rust))?;
+        Some(Case { bound, call, key: with_lifetime(&key, "k"), params, returns_key })
+    }
+
+    fn write_generic(&mut self, function: &Function, cases: &[Case]) {
+        let (scope, first) = (&function.head.scope, &cases[0]);
+        let Some(instance) = &function.instance else { return };
+        let renamed =
+            Pattern::lookup(&self.preset.rename, &Subject::new(&instance.template, &function.overload));
+        let base = renamed.cloned().unwrap_or_else(|| base_name(function));
+        let word = if function.receiver() == Some(Receiver::Mutable) { "mut" } else { "generic" };
+        let wanted = if self.names.is_taken(&Space::of_values(scope), &base) {
+            extend(&base, &[word.to_owned()])
+        } else {
+            base
+        };
+        let name = self.names.claim(Space::of_values(scope), &wanted);
+        let owner = scope.record.map(|id| self.names.records[id.0].clone());
+        let trait_name = self.names.claim(
+            Space::Types(module(scope)),
+            &owner.iter().cloned().chain([name.clone(), "Type".into()]).collect::<Vec<_>>().join("_"),
+        );
+
+        let is_uniform = cases.iter().all(|case| show(&case.call.output()) == show(&first.call.output()));
+        let has_output = !first.returns_key && !is_uniform;
+        if has_output && cases.iter().any(|case| borrows(&case.call.output())) {
+            return;
+        }
+        let (is_fallible, unsafety) =
+            (cases.iter().any(|it| it.call.is_fallible), unsafety(cases.iter().all(|it| it.call.is_safe)));
+        let returns = |key: TokenStream| {
+            let output = if first.returns_key {
+                key
+            } else if has_output {
+                quote!(#key::Output)
+            } else {
+                first.call.output()
+            };
+            if is_fallible { quote!(-> ::pontoon::Result<#output>) } else { quote!(-> #output) }
+        };
+        let names: Vec<_> = first.call.args[..first.call.required].iter().map(|arg| &arg.name).collect();
+        let types = |key: TokenStream| {
+            first
+                .params
+                .iter()
+                .map(move |(ty, _)| if ty.to_string() == "Self" { key.clone() } else { ty.clone() })
+        };
+        let (mut receiver, mut object_param, mut object) = (None, None, None);
+        if let (Some(it), Some(owner)) =
+            (&first.call.object, owner.as_ref().map(|owner| local_path(&module(scope), owner)))
+        {
+            let (lifetime, mutable) = (it.lends.then(|| quote!('a)), it.is_exclusive.then(|| quote!(mut)));
+            (receiver, object_param, object) = (
+                Some(quote!(&#lifetime #mutable self,)),
+                Some(quote!(__object: &#lifetime #mutable #owner,)),
+                Some(quote!(__object,)),
+            );
+        }
+
+        let (own_types, own_returns) = (types(quote!(Self)), returns(quote!(Self)));
+        let signature = quote!((#object_param #(#names: #own_types),*) #own_returns);
+        let lifetimes = generics(&signature, None);
+        let trait_ident = ident(&trait_name);
+        let impls = cases.iter().map(|Case { bound, call, key, params, .. }| {
+            let (path, args, output) = (&bound.path, params.iter().map(|param| &param.1), call.output());
+            let result = quote!(unsafe { #path(#object #(#args),*) });
+            let result = if is_fallible && !call.is_fallible { quote!(::core::result::Result::Ok(#result)) } else { result };
+            let output = has_output.then(|| quote!(type Output = #output;));
+            quote!(impl<'k> #trait_ident for #key { #output #[inline] #unsafety fn __call #lifetimes #signature { #result } })
+        });
+        let doc = docs::sentence(&format!("The types that `{}` is instantiated for.", instance.template));
+        let output = has_output.then(|| {
+            quote!(
+                #[doc = " What the function gives for this type."]
+                type Output;
+            )
+        });
+        let items = quote!(#doc pub trait #trait_ident: ::core::marker::Sized { #output #[doc(hidden)] #unsafety fn __call #lifetimes #signature; } #(#impls)*);
+        self.add_item(scope, items);
+
+        let (given_types, given_returns, name) = (types(quote!(Type)), returns(quote!(Type)), ident(&name));
+        let signature = quote!((#receiver #(#names: #given_types),*) #given_returns);
+        let (generics, object) =
+            (generics(&signature, Some(&quote!(Type: #trait_ident))), receiver.map(|_| quote!(self,)));
+        let doc = docs::attributes(function.head.doc.as_deref(), Some(&instance.template));
+        self.add_member(scope, quote!(#doc #[inline] pub #unsafety fn #name #generics #signature { unsafe { Type::__call(#object #(#names),*) } }));
+    }
+}

@@ -1,0 +1,136 @@
+//! Libraries that are loaded at first use.
+
+use std::ffi::CString;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::tokens::local_path;
+use super::{Lowering, Outcome, docs};
+use crate::ir::*;
+use crate::name::Space;
+use crate::name::words::{ident, spell};
+use crate::parse::matches_path;
+use crate::preset::{Load, Pattern};
+
+/// A function of such a library.
+pub struct Loaded {
+    /// Declares `__SYMBOL`.
+    pub symbol: TokenStream,
+    /// What it gives when it is missing, with `__error` at hand.
+    fallback: TokenStream,
+    pub resumes_panic: bool,
+}
+
+impl Loaded {
+    pub fn call(&self, signature: &TokenStream, values: &[&TokenStream]) -> TokenStream {
+        let Self { symbol, fallback, .. } = self;
+        quote!({
+            #symbol
+            match __SYMBOL.address() {
+                ::core::result::Result::Ok(__address) => ::core::mem::transmute::<_, unsafe extern "C" fn #signature>(__address)(#(#values),*),
+                ::core::result::Result::Err(__error) => #fallback,
+            }
+        })
+    }
+}
+
+fn library_path(name: &str) -> TokenStream {
+    local_path(&["libraries".to_owned()], &spell(name))
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn write_libraries(&mut self) {
+        if self.preset.load.is_empty() {
+            return;
+        }
+        let variables: Vec<&String> =
+            self.preset.packages.values().flat_map(|package| &package.env).collect();
+        let folders: Vec<String> =
+            self.setup.native.library_folders.iter().map(|it| it.display().to_string()).collect();
+        let statics = self.preset.load.iter().map(|(name, load)| {
+            let (name, files, doc) = (ident(&spell(name)), &load.files, docs::attributes(None, Some(&load.files.join(", "))));
+            let (variables, folders) = if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
+            quote!(#doc pub static #name: ::pontoon::Library = unsafe { ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*]) };)
+        });
+        if !self.names.try_claim(Space::Types(Vec::new()), "libraries") {
+            self.out
+                .misfits
+                .push("`load` needs the name `libraries`; rename the declaration that has it".to_owned());
+        }
+        self.out.modules.insert(vec!["libraries".to_owned()], statics.collect());
+        let (load, paths) = (
+            ident(&self.names.claim(Space::Values(Vec::new()), "load")),
+            self.preset.load.keys().map(|name| library_path(name)),
+        );
+        let item = quote! {
+            /// Loads every library now, instead of at its first use.
+            ///
+            /// The error names the first that is missing and the places searched. Each library in
+            /// the module `libraries` can also be loaded, or asked for one symbol, by itself.
+            pub fn #load() -> ::pontoon::Result<()> {
+                #(#paths.load()?;)*
+                ::core::result::Result::Ok(())
+            }
+        };
+        self.add_item(&Scope::default(), item);
+    }
+
+    /// The loaded library that holds a declaration. One that lists nothing holds whatever is left.
+    pub(super) fn library_of(&self, head: &Head) -> Option<(&'a String, &'a Load)> {
+        let loads = || self.preset.load.iter();
+        let by_name = loads().find(|(_, load)| Pattern::any(&load.functions, &head.subject()));
+        by_name
+            .or_else(|| loads().find(|(_, load)| matches_path(&load.headers, &head.location.file)))
+            .or_else(|| loads().find(|(_, load)| load.functions.is_empty() && load.headers.is_empty()))
+    }
+
+    pub(super) fn loaded(
+        &mut self,
+        function: &Function,
+        symbol: &str,
+        library: (&String, &Load),
+    ) -> Outcome<Loaded> {
+        let (path, name) = (library_path(library.0), CString::new(symbol).unwrap_or_default());
+        let without_library = self.status(&library.1.missing_library, &function.result)?;
+        let fallback = match (without_library, self.status(&library.1.missing_symbol, &function.result)?) {
+            (Some(no_library), Some(no_symbol)) => {
+                quote!(if #path.load().is_ok() { #no_symbol } else { #no_library })
+            }
+            (Some(status), None) | (None, Some(status)) => status,
+            (None, None) => quote!(::pontoon::glue::no_fail(::core::result::Result::Err(__error))),
+        };
+        let symbol = quote!(static __SYMBOL: ::pontoon::Symbol = ::pontoon::Symbol::new(&#path, #name););
+        Ok(Loaded { symbol, fallback, resumes_panic: self.has_c_callbacks() })
+    }
+
+    /// The first of `names` that is a value of the type `result`.
+    fn status(&mut self, names: &[Pattern], result: &Type) -> Outcome<Option<TokenStream>> {
+        let listed = |head: &Head| Pattern::any(names, &head.subject());
+        if let TypeKind::Enum(id) = result.kind {
+            let Some(at) = self.api[id].enumerators.iter().position(|it| listed(&it.head)) else {
+                return Ok(None);
+            };
+            let (path, name) = (self.enum_path(id)?, ident(&self.names.enumerators[id.0][at].0));
+            return Ok(Some(quote!(#path::#name)));
+        }
+        // A library whose status is a plain integer names its values with macros or an unnamed enum.
+        let macros = self.api.variables.iter().filter_map(|it| {
+            if let Value::Integer(value) = it.value { Some((&it.head, value)) } else { None }
+        });
+        let unnamed = self
+            .api
+            .enums
+            .iter()
+            .filter(|it| it.head.name.is_empty())
+            .flat_map(|it| &it.enumerators)
+            .map(|it| (&it.head, it.value));
+        let value = macros.chain(unnamed).find(|it| result.prim() == Some(Prim::Int) && listed(it.0));
+        Ok(value.map(|it| super::tokens::number(it.1 as i32)))
+    }
+
+    /// Whether C can call a Rust closure, whose panic then waits for a C function to return.
+    pub(super) fn has_c_callbacks(&self) -> bool {
+        self.preset.params.values().flat_map(|table| table.values()).any(|roles| roles.context.is_some())
+    }
+}

@@ -1,0 +1,269 @@
+//! Decides the Rust form and the wrapper of every declaration, or why it has none.
+//!
+//! This is a pure function of the declarations and of what the compiler has refused so far. It runs
+//! again after each check, and takes another way or skips wherever a piece is known to fail.
+
+mod adapters;
+mod aliases;
+mod builders;
+mod calls;
+mod classes;
+mod constants;
+mod docs;
+mod enums;
+mod fields;
+mod functions;
+mod generics;
+mod inheritance;
+mod layout;
+mod loading;
+mod plain;
+mod records;
+mod shape;
+mod signature;
+mod subclass;
+mod tokens;
+mod traits;
+mod variables;
+mod wrapper;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use classes::Class;
+
+use crate::exports::{Exports, shared_key};
+use crate::ir::*;
+use crate::name::{self, Names};
+use crate::preset::Preset;
+use crate::report::{Declaration, Kind, Status};
+use crate::setup::Setup;
+use crate::shim::Piece;
+use crate::skip::Skip;
+use crate::verify::Findings;
+
+const INHERITED: &str = "__inherited";
+
+type Outcome<T> = Result<T, Skip>;
+
+/// The bindings, ready to be written out.
+#[derive(Default)]
+pub struct Lowered {
+    /// The items of each Rust module.
+    pub modules: BTreeMap<Vec<String>, Vec<TokenStream>>,
+    pub pieces: Vec<Piece>,
+    pub declarations: Vec<Declaration>,
+    pub exports: Exports,
+    /// The rules of the preset that contradict a declaration.
+    pub misfits: Vec<String>,
+}
+
+/// A type that has to be written out, because it is selected or something mentions it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Record(RecordId),
+    Enum(EnumId),
+    Alias(AliasId),
+}
+
+struct Lowering<'a> {
+    api: &'a Api,
+    setup: &'a Setup<'a>,
+    preset: &'a Preset,
+    findings: &'a Findings,
+    names: Names,
+    classes: HashMap<RecordId, Class>,
+    /// The functions that each class offers, and under `None` the free ones.
+    members: HashMap<Option<RecordId>, Vec<FunctionId>>,
+    needed: BTreeSet<Need>,
+    unwritten: Vec<Need>,
+    /// The items of each class's `impl` block.
+    impls: BTreeMap<RecordId, Vec<TokenStream>>,
+    /// The Rust name of each bound function, constant and type, by qualified name, for re-exports.
+    bound: BTreeMap<String, Vec<aliases::Item>>,
+    traits: traits::Implemented,
+    symbols: HashSet<String>,
+    /// Off while types are compared: two aliases may be one type.
+    spells_aliases: bool,
+    /// The function that wrappers call on an exception.
+    on_exception: String,
+    out: Lowered,
+}
+
+pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings) -> Lowered {
+    let mut members: HashMap<_, Vec<_>> = HashMap::new();
+    api.functions()
+        .for_each(|(id, function)| members.entry(function.head.scope.record).or_default().push(id));
+    let mut cx = Lowering {
+        api,
+        setup,
+        preset: setup.preset,
+        findings,
+        names: names.clone(),
+        classes: HashMap::new(),
+        members,
+        needed: BTreeSet::new(),
+        unwritten: Vec::new(),
+        impls: BTreeMap::new(),
+        bound: BTreeMap::new(),
+        traits: traits::Implemented::default(),
+        symbols: HashSet::new(),
+        spells_aliases: true,
+        on_exception: String::new(),
+        out: Lowered::default(),
+    };
+    cx.write_exception_handler();
+    cx.write_libraries();
+    let records = api.records().map(|(id, it)| (Need::Record(id), &it.head));
+    let enums = api.enums().map(|(id, it)| (Need::Enum(id), &it.head));
+    let aliases = api.aliases().map(|(id, it)| (Need::Alias(id), &it.head));
+    records
+        .chain(enums)
+        .chain(aliases)
+        .filter(|it| it.1.selection != Selection::Needed)
+        .for_each(|it| cx.need(it.0));
+    api.enums().filter(|(_, it)| it.head.name.is_empty()).for_each(|(id, _)| cx.need(Need::Enum(id)));
+
+    cx.write_functions(None);
+    api.variables().for_each(|(id, _)| cx.write_variable(id));
+    cx.write_needed();
+    cx.write_late_traits();
+    cx.write_usings();
+    for it in &api.unbindable {
+        cx.report(&it.head, it.kind, it.signature.clone(), Err(it.reason.clone()));
+    }
+    cx.finish()
+}
+
+impl<'a> Lowering<'a> {
+    fn need(&mut self, need: Need) {
+        if self.needed.insert(need) {
+            self.unwritten.push(need);
+        }
+    }
+
+    fn write_needed(&mut self) {
+        while !self.unwritten.is_empty() {
+            for need in std::mem::take(&mut self.unwritten) {
+                match need {
+                    Need::Record(id) => self.write_record(id),
+                    Need::Enum(id) => self.write_enum(id),
+                    Need::Alias(id) => self.write_alias(id),
+                }
+            }
+        }
+    }
+
+    fn members_of(&self, owner: Option<RecordId>) -> Vec<FunctionId> {
+        self.members.get(&owner).cloned().unwrap_or_default()
+    }
+
+    /// Adds an item to the module of `scope`, even if the scope is a class.
+    fn add_item(&mut self, scope: &Scope, item: TokenStream) {
+        self.out.modules.entry(name::module(scope)).or_default().push(item);
+    }
+
+    /// Adds a function or constant to its class, or else to its module.
+    fn add_member(&mut self, scope: &Scope, item: TokenStream) {
+        match scope.record {
+            Some(record) => self.impls.entry(record).or_default().push(item),
+            None => self.add_item(scope, item),
+        }
+    }
+
+    /// The path of a function or constant of `scope`.
+    fn member_path(&self, scope: &Scope, name: &str) -> TokenStream {
+        let module = name::module(scope);
+        match scope.record {
+            Some(record) => {
+                let (owner, name) =
+                    (tokens::local_path(&module, &self.names.records[record.0]), name::words::ident(name));
+                quote!(#owner::#name)
+            }
+            None => tokens::local_path(&module, name),
+        }
+    }
+
+    fn draft(&self, hint: &str, text: &str) -> Outcome<Piece> {
+        let piece = Piece::new(&self.setup.label().replace('-', "_"), hint, text);
+        self.findings.failures.get(&piece.symbol).map_or(Ok(piece), |failure| Err(failure.clone()))
+    }
+
+    /// Puts a piece into the shim, and returns its symbol.
+    fn keep(&mut self, piece: Piece) -> String {
+        let symbol = piece.symbol.clone();
+        if self.symbols.insert(symbol.clone()) {
+            self.out.pieces.push(piece);
+        }
+        symbol
+    }
+
+    /// Puts `text` into the shim unless it is known to fail. `$name` in it stands for its symbol.
+    fn piece(&mut self, hint: &str, text: &str) -> Outcome<String> {
+        Ok(self.keep(self.draft(hint, text)?))
+    }
+
+    fn report(&mut self, head: &Head, kind: Kind, signature: String, outcome: Outcome<String>) {
+        if let Err(Skip::Rule(problem)) = &outcome {
+            self.out.misfits.push(format!("the rule for `{}` does not fit: {problem}", head.qualified));
+        }
+        let status = match head.selection {
+            Selection::Needed => return,
+            Selection::Excluded => Status::Excluded,
+            Selection::Selected => outcome.into(),
+        };
+        self.out
+            .exports
+            .declared
+            .entry(head.location.file.clone())
+            .or_default()
+            .insert(head.qualified.clone());
+        self.out.declarations.push(Declaration::new(head, kind, signature, status));
+    }
+
+    /// The path by which another crate reaches an item of `scope`.
+    fn public_path(&self, scope: &Scope, name: &str) -> Vec<String> {
+        let mount = self.preset.module.iter().flat_map(|module| module.split("::")).map(Into::into);
+        [self.setup.name.clone()]
+            .into_iter()
+            .chain(mount)
+            .chain(name::module(scope))
+            .chain([name.to_owned()])
+            .collect()
+    }
+
+    fn foreign_record(&self, id: RecordId) -> Option<&'a (Vec<String>, Class)> {
+        self.setup.inherited.records.get(shared_key(&self.api[id].key))
+    }
+
+    fn finish(mut self) -> Lowered {
+        for (id, items) in std::mem::take(&mut self.impls) {
+            let scope = &self.api[id].head.scope;
+            let name = name::words::ident(&self.names.records[id.0]);
+            if self.needed.contains(&Need::Record(id)) && self.foreign_record(id).is_none() {
+                self.add_item(scope, quote!(impl #name { #(#items)* }));
+            }
+        }
+        let exports = &mut self.out.exports;
+        exports.declared.remove(crate::parse::EXTRA);
+        exports.kin.extend(self.preset.kin.iter().map(|(pattern, kin)| (pattern.text().to_owned(), *kin)));
+        exports.messages.extend(
+            self.preset.messages.iter().map(|(class, method)| (class.text().to_owned(), method.clone())),
+        );
+        exports.native = self.setup.native.clone();
+        let own = std::mem::take(exports);
+
+        // Through these a crate that inherits this one reaches its parents without depending on them.
+        for parent in self.setup.parents.iter().map(|parent| name::words::ident(parent)) {
+            self.add_item(
+                &Scope { namespaces: vec![INHERITED.to_owned()], record: None },
+                quote!(pub use ::#parent;),
+            );
+        }
+        let inherited = self.setup.inherited.clone().under(&self.public_path(&Scope::default(), INHERITED));
+        self.out.exports = Exports { name: self.setup.name.clone(), ..Exports::union(&[inherited, own]) };
+        self.out
+    }
+}

@@ -1,0 +1,174 @@
+//! Vectors, spans, lists, arrays, sets and maps.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Mode, Shape, Wire};
+use crate::ir::*;
+use crate::lower::classes::Holding;
+use crate::lower::tokens::{is_generic, number};
+use crate::lower::{Lowering, Outcome};
+use crate::preset::Kin;
+
+impl Lowering<'_> {
+    /// `is_whole` says that it is a parameter, not an element of one.
+    pub(super) fn sequence(&mut self, ty: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+        let (kin, element) = (self.kin(ty), self.first_arg(ty)?);
+        let is_view = kin == Some(Kin::Span);
+        let is_packed = kin == Some(Kin::Vector) && element.prim() == Some(Prim::Bool);
+        let is_inline_copy = element.record().is_some_and(|id| {
+            let class = self.class(id);
+            class.holding == Holding::Relocatable && class.is_copyable && mode != Mode::Own
+        });
+        if kin != Some(Kin::List) && !is_packed && (self.is_plain(element) || is_inline_copy) {
+            return self.contiguous(ty, element, mode, is_whole);
+        }
+
+        // A view does not own its elements, so taking it copies them.
+        let item =
+            if is_view && mode == Mode::Own { self.copied(element)? } else { self.value(element, mode)? };
+        let (spelled, held) = (self.unqualified(ty), self.unqualified(element));
+        let codec = match is_view {
+            true => format!("pontoon::View<{spelled}, {held}, {}>", item.codec),
+            false => format!("pontoon::Sequence<{spelled}, {}>", item.codec),
+        };
+        let shape = listed(&item, mode, is_whole);
+        Ok(Shape { codec, is_view: is_view || shape.is_view, ..shape })
+    }
+
+    /// Elements that Rust and C++ lay out alike, so that no copy is needed to look at them.
+    fn contiguous(&mut self, ty: &Type, element: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+        let is_view = self.kin(ty) == Some(Kin::Span);
+        // Of the standard's spans only those of const elements are read-only. A look-alike always is.
+        let is_mutable =
+            is_view && !element.is_const && self.unqualified(ty).starts_with("std::") && mode != Mode::Own;
+        let item = self.pointee(element)?;
+        let read = quote!((&*__reader.span::<#item>()));
+        let (rust, get) = match mode {
+            _ if is_mutable => (quote!(&'a mut [#item]), quote!(&mut *__reader.span::<#item>())),
+            Mode::Lend { generic: true } if !is_whole => (quote!(impl ::core::convert::AsRef<[#item]>), read),
+            Mode::Own if is_view => {
+                (quote!(::pontoon::InlineVec<#item>), quote!(::pontoon::InlineVec::from #read))
+            }
+            Mode::Own => (quote!(::std::vec::Vec<#item>), quote!(#read.to_vec())),
+            _ => (quote!(&'a [#item]), read),
+        };
+        let elements = if is_mutable {
+            quote!(&raw mut **__value)
+        } else {
+            quote!(::core::convert::AsRef::<[#item]>::as_ref(&*__value))
+        };
+        let span = quote!(::pontoon::glue::span(#elements));
+        let codec = if is_view { "Span" } else { "Buffer" };
+        Ok(Shape {
+            rust,
+            codec: format!(
+                "pontoon::{codec}<{}, {}>",
+                self.unqualified(ty),
+                element.with_const(!is_mutable).spell(self.api)
+            ),
+            put: quote!(__tape.value(#span);),
+            get,
+            wire: Wire::Span(span),
+            needs_mut: is_mutable,
+            is_raw: self.is_plain(element) && self.bytes(element).exposes_pointers,
+            is_view,
+            is_temporary: !is_view,
+            ..Shape::default()
+        })
+    }
+
+    pub(super) fn array(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let len = ty.record().and_then(|id| self.array_len(id)).ok_or_else(|| self.unsupported(ty))?;
+        let item = self.value(self.first_arg(ty)?, mode)?;
+        let (rust, len, putter, get) = (&item.rust, number(len), item.putter(), &item.get);
+        Ok(Shape {
+            rust: quote!([#rust; #len]),
+            codec: format!("pontoon::Array<{}, {}>", self.unqualified(ty), item.codec),
+            put: quote!(__tape.each(__value, #putter);),
+            get: quote!({ __reader.value::<usize>(); ::core::array::from_fn::<_, #len, _>(|_| #get) }),
+            ..Shape::of(&[&item])
+        })
+    }
+
+    /// Rust's own maps and sets serve where they keep the same keys in the same order. The rest are lists.
+    pub(super) fn keyed(&mut self, ty: &Type, kin: Kin, mode: Mode) -> Outcome<Shape> {
+        let args = self.args(ty);
+        let arity = if matches!(kin, Kin::Map | Kin::Multimap | Kin::UnorderedMap) { 2 } else { 1 };
+        let (parts, policies) = args.split_at_checked(arity).ok_or_else(|| self.unsupported(ty))?;
+        let shapes = parts.iter().map(|part| self.value(part, mode)).collect::<Outcome<Vec<_>>>()?;
+        let item = match parts {
+            [key, value] => self.tuple(
+                format!("std::pair<{}, {}>", self.unqualified(key), self.unqualified(value)),
+                parts,
+                mode,
+            )?,
+            _ => shapes[0].clone(),
+        };
+        let codec = format!("pontoon::Sequence<{}, {}>", self.unqualified(ty), item.codec);
+        let is_usual = |policy: &Type| {
+            let template = policy.record().and_then(|id| self.api[id].instance.as_ref());
+            template.is_some_and(|it| {
+                ["std::less", "std::hash", "std::equal_to", "std::allocator"].contains(&it.template.as_str())
+            })
+        };
+        let container = match kin {
+            _ if !shapes[0].is_key || !policies.iter().all(is_usual) => None,
+            Kin::Set => Some(quote!(BTreeSet)),
+            Kin::Map => Some(quote!(BTreeMap)),
+            Kin::UnorderedSet => Some(quote!(HashSet)),
+            Kin::UnorderedMap => Some(quote!(HashMap)),
+            _ => None,
+        };
+        let Some(container) = container else { return Ok(Shape { codec, ..listed(&item, mode, true) }) };
+
+        let (types, inferred) = (shapes.iter().map(|shape| &shape.rust), shapes.iter().map(|_| quote!(_)));
+        let lent = (matches!(mode, Mode::Lend { .. }) && !item.needs_mut).then(|| quote!(&'a));
+        let iter = if item.needs_mut { quote!(iter_mut) } else { quote!(iter) };
+        let (putter, getter) = (item.putter(), item.getter());
+        Ok(Shape {
+            rust: quote!(#lent ::std::collections::#container<#(#types),*>),
+            codec,
+            put: quote!(__tape.each(__value.#iter(), #putter);),
+            get: quote!(__reader.each::<_, ::std::collections::#container<#(#inferred),*>>(#getter)),
+            ..Shape::of(&[&item])
+        })
+    }
+
+    /// `begin()` to `end()` of `class`, which is spelled with its constness.
+    pub(in crate::lower) fn range(&mut self, class: &str, element: &Type, copy: bool) -> Outcome<Shape> {
+        let item = self.received(element, &Default::default(), copy)?;
+        let (rust, getter) = (&item.rust, item.getter());
+        Ok(Shape {
+            rust: quote!(::pontoon::Iter<'a, #rust>),
+            codec: format!("pontoon::Range<{class}, {}>", item.codec),
+            get: quote!(::pontoon::Iter::read(__reader, #getter)),
+            is_one_way: true,
+            ..Shape::of(&[&item])
+        })
+    }
+}
+
+/// A slice going to C++, or a `Vec` where elements are given away or come back.
+fn listed(item: &Shape, mode: Mode, is_whole: bool) -> Shape {
+    let (element, putter, getter) = (&item.rust, item.putter(), item.getter());
+    let rust: TokenStream = match mode {
+        Mode::Lend { .. } if item.needs_mut => quote!(::std::vec::Vec<#element>),
+        // `impl Trait` cannot nest.
+        Mode::Lend { generic: true } if !is_whole && is_generic(element) => quote!(::std::vec::Vec<#element>),
+        Mode::Lend { generic: true } if !is_whole => quote!(impl ::core::convert::AsRef<[#element]>),
+        Mode::Lend { .. } => quote!(&'a [#element]),
+        Mode::Own | Mode::Borrow => quote!(::std::vec::Vec<#element>),
+    };
+    let elements = if item.needs_mut {
+        quote!(__value)
+    } else {
+        quote!(::core::convert::AsRef::<[_]>::as_ref(&*__value))
+    };
+    Shape {
+        rust,
+        put: quote!(__tape.each(#elements, #putter);),
+        get: quote!(__reader.each::<_, ::std::vec::Vec<_>>(#getter)),
+        ..Shape::of(&[item])
+    }
+}

@@ -1,0 +1,189 @@
+//! Plain values, class objects, and references to either.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Accepts, Direct, Mode, Shape, Wire};
+use crate::ir::*;
+use crate::lower::classes::Holding;
+use crate::lower::plain::is_scalar;
+use crate::lower::tokens::elided;
+use crate::lower::{Lowering, Outcome};
+use crate::skip::Skip;
+
+pub(super) fn address_type() -> TokenStream {
+    quote!(*mut ::core::ffi::c_void)
+}
+
+impl Lowering<'_> {
+    /// A number or pointer that C++ takes as `ty` and Rust passes as `abi`.
+    pub(super) fn scalar(
+        &self,
+        ty: &Type,
+        rust: TokenStream,
+        abi: TokenStream,
+        send: TokenStream,
+        receive: TokenStream,
+    ) -> Shape {
+        let spelled = self.unqualified(ty);
+        let cpp = self
+            .underlying(ty)
+            .map_or("void *".to_owned(), |prim| self.unqualified(&TypeKind::Prim(prim).into()));
+        // C converts both ways by itself, and may have no name for the type.
+        let (argument, store) = match self.api.is_cxx {
+            true => (format!("({spelled})$"), format!("*({spelled} *)pn_out = $;")),
+            false => ("$".to_owned(), format!("*({cpp} *)pn_out = ({cpp})($);")),
+        };
+        Shape {
+            rust,
+            codec: format!("pontoon::Value<{spelled}>"),
+            put: quote!(__tape.value::<#abi>(#send);),
+            get: quote!({ let __abi = __reader.value::<#abi>(); #receive }),
+            wire: Wire::Direct(Direct { out: abi.clone(), abi, cpp, send, argument, store, receive }),
+            ..Shape::default()
+        }
+    }
+
+    pub(super) fn copy(&mut self, ty: &Type) -> Outcome<Shape> {
+        let (rust, spelled) = (self.plain(ty)?, self.unqualified(ty));
+        let mut shape = self.scalar(ty, rust.clone(), rust.clone(), quote!(*__value), quote!(__abi));
+        shape.get = quote!(__reader.value::<#rust>());
+        shape.is_raw = self.bytes(ty).exposes_pointers;
+        shape.is_key = self.underlying(ty).is_some_and(|prim| !prim.is_float());
+        shape.is_temporary = true;
+        if let (Wire::Direct(direct), false) = (&mut shape.wire, is_scalar(ty)) {
+            (direct.abi, direct.cpp) = (address_type(), "void *".to_owned());
+            (direct.send, direct.argument) =
+                (quote!(::pontoon::glue::address(__value)), format!("*({spelled} const *)$"));
+            direct.store = match self.api.is_cxx {
+                true => format!("::new (pn_out) {spelled}($);"),
+                false => {
+                    format!("{spelled} pn_value = $; __builtin_memcpy(pn_out, &pn_value, sizeof pn_value);")
+                }
+            };
+        }
+        Ok(shape)
+    }
+
+    pub(super) fn reference(&mut self, referent: &Type) -> Outcome<Shape> {
+        // Nothing tells Rust that a volatile value changes under its reference.
+        if referent.is_volatile || matches!(referent.kind, TypeKind::Array(_, None)) {
+            return Err(self.unsupported(&referent.clone().reference()));
+        }
+        let (target, spelled) = (self.pointee(referent)?, referent.spell(self.api));
+        let is_mutable = !referent.element().is_const;
+        let pointer = quote!(<#target as ::pontoon::Native>::from_address(__abi));
+        let (rust, send, receive) = match is_mutable {
+            true => (
+                quote!(&'a mut #target),
+                quote!(::pontoon::glue::address_mut(&mut **__value)),
+                quote!(&mut *#pointer),
+            ),
+            false => (quote!(&'a #target), quote!(::pontoon::glue::address(&**__value)), quote!(&*#pointer)),
+        };
+        let mut shape = self.scalar(
+            &TypeKind::Pointer(Box::new(referent.clone())).into(),
+            rust,
+            address_type(),
+            send,
+            receive,
+        );
+        shape.codec = format!("pontoon::Ref<{spelled}>");
+        shape.needs_mut = is_mutable;
+        shape.is_view = true;
+        shape.is_raw = self.is_plain(referent) && self.bytes(referent).exposes_pointers;
+        if let Wire::Direct(direct) = &mut shape.wire {
+            (direct.argument, direct.store) =
+                (format!("*({spelled} *)$"), "*(void **)pn_out = pontoon::address($);".to_owned());
+        }
+        Ok(shape)
+    }
+
+    /// A class that is not plain, by value. Going to C++ it is moved from, and Rust destroys the rest.
+    pub(super) fn object(&mut self, id: RecordId, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let (class, name) = (self.class(id), self.api[id].head.qualified.clone());
+        if mode == Mode::Borrow || matches!(mode, Mode::Lend { .. }) && class.is_copyable {
+            return Ok(Shape { is_view: false, ..self.reference(&ty.with_const(true))? });
+        }
+        let (path, spelled) = (self.pointee(ty)?, self.unqualified(ty));
+        let (rust, object, codec, store) = match class.holding {
+            Holding::Incomplete | Holding::Plain => return Err(self.unsupported(ty)),
+            _ if !class.is_ownable => return Err(Skip::NotOwnable(name)),
+            Holding::Relocatable => {
+                (path, quote!(__value), "Inline", format!("::new (pn_out) {spelled}($);"))
+            }
+            Holding::Opaque => (
+                self.owner(id, &path),
+                quote!(&mut **__value),
+                "Boxed",
+                format!("*(void **)pn_out = new {spelled}($);"),
+            ),
+        };
+        let (send, out) = (quote!(::pontoon::glue::address_mut(#object)), elided(&rust));
+        let argument = format!("std::move(*({spelled} *)$)");
+        Ok(Shape {
+            rust,
+            codec: format!("pontoon::{codec}<{spelled}>"),
+            put: quote!(__tape.value(#send);),
+            get: quote!(__reader.value::<#out>()),
+            wire: Wire::Direct(Direct {
+                abi: address_type(),
+                cpp: "void *".into(),
+                send,
+                argument,
+                store,
+                out,
+                receive: quote!(__abi),
+            }),
+            needs_mut: true,
+            ..Shape::default()
+        })
+    }
+
+    /// What owns an object of an opaque class.
+    pub(super) fn owner(&mut self, id: RecordId, path: &TokenStream) -> TokenStream {
+        if self.class(id).is_borrowing {
+            quote!(::pontoon::Borrowing<'a, #path>)
+        } else {
+            quote!(::pontoon::Owned<#path>)
+        }
+    }
+
+    /// Lets a parameter take what C++ would convert to it.
+    pub(super) fn widened(&mut self, shape: Shape, ty: &Type) -> Outcome<Shape> {
+        let value = ty.referent();
+        let into = |shape: Shape| {
+            let rust = &shape.rust;
+            let accepts = Accepts {
+                declared: quote!(impl ::core::convert::Into<#rust>),
+                prepare: quote!(::core::convert::Into::<#rust>::into(__given)),
+                lasting: None,
+            };
+            Shape { accepts: Some(accepts), ..shape }
+        };
+        if value.pointee().is_some_and(|pointee| self.is_opaque(pointee)) {
+            return Ok(into(shape));
+        }
+        let class =
+            value.record().filter(|_| self.as_array_or_complex(value).is_none()).map(|id| self.class(id));
+        match class.filter(|class| class.converts && class.is_ownable) {
+            None => Ok(shape),
+            Some(class) if class.holding == Holding::Plain => Ok(into(self.copy(value)?)),
+            Some(_) if !ty.is_reference() => Ok(into(shape)),
+            Some(_) => {
+                let class = self.pointee(value)?;
+                let accepts = Accepts {
+                    declared: quote!(impl ::pontoon::IntoRef<'a, #class>),
+                    prepare: quote!(::pontoon::IntoRef::<#class>::into_ref(__given)),
+                    lasting: None,
+                };
+                Ok(Shape {
+                    rust: quote!(::pontoon::Held<'a, #class>),
+                    accepts: Some(accepts),
+                    is_temporary: true,
+                    ..shape
+                })
+            }
+        }
+    }
+}

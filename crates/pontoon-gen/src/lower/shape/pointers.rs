@@ -1,0 +1,165 @@
+//! Raw pointers that the preset explains, and pointers to strings and containers.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::objects::address_type;
+use super::{Latitude, Mode, Shape, Wire};
+use crate::ir::*;
+use crate::lower::tokens::elided;
+use crate::lower::{Lowering, Outcome};
+use crate::preset::Roles;
+use crate::skip::Skip;
+
+/// A pointer's Rust type when it is not null, with the conversions of that and of an `Option` of it.
+struct Thin {
+    rust: TokenStream,
+    /// From `__value`, a reference to the Rust value, to the address.
+    send: TokenStream,
+    /// From the address `__abi` to an `Option` of the Rust value.
+    receive: TokenStream,
+    needs_mut: bool,
+}
+
+impl Lowering<'_> {
+    /// `None` if `ty` is no pointer, or stays a raw one.
+    pub(super) fn described_pointer(
+        &mut self,
+        ty: &Type,
+        roles: &Roles,
+        mode: Mode,
+        latitude: Latitude,
+    ) -> Option<Outcome<Shape>> {
+        let pointee = ty.pointee()?;
+        if self.kin(pointee).is_some() && roles.slice.is_none() && !roles.owned && !roles.is_static {
+            let shape = self.pointer_to_kin(pointee, roles, mode, latitude);
+            return (shape.is_ok() || roles.needs_pointer()).then_some(shape);
+        }
+        let thin = if roles.c_string {
+            Ok(Thin {
+                rust: quote!(&'a ::core::ffi::CStr),
+                send: quote!(__value.as_ptr() as *mut ::core::ffi::c_void),
+                receive: quote!(::pontoon::glue::c_string(__abi.cast())),
+                needs_mut: false,
+            })
+        } else if roles.owned {
+            return Some(self.adopted(ty, pointee, roles));
+        } else if roles.is_reference() {
+            self.borrowed(pointee)
+        } else {
+            return None;
+        };
+        let is_raw = !roles.c_string && self.is_plain(pointee) && self.bytes(pointee).exposes_pointers;
+        Some(thin.map(|thin| Shape { is_raw, is_view: true, ..self.thin(ty, thin, roles.nullable) }))
+    }
+
+    fn thin(&self, ty: &Type, thin: Thin, is_nullable: bool) -> Shape {
+        let Thin { mut rust, mut send, mut receive, needs_mut } = thin;
+        if is_nullable {
+            rust = quote!(::core::option::Option<#rust>);
+            send = quote!(match __value { ::core::option::Option::Some(__value) => #send, _ => ::core::ptr::null_mut() });
+        } else {
+            receive = quote!(::pontoon::glue::not_null(#receive));
+        }
+        Shape { needs_mut, ..self.scalar(ty, rust, address_type(), send, receive) }
+    }
+
+    fn borrowed(&mut self, pointee: &Type) -> Outcome<Thin> {
+        let Shape { rust, wire: Wire::Direct(direct), needs_mut, .. } = self.reference(pointee)? else {
+            return Err(self.unsupported(pointee));
+        };
+        let reference = direct.receive;
+        Ok(Thin {
+            rust,
+            send: direct.send,
+            receive: quote!((!__abi.is_null()).then(|| #reference)),
+            needs_mut,
+        })
+    }
+
+    /// A pointer whose receiver frees it.
+    fn adopted(&mut self, ty: &Type, pointee: &Type, roles: &Roles) -> Outcome<Shape> {
+        let target = self.pointee(pointee)?;
+        if let Some(name) = &roles.free_with {
+            let symbol = self.freeing_symbol(name)?;
+            let receive = quote!({
+                unsafe extern "C" fn __free(__address: *mut ::core::ffi::c_void) -> ::pontoon::glue::Status {
+                    unsafe extern "C" { fn #symbol(_: *mut ::core::ffi::c_void); }
+                    unsafe { #symbol(__address) };
+                    ::pontoon::glue::Status::OK
+                }
+                ::pontoon::UniquePtr::__adopt(__abi, __free)
+            });
+            let thin = Thin {
+                rust: quote!(::pontoon::UniquePtr<#target>),
+                send: quote!(::core::ptr::null_mut()),
+                receive,
+                needs_mut: false,
+            };
+            return Ok(Shape { is_one_way: true, ..self.thin(ty, thin, roles.nullable) });
+        }
+        let Some(id) = pointee.record().filter(|&id| self.is_opaque(pointee) && self.class(id).is_ownable)
+        else {
+            return Err(Skip::Rule(
+                "`owned` needs a class that Rust holds in `Owned`, or a function that frees it".into(),
+            ));
+        };
+        let rust = self.owner(id, &target);
+        let inferred = elided(&rust);
+        let receive = quote!(::core::mem::transmute::<*mut ::core::ffi::c_void, ::core::option::Option<#inferred>>(__abi));
+        // Sending it takes the object out of its `Option`, which `prepare` adds where the type has none.
+        let send = quote!(::core::mem::transmute::<::core::option::Option<#inferred>, *mut ::core::ffi::c_void>(__value.take()));
+        let optional = quote!(::core::option::Option<#rust>);
+        let shape = Shape { needs_mut: true, ..self.scalar(ty, optional, address_type(), send, receive) };
+        Ok(if roles.nullable { shape } else { super::smart::required(shape) })
+    }
+
+    /// A wrapper that calls the function `name`, or `free`, on a pointer.
+    fn freeing_symbol(&mut self, name: &str) -> Outcome<proc_macro2::Ident> {
+        let function = self.api.functions.iter().find(|it| it.head.qualified == name && it.params.len() == 1);
+        let call = match function {
+            Some(function) if self.api.is_cxx => {
+                format!("::{name}(({})pn_self)", function.params[0].ty.spell(self.api))
+            }
+            Some(_) => format!("{name}(pn_self)"),
+            None if name == "free" => "__builtin_free(pn_self)".to_owned(),
+            None => return Err(Skip::Rule(format!("`{name}` is no selected function with one parameter"))),
+        };
+        let (linkage, noexcept) = if self.api.is_cxx { ("extern \"C\" ", " noexcept") } else { ("", "") };
+        let symbol =
+            self.piece(name, &format!("{linkage}void $name(void *pn_self){noexcept} {{ {call}; }}"))?;
+        Ok(format_ident!("{symbol}"))
+    }
+
+    /// It is converted like a reference. Without a rule it stays unsafe: C++ may keep the pointer.
+    fn pointer_to_kin(
+        &mut self,
+        pointee: &Type,
+        roles: &Roles,
+        mode: Mode,
+        latitude: Latitude,
+    ) -> Outcome<Shape> {
+        let (reference, is_raw) = (pointee.clone().reference(), !roles.is_reference() && !roles.out);
+        if matches!(mode, Mode::Lend { .. }) {
+            let shape = self.sent(&reference, &Roles::default(), latitude)?;
+            return Ok(Shape { is_raw: is_raw || shape.is_raw, ..shape });
+        }
+        let target = self.received(&reference, &Roles::default(), mode == Mode::Own)?;
+        let (rust, getter) = (&target.rust, target.getter());
+        let optional = quote!(__reader.optional(#getter));
+        let shape = Shape { is_raw: is_raw || target.is_raw, ..target.clone() };
+        // The codec of a parameter reads the value alone, so only `write` goes through the pointer.
+        let codec = format!("pontoon::Through<{}>", target.codec);
+        Ok(match roles.nullable {
+            true => Shape {
+                rust: quote!(::core::option::Option<#rust>),
+                get: optional,
+                codec,
+                wire: Wire::Tape,
+                is_one_way: true,
+                ..shape
+            },
+            false => Shape { get: quote!(::pontoon::glue::not_null(#optional)), codec, ..shape },
+        })
+    }
+}

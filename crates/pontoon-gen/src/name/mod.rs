@@ -1,0 +1,233 @@
+//! A Rust name for every declaration. Names are given before anything is skipped, so that binding
+//! more of a library never changes a name.
+
+mod lock;
+mod overloads;
+pub mod words;
+
+use std::collections::{HashMap, HashSet};
+
+pub use lock::NameLock;
+pub use overloads::base_name;
+
+use crate::ir::*;
+use crate::preset::{Pattern, Preset};
+use words::{is_usable, spell};
+
+/// A set of names that must differ from each other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Types(Vec<String>),
+    Values(Vec<String>),
+    /// Methods and associated constants.
+    Members(RecordId),
+    Fields(RecordId),
+    Enumerators(EnumId),
+}
+
+impl Space {
+    /// Where the functions and constants of a scope go.
+    pub fn of_values(scope: &Scope) -> Self {
+        scope.record.map_or_else(|| Self::Values(module(scope)), Self::Members)
+    }
+}
+
+/// The Rust module of a scope.
+pub fn module(scope: &Scope) -> Vec<String> {
+    module_path(&scope.namespaces)
+}
+
+pub fn module_path(namespaces: &[String]) -> Vec<String> {
+    // A glob import of the crate must not hide Rust's own `std`.
+    let name = |(depth, name): (usize, &String)| match name.as_str() {
+        "std" | "core" | "pontoon" if depth == 0 => format!("cpp_{name}"),
+        name if is_usable(name) => name.to_owned(),
+        name => spell(name) + "_",
+    };
+    namespaces.iter().enumerate().map(name).collect()
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    pub records: Vec<String>,
+    pub enums: Vec<String>,
+    /// `None` where the alias only repeats the name of its struct or enum.
+    pub aliases: Vec<Option<String>>,
+    pub functions: Vec<String>,
+    pub variables: Vec<String>,
+    /// For each enumerator, its name on the enum and, unless scoped, beside it.
+    pub enumerators: Vec<Vec<(String, Option<String>)>>,
+    pub fields: Vec<Vec<String>>,
+    taken: HashMap<Space, HashSet<String>>,
+    functions_only: HashSet<(Space, String)>,
+}
+
+impl Names {
+    pub fn new(api: &Api, preset: &Preset, lock: &NameLock) -> Self {
+        let mut names = Self::default();
+        let enumerators = api.enums.iter().flat_map(|it| &it.enumerators).map(|it| &it.head);
+        for head in api.heads().chain(enumerators).chain(api.usings.iter().map(|it| &it.head)) {
+            let path = module(&head.scope);
+            (0..path.len())
+                .for_each(|depth| _ = names.try_claim(Space::Types(path[..depth].to_vec()), &path[depth]));
+        }
+        let wanted =
+            |head: &Head| Pattern::lookup(&preset.rename, &head.subject()).unwrap_or(&head.name).clone();
+
+        names.functions =
+            overloads::name_functions(&mut names, api, preset, lock, |names| names.name_values(api, &wanted));
+        let free = api.functions().filter(|(_, it)| it.head.scope.record.is_none() && !it.is_variadic);
+        names.functions_only =
+            free.map(|(id, it)| (Space::of_values(&it.head.scope), names.functions[id.0].clone())).collect();
+        names.name_types(api, preset);
+        for (id, record) in api.records() {
+            let fields = record.fields().iter().map(|field| (Space::Fields(id), wanted(&field.head)));
+            let fields = names.claim_all(fields.collect());
+            names.fields.push(fields);
+        }
+        names
+    }
+
+    pub fn is_taken(&self, space: &Space, name: &str) -> bool {
+        self.taken.get(space).is_some_and(|taken| taken.contains(name))
+    }
+
+    /// Whether a parameter of this name would be taken for a constant, a static or an enum.
+    pub fn is_pattern(&self, space: &Space, name: &str) -> bool {
+        self.is_taken(space, name) && !self.functions_only.contains(&(space.clone(), name.to_owned()))
+    }
+
+    pub fn try_claim(&mut self, space: Space, name: &str) -> bool {
+        let hides_primitive = matches!(space, Space::Types(_)) && words::is_primitive(name);
+        is_usable(name) && !hides_primitive && self.taken.entry(space).or_default().insert(name.to_owned())
+    }
+
+    /// `wanted`, with as many `_` after it as make it free.
+    pub fn claim(&mut self, space: Space, wanted: &str) -> String {
+        let mut name = spell(wanted);
+        while !self.try_claim(space.clone(), &name) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// Names that can be kept as they are come first, so that `self` never takes the place of `self_`.
+    fn claim_all(&mut self, wanted: Vec<(Space, String)>) -> Vec<String> {
+        let kept: Vec<bool> =
+            wanted.iter().map(|(space, name)| self.try_claim(space.clone(), name)).collect();
+        wanted
+            .into_iter()
+            .zip(kept)
+            .map(|((space, name), kept)| if kept { name } else { self.claim(space, &name) })
+            .collect()
+    }
+
+    fn name_values(&mut self, api: &Api, wanted: &dyn Fn(&Head) -> String) {
+        for (id, listed) in api.enums() {
+            let named = |space: &Space| {
+                listed.enumerators.iter().map(|it| (space.clone(), wanted(&it.head))).collect()
+            };
+            let own = self.claim_all(named(&Space::Enumerators(id)));
+            let outer = if listed.is_scoped {
+                Vec::new()
+            } else {
+                self.claim_all(named(&Space::of_values(&listed.head.scope)))
+            };
+            self.enumerators
+                .push(own.into_iter().enumerate().map(|(at, own)| (own, outer.get(at).cloned())).collect());
+        }
+        let variables = api.variables.iter().map(|it| (Space::of_values(&it.head.scope), wanted(&it.head)));
+        self.variables = self.claim_all(variables.collect());
+    }
+
+    fn name_types(&mut self, api: &Api, preset: &Preset) {
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        enum Named {
+            Alias(AliasId),
+            Record(RecordId),
+            Enum(EnumId),
+        }
+
+        let aliases = api
+            .aliases()
+            .filter(|(_, it)| !repeats_its_target(api, it))
+            .map(|(id, it)| (Named::Alias(id), &it.head));
+        let records = api.records().map(|(id, it)| (Named::Record(id), &it.head));
+        let enums = api
+            .enums()
+            .filter(|(_, it)| !it.head.name.is_empty())
+            .map(|(id, it)| (Named::Enum(id), &it.head));
+        let wanted = |(named, head): (Named, &Head)| {
+            let flat = flat_name(
+                api,
+                preset,
+                head,
+                if let Named::Record(id) = named { api[id].instance.as_ref() } else { None },
+            );
+            // A name from the header goes before a flattened one, and a selected one before the rest.
+            (flat != head.name || !is_usable(&flat), !head.is_selected(), named, flat, module(&head.scope))
+        };
+        let mut all: Vec<_> = aliases.chain(records).chain(enums).map(wanted).collect();
+        all.sort();
+
+        self.aliases = vec![None; api.aliases.len()];
+        self.records = vec![String::new(); api.records.len()];
+        self.enums = vec![String::new(); api.enums.len()];
+        for (_, _, named, mut name, module) in all {
+            let (types, values) = (Space::Types(module.clone()), Space::Values(module));
+            // An enum's name is also its constructor, which a function of that name would clash with.
+            let clashes =
+                |names: &Self, name: &str| matches!(named, Named::Enum(_)) && names.is_taken(&values, name);
+            let keyword = match named {
+                Named::Record(id) if api.is_cxx && api[id].head.name != name => "",
+                Named::Record(id) => ["struct_", "union_"][usize::from(api[id].is_union)],
+                Named::Enum(id) if api[id].head.name == name => "enum_",
+                _ => "",
+            };
+            if self.is_taken(&types, &name) || clashes(self, &name) {
+                name.insert_str(0, keyword);
+            }
+            while clashes(self, &name) {
+                name.push('_');
+            }
+            let name = self.claim(types, &name);
+            match named {
+                Named::Alias(id) => self.aliases[id.0] = Some(name),
+                Named::Record(id) => self.records[id.0] = name,
+                Named::Enum(id) => {
+                    self.try_claim(values, &name);
+                    self.enums[id.0] = name;
+                }
+            }
+        }
+    }
+}
+
+/// `typedef struct point point;`
+fn repeats_its_target(api: &Api, alias: &Alias) -> bool {
+    let target = match alias.target.kind {
+        TypeKind::Record(id, _) => &api[id].head,
+        TypeKind::Enum(id) => &api[id].head,
+        _ => return false,
+    };
+    target.qualified == alias.head.qualified
+}
+
+/// `Outer_Inner` for a nested type, and `Box_int` for an instantiation.
+fn flat_name(api: &Api, preset: &Preset, head: &Head, instance: Option<&Instance>) -> String {
+    if let Some(renamed) = Pattern::lookup(&preset.rename, &head.subject()) {
+        return renamed.clone();
+    }
+    if head.qualified.starts_with("std::") && instance.is_some() {
+        return words::of_type(&head.qualified).join("_");
+    }
+    let outer = head.scope.record.map(|id| flat_name(api, preset, &api[id].head, api[id].instance.as_ref()));
+    let args =
+        instance.iter().flat_map(|instance| &instance.args).flat_map(|arg| words::of_argument(&arg.display));
+    let own = if is_usable(&head.name) || !head.name.contains(' ') {
+        head.name.clone()
+    } else {
+        "unnamed".to_owned()
+    };
+    outer.into_iter().chain([own]).chain(args).collect::<Vec<_>>().join("_")
+}

@@ -1,0 +1,165 @@
+//! Names for functions, and for the overloads that share one name in C++.
+
+use std::collections::BTreeMap;
+
+use super::words::{self, Detail};
+use super::{NameLock, Names, Space};
+use crate::ir::*;
+use crate::preset::{Pattern, Preset};
+
+/// `name_others` claims the names of constants, which go before any name with added words.
+pub fn name_functions(
+    names: &mut Names,
+    api: &Api,
+    preset: &Preset,
+    lock: &NameLock,
+    name_others: impl FnOnce(&mut Names),
+) -> Vec<String> {
+    let mut given: Vec<Option<String>> = vec![None; api.functions.len()];
+    let mut sets: BTreeMap<(bool, &Scope, String), Vec<FunctionId>> = BTreeMap::new();
+    for (id, function) in api.functions() {
+        let template = function
+            .instance
+            .as_ref()
+            .map(|it| crate::preset::Subject::new(&it.template, &function.overload));
+        let rename = |subject| Pattern::lookup(&preset.rename, &subject).cloned();
+        let whole = rename(function.subject());
+        let locked = lock.name(&function.key()).filter(|_| whole.is_none());
+        given[id.0] =
+            locked.filter(|name| names.try_claim(Space::of_values(&function.head.scope), name)).cloned();
+        let base = whole.unwrap_or_else(|| {
+            with_arguments(function, template.and_then(rename).unwrap_or_else(|| base_name(function)))
+        });
+        // Names as the header spells them are claimed first.
+        sets.entry((base != function.head.name, &function.head.scope, base)).or_default().push(id);
+    }
+    for members in sets.values_mut() {
+        members.sort_by_key(|&id| (api[id].access, api[id].required(), api[id].receiver(), id));
+    }
+
+    let claim_plain = |names: &mut Names, given: &mut Vec<Option<String>>, is_made_up: bool| {
+        for ((_, scope, base), members) in sets.iter().filter(|(key, _)| key.0 == is_made_up) {
+            let first = members.iter().find(|id| given[id.0].is_none());
+            if let Some(first) = first.filter(|_| names.try_claim(Space::of_values(scope), base)) {
+                given[first.0] = Some(base.clone());
+            }
+        }
+    };
+    claim_plain(names, &mut given, false);
+    name_others(names);
+    claim_plain(names, &mut given, true);
+
+    for ((_, scope, base), members) in &sets {
+        let plain = *members.iter().find(|id| given[id.0].as_ref() == Some(base)).unwrap_or(&members[0]);
+        let set = Overloads::new(api, members, plain);
+        for (at, &id) in members.iter().enumerate() {
+            if given[id.0].is_some() {
+                continue;
+            }
+            // Methods that differ only in how they take the object are named after each other.
+            let twin = members.iter().filter(|&&it| {
+                params_of(&api[it]) == params_of(&api[id]) && api[it].receiver() != api[id].receiver()
+            });
+            let twin = twin.filter_map(|it| given[it.0].as_ref()).min_by_key(|name| name.len());
+            let candidates = match twin {
+                _ if id == plain => vec![base.clone()],
+                Some(twin) => vec![words::extend(twin, &[receiver_word(&api[id]).to_owned()])],
+                None => set.distinctions(at).map(|words| words::extend(base, &words)).collect(),
+            };
+            let space = Space::of_values(scope);
+            let free = candidates.iter().find(|name| !names.is_taken(&space, name));
+            given[id.0] = Some(names.claim(space, free.or(candidates.last()).unwrap_or(base)));
+        }
+    }
+    given.into_iter().flatten().collect()
+}
+
+/// The name that all overloads share, and that a template's instantiations start with.
+pub fn base_name(function: &Function) -> String {
+    match (function.origin, function.operator()) {
+        (Origin::CopyConstructor { .. }, _) => "try_clone".to_owned(),
+        (Origin::MoveConstructor, _) => "moved_from".to_owned(),
+        (Origin::Conversion, _) => {
+            words::extend("to", &words::of_type(&function.head.name["operator".len()..]))
+        }
+        _ if function.is_constructor() => "new".to_owned(),
+        (_, Some(symbol)) => words::of_operator(symbol, function.arity()),
+        _ => function.head.name.clone(),
+    }
+}
+
+fn with_arguments(function: &Function, base: String) -> String {
+    let written =
+        function.instance.as_ref().and_then(|it| function.head.qualified.strip_prefix(&it.template));
+    words::extend(
+        &base,
+        &written
+            .filter(|_| function.origin != Origin::Conversion)
+            .map(words::of_argument)
+            .unwrap_or_default(),
+    )
+}
+
+fn params_of(function: &Function) -> &str {
+    function.overload.rsplit_once(')').map_or("", |(params, _)| params)
+}
+
+fn receiver_word(function: &Function) -> &'static str {
+    match function.receiver() {
+        Some(Receiver::Const) => "const",
+        Some(Receiver::Mutable) => "mut",
+        Some(Receiver::ConstRvalue) => "const_rvalue",
+        Some(Receiver::Rvalue) => "rvalue",
+        None => "static",
+    }
+}
+
+/// For each way to describe an overload, the words that set each member apart from the plain one.
+struct Overloads<'a> {
+    params: Vec<&'a str>,
+    ways: Vec<Vec<Vec<String>>>,
+}
+
+impl<'a> Overloads<'a> {
+    fn new(api: &'a Api, members: &[FunctionId], plain: FunctionId) -> Self {
+        let plain = &api[plain];
+        let by_name = |function: &Function| {
+            let is_new = |name: &&String| !name.is_empty() && plain.params.iter().all(|it| it.name != **name);
+            let names = function.params.iter().map(|param| &param.name).filter(is_new).cloned();
+            // An operator's parameters are `a` and `b`, which say nothing.
+            if function.operator().is_some() { Vec::new() } else { names.collect() }
+        };
+        let by_type = |function: &Function, detail| {
+            let word = |param: &Param| words::of_type_in(&param.spelling, detail).join("_");
+            let differs = |&(at, param): &(usize, &Param)| {
+                function.operator().is_some() || plain.params.get(at).is_none_or(|it| word(it) != word(param))
+            };
+            function.params.iter().enumerate().filter(differs).map(|(_, param)| word(param)).collect()
+        };
+        let describe =
+            |way: &dyn Fn(&Function) -> Vec<String>| members.iter().map(|&id| way(&api[id])).collect();
+        let mut ways = vec![describe(&by_name)];
+        ways.extend(
+            [Detail::Name, Detail::Qualifiers, Detail::Namespaces]
+                .map(|it| describe(&|function| by_type(function, it))),
+        );
+        ways.push(describe(&|function| match words::of_type_in(params_of(function), Detail::Namespaces) {
+            none if none.is_empty() => vec!["void".to_owned()],
+            all => vec![all.join("_")],
+        }));
+        Self { params: members.iter().map(|&id| params_of(&api[id])).collect(), ways }
+    }
+
+    /// The fewest words that only this member has, in each way that has any.
+    fn distinctions(&self, member: usize) -> impl Iterator<Item = Vec<String>> {
+        self.ways.iter().filter_map(move |described| {
+            let own = &described[member];
+            let others = || {
+                described.iter().zip(&self.params).filter(|it| *it.1 != self.params[member]).map(|it| it.0)
+            };
+            let prefix = (1..own.len()).find(|&len| others().all(|other| !other.starts_with(&own[..len])));
+            let whole = (!own.is_empty() && others().all(|other| other != own)).then_some(own.len());
+            Some(own[..prefix.or(whole)?].to_vec())
+        })
+    }
+}

@@ -1,0 +1,260 @@
+//! Functions, methods and constructors.
+
+use clang_sys::*;
+
+use super::importer::Importer;
+use super::probes::Question;
+use super::types::display;
+use crate::clang::Cursor;
+use crate::ir::*;
+use crate::preset::Subject;
+
+impl<'u> Importer<'_, '_, 'u> {
+    /// Reads a function, or what another declaration of it adds. `owner` is the class that offers it.
+    pub fn function(&mut self, cursor: Cursor<'u>, owner: Option<RecordId>) -> Option<FunctionId> {
+        self.function_as(cursor, owner, cursor.access(), None)
+    }
+
+    pub fn friend(&mut self, cursor: Cursor<'u>) {
+        let is_new = !self.state.functions.contains_key(&(None, cursor.usr()));
+        if let Some(id) = self.function_as(cursor, None, Access::Public, None).filter(|_| is_new) {
+            let function = &mut self.api()[id];
+            if matches!(function.callee, Callee::Named(_)) && function.instance.is_none() {
+                function.callee = Callee::Friend(function.head.name.clone());
+            }
+        }
+    }
+
+    /// A base's member that a using-declaration brings into `owner`.
+    pub fn inherited_member(&mut self, member: Cursor<'u>, using: Cursor<'u>, owner: RecordId) {
+        let is_function =
+            [CXCursor_CXXMethod, CXCursor_ConversionFunction, CXCursor_Constructor].contains(&member.kind());
+        let is_constructor = member.kind() == CXCursor_Constructor;
+        // A class never inherits these three, and its constructors keep the access that they had.
+        let is_special =
+            member.is_copy_constructor() || member.is_move_constructor() || member.is_default_constructor();
+        let access = if is_constructor { member.access() } else { using.access() };
+        if is_function && !is_special && member.access() != Access::Private {
+            self.function_as(member, Some(owner), access, None);
+        }
+    }
+
+    /// `written_args` are the template arguments, such as `<int>`, where a preset spelled them.
+    pub fn function_as(
+        &mut self,
+        cursor: Cursor<'u>,
+        owner: Option<RecordId>,
+        access: Access,
+        written_args: Option<&str>,
+    ) -> Option<FunctionId> {
+        let is_hidden = access == Access::Private && !cursor.is_virtual();
+        if cursor.is_deleted() || is_hidden {
+            return None;
+        }
+        let key = (owner, cursor.usr());
+        if let Some(&id) = self.state.functions.get(&key) {
+            self.redeclare(id, cursor);
+            return Some(id);
+        }
+
+        let (kind, origin) = kind_of(cursor);
+        let scope = match owner {
+            Some(owner) => self.state.scope_in(owner),
+            None => self.scope_of(cursor),
+        };
+        let name = self.function_name(cursor, owner, origin);
+        // An instantiation can be declared in a probe, but its template is the library's.
+        let pattern = cursor.template().filter(|it| it.kind() == CXCursor_FunctionTemplate);
+        let is_in_library = self.state.files.has(&self.state.files.locate(cursor));
+        let mut head =
+            self.state.unselected_head(scope, pattern.filter(|_| !is_in_library).unwrap_or(cursor), name);
+        let overload = overload(cursor);
+        let mut subjects = vec![Subject::new(&head.qualified, &overload)];
+        let template = head.qualified.clone();
+        let instance = pattern.map(|_| self.function_instance(cursor, template));
+        let args = instance.as_ref().map_or(String::new(), |instance| {
+            let all: Vec<&str> = instance.args.iter().map(|arg| arg.display.as_str()).collect();
+            written_args.map_or_else(|| format!("<{}>", all.join(", ")), Into::into)
+        });
+        head.qualified += &args;
+        subjects.push(Subject::new(&head.qualified, &overload));
+        head.selection = self.state.selection(&head, &subjects);
+        if head.selection == Selection::Needed {
+            return None;
+        }
+
+        let callee = self.callee(cursor, &head, &args);
+        let mut function = Function::new(head, kind, origin, TypeKind::Void.into(), callee);
+        (function.overload, function.access, function.instance) = (overload, access, instance);
+        function.virtuality = virtuality(cursor);
+        let id = FunctionId(self.api().functions.len());
+        self.state.functions.insert(key, id);
+        self.api().functions.push(function);
+        self.read_signature(id, cursor);
+        Some(id)
+    }
+
+    fn function_name(&mut self, cursor: Cursor<'u>, owner: Option<RecordId>, origin: Origin) -> String {
+        let class = owner.map(|owner| self.state.api[owner].head.name.clone()).unwrap_or_default();
+        match cursor.kind() {
+            CXCursor_Constructor => class,
+            CXCursor_Destructor => format!("~{class}"),
+            _ if origin == Origin::Conversion => format!("operator {}", display(cursor.ty().result())),
+            _ => cursor.name(),
+        }
+    }
+
+    fn callee(&self, cursor: Cursor<'u>, head: &Head, args: &str) -> Callee {
+        let is_external =
+            cursor.has_external_linkage() && !cursor.is_inline() && cursor.definition().is_none();
+        let symbol = (cursor.kind() == CXCursor_FunctionDecl && is_external).then(|| cursor.symbol());
+        match symbol.filter(|symbol| !symbol.starts_with("_Z") && cursor.ty().canonical().has_c_convention())
+        {
+            Some(symbol) => Callee::Symbol(symbol),
+            None if args.is_empty() || cursor.kind() == CXCursor_ConversionFunction => {
+                Callee::Named(head.name.clone())
+            }
+            None => Callee::Named(format!("{} {args}", head.name)),
+        }
+    }
+
+    pub fn read_signature(&mut self, id: FunctionId, cursor: Cursor<'u>) {
+        let ty = cursor.ty();
+        // An excluded function's types would be bound for nothing.
+        let is_wanted = self.state.api[id].head.is_selected();
+        let mut params = Vec::new();
+        for param in cursor.params() {
+            let ty = if is_wanted { self.param_type(param.ty()) } else { TypeKind::Void.into() };
+            params.push(Param { name: param.name(), ty, spelling: param.ty().spelling(), default: None });
+        }
+        let has_result = ![CXCursor_Constructor, CXCursor_Destructor].contains(&cursor.kind());
+        let result = if is_wanted { self.ty(ty.result()).with_const(false) } else { TypeKind::Void.into() };
+        let function = &mut self.api()[id];
+        (function.params, function.result) = (params, result);
+        function.result_spelling = if has_result { ty.result().spelling() } else { String::new() };
+        (function.is_variadic, function.is_noexcept) = (ty.canonical().is_variadic(), ty.is_noexcept());
+        self.read_defaults(id, cursor);
+        self.deduce_result(id);
+    }
+
+    /// A template's `auto` result is known only once something calls the function.
+    fn deduce_result(&mut self, id: FunctionId) {
+        let api = &self.state.api;
+        let function = &api[id];
+        let is_undeduced =
+            matches!(&function.result.referent().kind, TypeKind::Unsupported(name) if name.contains("auto"));
+        let (true, Some(owner), Callee::Named(name)) =
+            (is_undeduced, function.head.scope.record, &function.callee)
+        else {
+            return;
+        };
+        let value = |ty: String| format!("pontoon_probe::value<{ty}>()");
+        let args: Vec<String> = function.params.iter().map(|param| value(param.ty.spell(api))).collect();
+        let object =
+            value(format!("{} {}", api[owner].spelling, function.receiver().map_or("&", Receiver::spelling)));
+        let call = format!("{object}.{name}({})", args.join(", "));
+        self.ask(Question::Result(id), |probe| format!("using {probe} = decltype({call});"));
+    }
+
+    /// A later declaration can add names and defaults, and shows a friend to ordinary lookup.
+    fn redeclare(&mut self, id: FunctionId, cursor: Cursor<'u>) {
+        let function = &mut self.api()[id];
+        for (param, again) in
+            function.params.iter_mut().zip(cursor.params()).filter(|(it, _)| it.name.is_empty())
+        {
+            param.name = again.name();
+        }
+        self.read_defaults(id, cursor);
+    }
+}
+
+fn kind_of(cursor: Cursor) -> (FunctionKind, Origin) {
+    let receiver = match (cursor.is_const(), cursor.ty().canonical().ref_qualifier() == " &&") {
+        (true, false) => Receiver::Const,
+        (false, false) => Receiver::Mutable,
+        (true, true) => Receiver::ConstRvalue,
+        (false, true) => Receiver::Rvalue,
+    };
+    match cursor.kind() {
+        CXCursor_Constructor => {
+            let origin = if cursor.is_copy_constructor() {
+                Origin::CopyConstructor { is_declared: true }
+            } else if cursor.is_move_constructor() {
+                Origin::MoveConstructor
+            } else if cursor.is_defaulted() {
+                Origin::DefaultedConstructor { is_declared: true }
+            } else {
+                Origin::Declared
+            };
+            (FunctionKind::Constructor { is_converting: cursor.is_converting_constructor() }, origin)
+        }
+        CXCursor_Destructor => (FunctionKind::Method(receiver), Origin::Destructor),
+        CXCursor_ConversionFunction => (FunctionKind::Method(receiver), Origin::Conversion),
+        CXCursor_CXXMethod if !cursor.is_static() => (FunctionKind::Method(receiver), Origin::Declared),
+        _ => (FunctionKind::Free, Origin::Declared),
+    }
+}
+
+fn virtuality(cursor: Cursor) -> Virtuality {
+    if !cursor.is_virtual() {
+        Virtuality::None
+    } else if cursor.is_pure() {
+        Virtuality::Pure
+    } else if cursor.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr) {
+        Virtuality::Final
+    } else {
+        Virtuality::Virtual
+    }
+}
+
+/// The canonical parameter list and qualifiers, so that respelling a header changes nothing.
+fn overload(cursor: Cursor) -> String {
+    let ty = cursor.ty().canonical();
+    let params = ty.params().into_iter().map(display).chain(ty.is_variadic().then(|| "...".to_owned()));
+    let constness = if cursor.is_const() { " const" } else { "" };
+    format!("({}){constness}{}", params.collect::<Vec<_>>().join(", "), ty.ref_qualifier())
+}
+
+/// Adds the default and copy constructors that C++ gives a class without being asked.
+pub fn add_implicit_constructors(api: &mut Api) {
+    let mut added = Vec::new();
+    for (id, record) in api.records().filter(|(_, record)| api.is_cxx && !record.is_unnamed) {
+        let Some(definition) = &record.definition else { continue };
+        let constructor = |origin, params: Vec<Param>| {
+            let head = Head {
+                qualified: format!("{}::{}", record.head.qualified, record.head.name),
+                scope: Scope { record: Some(id), ..record.head.scope.clone() },
+                doc: None,
+                ..record.head.clone()
+            };
+            let kind = FunctionKind::Constructor { is_converting: false };
+            let overload = format!("({})", params.first().map_or("", |param| &param.spelling));
+            Function {
+                params,
+                overload,
+                ..Function::new(head, kind, origin, TypeKind::Void.into(), Callee::Named(String::new()))
+            }
+        };
+        // The declared ones of a class that is not selected were not read.
+        let lacks = |is_declared: bool| !is_declared || !record.head.is_selected();
+        let origin = |is_declared| {
+            if is_declared { Origin::Helper } else { Origin::DefaultedConstructor { is_declared } }
+        };
+        let is_constructible = record.traits.has(Traits::DEFAULT_CONSTRUCTIBLE)
+            || record.traits.has(Traits::ABSTRACT) && !definition.declares_constructor;
+        if lacks(definition.declares_default_constructor) && is_constructible {
+            added.push(constructor(origin(definition.declares_default_constructor), Vec::new()));
+        }
+        if lacks(definition.declares_copy_constructor) && record.traits.has(Traits::COPY_CONSTRUCTIBLE) {
+            let ty = Type::from(TypeKind::Record(id, Vec::new())).with_const(true).reference();
+            let other = Param {
+                name: "other".into(),
+                ty,
+                spelling: format!("const {} &", record.head.qualified),
+                default: None,
+            };
+            added.push(constructor(Origin::CopyConstructor { is_declared: false }, vec![other]));
+        }
+    }
+    api.functions.extend(added);
+}

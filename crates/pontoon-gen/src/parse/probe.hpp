@@ -1,0 +1,43 @@
+// Questions for the C++ compiler. Only the generator parses this; it is in no shim.
+namespace pontoon_probe {
+
+// The bits are those of `ir::Traits`.
+template <class T> constexpr unsigned traits() {
+    bool shares_bytes = __is_empty(T);
+    if constexpr (__is_trivially_copyable(T) && !__is_final(T) && !__is_union(T)) {
+        struct Derived : T { char next; };
+        shares_bytes = sizeof(Derived) == sizeof(T);
+    }
+    const bool bits[] = {
+        sizeof(T) && __is_trivially_copyable(T) && __is_trivially_constructible(T, const T &),
+        __is_destructible(T),
+        __is_constructible(T, const T &),
+        __is_constructible(T),
+        __is_trivially_constructible(T),
+        __is_polymorphic(T),
+        __has_virtual_destructor(T),
+        __is_abstract(T),
+        __is_final(T),
+        shares_bytes,
+    };
+    unsigned all = 0;
+    for (unsigned at = 0; at < sizeof bits; ++at) all |= unsigned(bits[at]) << at;
+    return all;
+}
+
+template <class T> T &&value();
+
+// Picks an overload by its parameters.
+template <class... A> struct Pick {
+    template <class R> static int plain(R (*)(A...));
+    template <class R, class C> static int plain(R (C::*)(A...));
+    template <class R, class C> static int constant(R (C::*)(A...) const);
+};
+
+// What an iterator gives. A reference counts only if it outlives the step, as a forward iterator's does.
+template <class It> auto element(int) -> decltype(
+    std::forward_iterator_tag(typename std::iterator_traits<It>::iterator_category()), *value<It &>());
+template <class It> auto element(long) -> __remove_cvref(decltype(*value<It &>()));
+template <class C> using Element = decltype(element<decltype(value<C &>().begin())>(0));
+
+}  // namespace pontoon_probe

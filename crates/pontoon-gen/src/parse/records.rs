@@ -1,0 +1,283 @@
+//! Structs, classes and unions: their names, layouts and members.
+
+use std::collections::HashSet;
+
+use clang_sys::*;
+
+use super::importer::Importer;
+use super::probes::Question;
+use super::types::{display, shim_spelling};
+use crate::clang::{Cursor, Ty};
+use crate::ir::*;
+use crate::preset::{Kin, Pattern, Subject};
+
+/// Instantiations further than this from the headers get no methods: `Box<T>::wrap` gives a `Box<Box<T>>`.
+const INSTANTIATION_DEPTH: u32 = 1;
+
+impl<'u> Importer<'_, '_, 'u> {
+    pub fn record(&mut self, ty: Ty<'u>) -> RecordId {
+        let ty = ty.canonical().unqualified();
+        let declaration = ty.declaration().expect("a record type has a declaration");
+        let cursor = declaration.definition().unwrap_or(declaration);
+        let (spelling, is_unnamed) = (shim_spelling(ty), cursor.is_unnamed());
+        let key = if is_unnamed { format!("{spelling}{:?}", ty.size()) } else { spelling.clone() };
+        if let Some(&id) = self.state.records.get(&key) {
+            return id;
+        }
+
+        let scope = self.scope_of(cursor);
+        let mut head = self.state.unselected_head(scope, cursor, cursor.name());
+        let instance = cursor.template().and(ty.template_args()).map(|args| self.instance(&head, ty, args));
+        if let Some(instance) = &instance {
+            let args: Vec<&str> = instance.args.iter().map(|arg| arg.display.as_str()).collect();
+            let is_standard = head.qualified.starts_with("std::");
+            head.qualified =
+                if is_standard { display(ty) } else { format!("{}<{}>", head.qualified, args.join(", ")) };
+        }
+        let mut record = Record {
+            head,
+            key: key.clone(),
+            spelling,
+            is_unnamed,
+            is_union: cursor.kind() == CXCursor_UnionDecl,
+            instance,
+            kin: None,
+            definition: None,
+            traits: if self.state.api.is_cxx { Traits::default() } else { Traits::OF_C },
+            elements: [None, None],
+        };
+        let subjects: Vec<Subject> = record.subjects().collect();
+        record.kin = self.kin(&record, &subjects);
+        let in_template = self.is_in_template(&record);
+        let is_near = !in_template || self.state.depth <= INSTANTIATION_DEPTH;
+        if cursor.access() == Access::Public && is_near && !is_unnamed {
+            record.head.selection = self.state.selection(&record.head, &subjects);
+        }
+
+        // Reading its scope or its arguments may have led back here.
+        if let Some(&id) = self.state.records.get(&key) {
+            return id;
+        }
+        let id = RecordId(self.api().records.len());
+        let is_kin = record.kin.is_some();
+        self.state.records.insert(key, id);
+        self.api().records.push(record);
+        if self.state.api.is_cxx && is_unnamed {
+            self.api()[id].traits = if is_c_like(ty) { Traits::OF_C } else { Traits::default() };
+        }
+        if !is_kin {
+            if !in_template || is_unnamed {
+                self.undefined.push_back((id, ty));
+            }
+            if self.state.api.is_cxx && !is_unnamed {
+                self.ask_about_class(id, in_template);
+            }
+        }
+        id
+    }
+
+    fn is_in_template(&self, record: &Record) -> bool {
+        record.instance.is_some()
+            || record.head.scope.record.is_some_and(|it| self.is_in_template(&self.state.api[it]))
+    }
+
+    fn kin(&self, record: &Record, subjects: &[Subject]) -> Option<Kin> {
+        let name = record.instance.as_ref().map_or(&record.head.qualified, |instance| &instance.template);
+        let declared = subjects.iter().find_map(|subject| {
+            Pattern::lookup(&self.state.setup.preset.kin, subject).copied().or(self
+                .state
+                .setup
+                .inherited
+                .kin(subject))
+        });
+        declared.or(Kin::standard(name))
+    }
+
+    fn instance(&mut self, template: &Head, ty: Ty<'u>, args: Vec<Option<Ty<'u>>>) -> Instance {
+        // libclang gives a value argument only as text, and the text leaves out those that have their default.
+        let printed = super::templates::last_arguments(&display(ty));
+        let values = ty.declaration().map(Cursor::template_args).unwrap_or_default();
+        let arg = |(at, arg): (usize, Option<Ty<'u>>)| match arg {
+            Some(arg) => self.type_argument(arg),
+            None => {
+                let value = || values.get(at).and_then(|value| value.err()).unwrap_or_default().to_string();
+                TemplateArg { display: printed.get(at).cloned().unwrap_or_else(value), ty: None }
+            }
+        };
+        Instance {
+            template: template.qualified.clone(),
+            args: args.into_iter().enumerate().map(arg).collect(),
+        }
+    }
+
+    pub fn type_argument(&mut self, arg: Ty<'u>) -> TemplateArg {
+        let ty = self.ty(arg.canonical());
+        let class = ty.record().filter(|_| !ty.is_const).map(|id| self.state.api[id].head.qualified.clone());
+        TemplateArg { display: class.unwrap_or_else(|| display(arg)), ty: Some(ty) }
+    }
+
+    /// Reads a record's layout, and its members if it is selected.
+    pub fn define(&mut self, id: RecordId, ty: Ty<'u>) {
+        let (Some(size), Some(align), Some(cursor)) = (ty.size(), ty.align(), ty.declaration()) else {
+            return;
+        };
+        let mut definition =
+            Definition { size, align, has_mutable_field: has_mutable_field(ty), ..Default::default() };
+        let is_standard = self.state.api[id].head.qualified.starts_with("std::");
+        if is_standard {
+            definition.has_hidden_state = true;
+        } else {
+            self.read_fields(id, ty, Place { path: "", bit_offset: 0, in_union: false }, &mut definition);
+        }
+        for base in ty.bases() {
+            definition.has_hidden_state = true;
+            if base.access() == Access::Public {
+                definition.public_bases.push(self.ty(base.ty()));
+            }
+        }
+        for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
+            definition.declares_constructor |= method.kind() == CXCursor_Constructor;
+            definition.declares_default_constructor |= method.is_default_constructor();
+            definition.declares_copy_constructor |= method.is_copy_constructor();
+        }
+        self.api()[id].definition = Some(definition);
+        if self.state.api[id].head.is_selected() {
+            self.read_members(id, ty, cursor.definition().unwrap_or(cursor));
+        }
+    }
+
+    fn read_fields(&mut self, id: RecordId, ty: Ty<'u>, outer: Place, definition: &mut Definition) {
+        let in_union = outer.in_union || ty.declaration().is_some_and(|it| it.kind() == CXCursor_UnionDecl);
+        for field in ty.fields() {
+            let bit_offset = outer.bit_offset + field.bit_offset();
+            let canonical = field.ty().canonical();
+            let inner = canonical
+                .declaration()
+                .filter(|it| it.is_record() && it.is_unnamed() && is_c_like(canonical));
+            if field.access() != Access::Public {
+                definition.has_hidden_state = true;
+            } else if let Some(inner) = inner {
+                let path = if inner.is_anonymous_member() {
+                    outer.path.to_owned()
+                } else {
+                    format!("{}{}.", outer.path, field.name())
+                };
+                self.read_fields(id, canonical, Place { path: &path, bit_offset, in_union }, definition);
+            } else if canonical.declaration().is_some_and(Cursor::is_anonymous_member) {
+                definition.has_hidden_state = true;
+            } else if !field.name().is_empty() {
+                let head = self.state.head_in(
+                    self.state.scope_in(id),
+                    field,
+                    format!("{}{}", outer.path, field.name()),
+                );
+                let owner = self.state.api[id].head.clone();
+                let ty = self.named_type(
+                    field.ty(),
+                    &format!("{}_{}", owner.name, head.name.replace('.', "_")),
+                    &owner,
+                );
+                let is_reference = ty.is_reference();
+                let element =
+                    if canonical.kind() == CXType_IncompleteArray { canonical.element() } else { field.ty() };
+                definition.fields.push(Field {
+                    head,
+                    ty,
+                    spelling: field.ty().spelling(),
+                    bit_offset,
+                    bit_width: field.bit_width(),
+                    size: if is_reference { 8 } else { canonical.size().unwrap_or(0) },
+                    align: if is_reference { 8 } else { element.canonical().align().unwrap_or(1) },
+                    in_union,
+                });
+            }
+        }
+    }
+
+    fn read_members(&mut self, id: RecordId, ty: Ty<'u>, cursor: Cursor<'u>) {
+        for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
+            self.function(method, Some(id));
+        }
+        let children = cursor.children();
+        let is_declaration =
+            |child: &Cursor| child.kind() < CXCursor_ObjCSuperClassRef || child.kind() == CXCursor_FriendDecl;
+        if !children.iter().any(is_declaration) {
+            // An instantiation shows no children, so its template tells which static members to ask for.
+            let statics =
+                cursor.template().and_then(Cursor::definition).map(Cursor::children).unwrap_or_default();
+            for member in
+                statics.iter().filter(|it| it.kind() == CXCursor_VarDecl && it.access() == Access::Public)
+            {
+                let name = format!("{}::{}", self.state.api[id].spelling, member.name());
+                self.ask(Question::StaticMember, |probe| format!("auto &&{probe} = {name};"));
+            }
+        }
+        for child in children {
+            match child.kind() {
+                CXCursor_FriendDecl => {
+                    let friends =
+                        child.children().into_iter().filter(|it| it.kind() == CXCursor_FunctionDecl);
+                    friends.for_each(|friend| self.friend(friend));
+                }
+                _ if child.access() != Access::Public => {}
+                CXCursor_UsingDeclaration => {
+                    child.overloads().into_iter().for_each(|member| self.inherited_member(member, child, id));
+                }
+                _ => self.declaration(child),
+            }
+        }
+        let has = |name| ty.methods().iter().any(|it| it.name() == name && it.access() == Access::Public);
+        if has("begin") && has("end") {
+            self.ask_about_elements(id);
+        }
+    }
+}
+
+/// Where the fields of an unnamed inner record stand in the outer one.
+#[derive(Clone, Copy)]
+struct Place<'p> {
+    path: &'p str,
+    bit_offset: u64,
+    in_union: bool,
+}
+
+/// The compiler declares these itself, at the place of the class or of a using-declaration.
+fn is_implicit(method: Cursor, class: Cursor) -> bool {
+    let is_inherited = method.kind() == CXCursor_Constructor && !method.name().starts_with(&class.name());
+    is_inherited
+        || method.is_defaulted() && method.position() == class.definition().unwrap_or(class).position()
+}
+
+fn element_record(field: Cursor) -> Option<Ty> {
+    let layers =
+        std::iter::successors(Some(field.ty().canonical()), |ty| ty.len().map(|_| ty.element().canonical()));
+    layers.last().filter(|ty| ty.kind() == CXType_Record)
+}
+
+fn has_mutable_field(ty: Ty) -> bool {
+    ty.fields()
+        .into_iter()
+        .any(|field| field.is_mutable() || element_record(field).is_some_and(has_mutable_field))
+        || ty.bases().into_iter().any(|base| has_mutable_field(base.ty().canonical()))
+}
+
+/// Whether an unnamed record, which no probe can name, could have been written in C.
+fn is_c_like(ty: Ty) -> bool {
+    let owns_nothing =
+        |ty: Ty| ty.methods().iter().all(|it| it.kind() != CXCursor_Destructor || it.is_defaulted());
+    ty.bases().is_empty()
+        && owns_nothing(ty)
+        && ty.fields().into_iter().filter_map(element_record).all(owns_nothing)
+}
+
+/// In C++ a function or variable hides a class of the same name, which then needs its keyword.
+pub fn elaborate_hidden_names(api: &mut Api) {
+    let values = api.functions.iter().map(|it| &it.head).chain(api.variables.iter().map(|it| &it.head));
+    let hiding: HashSet<String> = values.filter(|_| api.is_cxx).map(|head| head.qualified.clone()).collect();
+    for record in api.records.iter_mut().filter(|record| hiding.contains(&record.spelling)) {
+        record.spelling.insert_str(0, if record.is_union { "union " } else { "struct " });
+    }
+    for hidden in api.enums.iter_mut().filter(|it| hiding.contains(&it.spelling)) {
+        hidden.spelling.insert_str(0, "enum ");
+    }
+}

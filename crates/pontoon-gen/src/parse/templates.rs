@@ -1,0 +1,114 @@
+//! Instantiations that nothing in a signature names: the preset's, and `extern template` functions.
+
+use std::collections::HashSet;
+
+use clang_sys::*;
+
+use super::importer::Importer;
+use super::probes::Question;
+use crate::clang::{Cursor, Token, Unit};
+use crate::ir::*;
+use crate::skip::Skip;
+
+impl<'u> Importer<'_, '_, 'u> {
+    pub fn ask_about_templates(&mut self, unit: &'u Unit) {
+        if !self.state.api.is_cxx {
+            return;
+        }
+        for (at, rule) in self.state.setup.preset.instantiate.iter().enumerate() {
+            // One of the two compiles: the name is a type, or it is a function.
+            let (name, params) = rule.parts();
+            if params.is_none() {
+                self.ask(Question::ListedType(at), |probe| format!("using {probe} = {name};"));
+            }
+            let address = match params.and_then(|params| params[1..].rsplit_once(')')) {
+                Some((params, "")) => format!("pontoon_probe::Pick<{params}>::plain(&{name})"),
+                Some((params, _)) => format!("pontoon_probe::Pick<{params}>::constant(&{name})"),
+                None => format!("&{name}"),
+            };
+            self.ask(Question::ListedFunction(at), |probe| format!("auto {probe} = {address};"));
+        }
+        for file in self.state.files.library().cloned().collect::<Vec<_>>() {
+            let tokens = unit.tokens_if_it_has(&file, "extern template");
+            for at in (1..tokens.len())
+                .filter(|&at| tokens[at - 1].text == "extern" && tokens[at].text == "template")
+            {
+                self.ask_about_extern(&tokens[at + 1..], unit.cursor_at(&file, tokens[at].offset));
+            }
+        }
+    }
+
+    /// libclang has no cursor for an `extern template` function, but has one for a friend that names it.
+    fn ask_about_extern(&mut self, tokens: &[Token], around: Cursor<'u>) {
+        let mut words: Vec<&str> =
+            tokens.iter().map(|token| token.text.as_str()).take_while(|word| *word != ";").collect();
+        let Some(open) = words.iter().position(|word| *word == "(").filter(|&at| at > 0) else { return };
+        if ["class", "struct"].contains(&words[0])
+            || words.iter().any(|word| ["#", "##", "{", "}"].contains(word))
+        {
+            return;
+        }
+        if !words[open - 1].ends_with('>') {
+            words.insert(open, "<>");
+        }
+        let namespaces = if around.kind() == CXCursor_Namespace {
+            self.scope_inside(around).namespaces
+        } else {
+            Vec::new()
+        };
+        let opened: String = namespaces.iter().map(|name| format!("namespace {name} {{ ")).collect();
+        let (friend, closed) = (words.join(" "), "}".repeat(namespaces.len()));
+        self.ask(Question::ExternFunction, |probe| {
+            format!("{opened}struct {probe} {{ friend {friend}; }}; {closed}")
+        });
+    }
+
+    pub fn function_instance(&mut self, cursor: Cursor<'u>, template: String) -> Instance {
+        let args = cursor.template_args().into_iter().map(|arg| match arg {
+            Ok(ty) => self.type_argument(ty),
+            Err(value) => TemplateArg { display: value.to_string(), ty: None },
+        });
+        Instance { template, args: args.collect() }
+    }
+
+    /// Reads the instantiated function that `probe` mentions. Returns whether there is one.
+    pub fn read_instantiated(&mut self, probe: Cursor<'u>, written: Option<&str>) -> bool {
+        let mentioned = probe.descendants().into_iter().filter_map(Cursor::referenced);
+        let is_instance =
+            |it: &Cursor| it.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
+        let Some(function) = mentioned.filter(is_instance).last() else { return false };
+        let owner = self.scope_of(function).record;
+        let args = written.map(|name| format!("<{}>", last_arguments(name).join(", ")));
+        self.function_as(function, owner, Access::Public, args.as_deref().filter(|args| *args != "<>"))
+            .is_some()
+    }
+}
+
+/// The arguments of the last template in a name: `b` and `c<d>` for `X<a>::Y<b, c<d>>`.
+pub fn last_arguments(name: &str) -> Vec<String> {
+    let (mut arguments, mut depth, mut end) = (Vec::new(), 0, name.len());
+    for (at, letter) in name.char_indices().rev().take_while(|_| name.ends_with('>')) {
+        match (letter, depth) {
+            ('>', 0) => end = at,
+            (',' | '<', 1) => {
+                arguments.insert(0, name[at + 1..end].trim().to_owned());
+                end = at;
+            }
+            _ => {}
+        }
+        depth += i32::from(">)}".contains(letter)) - i32::from("<({".contains(letter));
+        if depth == 0 {
+            break;
+        }
+    }
+    arguments
+}
+
+/// A template that has an instantiation is reported through it.
+pub fn drop_instantiated(api: &mut Api) {
+    let of_records =
+        api.records.iter().filter(|it| it.head.is_selected() || it.kin.is_some()).map(|it| &it.instance);
+    let instances = of_records.chain(api.functions.iter().map(|it| &it.instance)).flatten();
+    let instantiated: HashSet<&String> = instances.map(|instance| &instance.template).collect();
+    api.unbindable.retain(|it| it.reason != Skip::Template || !instantiated.contains(&it.head.qualified));
+}

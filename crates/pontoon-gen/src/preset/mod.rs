@@ -1,0 +1,220 @@
+//! `pontoon.toml`: which headers to bind, and what their signatures cannot say.
+
+mod pattern;
+mod roles;
+mod rules;
+mod source;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use pattern::Pattern;
+pub(crate) use pattern::{Patterns, Subject};
+pub(crate) use roles::Roles;
+pub(crate) use rules::Kin;
+pub(crate) use source::parse_toml;
+
+use crate::{Error, Result};
+
+/// The format version that this release reads.
+const VERSION: u32 = 1;
+
+/// The language to parse headers as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Language {
+    /// C.
+    #[serde(rename = "c")]
+    C,
+    /// C++17 or newer.
+    #[serde(rename = "c++")]
+    Cxx,
+}
+
+/// A library that is loaded at first use instead of being linked.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Load {
+    /// File names, in order of preference.
+    pub files: Vec<String>,
+    /// Whether it belongs to the system, as a driver does, and not to the preset's packages.
+    #[serde(default)]
+    pub system: bool,
+    /// The functions that it holds, by the header that declares them.
+    #[serde(default)]
+    pub headers: Patterns,
+    /// The functions that it holds, by name.
+    #[serde(default)]
+    pub functions: Patterns,
+    /// The enumerators to return when the library is missing, one for each status type.
+    #[serde(default)]
+    pub missing_library: Vec<Pattern>,
+    /// The same when only the function is missing, if they differ.
+    #[serde(default)]
+    pub missing_symbol: Vec<Pattern>,
+}
+
+/// Declares the keys, and how a part's values join the preset's: every collection is extended.
+macro_rules! keys {
+    ($($(#[$doc:meta])* $visibility:vis $key:ident: $collection:ty,)*) => {
+        /// The contents of a `pontoon.toml`, or the same from command-line options.
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+        #[non_exhaustive]
+        pub struct Preset {
+            version: Option<u32>,
+            /// The name of the crate, or of these bindings in a crate that has several.
+            pub name: Option<String>,
+            /// The module of that crate which holds the bindings, if not its root.
+            pub module: Option<String>,
+            /// The language. Without one, `.h` is C unless it only parses as C++.
+            pub lang: Option<Language>,
+            /// C or C++ text to compile after the headers, and bind with them.
+            pub(crate) extra: String,
+            /// The parts that this part needs.
+            requires: Vec<String>,
+            parts: BTreeMap<String, Preset>,
+            $($(#[$doc])* $visibility $key: $collection,)*
+            /// The folder that relative paths start from.
+            #[serde(skip_deserializing)]
+            pub folder: PathBuf,
+        }
+
+        impl Preset {
+            fn absorb(&mut self, part: Preset) {
+                self.extra += &part.extra;
+                $(self.$key.extend(part.$key);)*
+            }
+        }
+    };
+}
+
+keys! {
+    /// The presets whose types these bindings use, by folder or file.
+    pub inherits: Vec<PathBuf>,
+    /// The headers: paths, or names to find on the include path.
+    pub headers: Vec<PathBuf>,
+    /// Source files to compile into the crate.
+    pub sources: Vec<PathBuf>,
+    /// Compiler flags.
+    pub flags: Vec<String>,
+    /// Libraries to link, by the name that follows `-l`.
+    pub link: Vec<String>,
+    /// pkg-config packages to take flags and libraries from.
+    pub pkg_config: Vec<String>,
+    /// Functions that are safe to call with any arguments of their Rust types.
+    pub safe: Patterns,
+    pub(crate) packages: BTreeMap<String, pontoon_host::Package>,
+    pub(crate) include: Vec<PathBuf>,
+    pub(crate) load: BTreeMap<String, Load>,
+    pub(crate) files: Patterns,
+    pub(crate) select: Patterns,
+    pub(crate) exclude: Patterns,
+    pub(crate) r#unsafe: Patterns,
+    pub(crate) no_fail: Patterns,
+    pub(crate) relocatable: Patterns,
+    pub(crate) shared: Patterns,
+    pub(crate) borrowing: Patterns,
+    pub(crate) send: Patterns,
+    pub(crate) sync: Patterns,
+    pub(crate) same_thread: Patterns,
+    pub(crate) sealed: Patterns,
+    pub(crate) instantiate: Vec<Pattern>,
+    pub(crate) macros: Vec<Pattern>,
+    pub(crate) rename: BTreeMap<Pattern, String>,
+    pub(crate) kin: BTreeMap<Pattern, Kin>,
+    pub(crate) constants: BTreeMap<Pattern, String>,
+    pub(crate) defaults: BTreeMap<Pattern, String>,
+    pub(crate) messages: BTreeMap<Pattern, String>,
+    pub(crate) params: BTreeMap<Pattern, BTreeMap<Pattern, Roles>>,
+}
+
+impl Preset {
+    /// The name that a preset file has in its folder.
+    pub const FILE_NAME: &str = "pontoon.toml";
+
+    /// The preset file that `path` means: itself, or the one in that folder.
+    pub fn file_at(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join(Self::FILE_NAME) } else { path.to_owned() }
+    }
+
+    /// Reads a preset, with the parts that `wanted` accepts and those they require.
+    pub fn read(path: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let path = Self::file_at(path);
+        let mut preset: Self = parse_toml(&path, VERSION)?;
+        let absolute = path.canonicalize().map_err(Error::file(&path))?;
+        preset.folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
+
+        let is_word = |word: &str| {
+            word.starts_with(char::is_alphabetic)
+                && word.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
+        };
+        let mut words = preset
+            .name
+            .as_deref()
+            .into_iter()
+            .chain(preset.module.iter().flat_map(|module| module.split("::")));
+        if let Some(word) = words.find(|word| !is_word(word)) {
+            return Err(Error::preset(path.display(), format!("`{word}` cannot name a crate or a module")));
+        }
+        let mut parts = std::mem::take(&mut preset.parts);
+        let known: Vec<String> = parts.keys().cloned().collect();
+        for (name, part) in &parts {
+            let problem = if let Some(unknown) = part.requires.iter().find(|other| !known.contains(other)) {
+                format!("requires `{unknown}`, which is not a part")
+            } else if part.name.is_some()
+                || part.module.is_some()
+                || part.lang.is_some()
+                || !part.parts.is_empty()
+            {
+                "sets `name`, `module`, `lang` or `parts`, which belong to the whole preset".to_owned()
+            } else {
+                continue;
+            };
+            return Err(Error::preset(path.display(), format!("the part `{name}` {problem}")));
+        }
+        for name in known.iter().filter(|name| wanted(name)) {
+            preset.take_part(name, &mut parts);
+        }
+        Ok(preset)
+    }
+
+    fn take_part(&mut self, name: &str, parts: &mut BTreeMap<String, Preset>) {
+        if let Some(part) = parts.remove(name) {
+            part.requires.iter().for_each(|required| self.take_part(required, parts));
+            self.absorb(part);
+        }
+    }
+
+    /// The vendor's packages that the preset names.
+    pub fn packages(&self) -> impl Iterator<Item = (&String, &pontoon_host::Package)> {
+        self.packages.iter()
+    }
+
+    /// The error for an entry of `inherits` that leads nowhere.
+    pub fn unknown_parent(&self, parent: &Path) -> Error {
+        let problem = format!(
+            "`{}` in `inherits` is neither a preset's path nor a preset crate that this one depends on",
+            parent.display()
+        );
+        Error::preset(self.folder.join(Self::FILE_NAME).display(), problem)
+    }
+
+    /// Fails if the preset `file` is among its own `heirs`.
+    pub fn refuse_cycle(heirs: &[PathBuf], file: &Path) -> Result<()> {
+        let Some(at) = heirs.iter().position(|heir| heir == file) else { return Ok(()) };
+        let cycle: Vec<String> = heirs[at..]
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([file])
+            .map(|it| it.display().to_string())
+            .collect();
+        Err(Error::preset(file.display(), format!("it inherits itself: {}", cycle.join(" -> "))))
+    }
+
+    /// The environment variables that decide where the preset's packages are found.
+    pub fn variables(&self) -> Vec<String> {
+        self.packages.values().flat_map(pontoon_host::Package::variables).collect()
+    }
+}

@@ -1,0 +1,200 @@
+//! Patterns over qualified names.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::source;
+use crate::{Error, Result};
+
+/// What a rule applies to: a qualified name in which `*` stands for any text.
+///
+/// With a parameter list it picks overloads, and there `*` is a pointer. A leading `?` marks a rule
+/// for other versions of the library, which may match nothing.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    written: String,
+    name: String,
+    params: Option<String>,
+    place: String,
+    matched: Cell<bool>,
+}
+
+/// A declaration as patterns see it: without spaces.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Subject {
+    name: String,
+    params: String,
+}
+
+impl Subject {
+    pub fn new(name: &str, params: &str) -> Self {
+        Self { name: squeeze(name), params: squeeze(params) }
+    }
+
+    pub fn named(name: &str) -> Self {
+        Self::new(name, "")
+    }
+}
+
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+impl Pattern {
+    /// A pattern that was written at `place`, which an error about it will name.
+    pub fn new(written: &str, place: &str) -> Self {
+        let (name, params) = split_params(written.strip_prefix('?').unwrap_or(written));
+        let (name, params) = (squeeze(name), params.map(squeeze));
+        Self { written: written.to_owned(), name, params, place: place.to_owned(), matched: Cell::new(false) }
+    }
+
+    /// The text, without the mark for other versions.
+    pub(crate) fn text(&self) -> &str {
+        self.written.strip_prefix('?').unwrap_or(&self.written)
+    }
+
+    /// The text before the parameter list, and the list.
+    pub(crate) fn parts(&self) -> (&str, Option<&str>) {
+        split_params(self.text())
+    }
+
+    pub(crate) fn is_optional(&self) -> bool {
+        self.written.starts_with('?')
+    }
+
+    /// Whether the pattern fits, without counting as a use of its rule.
+    pub(crate) fn fits(&self, subject: &Subject) -> bool {
+        self.params.as_ref().is_none_or(|params| *params == subject.params) && glob(&self.name, &subject.name)
+    }
+
+    pub(crate) fn matches(&self, subject: &Subject) -> bool {
+        let fits = self.fits(subject);
+        if fits {
+            self.mark_used();
+        }
+        fits
+    }
+
+    /// Whether the pattern is exactly this text, in which `*` is a pointer.
+    pub(crate) fn is(&self, text: &str) -> bool {
+        squeeze(self.text()) == squeeze(text)
+    }
+
+    /// How much the pattern says. Where rules disagree, the one that says most wins.
+    pub(crate) fn precision(&self) -> usize {
+        self.name.bytes().filter(|&byte| byte != b'*').count() + self.params.as_ref().map_or(0, String::len)
+    }
+
+    pub(crate) fn mark_used(&self) {
+        self.matched.set(true);
+    }
+
+    pub(crate) fn error(&self, problem: impl std::fmt::Display) -> Error {
+        Error::preset(&self.place, format!("`{}` {problem}", self.text()))
+    }
+
+    /// Fails if the rule never applied, suggesting one of `names`.
+    pub(crate) fn require_use<'a>(&self, key: &str, names: impl Iterator<Item = &'a str>) -> Result<()> {
+        if self.matched.get() || self.is_optional() {
+            return Ok(());
+        }
+        Err(self.error(
+            match source::nearest(&self.name, names).filter(|meant| squeeze(meant) != self.name) {
+                Some(meant) => format!("in `{key}` matches nothing; did you mean `{meant}`?"),
+                None => {
+                    format!("in `{key}` matches nothing; if it is for another version, start it with `?`")
+                }
+            },
+        ))
+    }
+}
+
+/// Splits before the last parameter list, which `operator()` and `Box<int(int)>` are not.
+fn split_params(text: &str) -> (&str, Option<&str>) {
+    let Some(close) = text.rfind(')').filter(|&at| !text[at..].contains(['>', ':', '*'])) else {
+        return (text, None);
+    };
+    let mut depth = 0;
+    let open = text[..=close].rfind(|letter| {
+        depth += i32::from(letter == ')') - i32::from(letter == '(');
+        depth == 0
+    });
+    match open {
+        Some(open) if !text[..open].trim_end().ends_with("operator") => (&text[..open], Some(&text[open..])),
+        _ => (text, None),
+    }
+}
+
+/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
+pub(crate) fn glob(pattern: &str, text: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let between = text.strip_prefix(head).and_then(|rest| rest.strip_suffix(last));
+    between
+        .and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .is_some()
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = toml::Spanned::<String>::deserialize(deserializer)?;
+        Ok(Self::new(text.get_ref(), &source::place(text.span().start)))
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.written)
+    }
+}
+
+// Equal text on two lines is two rules, so that a part cannot replace a rule of the preset.
+impl Ord for Pattern {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (&self.written, &self.place).cmp(&(&other.written, &other.place))
+    }
+}
+
+impl PartialOrd for Pattern {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Pattern {}
+
+pub(crate) type Patterns = Vec<Pattern>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fits(pattern: &str, name: &str, params: &str) -> bool {
+        Pattern::new(pattern, "test").fits(&Subject::new(name, params))
+    }
+
+    #[test]
+    fn a_star_is_any_text() {
+        assert!(fits("*", "a::b", "()"));
+        assert!(fits("a::*::get*", "a::Box<int, 3>::get", "() const"));
+        assert!(!fits("a*a", "a", ""));
+        assert!(!fits("a::b", "a::bc", ""));
+    }
+
+    #[test]
+    fn a_parameter_list_picks_one_overload() {
+        assert!(fits("f(const char*) const", "f", "(const char *) const"));
+        assert!(!fits("f(const char*)", "f", "(const char *, int *)"));
+        assert!(fits("T::operator()", "T::operator()", "(int)"));
+        assert!(!fits("T::operator()(long)", "T::operator()", "(int)"));
+        assert!(fits("Box<int(int)>::get", "Box<int (int)>::get", "()"));
+    }
+}

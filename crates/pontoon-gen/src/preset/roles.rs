@@ -1,0 +1,94 @@
+//! What a preset can say about one parameter, result or field, such as `"out owned"` or `"slice(count)"`.
+
+use serde::{Deserialize, Serialize};
+
+use super::source::nearest;
+
+const WORDS: [&str; 10] =
+    ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from"];
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Roles {
+    /// A terminated string.
+    pub c_string: bool,
+    /// One object, used only during the call or living as long as the arguments.
+    pub borrowed: bool,
+    /// It lives, or must live, for the rest of the program.
+    pub is_static: bool,
+    /// Whoever receives it frees it: with `delete`, or with `free_with`.
+    pub owned: bool,
+    pub free_with: Option<String>,
+    /// The function writes a result here.
+    pub out: bool,
+    /// An array, whose length is this other parameter.
+    pub slice: Option<String>,
+    /// A C callback, whose `void*` is this other parameter.
+    pub context: Option<String>,
+    /// The parameter that takes the function which frees the context.
+    pub destroy: Option<String>,
+    /// It may be null or empty.
+    pub nullable: bool,
+    /// A closure that is called only during the call, on the caller's thread.
+    pub scoped: bool,
+    /// The only parameters that a result borrows from.
+    pub from: Option<Vec<String>>,
+}
+
+impl Roles {
+    /// Whether these roles say that a pointer is to a single object.
+    pub fn is_reference(&self) -> bool {
+        !self.c_string && self.slice.is_none() && (self.borrowed || self.is_static)
+    }
+
+    /// Whether these roles make sense for a pointer alone.
+    pub fn needs_pointer(&self) -> bool {
+        self.c_string
+            || self.borrowed
+            || self.owned
+            || self.out
+            || self.slice.is_some()
+            || self.context.is_some()
+    }
+}
+
+impl TryFrom<String> for Roles {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let mut roles = Self::default();
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let (word, after) = rest.split_at(rest.find([' ', '(']).unwrap_or(rest.len()));
+            let (list, after) = match after.strip_prefix('(') {
+                Some(open) => open.split_once(')').ok_or(format!("`{word}(` has no `)`"))?,
+                None => ("", after),
+            };
+            let names: Vec<String> =
+                list.split([',', ' ']).filter(|name| !name.is_empty()).map(Into::into).collect();
+            match (word, names.as_slice()) {
+                ("c-string", []) => roles.c_string = true,
+                ("borrowed", []) => roles.borrowed = true,
+                ("static", []) => roles.is_static = true,
+                ("out", []) => roles.out = true,
+                ("nullable", []) => roles.nullable = true,
+                ("scoped", []) => roles.scoped = true,
+                ("owned", [] | [_]) => (roles.owned, roles.free_with) = (true, names.first().cloned()),
+                ("slice", [length]) => roles.slice = Some(length.clone()),
+                ("callback", [context] | [context, _]) => {
+                    (roles.context, roles.destroy) = (Some(context.clone()), names.get(1).cloned());
+                }
+                ("from", [_, ..]) => roles.from = Some(names),
+                _ if WORDS.contains(&word) => {
+                    return Err(format!("`{word}` has the wrong number of arguments"));
+                }
+                _ => {
+                    let meant = nearest(word, WORDS.into_iter()).map_or(WORDS.join("`, `"), Into::into);
+                    return Err(format!("`{word}` is not a role; did you mean `{meant}`?"));
+                }
+            }
+            rest = after.trim_start();
+        }
+        Ok(roles)
+    }
+}

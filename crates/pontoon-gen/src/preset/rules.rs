@@ -1,0 +1,139 @@
+//! Asking a preset about a declaration.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pattern, Preset, Roles, Subject};
+use crate::Result;
+
+/// The standard type that a class behaves like, and so converts like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kin {
+    String,
+    StringView,
+    Span,
+    Vector,
+    List,
+    Array,
+    Set,
+    Multiset,
+    UnorderedSet,
+    Map,
+    Multimap,
+    UnorderedMap,
+    Optional,
+    Tuple,
+    Variant,
+    Monostate,
+    Duration,
+    Complex,
+    Function,
+    UniquePtr,
+    SharedPtr,
+}
+
+impl Kin {
+    /// The kin of a class or template of the standard library.
+    pub fn standard(name: &str) -> Option<Self> {
+        Some(match name.strip_prefix("std::")? {
+            "basic_string" => Self::String,
+            "basic_string_view" => Self::StringView,
+            "span" => Self::Span,
+            "vector" => Self::Vector,
+            "list" | "deque" => Self::List,
+            "array" => Self::Array,
+            "set" => Self::Set,
+            "multiset" | "unordered_multiset" => Self::Multiset,
+            "unordered_set" => Self::UnorderedSet,
+            "map" => Self::Map,
+            "multimap" | "unordered_multimap" => Self::Multimap,
+            "unordered_map" => Self::UnorderedMap,
+            "optional" => Self::Optional,
+            "pair" | "tuple" => Self::Tuple,
+            "variant" => Self::Variant,
+            "monostate" | "nullopt_t" => Self::Monostate,
+            "chrono::duration" => Self::Duration,
+            "complex" => Self::Complex,
+            "function" => Self::Function,
+            "unique_ptr" => Self::UniquePtr,
+            "shared_ptr" => Self::SharedPtr,
+            _ => return None,
+        })
+    }
+}
+
+impl Pattern {
+    /// Whether any of `patterns` matches. All are tried, so that each counts as used.
+    pub(crate) fn any(patterns: &[Self], subject: &Subject) -> bool {
+        patterns.iter().filter(|pattern| pattern.matches(subject)).count() > 0
+    }
+
+    /// The value of the most precise pattern that matches.
+    pub(crate) fn lookup<'a, T>(table: &'a BTreeMap<Self, T>, subject: &Subject) -> Option<&'a T> {
+        let matching = table.iter().filter(|(pattern, _)| pattern.matches(subject));
+        matching.max_by_key(|(pattern, _)| pattern.precision()).map(|(_, value)| value)
+    }
+}
+
+impl Preset {
+    /// The roles of a parameter, found by its `name` or else by the `spelling` of its type.
+    pub(crate) fn roles(
+        &self,
+        function: &Subject,
+        name: &str,
+        spelling: &str,
+        fit: impl Fn(&Roles) -> bool,
+    ) -> Roles {
+        let tables = self.params.iter().filter(|(pattern, _)| pattern.fits(function));
+        let rules =
+            tables.flat_map(|(pattern, table)| table.iter().map(move |(key, roles)| (pattern, key, roles)));
+        rules
+            .filter(|(_, key, roles)| (key.is(name) || key.is(spelling)) && fit(roles))
+            .inspect(|(pattern, key, _)| [pattern, key].into_iter().for_each(|used| used.mark_used()))
+            .max_by_key(|(pattern, key, _)| (key.is(name), pattern.precision()))
+            .map(|(_, _, roles)| roles.clone())
+            .unwrap_or_default()
+    }
+
+    /// Fails on the first rule that matched nothing. `names` are the declarations it could have meant.
+    pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
+        let loads = self.load.values();
+        let lists: [(&str, Vec<&Pattern>); 20] = [
+            ("files", self.files.iter().collect()),
+            ("select", self.select.iter().collect()),
+            ("exclude", self.exclude.iter().collect()),
+            ("safe", self.safe.iter().collect()),
+            ("unsafe", self.r#unsafe.iter().collect()),
+            ("no-fail", self.no_fail.iter().collect()),
+            ("relocatable", self.relocatable.iter().collect()),
+            ("shared", self.shared.iter().collect()),
+            ("borrowing", self.borrowing.iter().collect()),
+            ("send", self.send.iter().collect()),
+            ("sync", self.sync.iter().collect()),
+            ("same-thread", self.same_thread.iter().collect()),
+            ("sealed", self.sealed.iter().collect()),
+            ("rename", self.rename.keys().collect()),
+            ("kin", self.kin.keys().collect()),
+            ("constants", self.constants.keys().collect()),
+            ("defaults", self.defaults.keys().collect()),
+            ("messages", self.messages.keys().collect()),
+            (
+                "load",
+                loads
+                    .flat_map(|l| [&l.headers, &l.functions, &l.missing_library, &l.missing_symbol])
+                    .flatten()
+                    .collect(),
+            ),
+            ("params", {
+                let required = self.params.iter().filter(|(pattern, _)| !pattern.is_optional());
+                required.flat_map(|(pattern, table)| table.keys().chain([pattern])).collect()
+            }),
+        ];
+        for (key, patterns) in lists {
+            patterns.iter().try_for_each(|pattern| pattern.require_use(key, names.iter().copied()))?;
+        }
+        Ok(())
+    }
+}

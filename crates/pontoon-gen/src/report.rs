@@ -1,0 +1,110 @@
+//! `report.json`: what became of every selected declaration.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ir::Head;
+use crate::skip::Skip;
+
+/// The contents of `report.json`.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The format version.
+    pub version: u32,
+    /// One entry for every selected declaration, in the order of the headers.
+    pub declarations: Vec<Declaration>,
+}
+
+/// One declaration.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// The qualified name, with no parameter list.
+    pub name: String,
+    /// What it declares.
+    pub kind: Kind,
+    /// The declaration in C or C++.
+    pub signature: String,
+    /// `file:line`.
+    pub location: String,
+    /// What became of it.
+    #[serde(flatten)]
+    pub status: Status,
+}
+
+/// What a declaration declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum Kind {
+    Function,
+    Method,
+    Constructor,
+    Type,
+    Field,
+    Constant,
+    Variable,
+    Macro,
+}
+
+/// What became of a declaration.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It has a Rust form.
+    Bound {
+        /// Its path and signature in Rust.
+        rust: String,
+    },
+    /// It has none.
+    Skipped {
+        /// Why not.
+        reason: String,
+        /// What would give it one.
+        remedy: String,
+    },
+    /// A rule of the preset leaves it out.
+    Excluded,
+}
+
+impl From<Result<String, Skip>> for Status {
+    fn from(outcome: Result<String, Skip>) -> Self {
+        match outcome {
+            Ok(rust) => Self::Bound { rust },
+            Err(skip) => Self::Skipped { reason: skip.to_string(), remedy: skip.remedy().to_owned() },
+        }
+    }
+}
+
+impl Declaration {
+    pub(crate) fn new(head: &Head, kind: Kind, signature: String, status: Status) -> Self {
+        Self { name: head.qualified.clone(), kind, signature, location: head.location.to_string(), status }
+    }
+
+    /// Whether it is a function, a method or a constructor.
+    pub fn is_callable(&self) -> bool {
+        matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor)
+    }
+
+    /// Whether it has a Rust form.
+    pub fn is_bound(&self) -> bool {
+        matches!(self.status, Status::Bound { .. })
+    }
+}
+
+impl Report {
+    pub(crate) fn new(mut declarations: Vec<Declaration>) -> Self {
+        declarations.sort_by_cached_key(|entry| {
+            let (file, line) = entry.location.rsplit_once(':').unwrap_or_default();
+            (file.to_owned(), line.parse::<u32>().ok())
+        });
+        Self { version: 1, declarations }
+    }
+
+    /// The text of `report.json`.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a report holds only strings and numbers") + "\n"
+    }
+}

@@ -1,0 +1,212 @@
+// One codec for each kind of value: `read` builds it from Rust's tape, `write` puts it on a tape for Rust.
+namespace pontoon {
+
+// An element, moved from if its container was given as an rvalue.
+template <class Container, class T> decltype(auto) like(T &&element) noexcept {
+    if constexpr (std::is_lvalue_reference_v<Container>) return std::forward<T>(element);
+    else return static_cast<std::remove_reference_t<T> &&>(element);
+}
+
+template <class T> struct Unit {
+    static T read(Reader &) { return T(); }
+    template <class V> static void write(Writer &, V &&) {}
+};
+
+template <class T> struct Value {
+    static T read(Reader &reader) { return reader.value<T>(); }
+    static void write(Writer &writer, const T &value) { writer.value(value); }
+};
+
+template <class T> struct Ref {
+    static T &read(Reader &reader) { return *reader.value<T *>(); }
+    template <class V> static void write(Writer &writer, V &&object) {
+        writer.value(address(static_cast<T &>(object)));
+    }
+};
+
+// C++ moves from Rust's object, which Rust then destroys. Nothing changes owner if a call throws.
+template <class T> struct Inline {
+    static T &&read(Reader &reader) { return std::move(*reader.value<T *>()); }
+    template <class V> static void write(Writer &writer, V &&object) {
+        writer.own<T>([&] { return T(std::forward<V>(object)); });
+    }
+};
+
+template <class T> struct Boxed : Inline<T> {
+    template <class V> static void write(Writer &writer, V &&object) {
+        writer.own<std::unique_ptr<T>>([&] { return std::unique_ptr<T>(new T(std::forward<V>(object))); });
+    }
+};
+
+// Strings and views, built from a pointer and a length.
+template <class T, class E> struct Span {
+    static T read(Reader &reader) {
+        E *start = reader.value<E *>();
+        return T(start, reader.value<std::size_t>());
+    }
+    template <class V> static void write(Writer &writer, V &&range) {
+        writer.value<const void *>(range.data());
+        writer.value<std::size_t>(range.size());
+    }
+};
+
+// Vectors of plain values, built from two pointers.
+template <class T, class E> struct Buffer : Span<T, E> {
+    static T read(Reader &reader) {
+        E *start = reader.value<E *>();
+        return T(start, start + reader.value<std::size_t>());
+    }
+};
+
+template <class T, class V> auto append(T &to, V &&element, int) -> decltype(to.push_back(std::forward<V>(element)), void()) {
+    to.push_back(std::forward<V>(element));
+}
+template <class T, class V> void append(T &to, V &&element, long) { to.insert(to.end(), std::forward<V>(element)); }
+
+template <class T, class E> struct Sequence {
+    static T read(Reader &reader) {
+        T sequence;
+        refill(sequence, reader);
+        return sequence;
+    }
+    // Keeps the comparator and allocator that the container has.
+    static void refill(T &sequence, Reader &reader) {
+        sequence.clear();
+        for (auto count = reader.value<std::size_t>(); count > 0; --count) append(sequence, E::read(reader), 0);
+    }
+    template <class V> static void write(Writer &writer, V &&sequence) {
+        writer.value<std::size_t>(sequence.size());
+        for (auto &&element : sequence) E::write(writer, like<V>(element));
+    }
+};
+
+// A view whose elements need converting. It does not own them, so they are never moved from.
+template <class T, class Element, class E> struct View {
+    static T read(Reader &reader) {
+        auto &elements = reader.keep(Sequence<std::vector<Element>, E>::read(reader));
+        return T(elements.data(), elements.size());
+    }
+    static void write(Writer &writer, const T &view) { Sequence<T, E>::write(writer, view); }
+};
+
+template <class T, class E> struct Array : Sequence<T, E> {
+    static T read(Reader &reader) {
+        reader.value<std::size_t>();
+        return read(reader, std::make_index_sequence<std::tuple_size<T>::value>());
+    }
+    template <std::size_t... I> static T read(Reader &reader, std::index_sequence<I...>) {
+        return T{{(void(I), E::read(reader))...}};
+    }
+    static void refill(T &array, Reader &reader) { array = read(reader); }
+};
+
+template <class T, class E> struct Optional {
+    static T read(Reader &reader) { return reader.value<std::size_t>() ? T(E::read(reader)) : T(); }
+    template <class V> static void write(Writer &writer, V &&optional) {
+        writer.value<std::size_t>(optional.has_value());
+        if (optional.has_value()) E::write(writer, like<V>(*optional));
+    }
+};
+
+// A smart pointer or function that the preset lets be empty.
+template <class T, class E> struct Nullable {
+    static T read(Reader &reader) { return reader.value<std::size_t>() ? E::read(reader) : T(); }
+    template <class V> static void write(Writer &writer, V &&pointer) { E::write(writer, std::forward<V>(pointer)); }
+};
+
+// A raw pointer to a string or container.
+template <class E> struct Through : E {
+    template <class T> static void write(Writer &writer, T *pointer) {
+        writer.value<std::size_t>(pointer != nullptr);
+        if (pointer) E::write(writer, *pointer);
+    }
+};
+
+template <class T, class... E> struct Tuple {
+    static T read([[maybe_unused]] Reader &reader) { return T{E::read(reader)...}; }
+    template <class V> static void write(Writer &writer, V &&tuple) {
+        write(writer, std::forward<V>(tuple), std::index_sequence_for<E...>());
+    }
+    template <class V, std::size_t... I> static void write(Writer &writer, V &&tuple, std::index_sequence<I...>) {
+        (E::write(writer, std::get<I>(std::forward<V>(tuple))), ...);
+    }
+};
+
+template <class T, class... E> struct Variant {
+    template <std::size_t I> using Codec = std::tuple_element_t<I, std::tuple<E...>>;
+
+    static T read(Reader &reader) { return read_from<0>(reader, reader.value<std::size_t>()); }
+    template <std::size_t I> static T read_from(Reader &reader, std::size_t index) {
+        if constexpr (I + 1 < sizeof...(E))
+            if (index != I) return read_from<I + 1>(reader, index);
+        return T(std::in_place_index<I>, Codec<I>::read(reader));
+    }
+    template <class V> static void write(Writer &writer, V &&variant) {
+        if (variant.valueless_by_exception()) throw std::invalid_argument("the variant holds no value");
+        writer.value<std::size_t>(variant.index());
+        write(writer, std::forward<V>(variant), std::index_sequence_for<E...>());
+    }
+    template <class V, std::size_t... I> static void write(Writer &writer, V &&variant, std::index_sequence<I...>) {
+        using std::get;
+        ((variant.index() == I ? E::write(writer, get<I>(std::forward<V>(variant))) : void()), ...);
+    }
+};
+
+// Rust's Duration is whole seconds and nanoseconds, and never negative.
+template <class T> struct Duration {
+    using Rep = typename T::rep;
+    using Wide = std::conditional_t<std::is_floating_point_v<Rep>, long double, __int128>;
+    static constexpr Wide second = 1000000000, num = T::period::num, den = T::period::den;
+
+    static T read(Reader &reader) {
+        Wide seconds = reader.value<unsigned long>(), nanoseconds = reader.value<unsigned long>();
+        Wide ticks = (seconds * den + nanoseconds * den / second) / num;
+        if (ticks > Wide(std::numeric_limits<Rep>::max())) throw std::range_error("the duration is too long for C++");
+        return T(static_cast<Rep>(ticks));
+    }
+    static void write(Writer &writer, const T &duration) {
+        Wide scaled = Wide(duration.count()) * num;
+        if (!(scaled >= 0 && scaled / den < Wide(~0ul))) throw std::range_error("Rust's Duration cannot hold this");
+        auto seconds = static_cast<unsigned long>(scaled / den);
+        writer.value(seconds);
+        writer.value(static_cast<unsigned long>((scaled - seconds * den) * second / den));
+    }
+};
+
+template <class E, class T> auto refill(T &target, Reader &reader, int) -> decltype(E::refill(target, reader)) {
+    E::refill(target, reader);
+}
+template <class E, class T> void refill(T &target, Reader &reader, long) { target = E::read(reader); }
+
+// A mutable reference to a string or container. Its contents go over, and come back afterwards.
+template <class T, class E> struct Edit {
+    class Lent {
+    public:
+        Lent(Reader &reader) : sink_(reader.value<Sink *>()), value_(E::read(reader)) {}
+        ~Lent() noexcept(false) {
+            bool call_threw = std::uncaught_exceptions() != exceptions_;
+            try {
+                deliver<E>(sink_, std::move(value_));
+            } catch (...) {
+                if (!call_threw) throw;
+            }
+        }
+        T &get() noexcept { return value_; }
+
+    private:
+        Sink *sink_;
+        T value_;
+        int exceptions_ = std::uncaught_exceptions();
+    };
+
+    static Thrown *store(void *target, const Word *tape) noexcept {
+        return guarded([&] { refill<E>(*static_cast<T *>(target), Reader(tape).self(), 0); });
+    }
+    static void write(Writer &writer, T &target) {
+        writer.value(address(target));
+        writer.value(&store);
+        E::write(writer, std::move(target));
+    }
+};
+
+}  // namespace pontoon

@@ -1,0 +1,260 @@
+// What every wrapper needs: catching, and the tapes that carry values. `pontoon::glue` is the Rust twin.
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <cxxabi.h>
+#include <exception>
+#include <iterator>
+#include <limits>
+#include <memory>
+#include <new>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+namespace pontoon {
+
+template <class T> using Id = T;
+template <class T> using Bare = std::remove_cv_t<std::remove_reference_t<T>>;
+
+// Copy-initialises a T, as a default argument is.
+template <class T> struct As {
+    static T from(T value) { return static_cast<T &&>(value); }
+};
+
+// A Rust callback's panic, or the error that it threw.
+struct Failure {
+    void (*destroy)(Failure *);
+    void (*defer)(Failure *);
+    struct Thrown *thrown;
+};
+
+// Carries a Failure through C++ frames. It is no std::exception, so that libraries let it pass.
+struct RustPanic {
+    std::shared_ptr<Failure> failure;
+};
+
+struct Bytes {
+    const char *start;
+    std::size_t size;
+};
+
+struct Thrown {
+    void (*destroy)(Thrown *);
+    Bytes type_bytes, message_bytes;
+    Failure *failure;
+    std::exception_ptr exception;
+    std::string type, message;
+};
+
+// The message of the exception being handled. A library's own rule, if any, is tried first.
+inline std::string message_of_current(Failure *&failure, bool (*own_rule)(std::string &)) {
+    std::string message;
+    if (own_rule && own_rule(message)) return message;
+    try {
+        throw;
+    } catch (const RustPanic &panic) {
+        failure = panic.failure.get();
+        return "a Rust callback panicked";
+    } catch (const std::exception &error) {
+        return error.what();
+    } catch (const char *text) {
+        return text ? text : "";
+    } catch (const std::string &text) {
+        return text;
+    } catch (int number) {
+        return std::to_string(number);
+    } catch (long number) {
+        return std::to_string(number);
+    } catch (unsigned number) {
+        return std::to_string(number);
+    } catch (...) {
+        return "";
+    }
+}
+
+// Turns the exception being handled into what a wrapper returns.
+__attribute__((cold, noinline)) inline Thrown *caught(bool (*own_rule)(std::string &) = nullptr) noexcept {
+    auto *thrown = new Thrown{[](Thrown *self) { delete self; }, {}, {}, nullptr, std::current_exception(), {}, {}};
+    if (const std::type_info *type = abi::__cxa_current_exception_type()) {
+        char *readable = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
+        thrown->type = readable ? readable : type->name();
+        std::free(readable);
+    }
+    thrown->message = message_of_current(thrown->failure, own_rule);
+    thrown->type_bytes = {thrown->type.data(), thrown->type.size()};
+    thrown->message_bytes = {thrown->message.data(), thrown->message.size()};
+    return thrown;
+}
+
+template <class T> void *catch_as(void *thrown) noexcept {
+    try {
+        std::rethrow_exception(static_cast<Thrown *>(thrown)->exception);
+    } catch (T &object) {
+        return std::addressof(object);
+    } catch (...) {
+        return nullptr;
+    }
+}
+
+template <class F> Thrown *guarded(F &&action) noexcept {
+    try {
+        action();
+        return nullptr;
+    } catch (...) {
+        return caught();
+    }
+}
+
+template <class T> void *address(T &&object) noexcept {
+    return const_cast<void *>(static_cast<const volatile void *>(std::addressof(object)));
+}
+
+using Word = const void *;
+
+template <class T> constexpr std::size_t words = (sizeof(T) + sizeof(Word) - 1) / sizeof(Word);
+
+// A place in a tape that Rust wrote. It also keeps alive what views of converted elements point at.
+class Reader {
+public:
+    explicit Reader(const void *tape) noexcept : at_(static_cast<const Word *>(tape)) {}
+    Reader(const Reader &) = delete;
+    ~Reader() {
+        while (Kept *kept = kept_) {
+            kept_ = kept->next;
+            delete kept;
+        }
+    }
+
+    Reader &self() noexcept { return *this; }
+
+    template <class T> T value() noexcept {
+        alignas(T) unsigned char bytes[sizeof(T)];
+        std::memcpy(bytes, at_, sizeof(T));
+        at_ += words<T>;
+        return *std::launder(reinterpret_cast<T *>(bytes));
+    }
+
+    template <class T> T &keep(T value) {
+        auto *kept = new Holding<T>(std::move(value));
+        kept->next = std::exchange(kept_, kept);
+        return kept->value;
+    }
+
+private:
+    struct Kept {
+        Kept *next;
+        virtual ~Kept() = default;
+    };
+    template <class T> struct Holding : Kept {
+        explicit Holding(T &&from) : value(std::move(from)) {}
+        T value;
+    };
+
+    const Word *at_;
+    Kept *kept_ = nullptr;
+};
+
+// A growing array of trivial values that starts on the stack.
+template <class T, std::size_t N> class Stack {
+public:
+    Stack() noexcept {}
+    Stack(const Stack &) = delete;
+    ~Stack() {
+        if (data_ != first_) delete[] data_;
+    }
+
+    T *extend(std::size_t count) {
+        if (size_ + count > capacity_) grow(2 * (size_ + count));
+        return data_ + std::exchange(size_, size_ + count);
+    }
+    void clear() noexcept { size_ = 0; }
+    T *begin() const noexcept { return data_; }
+    T *end() const noexcept { return data_ + size_; }
+    std::size_t size() const noexcept { return size_; }
+
+private:
+    __attribute__((noinline)) void grow(std::size_t capacity) {
+        T *larger = new T[capacity];
+        std::memcpy(larger, data_, size_ * sizeof(T));
+        if (data_ != first_) delete[] data_;
+        data_ = larger;
+        capacity_ = capacity;
+    }
+
+    T first_[N];
+    T *data_ = first_;
+    std::size_t size_ = 0, capacity_ = N;
+};
+
+// A tape for Rust. Objects on it are destroyed here, unless Rust has been given it.
+class Writer {
+public:
+    Writer() noexcept {}
+    ~Writer() {
+        for (const Owner &owner : owners_)
+            if (owner.destroy) owner.destroy(words_.begin() + owner.at);
+    }
+
+    template <class T> void value(const T &value) {
+        std::memcpy(words_.extend(words<T>), address(value), sizeof(T));
+    }
+
+    // Appends the relocatable object that `make` returns.
+    template <class T, class Make> void own(Make &&make) {
+        Owner &owner = *owners_.extend(1) = {nullptr, words_.size()};
+        Word *place = words_.extend(words<T>);
+        alignas(T) unsigned char bytes[sizeof(T)];
+        ::new (static_cast<void *>(bytes)) T(make());
+        std::memcpy(place, bytes, sizeof(T));
+        owner.destroy = [](const Word *at) {
+            alignas(T) unsigned char object[sizeof(T)];
+            std::memcpy(object, at, sizeof(T));
+            std::launder(reinterpret_cast<T *>(object))->~T();
+        };
+    }
+
+    // Rust takes over the objects as it reads them.
+    const Word *give() noexcept {
+        owners_.clear();
+        return words_.begin();
+    }
+
+private:
+    struct Owner {
+        void (*destroy)(const Word *);
+        std::size_t at;
+    };
+
+    Stack<Word, 16> words_;
+    Stack<Owner, 8> owners_;
+};
+
+// Takes a tape while what it points at is alive.
+struct Sink {
+    void (*receive)(Sink *, const Word *);
+};
+
+template <class Codec, class T> void deliver(void *sink, T &&value) {
+    Writer writer;
+    Codec::write(writer, std::forward<T>(value));
+    static_cast<Sink *>(sink)->receive(static_cast<Sink *>(sink), writer.give());
+}
+
+template <class Print> std::string printed(Print &&print) {
+    std::ostringstream stream;
+    print(stream);
+    return stream.str();
+}
+
+// Lets a default argument name a private member: an explicit instantiation may ignore access.
+template <class Key, auto Member> struct Expose {
+    friend constexpr auto exposed(Key) { return Member; }
+};
+
+}  // namespace pontoon

@@ -1,0 +1,66 @@
+//! The shim: the C or C++ file that wraps what Rust cannot call directly.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::skip::Skip;
+
+/// The file name of the header that every C++ shim starts with.
+pub const GLUE_NAME: &str = "pontoon.hpp";
+
+/// That header.
+pub const GLUE: &str = concat!(
+    "#pragma once\n",
+    include_str!("cpp/core.hpp"),
+    include_str!("cpp/codecs.hpp"),
+    include_str!("cpp/pointers.hpp"),
+    include_str!("cpp/calls.hpp"),
+);
+
+/// A wrapper, a constant or an assertion. Each one is checked, and can fail, on its own.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// It is made from the text, so a failure is known again when the same piece is written again.
+    pub symbol: String,
+    pub text: String,
+    /// Whether it defines constant data, whose bytes the generator reads back.
+    pub is_data: bool,
+}
+
+impl Piece {
+    /// `$name` in `text` stands for the symbol.
+    pub fn new(prefix: &str, hint: &str, text: &str) -> Self {
+        let hint: String =
+            hint.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').take(40).collect();
+        let symbol = format!("{prefix}_{hint}_{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
+        Self { text: text.replace("$name", &symbol), symbol, is_data: false }
+    }
+}
+
+/// The pieces that do not compile or link, by symbol.
+pub type Failures = HashMap<String, Skip>;
+
+/// Pieces as one text, which remembers whose each line is.
+pub struct Listing<'p> {
+    pub text: String,
+    lines: Vec<(Range<usize>, &'p Piece)>,
+}
+
+impl<'p> Listing<'p> {
+    pub fn new(start: &str, pieces: &'p [Piece]) -> Self {
+        let (mut text, mut line) = (start.to_owned(), 1 + start.matches('\n').count());
+        let mut lines = Vec::new();
+        for piece in pieces {
+            let end = line + 2 + piece.text.matches('\n').count();
+            text.extend(["\n", &piece.text, "\n"]);
+            lines.push((line..end, piece));
+            line = end;
+        }
+        Self { text, lines }
+    }
+
+    pub fn piece_at(&self, line: usize) -> Option<&'p Piece> {
+        let at = self.lines.partition_point(|(lines, _)| lines.end <= line);
+        self.lines.get(at).filter(|(lines, _)| lines.contains(&line)).map(|found| found.1)
+    }
+}
