@@ -138,10 +138,8 @@ impl Unit {
         }
         let start = call!(clang_getFileContents(self.raw, handle, &mut len));
         // SAFETY: libclang keeps the contents for as long as the unit.
-        if start.is_null()
-            || !String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), len) })
-                .contains(word)
-        {
+        let contents = (!start.is_null()).then(|| unsafe { std::slice::from_raw_parts(start.cast(), len) });
+        if !contents.is_some_and(|contents| String::from_utf8_lossy(contents).contains(word)) {
             return Vec::new();
         }
         tokens(self.raw, call!(clang_getRange(self.location(file, 0), self.location(file, len as u32))))

@@ -10,13 +10,11 @@ use super::calls::Route;
 use super::classes::Holding;
 use super::shape::Wire;
 use super::signature::{Call, Terms};
-use super::tokens::{show, unsafety};
+use super::tokens::show;
 use super::{Lowering, Outcome, docs};
 use crate::ir::*;
-use crate::name::Space;
 use crate::name::words::ident;
 use crate::report::Kind;
-use crate::shim::Piece;
 use crate::skip::Skip;
 
 /// A function that has been written.
@@ -208,7 +206,7 @@ impl Lowering<'_> {
     }
 
     /// The parameters and result exactly as C has them.
-    fn c_signature(&mut self, function: &Function) -> Outcome<TokenStream> {
+    pub(super) fn c_signature(&mut self, function: &Function) -> Outcome<TokenStream> {
         if !matches!(function.callee, Callee::Symbol(_)) && !function.is_variadic {
             return Err(Skip::NeedsLinking);
         }
@@ -220,160 +218,6 @@ impl Lowering<'_> {
         }
         let (dots, result) = (function.is_variadic.then(|| quote!(...)), self.c_result(&function.result)?);
         Ok(quote!((#(#names: #types,)* #dots) #result))
-    }
-
-    /// Rust cannot define a variadic function, so it gets the C function itself, or a pointer to it.
-    fn write_variadic(&mut self, function: &Function, name: &str) -> Outcome<Bound> {
-        let (scope, ident) = (&function.head.scope, ident(name));
-        if function.kind != FunctionKind::Free {
-            return Err(Skip::Variadic);
-        }
-        let signature = self.c_signature(function).map_err(|_| Skip::Variadic)?;
-        let pointer = quote!(unsafe extern "C" fn #signature);
-        let doc = docs::attributes(function.head.doc.as_deref(), Some(&function.signature()));
-        let item = match (&function.callee, self.library_of(&function.head)) {
-            (Callee::Symbol(symbol), Some(library)) => {
-                let symbol = self.loaded(function, symbol, library)?.symbol;
-                quote!(#doc pub fn #ident() -> ::pontoon::Result<#pointer> {
-                    #symbol
-                    __SYMBOL.address().map(|__address| unsafe { ::core::mem::transmute::<_, #pointer>(__address) })
-                })
-            }
-            (Callee::Symbol(symbol), None) => {
-                self.findings.require_export(symbol)?;
-                quote!(unsafe extern "C" { #doc #[link_name = #symbol] pub unsafe fn #ident #signature; })
-            }
-            _ => {
-                let piece = self.function_address(function, name)?;
-                let symbol = self.keep(piece);
-                match scope.record {
-                    None => {
-                        quote!(unsafe extern "C" { #doc #[link_name = #symbol] pub safe static #ident: #pointer; })
-                    }
-                    Some(_) => quote!(#doc pub fn #ident() -> #pointer {
-                        unsafe extern "C" { #[link_name = #symbol] safe static __FUNCTION: #pointer; }
-                        __FUNCTION
-                    }),
-                }
-            }
-        };
-        self.add_member(scope, item);
-        let path = self.member_path(scope, name);
-        let unsafety = unsafety(false);
-        Ok(Bound {
-            shown: format!("{} fn {}{}", quote!(#unsafety), show(&path), show(&signature)),
-            path,
-            call: None,
-        })
-    }
-
-    fn function_address(&self, function: &Function, name: &str) -> Outcome<Piece> {
-        let head = &function.head;
-        if !self.api.is_cxx {
-            return self.draft(name, &format!("void *const $name = (void *){};", head.name));
-        }
-        let params = function.params.iter().map(|param| param.ty.clone()).collect();
-        let signature =
-            Signature { params, result: function.result.clone(), is_variadic: true, is_noexcept: false };
-        self.draft(
-            name,
-            &format!(
-                "extern \"C\" pontoon::Id<{}> *const $name = &::{};",
-                signature.spell(self.api),
-                head.qualified
-            ),
-        )
-    }
-
-    /// What C++ can do with a class that has no function of its own: iterate it, or share it.
-    fn write_helpers(&mut self, id: RecordId) {
-        let api = self.api;
-        let ends: Vec<&Function> = self
-            .members_of(Some(id))
-            .into_iter()
-            .map(|it| &api[it])
-            .filter(|it| {
-                ["begin", "end"].contains(&it.head.name.as_str())
-                    && it.params.is_empty()
-                    && it.access == Access::Public
-            })
-            .collect();
-        let is_vouched = ends.iter().all(|it| self.vouched(it));
-        for (element, (wanted, receiver)) in
-            api[id].elements.iter().zip([("iter", Receiver::Const), ("iter_mut", Receiver::Mutable)])
-        {
-            let (Some(element), Some(begin)) = (element, ends.iter().find(|it| it.head.is_selected())) else {
-                continue;
-            };
-            let name = self.names.claim(Space::Members(id), wanted);
-            let head =
-                Head { doc: Some("// The elements from `begin()` to `end()`.".into()), ..begin.head.clone() };
-            let function = Function::new(
-                head,
-                FunctionKind::Method(receiver),
-                Origin::Iterator,
-                element.clone(),
-                Callee::Expression("$self".into()),
-            );
-            if let Ok(bound) = self.write_function(
-                &function,
-                &name,
-                &Terms { is_vouched, never_fails: true, roles: Some(Default::default()) },
-            ) {
-                self.write_traits(&function, &bound);
-            }
-        }
-
-        let shares = |record: &&Record| {
-            record.instance.as_ref().is_some_and(|it| {
-                it.template == "std::shared_ptr" && it.args[0].ty.as_ref().and_then(Type::record) == Some(id)
-            })
-        };
-        let Some(pointer) =
-            api.records.iter().position(|record| shares(&record)).filter(|_| !self.class(id).is_borrowing)
-        else {
-            return;
-        };
-        let (class, name) = (
-            Type::from(TypeKind::Record(id, Vec::new())),
-            self.names.claim(Space::Members(id), "into_shared"),
-        );
-        let doc = Some("// Moves a value into a new `std::shared_ptr`.".to_owned());
-        let head = Head {
-            name: name.clone(),
-            qualified: format!("std::make_shared<{}>", api[id].head.qualified),
-            doc,
-            scope: Scope { record: Some(id), ..api[id].head.scope.clone() },
-            ..Head::default()
-        };
-        let is_boxed = self.holding(id) == Holding::Opaque;
-        let ty = if is_boxed { TypeKind::Pointer(Box::new(class.clone())).into() } else { class.clone() };
-        let make = if is_boxed {
-            format!("std::shared_ptr<{}>($0)", api[id].spelling)
-        } else {
-            format!("std::make_shared<{}>($0)", api[id].spelling)
-        };
-        let mut function = Function::new(
-            head,
-            FunctionKind::Free,
-            Origin::Helper,
-            TypeKind::Record(RecordId(pointer), vec![class]).into(),
-            Callee::Expression(make),
-        );
-        function.params.push(Param {
-            name: "value".into(),
-            ty,
-            spelling: api[id].head.qualified.clone(),
-            default: None,
-        });
-        let roles = crate::preset::Roles { owned: is_boxed, ..Default::default() };
-        if self.class(id).is_ownable {
-            _ = self.write_function(
-                &function,
-                &name,
-                &Terms { is_vouched: true, never_fails: true, roles: Some(roles) },
-            );
-        }
     }
 }
 

@@ -102,7 +102,8 @@ impl<'u> Importer<'_, '_, 'u> {
             if cursor.is_scoped() {
                 own.qualified = format!("{}::{}", head.qualified, own.name);
             }
-            if !head.name.is_empty() && !(own.selection == Selection::Excluded && head.is_selected()) {
+            let is_excluded_alone = own.selection == Selection::Excluded && head.is_selected();
+            if !head.name.is_empty() && !is_excluded_alone {
                 own.selection = head.selection;
             }
             Enumerator { head: own, value: child.enumerator_value(underlying.is_signed()) }

@@ -157,10 +157,9 @@ impl<'u> Importer<'_, '_, 'u> {
         match (question, answer.get("")) {
             (Question::Class { id, needs_members }, Some(alias)) if needs_members => {
                 // Without traits the instantiation failed, and its layout is not to be trusted.
-                if self.read_traits(id, answer) {
-                    self.state.depth += 1;
-                    self.define(id, alias.aliased_type().canonical());
-                }
+                let is_instantiated = self.read_traits(id, answer);
+                self.state.depth += 1;
+                self.undefined.extend(is_instantiated.then(|| (id, alias.aliased_type().canonical())));
             }
             (Question::Class { id, .. }, _) => _ = self.read_traits(id, answer),
             (Question::Elements(id), _) => {
@@ -178,9 +177,8 @@ impl<'u> Importer<'_, '_, 'u> {
                 preset.instantiate[at].mark_used();
             }
             (Question::ListedFunction(at), Some(probe)) => {
-                if self.read_instantiated(probe, Some(preset.instantiate[at].parts().0)) {
-                    preset.instantiate[at].mark_used();
-                }
+                let rule = &preset.instantiate[at];
+                self.read_instantiated(probe, Some(rule.parts().0)).then(|| rule.mark_used());
             }
             (Question::ExternFunction, Some(probe)) => _ = self.read_instantiated(probe, None),
             (Question::MacroSignature(at), Some(declaration)) => {

@@ -73,10 +73,10 @@ impl<'u> Importer<'_, '_, 'u> {
 
     /// Reads the instantiated function that `probe` mentions. Returns whether there is one.
     pub fn read_instantiated(&mut self, probe: Cursor<'u>, written: Option<&str>) -> bool {
-        let mentioned = probe.descendants().into_iter().filter_map(Cursor::referenced);
+        let mut mentioned = probe.descendants().into_iter().filter_map(Cursor::referenced);
         let is_instance =
             |it: &Cursor| it.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate);
-        let Some(function) = mentioned.filter(is_instance).last() else { return false };
+        let Some(function) = mentioned.rfind(is_instance) else { return false };
         let owner = self.scope_of(function).record;
         let args = written.map(|name| format!("<{}>", last_arguments(name).join(", ")));
         self.function_as(function, owner, Access::Public, args.as_deref().filter(|args| *args != "<>"))
