@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
 
         let (trait_ident, subclass_ident) = (ident(&trait_name), ident(&subclass_name));
         let threads = (!self.class_rule(&self.preset.same_thread, id))
-            .then(|| quote!(::core::marker::Send + ::core::marker::Sync));
+            .then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
         let qualified = &record.head.qualified;
         let trait_doc = docs::sentence(&format!(
             "The virtual methods of `{qualified}`, for `{class_name}::implement`.\n\n They take `&self` because C++ may call one while \
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
         let dispatch = dispatch(&family, &methods);
         let items = quote! {
             #trait_doc
-            pub trait #trait_ident: #threads 'static { #(#trait_methods)* }
+            pub trait #trait_ident: 'static #threads { #(#trait_methods)* }
             #subclass_doc
             #structure
             impl #subclass_ident { #(#base_calls)* #dispatch }
