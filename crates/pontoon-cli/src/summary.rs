@@ -18,7 +18,7 @@ pub fn text(summary: &Summary, out: &Path) -> String {
     let wanted: Vec<&Declaration> =
         summary.report.declarations.iter().filter(|it| it.status != Status::Excluded).collect();
     let share = |callable: bool| {
-        let all = wanted.iter().filter(|it| it.is_callable() == callable);
+        let all = wanted.iter().filter(|it| it.is_callable() == callable && !it.is_template());
         format!("{} of {}", all.clone().filter(|it| it.is_bound()).count(), all.count())
     };
     let mut lines = vec![format!("Bound {} functions and {} other declarations.", share(true), share(false))];

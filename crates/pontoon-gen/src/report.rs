@@ -83,9 +83,14 @@ impl Declaration {
         Self { name: head.qualified.clone(), kind, signature, location: head.location.to_string(), status }
     }
 
-    /// Whether it is a function, a method or a constructor.
+    /// Whether it is a function, a method or a constructor. A template for one is not.
     pub fn is_callable(&self) -> bool {
-        matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor)
+        matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor) && !self.is_template()
+    }
+
+    /// Whether it is a template that nothing instantiates. An instantiation has an entry of its own.
+    pub fn is_template(&self) -> bool {
+        self.signature.starts_with("template <")
     }
 
     /// Whether it has a Rust form.

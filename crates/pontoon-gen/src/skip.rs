@@ -7,6 +7,8 @@ pub enum Skip {
     Type(String),
     #[error("`{0}` is declared but never defined, so it cannot be passed by value")]
     Incomplete(String),
+    #[error("`{0}` is not public, so the shim cannot name it")]
+    NotPublic(String),
     #[error("Rust cannot own a `{0}`, which has no usable public destructor")]
     NotOwnable(String),
     #[error("`{0}` would have to be copied, and cannot be")]
@@ -49,6 +51,7 @@ impl Skip {
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::Type(_)
+            | Self::NotPublic(_)
             | Self::NotOwnable(_)
             | Self::NotCopyable(_)
             | Self::Dangling(_)

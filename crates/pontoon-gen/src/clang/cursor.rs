@@ -196,11 +196,14 @@ impl<'u> Cursor<'u> {
 
     /// The arguments of an instantiated function: a type, or else an integer.
     pub fn template_args(self) -> Vec<Result<Ty<'u>, i64>> {
+        // libclang answers for a method only if the cursor calls it a function, which it also is.
+        let raw =
+            if self.is_record() { self.raw } else { CXCursor { kind: CXCursor_FunctionDecl, ..self.raw } };
         let argument = |at| {
-            let ty = Ty::new(call!(clang_Cursor_getTemplateArgumentType(self.raw, at))).valid();
-            ty.ok_or_else(|| call!(clang_Cursor_getTemplateArgumentValue(self.raw, at)))
+            let ty = Ty::new(call!(clang_Cursor_getTemplateArgumentType(raw, at))).valid();
+            ty.ok_or_else(|| call!(clang_Cursor_getTemplateArgumentValue(raw, at)))
         };
-        (0..call!(clang_Cursor_getNumTemplateArguments(self.raw)).max(0) as u32).map(argument).collect()
+        (0..call!(clang_Cursor_getNumTemplateArguments(raw)).max(0) as u32).map(argument).collect()
     }
 
     pub fn tokens(self) -> Vec<Token> {

@@ -169,6 +169,12 @@ impl Function {
         matches!(self.kind, FunctionKind::Constructor { .. })
     }
 
+    /// A parameter's name. Where the header gives none, the first is `arg0`.
+    pub fn param_name(&self, at: usize) -> String {
+        let name = &self.params[at].name;
+        if name.is_empty() { format!("arg{at}") } else { name.clone() }
+    }
+
     /// How many parameters have no default.
     pub fn required(&self) -> usize {
         self.params.iter().rposition(|param| param.default.is_none()).map_or(0, |last| last + 1)

@@ -12,6 +12,7 @@ pub struct Record {
     pub spelling: String,
     /// Its Rust name is made up, since it has none that the shim could use.
     pub is_unnamed: bool,
+    pub is_public: bool,
     pub is_union: bool,
     pub instance: Option<Instance>,
     pub kin: Option<Kin>,
@@ -45,6 +46,8 @@ pub struct Definition {
     pub has_hidden_state: bool,
     /// Whether a const method may change the object.
     pub has_mutable_field: bool,
+    /// Whether any member, public or not, is a pointer or a reference.
+    pub has_pointer_field: bool,
     pub public_bases: Vec<Type>,
     pub declares_constructor: bool,
     pub declares_default_constructor: bool,

@@ -14,11 +14,8 @@ use crate::skip::Skip;
 impl Lowering<'_> {
     pub(super) fn adapt(&mut self, function: &Function, call: &mut Call) -> Outcome<()> {
         let find = |name: &String| {
-            let found = function.params.iter().position(|param| param.name == *name);
-            // A header may leave its parameters unnamed; `arg0` is then the first.
-            let by_position =
-                || name.strip_prefix("arg")?.parse().ok().filter(|&at| at < function.params.len());
-            found.or_else(by_position).ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
+            let found = (0..function.params.len()).find(|&at| function.param_name(at) == *name);
+            found.ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
         };
         for at in 0..call.args.len() {
             let roles = call.args[at].roles.clone();

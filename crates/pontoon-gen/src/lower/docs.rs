@@ -19,8 +19,8 @@ pub fn attributes(comment: Option<&str>, declaration: Option<&str>) -> TokenStre
 
 /// A sentence of the generator's own, whose names stand in backticks.
 pub fn sentence(text: &str) -> TokenStream {
-    let text = format!(" {text}");
-    quote!(#[doc = #text])
+    let lines = text.split('\n').map(|line| format!(" {}", line.trim()).trim_end().to_owned());
+    quote!(#(#[doc = #lines])*)
 }
 
 fn code_span(code: &str) -> String {

@@ -174,9 +174,13 @@ impl Lowering<'_> {
             && head.name != name
             && head.name.chars().all(|it| it.is_ascii_graphic() && it != '"' && it != '\'' || it == ' ');
         let alias = is_searchable.then_some(&head.name).into_iter();
-        let safety = (!call.is_safe && self.api.is_cxx).then(|| {
-            docs::sentence("\n # Safety\n The caller answers for what the C++ documentation requires.")
-        });
+        let copies = call.args.iter().filter(|arg| self.is_lent_copy(&arg.ty));
+        let copies: String = copies
+            .map(|arg| format!(" C++ gets a copy of `{}`, and must keep no pointer into it.", arg.name))
+            .collect();
+        let safety =
+            format!("\n # Safety\n The caller answers for what the C++ documentation requires.{copies}");
+        let safety = (!call.is_safe && self.api.is_cxx).then(|| docs::sentence(&safety));
         quote!(#doc #safety #(#[doc(alias = #alias)])*)
     }
 
@@ -212,7 +216,7 @@ impl Lowering<'_> {
         }
         let (mut names, mut types) = (Vec::new(), Vec::new());
         for (at, param) in function.params.iter().enumerate() {
-            let wanted = if param.name.is_empty() { format!("arg{at}") } else { param.name.clone() };
+            let wanted = function.param_name(at);
             names.push(self.local_name(&function.head.scope, &wanted, &names));
             types.push(self.c_value(&param.ty)?);
         }

@@ -73,8 +73,8 @@ impl<'a> Lowering<'a> {
         let mut args: Vec<Arg> = Vec::new();
         for (at, param) in function.params.iter().enumerate() {
             let taken: Vec<Ident> = args.iter().map(|arg| arg.name.clone()).chain([ident("base")]).collect();
-            let wanted = if param.name.is_empty() { format!("arg{at}") } else { param.name.clone() };
-            let given = self.param_roles(function, param);
+            let wanted = function.param_name(at);
+            let given = self.param_roles(function, at);
             // A result parameter is a place to write to; slices and callbacks stay as C has them.
             let borrowed = given.is_reference()
                 || given.out && param.ty.pointee().is_some_and(|it| it.pointee().is_none());

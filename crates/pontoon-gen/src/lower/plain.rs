@@ -32,6 +32,7 @@ pub fn is_scalar(ty: &Type) -> bool {
 impl Lowering<'_> {
     pub(super) fn unsupported(&self, ty: &Type) -> Skip {
         match ty.record() {
+            Some(id) if !self.api[id].is_public => Skip::NotPublic(self.api[id].head.qualified.clone()),
             Some(id) if self.holding(id) == Holding::Incomplete => {
                 Skip::Incomplete(self.api[id].head.qualified.clone())
             }

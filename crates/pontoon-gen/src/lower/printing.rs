@@ -12,11 +12,8 @@ impl Lowering<'_> {
     /// `operator<<` on a stream becomes a function that gives the text, and `Display`.
     pub(super) fn write_printer(&mut self, operator: &Function) {
         let [stream, value] = &operator.params[..] else { return };
-        let is_stream = stream
-            .ty
-            .referent()
-            .record()
-            .is_some_and(|id| self.api[id].head.qualified == "std::basic_ostream<char>");
+        let is_stream =
+            stream.ty.referent().record().is_some_and(|id| self.api[id].head.qualified == "std::ostream");
         let name = match value.ty.referent().kind {
             TypeKind::Record(id, _) if self.api[id].kin.is_none() => &self.names.records[id.0],
             TypeKind::Enum(id) => &self.names.enums[id.0],

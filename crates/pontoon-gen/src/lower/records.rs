@@ -135,6 +135,7 @@ fn object_traits(name: &Ident) -> TokenStream {
     let text = name.to_string();
     quote! {
         impl ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } }
+        impl ::core::convert::AsMut<Self> for #name { #[inline] fn as_mut(&mut self) -> &mut Self { self } }
         impl ::core::fmt::Debug for #name {
             fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 __out.debug_tuple(#text).field(&::pontoon::glue::address(self)).finish()

@@ -34,6 +34,9 @@ impl Lowering<'_> {
             _ => {}
         }
         let borrowed = self.received(ty, roles, false)?;
+        if self.builds_view(function) {
+            return Ok((borrowed, function.params.iter().any(|param| self.is_lent_copy(&param.ty))));
+        }
         if !borrows(&borrowed.rust) || roles.is_static {
             return Ok((borrowed, false));
         }
@@ -45,13 +48,7 @@ impl Lowering<'_> {
         let could_hold = |param: &&Param| {
             let is_named = roles.from.as_ref().is_none_or(|from| from.contains(&param.name));
             let value = param.ty.pointee().unwrap_or(param.ty.referent());
-            let is_copy = self.kin(value).is_some_and(|kin| {
-                !matches!(kin, Kin::StringView | Kin::Span | Kin::SharedPtr | Kin::Function)
-            });
-            is_named
-                && is_copy
-                && (param.ty.is_reference() || param.ty.pointee().is_some())
-                && (is_borrowing || self.could_contain(value, target))
+            is_named && self.is_lent_copy(&param.ty) && (is_borrowing || self.could_contain(value, target))
         };
         let points_at_copy = function.params.iter().any(|param| could_hold(&param));
         if !points_at_copy && (!is_shared || is_borrowing) {
@@ -63,6 +60,24 @@ impl Lowering<'_> {
             Ok(copied) if !borrows(&copied.rust) && (is_handle || !borrowed.needs_mut) => Ok((copied, false)),
             _ => Ok((borrowed, true)),
         }
+    }
+
+    /// Whether it constructs a class that holds a pointer but has no destructor, and so owns nothing.
+    pub(super) fn builds_view(&self, function: &Function) -> bool {
+        let class = function.result.record().filter(|_| function.is_constructor()).map(|id| &self.api[id]);
+        class.is_some_and(|it| {
+            it.traits.has(Traits::TRIVIALLY_COPYABLE)
+                && it.definition.as_ref().is_some_and(|it| it.has_pointer_field)
+        })
+    }
+
+    /// Whether C++ gets the address of a copy that ends with the call, such as a `const std::string &`.
+    pub(super) fn is_lent_copy(&self, param: &Type) -> bool {
+        let Some(value) = param.pointee().or(param.is_reference().then(|| param.referent())) else {
+            return false;
+        };
+        self.kin(value)
+            .is_some_and(|kin| !matches!(kin, Kin::StringView | Kin::Span | Kin::SharedPtr | Kin::Function))
     }
 
     /// Whether a `part`, or what a view of it shows, can lie inside a `whole`.

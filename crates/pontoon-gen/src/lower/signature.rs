@@ -132,9 +132,10 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn param_roles(&self, function: &Function, param: &Param) -> Roles {
+    pub(super) fn param_roles(&self, function: &Function, at: usize) -> Roles {
+        let param = &function.params[at];
         let kin = self.kin(param.ty.referent());
-        self.preset.roles(&function.subject(), &param.name, &param.spelling, |roles| {
+        self.preset.roles(&function.subject(), &function.param_name(at), &param.spelling, |roles| {
             fits(roles, &param.ty, false, kin)
         })
     }
@@ -160,7 +161,7 @@ impl Lowering<'_> {
 
     /// `for_builder` makes every argument one that a struct can hold for `'a`.
     pub(super) fn call(&mut self, function: &Function, terms: &Terms, for_builder: bool) -> Outcome<Call> {
-        let roles = |cx: &Self, param| terms.roles.clone().unwrap_or_else(|| cx.param_roles(function, param));
+        let roles = |cx: &Self, at| terms.roles.clone().unwrap_or_else(|| cx.param_roles(function, at));
         let mut result_roles = terms.roles.clone().unwrap_or_else(|| self.result_roles(function));
         result_roles.nullable = true;
         let owner = function.head.scope.record.filter(|_| function.receiver().is_some());
@@ -178,17 +179,20 @@ impl Lowering<'_> {
         });
 
         let (result, may_dangle) = self.result_shape(function, &result_roles, object.as_ref())?;
-        let latitude =
-            Latitude { generic: true, generic_inside: !for_builder, may_be_kept: borrows(&result.rust) };
+        let latitude = Latitude {
+            generic: true,
+            generic_inside: !for_builder,
+            may_be_kept: borrows(&result.rust) || self.builds_view(function),
+        };
         let mut args: Vec<Arg> = Vec::new();
         for (at, param) in function.params.iter().enumerate() {
-            let wanted = if param.name.is_empty() { format!("arg{at}") } else { param.name.clone() };
+            let wanted = function.param_name(at);
             let name = self.local_name(
                 &function.head.scope,
                 &wanted,
                 &args.iter().map(|arg| arg.name.clone()).collect::<Vec<_>>(),
             );
-            let roles = roles(self, param);
+            let roles = roles(self, at);
             let shape = if roles.out { Shape::default() } else { self.sent(&param.ty, &roles, latitude)? };
             if shape.is_one_way {
                 return Err(self.unsupported(&param.ty));

@@ -19,6 +19,8 @@ impl<'u> Importer<'_, '_, 'u> {
                 _ if cursor.parent().is_some_and(is_class)
                     && self.state.api.is_cxx
                     && !cursor.is_record() => {}
+                // What a constant expression happened to instantiate stands where its template does.
+                _ if cursor.template().is_some_and(|it| it.position() == cursor.position()) => {}
                 _ if self.state.files.has(&self.state.files.locate(cursor)) => self.declaration(cursor),
                 _ => {}
             }

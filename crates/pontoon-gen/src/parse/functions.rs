@@ -12,7 +12,12 @@ use crate::preset::Subject;
 impl<'u> Importer<'_, '_, 'u> {
     /// Reads a function, or what another declaration of it adds. `owner` is the class that offers it.
     pub fn function(&mut self, cursor: Cursor<'u>, owner: Option<RecordId>) -> Option<FunctionId> {
-        self.function_as(cursor, owner, cursor.access(), None)
+        let id = self.function_as(cursor, owner, cursor.access(), None)?;
+        // A friend that is also declared outside its class is no longer hidden.
+        if let Callee::Friend(name) = &self.state.api[id].callee {
+            self.api()[id].callee = Callee::Named(name.clone());
+        }
+        Some(id)
     }
 
     pub fn friend(&mut self, cursor: Cursor<'u>) {
@@ -156,7 +161,7 @@ impl<'u> Importer<'_, '_, 'u> {
         self.ask(Question::Result(id), |probe| format!("using {probe} = decltype({call});"));
     }
 
-    /// A later declaration can add names and defaults, and shows a friend to ordinary lookup.
+    /// A later declaration can add names and defaults.
     fn redeclare(&mut self, id: FunctionId, cursor: Cursor<'u>) {
         let function = &mut self.api()[id];
         for (param, again) in

@@ -153,9 +153,12 @@ impl<'u> Importer<'_, '_, 'u> {
             return self.api().aliases.push(Alias { head, target, is_macro: true });
         }
         let named = answer.get_even_if_wrong("_type").and_then(sole_name);
-        if let Some(target) =
-            named.filter(|it| it.kind() != CXCursor_EnumConstantDecl || !self.state.api.is_cxx)
-        {
+        // An enumerator of C is an `int`, unless it is reached by its own name, which needs its enum bound here.
+        let is_renamed = |it: &Cursor| {
+            it.kind() != CXCursor_EnumConstantDecl
+                || !self.state.api.is_cxx && self.state.files.has(&self.state.files.locate(*it))
+        };
+        if let Some(target) = named.filter(is_renamed) {
             let target = Target::Renamed(self.head(target).qualified);
             return self.api().usings.push(Using { head, target });
         }

@@ -39,6 +39,7 @@ impl<'u> Importer<'_, '_, 'u> {
             key: key.clone(),
             spelling,
             is_unnamed,
+            is_public: cursor.access() == Access::Public,
             is_union: cursor.kind() == CXCursor_UnionDecl,
             instance,
             kin: None,
@@ -121,8 +122,13 @@ impl<'u> Importer<'_, '_, 'u> {
         let (Some(size), Some(align), Some(cursor)) = (ty.size(), ty.align(), ty.declaration()) else {
             return;
         };
-        let mut definition =
-            Definition { size, align, has_mutable_field: has_mutable_field(ty), ..Default::default() };
+        let mut definition = Definition {
+            size,
+            align,
+            has_mutable_field: has_field(ty, Cursor::is_mutable),
+            has_pointer_field: has_field(ty, is_pointer),
+            ..Default::default()
+        };
         let is_standard = self.state.api[id].head.qualified.starts_with("std::");
         if is_standard {
             definition.has_hidden_state = true;
@@ -254,11 +260,15 @@ fn element_record(field: Cursor) -> Option<Ty> {
     layers.last().filter(|ty| ty.kind() == CXType_Record)
 }
 
-fn has_mutable_field(ty: Ty) -> bool {
-    ty.fields()
-        .into_iter()
-        .any(|field| field.is_mutable() || element_record(field).is_some_and(has_mutable_field))
-        || ty.bases().into_iter().any(|base| has_mutable_field(base.ty().canonical()))
+/// Whether `test` holds for a field of the class, of a base, or of a member.
+fn has_field<'u>(ty: Ty<'u>, test: fn(Cursor<'u>) -> bool) -> bool {
+    let is_inside = |field| element_record(field).is_some_and(|member| has_field(member, test));
+    ty.fields().into_iter().any(|field| test(field) || is_inside(field))
+        || ty.bases().into_iter().any(|base| has_field(base.ty().canonical(), test))
+}
+
+fn is_pointer(field: Cursor) -> bool {
+    [CXType_Pointer, CXType_LValueReference, CXType_RValueReference].contains(&field.ty().canonical().kind())
 }
 
 /// Whether an unnamed record, which no probe can name, could have been written in C.

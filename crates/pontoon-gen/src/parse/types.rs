@@ -10,6 +10,10 @@ use crate::ir::*;
 const POINTER_SIZED: [&str; 8] =
     ["size_t", "__size_t", "ssize_t", "__signed_size_t", "ptrdiff_t", "__ptrdiff_t", "intptr_t", "uintptr_t"];
 
+/// The standard's names for its `basic_` templates.
+const BASIC: &str = "string string_view ios istream ostream iostream streambuf stringbuf filebuf \
+                     istringstream ostringstream stringstream ifstream ofstream fstream";
+
 /// How the shim names a record or an enum.
 pub fn shim_spelling(ty: Ty) -> String {
     ty.canonical().unqualified().spelling().replace("(anonymous namespace)::", "")
@@ -18,9 +22,10 @@ pub fn shim_spelling(ty: Ty) -> String {
 /// A type's full name as people write it.
 pub fn display(ty: Ty) -> String {
     let mut text = ty.canonical().spelling().replace("(anonymous namespace)::", "");
+    let is_basic = text.contains("std::basic_");
     for (letter, prefix) in [("char", ""), ("wchar_t", "w"), ("char16_t", "u16"), ("char32_t", "u32")] {
-        for (template, name) in [("basic_string", "string"), ("basic_string_view", "string_view")] {
-            text = text.replace(&format!("std::{template}<{letter}>"), &format!("std::{prefix}{name}"));
+        for name in BASIC.split(' ').filter(|_| is_basic) {
+            text = text.replace(&format!("std::basic_{name}<{letter}>"), &format!("std::{prefix}{name}"));
         }
     }
     text

@@ -45,3 +45,15 @@ impl<T: Delete + fmt::Display + ?Sized> fmt::Display for Borrowing<'_, T> {
         self.object.fmt(f)
     }
 }
+
+impl<T: Delete + AsRef<U> + ?Sized, U: ?Sized> AsRef<U> for Borrowing<'_, T> {
+    fn as_ref(&self) -> &U {
+        self.object.as_ref()
+    }
+}
+
+impl<T: Delete + AsMut<U> + ?Sized, U: ?Sized> AsMut<U> for Borrowing<'_, T> {
+    fn as_mut(&mut self) -> &mut U {
+        self.object.as_mut()
+    }
+}

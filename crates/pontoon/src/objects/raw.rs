@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use crate::{AnyBits, Delete, Inherits, Native, Owned, Plain};
+use crate::{AnyBits, Inherits, Native, Plain};
 
 macro_rules! raw_pointer {
     ($(#[$doc:meta])* $name:ident) => {
@@ -97,15 +97,10 @@ macro_rules! raw_pointer {
             }
         }
 
-        impl<T: ?Sized> From<&mut T> for $name<T> {
-            fn from(object: &mut T) -> Self {
-                Self::from_address(std::ptr::from_mut(object).cast())
-            }
-        }
-
-        impl<T: Delete + ?Sized> From<&mut Owned<T>> for $name<T> {
-            fn from(object: &mut Owned<T>) -> Self {
-                Self::from(&mut **object)
+        /// From the object, its owner, or an object of a derived class.
+        impl<T: ?Sized, U: AsMut<T> + ?Sized> From<&mut U> for $name<T> {
+            fn from(object: &mut U) -> Self {
+                Self::from_address(crate::glue::address_mut(object.as_mut()))
             }
         }
 
@@ -144,14 +139,9 @@ impl<T: ?Sized> From<MutPtr<T>> for ConstPtr<T> {
     }
 }
 
-impl<T: ?Sized> From<&T> for ConstPtr<T> {
-    fn from(object: &T) -> Self {
-        Self::from_address(crate::glue::address(object))
-    }
-}
-
-impl<T: Delete + ?Sized> From<&Owned<T>> for ConstPtr<T> {
-    fn from(object: &Owned<T>) -> Self {
-        Self::from(&**object)
+/// From the object, its owner, or an object of a derived class.
+impl<T: ?Sized, U: AsRef<T> + ?Sized> From<&U> for ConstPtr<T> {
+    fn from(object: &U) -> Self {
+        Self::from_address(crate::glue::address(object.as_ref()))
     }
 }

@@ -54,3 +54,15 @@ impl<C: Delete + ?Sized, T> DerefMut for Subclass<C, T> {
         &mut self.object
     }
 }
+
+impl<C: Delete + AsRef<U> + ?Sized, T, U: ?Sized> AsRef<U> for Subclass<C, T> {
+    fn as_ref(&self) -> &U {
+        self.object.as_ref()
+    }
+}
+
+impl<C: Delete + AsMut<U> + ?Sized, T, U: ?Sized> AsMut<U> for Subclass<C, T> {
+    fn as_mut(&mut self) -> &mut U {
+        self.object.as_mut()
+    }
+}

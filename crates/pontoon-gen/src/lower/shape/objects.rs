@@ -108,6 +108,7 @@ impl Lowering<'_> {
         let (path, spelled) = (self.pointee(ty)?, self.unqualified(ty));
         let (rust, object, codec, store) = match class.holding {
             Holding::Incomplete | Holding::Plain => return Err(self.unsupported(ty)),
+            _ if !self.api[id].is_public => return Err(self.unsupported(ty)),
             _ if !class.is_ownable => return Err(Skip::NotOwnable(name)),
             Holding::Relocatable => {
                 (path, quote!(__value), "Inline", format!("::new (pn_out) {spelled}($);"))
