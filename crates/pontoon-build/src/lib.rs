@@ -112,3 +112,7 @@ impl Builder {
         cargo::build(&self.0)
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/binding.md")]
+struct Manual;

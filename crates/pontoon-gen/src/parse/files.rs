@@ -87,7 +87,9 @@ impl Files {
 
 /// Whether a pattern fits the end of a path, from one of its slashes on.
 pub fn matches_path(patterns: &[Pattern], path: &str) -> bool {
-    path.match_indices('/').any(|(at, _)| Pattern::any(patterns, &Subject::named(&path[at + 1..])))
+    // Every ending is tried, so that each pattern which fits counts as used.
+    let endings = path.match_indices('/').map(|(at, _)| Subject::named(&path[at + 1..]));
+    endings.filter(|ending| Pattern::any(patterns, ending)).count() > 0
 }
 
 /// The named headers, and what they include from the same library.

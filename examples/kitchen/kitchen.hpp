@@ -1,0 +1,20 @@
+#include <functional>
+#include <map>
+#include <string>
+
+class Pantry {
+public:
+    void stock(const std::string &item, int grams = 500) { shelf[item] += grams; }
+    int weight(const std::string &item) const { return shelf.at(item); }
+    void each(std::function<void(const std::string &, int)> visit) const {
+        for (auto &[item, grams] : shelf) visit(item, grams);
+    }
+    std::map<std::string, int> shelf;
+};
+
+struct Cook {
+    virtual ~Cook() = default;
+    virtual std::string dish() const = 0;
+    virtual int minutes() const { return 20; }
+    std::string order() const { return dish() + " in " + std::to_string(minutes()); }
+};

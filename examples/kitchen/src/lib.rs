@@ -1,0 +1,19 @@
+//! The bindings that the samples of the README and of the manual use.
+
+pontoon::include_bindings!();
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/mapping.md")]
+struct Mapping;
+
+#[test]
+fn the_manual_shows_the_header_as_it_is() {
+    let pages = [include_str!("../../../README.md"), include_str!("../../../docs/mapping.md")].concat();
+    for class in include_str!("../kitchen.hpp").split("\n\n").skip(1) {
+        assert!(pages.contains(class.trim()), "{class}");
+    }
+}
