@@ -38,6 +38,14 @@ impl Lowering<'_> {
             call.required = call.required.max(last + 1);
         }
         call.args[..call.required].iter_mut().for_each(|arg| arg.default = None);
+
+        // The `int` of a postfix operator only tells it from the prefix one.
+        let operands = call.args.len() + usize::from(function.receiver().is_some());
+        if let (Some("++" | "--"), 2, Some(mark)) = (function.operator(), operands, call.args.last_mut()) {
+            let name = &mark.name;
+            call.before.extend(quote!(let #name = 0i32;));
+            mark.declared = None;
+        }
         Ok(())
     }
 
