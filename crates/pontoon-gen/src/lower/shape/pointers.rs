@@ -35,7 +35,7 @@ impl Lowering<'_> {
             let shape = self.pointer_to_kin(pointee, roles, mode, latitude);
             return (shape.is_ok() || roles.needs_pointer()).then_some(shape);
         }
-        let thin = if roles.c_string {
+        let thin = if roles.c_string && !roles.owned {
             Ok(Thin {
                 rust: quote!(&'a ::core::ffi::CStr),
                 send: quote!(__value.as_ptr() as *mut ::core::ffi::c_void),
@@ -90,12 +90,17 @@ impl Lowering<'_> {
                 }
                 ::pontoon::UniquePtr::__adopt(__abi, __free)
             });
-            let thin = Thin {
-                rust: quote!(::pontoon::UniquePtr<#target>),
-                send: quote!(::core::ptr::null_mut()),
-                receive,
-                needs_mut: false,
+            let (rust, receive) = match roles.c_string {
+                // The text is copied, and freed as `__owner` goes.
+                true => (
+                    quote!(::std::ffi::CString),
+                    quote!((#receive).map(|__owner: ::pontoon::UniquePtr<#target>| {
+                        ::core::ffi::CStr::from_ptr(__abi.cast()).to_owned()
+                    })),
+                ),
+                false => (quote!(::pontoon::UniquePtr<#target>), receive),
             };
+            let thin = Thin { rust, send: quote!(::core::ptr::null_mut()), receive, needs_mut: false };
             return Ok(Shape { is_one_way: true, ..self.thin(ty, thin, roles.nullable) });
         }
         let Some(id) = pointee.record().filter(|&id| self.is_opaque(pointee) && self.class(id).is_ownable)
