@@ -38,11 +38,19 @@ template <class T> struct Boxed : Inline<T> {
     }
 };
 
+// A span of fixed extent takes its length on trust, and would read past a shorter slice.
+template <class T> auto fitted(std::size_t size, int) -> decltype(std::size_t(T::extent)) {
+    if (T::extent != std::size_t(-1) && T::extent != size)
+        throw std::length_error("the span needs exactly " + std::to_string(T::extent) + " elements");
+    return size;
+}
+template <class T> std::size_t fitted(std::size_t size, long) { return size; }
+
 // Strings and views, built from a pointer and a length.
 template <class T, class E> struct Span {
     static T read(Reader &reader) {
         E *start = reader.value<E *>();
-        return T(start, reader.value<std::size_t>());
+        return T(start, fitted<T>(reader.value<std::size_t>(), 0));
     }
     template <class V> static void write(Writer &writer, V &&range) {
         writer.value<const void *>(range.data());
@@ -84,7 +92,7 @@ template <class T, class E> struct Sequence {
 template <class T, class Element, class E> struct View {
     static T read(Reader &reader) {
         auto &elements = reader.keep(Sequence<std::vector<Element>, E>::read(reader));
-        return T(elements.data(), elements.size());
+        return T(elements.data(), fitted<T>(elements.size(), 0));
     }
     static void write(Writer &writer, const T &view) { Sequence<T, E>::write(writer, view); }
 };
