@@ -24,6 +24,10 @@ impl Lowering<'_> {
             return self.contiguous(ty, element, mode, is_whole);
         }
 
+        // What C++ wrote through the span would go to copies, and be lost.
+        if self.is_mutable_span(ty, element) && matches!(mode, Mode::Lend { .. }) {
+            return Err(self.unsupported(ty));
+        }
         // A view does not own its elements, so taking it copies them.
         let item =
             if is_view && mode == Mode::Own { self.copied(element)? } else { self.value(element, mode)? };
@@ -36,12 +40,15 @@ impl Lowering<'_> {
         Ok(Shape { codec, is_view: is_view || shape.is_view, ..shape })
     }
 
+    /// Of the standard's spans only those of const elements are read-only. A look-alike always is.
+    fn is_mutable_span(&self, ty: &Type, element: &Type) -> bool {
+        self.kin(ty) == Some(Kin::Span) && !element.is_const && self.unqualified(ty).starts_with("std::")
+    }
+
     /// Elements that Rust and C++ lay out alike, so that no copy is needed to look at them.
     fn contiguous(&mut self, ty: &Type, element: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
         let is_view = self.kin(ty) == Some(Kin::Span);
-        // Of the standard's spans only those of const elements are read-only. A look-alike always is.
-        let is_mutable =
-            is_view && !element.is_const && self.unqualified(ty).starts_with("std::") && mode != Mode::Own;
+        let is_mutable = self.is_mutable_span(ty, element) && mode != Mode::Own;
         let item = self.pointee(element)?;
         let read = quote!((&*__reader.span::<#item>()));
         let (rust, get) = match mode {
