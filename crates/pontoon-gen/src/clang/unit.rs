@@ -54,7 +54,8 @@ impl Unit {
             api::load()?.resource_dir.as_ref().map(|dir| format!("-resource-dir={}", dir.display()));
         let fixed = ["-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-spell-checking"];
         let comments = ["-fparse-all-comments", "-fretain-comments-from-system-headers"];
-        let ours = fixed.into_iter().chain(comments).chain(resources.as_deref());
+        // With C++20's modules on, clang refuses precompiled headers that kept their macros.
+        let ours = fixed.into_iter().chain(["-fno-cxx-modules"]).chain(comments).chain(resources.as_deref());
         let all = ours.chain(
             flags
                 .iter()
