@@ -8,12 +8,12 @@ use quote::quote;
 use super::calls::generics;
 use super::functions::Bound;
 use super::signature::Call;
-use super::tokens::{borrows, local_path, show, unsafety, with_lifetime};
+use super::tokens::{borrows, is_generic, local_path, show, unsafety, with_lifetime};
 use super::{Lowering, docs};
 use crate::ir::*;
 use crate::name::words::{extend, ident};
 use crate::name::{Space, base_name, module};
-use crate::preset::{Pattern, Subject};
+use crate::preset::{Kin, Pattern, Subject};
 
 /// An instantiation, seen as an impl of the template's trait.
 struct Case<'c> {
@@ -79,6 +79,15 @@ impl Lowering<'_> {
             let (name, declared) = (&arg.name, arg.declared.clone()?);
             if !is_argument(&arg.ty) {
                 params.push((declared, quote!(#name)));
+                continue;
+            }
+            // A parameter that takes any bytes also takes the string that the function returns.
+            if returns_key
+                && self.kin(argument) == Some(Kin::String)
+                && is_generic(&declared)
+                && !borrows(&declared)
+            {
+                params.push((quote!(Self), quote!(#name)));
                 continue;
             }
             let operand = self.operands(arg).into_iter().next().filter(|_| !borrows(&declared))?;
