@@ -161,6 +161,7 @@ impl Lowering<'_> {
         let kin = self.kin(value);
         let shape = match kin {
             Some(_) if is_mutable => return self.edit(value),
+            Some(kin) if is_read_only && latitude.generic => self.lent_kin(value, kin, roles, latitude)?,
             Some(kin) => self.sent_kin(value, kin, roles, latitude)?,
             None if is_mutable || ty.is_reference() && !self.is_plain(value) => self.reference(value)?,
             None if is_read_only && (latitude.may_be_kept || !super::plain::is_scalar(value)) => {
@@ -173,6 +174,15 @@ impl Lowering<'_> {
             && kin.is_none()
             && (is_read_only || !ty.is_reference());
         if may_convert { self.widened(shape, ty) } else { Ok(shape) }
+    }
+
+    /// A const reference. C++ only looks, so what cannot be copied for it must still be Rust's afterwards.
+    fn lent_kin(&mut self, ty: &Type, kin: Kin, roles: &Roles, latitude: Latitude) -> Outcome<Shape> {
+        if let Some(shape) = self.lent_unique(ty, kin, roles)? {
+            return Ok(shape);
+        }
+        let shape = self.sent_kin(ty, kin, roles, latitude)?;
+        Ok(if shape.needs_mut { self.edit(&ty.with_const(false)).unwrap_or(shape) } else { shape })
     }
 
     fn sent_kin(&mut self, ty: &Type, kin: Kin, roles: &Roles, latitude: Latitude) -> Outcome<Shape> {

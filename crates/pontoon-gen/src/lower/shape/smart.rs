@@ -3,11 +3,12 @@
 use proc_macro2::TokenTree;
 use quote::quote;
 
-use super::{Accepts, Mode, Shape};
+use super::{Accepts, Mode, Shape, Wire};
 use crate::ir::*;
 use crate::lower::classes::Holding;
 use crate::lower::tokens::elided;
 use crate::lower::{Lowering, Outcome};
+use crate::preset::{Kin, Roles};
 
 /// A parameter that takes the `T` of an `Option<T>` shape: null is often more than C++ can bear.
 pub(super) fn required(shape: Shape) -> Shape {
@@ -45,9 +46,7 @@ impl Lowering<'_> {
                 ..Shape::of(&[])
             });
         }
-        let deleter =
-            self.args(ty).get(1).and_then(Type::record).and_then(|id| self.api[id].instance.as_ref());
-        let is_deleted = deleter.is_some_and(|it| it.template == "std::default_delete");
+        let is_deleted = self.has_default_deleter(ty);
         let class = pointee.record().filter(|_| self.kin(pointee).is_none()).map(|id| (id, self.class(id)));
         let shape = match class {
             Some((id, class)) if is_deleted && class.holding == Holding::Opaque && class.is_ownable => {
@@ -89,6 +88,27 @@ impl Lowering<'_> {
             }
         };
         Ok(Shape { needs_mut: true, ..shape })
+    }
+
+    /// A `const std::unique_ptr<T>&` that holds Rust's object for the call. `None` for any other type.
+    pub(super) fn lent_unique(&mut self, ty: &Type, kin: Kin, roles: &Roles) -> Outcome<Option<Shape>> {
+        if kin != Kin::UniquePtr || !self.has_default_deleter(ty) {
+            return Ok(None);
+        }
+        let pointee = self.first_arg(ty)?;
+        if self.kin(pointee).is_some() || matches!(pointee.kind, TypeKind::Array(..)) {
+            return Ok(None);
+        }
+        let (object, spelled) = (self.reference(pointee)?, self.unqualified(ty));
+        let codec = format!("pontoon::Unowned<{spelled}, {}>", roles.nullable);
+        let lent = Shape { wire: Wire::Tape, is_temporary: true, ..object };
+        Ok(Some(Shape { codec, ..if roles.nullable { self.nullable(ty, lent) } else { lent } }))
+    }
+
+    fn has_default_deleter(&self, ty: &Type) -> bool {
+        let deleter =
+            self.args(ty).get(1).and_then(Type::record).and_then(|id| self.api[id].instance.as_ref());
+        deleter.is_some_and(|it| it.template == "std::default_delete")
     }
 
     pub(super) fn shared(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {

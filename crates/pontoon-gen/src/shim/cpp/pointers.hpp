@@ -10,6 +10,21 @@ template <class P> struct Unique {
     }
 };
 
+// A const reference to a std::unique_ptr, which holds Rust's object for the call and then lets go.
+template <class P, bool IsNullable> struct Unowned {
+    struct Loan {
+        Loan() = default;
+        Loan(Loan &&) = default;
+        ~Loan() { pointer.release(); }
+        P pointer;
+    };
+    static const P &read(Reader &reader) {
+        P &pointer = reader.keep(Loan()).pointer;
+        if (!IsNullable || reader.value<std::size_t>()) pointer.reset(reader.value<typename P::pointer>());
+        return pointer;
+    }
+};
+
 // A smart pointer that stays where it is, seen as a reference to its object.
 struct Pointee {
     template <class P> static void write(Writer &writer, const P &pointer) { writer.value<const void *>(pointer.get()); }
