@@ -36,6 +36,15 @@ impl Lowering<'_> {
         }
         call.args[..call.required].iter_mut().for_each(|arg| arg.default = None);
 
+        // A closure's panic cannot unwind through this function, so it has to wait until it returns.
+        for arg in
+            call.args.iter_mut().filter(|arg| function.is_noexcept && matches!(arg.shape.wire, Wire::Tape))
+        {
+            if arg.shape.codec.contains("pontoon::Function<") {
+                arg.shape.codec = format!("pontoon::WithoutUnwinding<{}>", arg.shape.codec);
+            }
+        }
+
         // The `int` of a postfix operator only tells it from the prefix one.
         let operands = call.args.len() + usize::from(function.receiver().is_some());
         if let (Some("++" | "--"), 2, Some(mark)) = (function.operator(), operands, call.args.last_mut()) {

@@ -63,13 +63,37 @@ public:
     void take() noexcept {}
 };
 
+// Says, while it lives, whether a noexcept function lies between this thread and its Rust caller.
+class Barrier {
+public:
+    explicit Barrier(bool is_raised) noexcept : outer_(std::exchange(raised_, is_raised)) {}
+    Barrier(Barrier &&other) noexcept : outer_(other.outer_), restores_(std::exchange(other.restores_, false)) {}
+    ~Barrier() {
+        if (restores_) raised_ = outer_;
+    }
+    static bool is_raised() noexcept { return raised_; }
+
+private:
+    static inline thread_local bool raised_ = false;
+    bool outer_, restores_ = true;
+};
+
+// The closures that are passed to a noexcept function.
+template <class E> struct WithoutUnwinding {
+    static auto read(Reader &reader) {
+        if (!Barrier::is_raised()) reader.keep(Barrier(true));
+        return E::read(reader);
+    }
+};
+
 template <bool MayThrow, class R, class Result, class... Codecs> struct Callback {
     template <class... A> static R call(const Closure &closure, A &&...arguments) {
         Writer writer;
         (Codecs::write(writer, std::forward<A>(arguments)), ...);
         Reply<R, Result> reply;
-        if (Failure *failure = closure.invoke(writer.give(), &reply)) {
-            if constexpr (MayThrow) raise(failure);
+        Failure *failure = (Barrier(false), closure.invoke(writer.give(), &reply));
+        if (failure) {
+            if (MayThrow && !Barrier::is_raised()) raise(failure);
             // Rust continues the panic when this returns to it. Until then C++ needs some result.
             failure->defer(failure);
             if constexpr (std::is_void_v<R> || std::is_default_constructible_v<R>) return R();
