@@ -8,6 +8,17 @@ use super::{Lowering, Outcome};
 use crate::ir::*;
 use crate::preset::{Kin, Roles};
 
+/// The templates that only say how a standard container works.
+const POLICIES: [&str; 7] = [
+    "std::allocator",
+    "std::char_traits",
+    "std::default_delete",
+    "std::equal_to",
+    "std::greater",
+    "std::hash",
+    "std::less",
+];
+
 impl Lowering<'_> {
     /// The result's shape, and whether it may point at something that safe code can invalidate.
     pub(super) fn result_shape(
@@ -48,7 +59,14 @@ impl Lowering<'_> {
         let could_hold = |param: &&Param| {
             let is_named = roles.from.as_ref().is_none_or(|from| from.contains(&param.name));
             let value = param.ty.pointee().unwrap_or(param.ty.referent());
-            is_named && self.is_lent_copy(&param.ty) && (is_borrowing || self.could_contain(value, target))
+            // A default argument is usually a temporary too.
+            let is_short_lived =
+                self.is_lent_copy(&param.ty) || param.ty.is_reference() && param.default.is_some();
+            // What can be changed does not lie inside a const object.
+            let sees_into_classes = !(borrowed.needs_mut && value.is_const);
+            is_named
+                && is_short_lived
+                && (is_borrowing || self.could_contain(value, target, sees_into_classes))
         };
         let points_at_copy = function.params.iter().any(|param| could_hold(&param));
         if !points_at_copy && (!is_shared || is_borrowing) {
@@ -71,30 +89,54 @@ impl Lowering<'_> {
         })
     }
 
-    /// Whether C++ gets the address of a copy that ends with the call, such as a `const std::string &`.
+    /// Whether C++ gets the address of a copy that ends with the call, such as a `const std::string &`,
+    /// or of something that no lifetime in the Rust signature holds.
     pub(super) fn is_lent_copy(&self, param: &Type) -> bool {
-        let Some(value) = param.pointee().or(param.is_reference().then(|| param.referent())) else {
-            return false;
-        };
-        self.kin(value)
-            .is_some_and(|kin| !matches!(kin, Kin::StringView | Kin::Span | Kin::SharedPtr | Kin::Function))
+        let value = param.pointee().unwrap_or(param.referent());
+        match self.kin(value) {
+            None | Some(Kin::StringView | Kin::SharedPtr | Kin::Function) => false,
+            Some(Kin::Span) => self.elements(value).any(|element| {
+                !self.is_plain(element)
+                    && element.record().is_none_or(|id| self.holding(id) != Holding::Relocatable)
+            }),
+            Some(_) => param.pointee().is_some() || param.is_reference() || self.refers_outside(value),
+        }
     }
 
-    /// Whether a `part`, or what a view of it shows, can lie inside a `whole`.
-    fn could_contain(&self, whole: &Type, part: &Type) -> bool {
+    /// Whether a container holds references, views or shared pointers, at any depth.
+    fn refers_outside(&self, container: &Type) -> bool {
+        self.elements(container).any(|element| match self.kin(element) {
+            Some(Kin::StringView | Kin::Span | Kin::SharedPtr) => true,
+            Some(_) => self.refers_outside(element),
+            None => element.is_reference(),
+        })
+    }
+
+    /// The type arguments of a container, without its allocator and the like.
+    fn elements<'t>(&'t self, container: &'t Type) -> impl Iterator<Item = &'t Type> {
+        let args = if let TypeKind::Record(_, args) = &container.kind { &args[..] } else { &[] };
+        args.iter().filter(|arg| {
+            let instance = arg.record().and_then(|id| self.api[id].instance.as_ref());
+            instance.is_none_or(|it| !POLICIES.contains(&it.template.as_str()))
+        })
+    }
+
+    /// Whether a `part`, or what a view of it shows, can lie inside a `whole`. A class can hold anything.
+    fn could_contain(&self, whole: &Type, part: &Type, sees_into_classes: bool) -> bool {
         let is_same =
             |a: &Type, b: &Type| a.with_const(false).spell(self.api) == b.with_const(false).spell(self.api);
-        let TypeKind::Record(_, held) = &whole.kind else { return is_same(whole, part) };
+        let whole = whole.referent();
+        let Some(id) = whole.record() else { return is_same(whole, part) };
         let shown = match (&part.kind, self.kin(part)) {
             (TypeKind::Record(_, args), Some(Kin::StringView | Kin::Span)) => {
                 args.first().cloned().or(Some(TypeKind::Prim(Prim::Char).into()))
             }
             _ => None,
         };
-        let is_inside = |whole: &Type| self.could_contain(whole, shown.as_ref().unwrap_or(part));
-        let is_base = whole
-            .record()
-            .is_some_and(|id| part.record().is_some_and(|base| self.api.ancestors(id).contains(&base)));
-        is_same(whole, part) || is_base || held.iter().any(is_inside)
+        let is_inside =
+            |whole: &Type| self.could_contain(whole, shown.as_ref().unwrap_or(part), sees_into_classes);
+        let is_base = part.record().is_some_and(|base| self.api.ancestors(id).contains(&base));
+        let is_class = sees_into_classes && self.api[id].kin.is_none();
+        is_same(whole, part) || is_base || is_class || self.elements(whole).any(is_inside)
     }
 }

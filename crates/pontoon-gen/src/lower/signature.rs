@@ -239,8 +239,10 @@ impl Lowering<'_> {
         object.iter_mut().for_each(|object| object.lends = may_lend("self"));
         let mut has_lender = object.as_ref().is_some_and(|object| object.lends);
         for (arg, param) in call.args.iter_mut().zip(&function.params) {
+            // C++ sees a copy of a shared pointer, but the object is the one that Rust's keeps alive.
+            let is_shared = self.kin(param.ty.referent()) == Some(Kin::SharedPtr);
             let lends = may_lend(&param.name)
-                && !arg.shape.is_temporary
+                && (!arg.shape.is_temporary || is_shared)
                 && arg.declared.as_ref().is_some_and(borrows);
             has_lender |= lends && (for_builder || arg.default.is_none());
             declare(arg, lends || for_builder);
@@ -259,6 +261,9 @@ impl Lowering<'_> {
             && function.origin == Origin::Declared
             || class.is_some_and(|it| it.bytes.exposes_pointers)
                 && matches!(function.origin, Origin::Conversion | Origin::Iterator);
+        let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
+            && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
+        let may_dangle = may_dangle || out_may_dangle;
         let given = if for_builder { &call.args[..] } else { &call.args[..call.required] };
         let is_raw = takes_raw || gives_raw && !is_harmless || given.iter().any(|arg| arg.shape.is_raw);
         call.is_safe = terms.is_vouched && !is_raw && !may_dangle && !is_global_mut && !function.is_variadic;
