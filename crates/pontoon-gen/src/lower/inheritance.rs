@@ -53,7 +53,7 @@ impl Lowering<'_> {
     }
 
     /// Whether a `&mut` to the base can be written through without touching the derived class's members.
-    fn is_whole(&self, base: RecordId) -> bool {
+    pub(super) fn is_whole(&self, base: RecordId) -> bool {
         self.holding(base) != Holding::Plain || !self.api[base].traits.has(Traits::SHARES_BYTES)
     }
 

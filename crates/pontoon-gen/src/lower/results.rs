@@ -80,6 +80,27 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether the result may be a base or member whose padding holds its neighbours, which
+    /// assigning it in Rust would overwrite.
+    pub(super) fn lends_part(&self, function: &Function) -> bool {
+        let result = &function.result;
+        let target = result.pointee().or(result.is_reference().then(|| result.referent()));
+        let Some(id) = target.and_then(Type::record).filter(|&id| !self.is_whole(id)) else { return false };
+        let bits = self.api[id].definition.as_ref().map_or(0, |it| it.size * 8);
+        let overlaps = |fields: &[Field]| {
+            fields.iter().filter(|it| it.ty.record() == Some(id)).any(|field| {
+                let taken = field.bit_offset..field.bit_offset + bits;
+                fields.iter().filter(|other| taken.contains(&other.bit_offset)).count() > 1
+            })
+        };
+        // Its own methods give back `self`, which the caller already has as `&mut`.
+        (function.head.scope.record != Some(id) || function.receiver().is_none())
+            && self.api.records.iter().any(|record| {
+                record.bases().any(|base| base == id)
+                    || record.definition.as_ref().is_some_and(|it| overlaps(&it.fields))
+            })
+    }
+
     /// Whether it constructs a class that holds a pointer but has no destructor, and so owns nothing.
     pub(super) fn builds_view(&self, function: &Function) -> bool {
         let class = function.result.record().filter(|_| function.is_constructor()).map(|id| &self.api[id]);

@@ -263,7 +263,7 @@ impl Lowering<'_> {
                 && matches!(function.origin, Origin::Conversion | Origin::Iterator);
         let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
             && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
-        let may_dangle = may_dangle || out_may_dangle;
+        let may_dangle = may_dangle || out_may_dangle || call.result.needs_mut && self.lends_part(function);
         let given = if for_builder { &call.args[..] } else { &call.args[..call.required] };
         let is_raw = takes_raw || gives_raw && !is_harmless || given.iter().any(|arg| arg.shape.is_raw);
         call.is_safe = terms.is_vouched && !is_raw && !may_dangle && !is_global_mut && !function.is_variadic;
