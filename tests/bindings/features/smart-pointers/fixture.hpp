@@ -27,6 +27,7 @@ inline std::unique_ptr<Animal> adopt(bool bird) { return bird ? std::unique_ptr<
 inline int release(std::unique_ptr<Animal> animal) { return animal->legs(); }
 inline int release_if_any(std::unique_ptr<Animal> animal) { return animal ? animal->legs() : 0; }
 inline int inspect(const std::unique_ptr<Animal> &animal) { return animal->legs(); }
+inline int inspect_if_any(const std::unique_ptr<Animal> &animal) { return animal ? animal->legs() : 0; }
 inline void replace(std::unique_ptr<Animal> &animal) { animal = std::make_unique<Bird>(); }
 inline std::unique_ptr<std::string> exclaim(std::unique_ptr<std::string> text) { *text += "!"; return text; }
 

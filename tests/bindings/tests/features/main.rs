@@ -1,0 +1,12 @@
+//! Real calls into each library in `features`.
+
+mod c_roles;
+mod c_types;
+mod callbacks;
+mod classes;
+mod lifetimes;
+mod loaded;
+mod preset_rules;
+mod smart_pointers;
+mod standard_types;
+mod support;
