@@ -32,7 +32,11 @@ fn a_flexible_array_starts_where_c_puts_it() {
 fn long_double_keeps_all_its_bits() {
     let one = LongDouble::from(1.0);
     assert_eq!(precise_add(one, 0, precise_epsilon()).to_bits(), one.to_bits() + 1);
-    assert_eq!(precise_add(0.25.into(), 2, one).to_f64(), 3.25);
+}
+
+#[test]
+fn long_double_among_other_arguments_and_in_a_struct() {
+    assert_eq!(precise_add(0.25.into(), 2, 1.0.into()).to_f64(), 3.25);
     let half = precise_halve(*precise::default().set_tag(1).set_value(5.0.into()));
     assert_eq!((half.tag, half.value.to_f64()), (2, 2.5));
 }

@@ -1,0 +1,7 @@
+use pontoon_fixtures::preset_rules::rules;
+
+struct Open;
+
+impl rules::ClosedImpl for Open {}
+
+fn main() {}
