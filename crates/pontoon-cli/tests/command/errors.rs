@@ -1,0 +1,46 @@
+//! Bad headers and presets: a message that says where, status 1, and no file touched.
+
+use crate::project::{Project, assert_mentions};
+
+const HEADER: &str = "int area(int side);\n";
+
+fn refusal_of_preset(rules: &str) -> String {
+    let preset = format!("version = 1\nheaders = ['shape.h']\n{rules}\n");
+    Project::with(&[("shape.h", HEADER), ("pontoon.toml", &preset)]).refusal("--preset pontoon.toml")
+}
+
+#[test]
+fn a_syntax_error_leaves_earlier_output_untouched() {
+    let project = Project::with(&[("shape.h", HEADER)]);
+    project.bind("shape.h");
+    project.write("shape.h", "int area(int side);\nint broken(int;\n");
+    assert_mentions(&project.refusal("shape.h"), &["shape.h:2:", "error: expected ')'"]);
+}
+
+#[test]
+fn a_missing_include_is_blamed_on_its_line() {
+    let project = Project::with(&[("shape.h", "#include \"inner.h\"\n"), ("inner.h", HEADER)]);
+    project.bind("shape.h");
+    project.write("inner.h", "\n\n#include \"gone.h\"\n");
+    assert_mentions(&project.refusal("shape.h"), &["inner.h:3:", "'gone.h' file not found"]);
+}
+
+#[test]
+fn a_missing_header_or_library_is_named() {
+    let project = Project::with(&[("shape.h", HEADER)]);
+    assert_mentions(&project.refusal("absent.h"), &["absent.h"]);
+    assert_mentions(&project.refusal("shape.h --link pontoon-absent"), &["`pontoon-absent`", "searched"]);
+}
+
+#[test]
+fn a_rule_that_matches_nothing() {
+    assert_mentions(&refusal_of_preset("safe = ['arae']"), &["pontoon.toml:3", "matches nothing", "`area`"]);
+    assert_mentions(&refusal_of_preset("[params]\narea = { size = 'out' }"), &["pontoon.toml:4", "`size`"]);
+}
+
+#[test]
+fn a_misspelt_key_or_role() {
+    assert_mentions(&refusal_of_preset("no-fial = ['area']"), &["pontoon.toml:3", "`no-fial`", "`no-fail`"]);
+    let role = refusal_of_preset("[params]\narea = { side = 'borowed' }");
+    assert_mentions(&role, &["pontoon.toml:4", "`borrowed`"]);
+}

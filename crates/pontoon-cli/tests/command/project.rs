@@ -1,0 +1,116 @@
+//! A folder outside the workspace in which to run `pontoon` and cargo.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// The standard output of a command that must succeed.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{command:?} ended with {status}:\n{}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+pub fn assert_mentions(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "`{part}` is not in:\n{message}");
+    }
+}
+
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// A program to run in this folder, with arguments separated by spaces.
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn pontoon(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_pontoon"), arguments)
+    }
+
+    /// Runs `pontoon bind` into `out`.
+    #[track_caller]
+    pub fn bind(&self, arguments: &str) {
+        succeed(&mut self.pontoon(&format!("bind --out out {arguments}")));
+    }
+
+    /// The message of a `pontoon bind` that must end with status 1 and change nothing in the folder.
+    #[track_caller]
+    pub fn refusal(&self, arguments: &str) -> String {
+        let before = self.contents();
+        let output = self.pontoon(&format!("bind --out out {arguments}")).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(self.contents() == before, "it changed the folder, and said: {message}");
+        message
+    }
+
+    /// Every file in the folder.
+    pub fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let (mut files, mut folders) = (BTreeMap::new(), vec![self.0.path().to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    files.insert(path.clone(), fs::read(path).unwrap());
+                }
+            }
+        }
+        files
+    }
+
+    /// The entries of `out/report.json` that are bound.
+    pub fn bound(&self) -> Vec<Value> {
+        let report: Value = serde_json::from_slice(&fs::read(self.path("out/report.json")).unwrap()).unwrap();
+        let entries = report["declarations"].as_array().unwrap();
+        entries.iter().filter(|entry| entry["status"] == "bound").cloned().collect()
+    }
+
+    /// Builds `main` against crates given by name and folder, and returns what it prints with an empty
+    /// environment. Programs share a target folder, so each needs a `name` of its own.
+    #[track_caller]
+    pub fn run_program(&self, name: &str, dependencies: &[(&str, PathBuf)], main: &str) -> String {
+        let by_path = |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?} }}\n");
+        let dependencies: String = dependencies.iter().map(by_path).collect();
+        let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
+        let profile = "[profile.dev]\ndebug = false\nincremental = false\n";
+        self.write("app/Cargo.toml", &format!("{package}[dependencies]\n{dependencies}{profile}"));
+        self.write("app/src/main.rs", main);
+        // The workspace's versions, so that a new release of a dependency cannot fail the test.
+        fs::copy(workspace().join("Cargo.lock"), self.path("app/Cargo.lock")).unwrap();
+
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs");
+        let mut build = self.command(env!("CARGO"), "build --quiet --manifest-path app/Cargo.toml");
+        succeed(build.env("CARGO_TARGET_DIR", &target).env("RUSTFLAGS", "-Dwarnings"));
+        succeed(Command::new(target.join("debug").join(name)).env_clear())
+    }
+}
