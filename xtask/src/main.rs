@@ -5,7 +5,7 @@ mod step;
 
 use std::process::ExitCode;
 
-use step::{Result, cargo, step};
+use step::{Result, cargo, cargo_with, step};
 
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
@@ -25,6 +25,17 @@ const TEST_PACKAGES: &[&str] = &[
     "libleveldb-dev",
 ];
 
+/// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".
+const VALGRIND: (&str, &str) = (
+    "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER",
+    "valgrind -q --error-exitcode=1 --leak-check=full \
+     --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect",
+);
+
+/// The tests that call generated bindings, less one: valgrind computes `long double` in 64 bits.
+const CALLS: &str =
+    "--package pontoon-fixtures --test corpus --test features -- --skip long_double_keeps_all_its_bits";
+
 fn setup() -> Result {
     step("libclang", setup::libclang)?;
     step("vendor packages", setup::vendor_packages)
@@ -40,7 +51,16 @@ fn test() -> Result {
     step("Debian packages", || setup::debian_packages(TEST_PACKAGES))?;
     step("rustfmt", || cargo("fmt --all --check"))?;
     step("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings"))?;
-    step("tests", || cargo("test --workspace --all-features --no-fail-fast"))
+    step("tests", || cargo("test --workspace --all-features --no-fail-fast"))?;
+    step("native memory under valgrind", || {
+        cargo_with(&[VALGRIND], "test --package pontoon --all-features --lib --test memory")
+    })?;
+    step("bindings under valgrind", || cargo_with(&[VALGRIND], &format!("test {CALLS}")))?;
+    // Optimised, because undefined behaviour in the glue may show only then.
+    step("bindings built by clang, optimised, under valgrind", || {
+        cargo_with(&[("CC", "clang-22"), ("CXX", "clang++-22"), VALGRIND], &format!("test --release {CALLS}"))
+    })?;
+    step("every float as Float8_e5m2", || cargo("test --package pontoon-torch --release --test float8_e5m2"))
 }
 
 fn main() -> ExitCode {

@@ -18,8 +18,14 @@ pub fn step(name: &str, work: impl FnOnce() -> Result) -> Result {
 
 /// Runs cargo in the workspace, with arguments separated by spaces.
 pub fn cargo(arguments: &str) -> Result {
+    cargo_with(&[], arguments)
+}
+
+/// [`cargo`], with more environment variables.
+pub fn cargo_with(variables: &[(&str, &str)], arguments: &str) -> Result {
     let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args(arguments.split_whitespace())
+        .envs(variables.iter().copied())
         .current_dir(workspace())
         .status()
         .map_err(|error| format!("cannot run cargo: {error}"))?;
