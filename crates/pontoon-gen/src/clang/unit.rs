@@ -42,9 +42,11 @@ impl Unit {
     /// Parses headers, keeping their macros, in a form that can be precompiled.
     pub fn headers(file: &Path, flags: &[String]) -> Result<Self> {
         let keep_macros = CXTranslationUnit_DetailedPreprocessingRecord;
+        // Otherwise every probe would instantiate the templates that the headers themselves use.
+        let once = ["-w", "-Xclang", "-fpch-instantiate-templates"].map(String::from);
         Self::parse(
             file,
-            flags,
+            &[flags, &once].concat(),
             keep_macros | CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete,
         )
     }
@@ -194,8 +196,17 @@ pub struct Precompiled {
 impl Precompiled {
     /// Parses `source` as if it followed the headers.
     pub fn parse(&self, source: &str) -> Result<Unit> {
+        self.parse_with(source, &self.flags)
+    }
+
+    /// The errors of `source`. Without warnings to look for, this is much quicker than `parse`.
+    pub fn check(&self, source: &str) -> Result<Vec<Diagnostic>> {
+        Ok(self.parse_with(source, &[&self.flags[..], &["-w".to_owned()]].concat())?.errors())
+    }
+
+    fn parse_with(&self, source: &str, flags: &[String]) -> Result<Unit> {
         std::fs::write(&self.file, source).map_err(Error::file(&self.file))?;
-        Unit::parse(&self.file, &self.flags, CXTranslationUnit_None)
+        Unit::parse(&self.file, flags, CXTranslationUnit_None)
     }
 
     /// The line of that source which has an error, or whose use of a template led to it.

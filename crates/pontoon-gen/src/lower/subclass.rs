@@ -18,6 +18,7 @@ use crate::ir::*;
 use crate::name::words::ident;
 use crate::name::{Space, module};
 use crate::preset::Roles;
+use crate::shim::Piece;
 use crate::skip::Skip;
 
 /// The names of what is generated for one class.
@@ -52,7 +53,7 @@ impl<'a> Lowering<'a> {
         let [r#trait, subclass] = [&trait_name, &subclass_name].map(|name| local_path(&module(scope), name));
         let family = Family { class: id, r#trait, subclass, spelling: definition.symbol.clone() };
         let destructor = self.destructor_of(&subclass_name, &family.spelling, Holding::Opaque)?;
-        self.keep(definition);
+        self.keep(Piece { is_shared: true, ..definition });
 
         // Every base call is settled first: a method whose default cannot be written has none.
         let mut base_calls = Vec::new();

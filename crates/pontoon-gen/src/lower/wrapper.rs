@@ -60,8 +60,8 @@ impl Lowering<'_> {
             let text = format!(
                 "__attribute__((cold, noinline)) static void *$name() noexcept {{ return pontoon::caught({rule}); }}"
             );
-            match self.piece("caught", &text) {
-                Ok(symbol) => self.on_exception = symbol,
+            match self.draft("caught", &text) {
+                Ok(piece) => self.on_exception = self.keep(Piece { is_shared: true, ..piece }),
                 Err(skip) => self.out.misfits.push(format!("a rule in `messages` is wrong: {skip}")),
             }
         }

@@ -25,6 +25,8 @@ pub struct Piece {
     pub text: String,
     /// Whether it defines constant data, whose bytes the generator reads back.
     pub is_data: bool,
+    /// Whether other pieces use what it defines.
+    pub is_shared: bool,
 }
 
 impl Piece {
@@ -33,7 +35,7 @@ impl Piece {
         let hint: String =
             hint.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').take(40).collect();
         let symbol = format!("{prefix}_{hint}_{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
-        Self { text: text.replace("$name", &symbol), symbol, is_data: false }
+        Self { text: text.replace("$name", &symbol), symbol, is_data: false, is_shared: false }
     }
 }
 

@@ -20,6 +20,9 @@ use crate::skip::Skip;
 use crate::toolchain::{failure, output, run};
 use crate::{Error, Result};
 
+/// How many pieces libclang gets at once. An error costs another pass over its batch alone.
+const BATCH: usize = 1000;
+
 /// What the compilers and the libraries have said so far.
 #[derive(Default)]
 pub struct Findings {
@@ -45,6 +48,8 @@ pub struct Verifier<'v> {
     pub findings: Findings,
     /// The object files of the preset's sources, then of the shim.
     pub objects: Vec<PathBuf>,
+    /// The pieces that libclang has accepted.
+    passed: HashSet<String>,
     /// The pieces in the shim's object file, if it may be linked as it is.
     compiled: Option<HashSet<String>>,
 }
@@ -68,6 +73,7 @@ impl<'v> Verifier<'v> {
             opt_level,
             findings: Findings { exports, ..Findings::default() },
             objects,
+            passed: HashSet::new(),
             compiled: None,
         })
     }
@@ -92,16 +98,39 @@ impl<'v> Verifier<'v> {
         self.findings.failures.entry(piece.symbol.clone()).or_insert(skip);
     }
 
+    /// Returns whether libclang refused any piece.
     fn check_with_libclang(&mut self, pieces: &[Piece]) -> Result<bool> {
-        let (listing, precompiled) = (Listing::new("", pieces), &self.parsed.precompiled);
-        let errors = precompiled.parse(&listing.text)?.errors();
         let before = self.findings.failures.len();
-        for error in &errors {
-            if let Some(piece) = precompiled.line_to_blame(error).and_then(|line| listing.piece_at(line)) {
-                self.fail(piece, Skip::DoesNotCompile(error.message.clone()));
-            }
+        let (shared, own): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_shared);
+        let unchecked: Vec<&Piece> =
+            own.into_iter().filter(|piece| !self.passed.contains(&piece.symbol)).collect();
+        for batch in unchecked.chunks(BATCH) {
+            let is_used = |shared: &&Piece| batch.iter().any(|piece| piece.text.contains(&shared.symbol));
+            self.check_batch(
+                shared.iter().copied().filter(is_used).chain(batch.iter().copied()).cloned().collect(),
+            )?;
         }
         Ok(self.findings.failures.len() > before)
+    }
+
+    /// A template's error is shown only for the first piece that needs it, so a batch has passed
+    /// only when it has no error at all.
+    fn check_batch(&mut self, mut batch: Vec<Piece>) -> Result<()> {
+        let precompiled = &self.parsed.precompiled;
+        loop {
+            let listing = Listing::new("", &batch);
+            let errors = precompiled.check(&listing.text)?;
+            let blamed = errors
+                .iter()
+                .filter_map(|error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error)));
+            blamed.for_each(|(piece, error)| self.fail(piece, Skip::DoesNotCompile(error.message.clone())));
+            let size = batch.len();
+            batch.retain(|piece| !self.findings.failures.contains_key(&piece.symbol));
+            if batch.len() == size {
+                self.passed.extend(batch.into_iter().map(|piece| piece.symbol));
+                return Ok(());
+            }
+        }
     }
 
     /// Returns whether the compiler refused any piece.
