@@ -62,7 +62,7 @@ fn results_borrow_from_what_the_preset_names() -> Result<()> {
     let mut book = Book::new()?;
     book.write("one")?;
     // The probe is gone before the result is used.
-    let found = book.same_as(&*Page::new("one")?)?;
+    let found = book.same_as(&Page::new("one").unwrap())?;
     assert!(std::ptr::addr_eq(found, book.page(0)?.unwrap()));
     assert!(book.page(1)?.is_none());
     Ok(())
