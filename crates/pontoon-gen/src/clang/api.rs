@@ -96,6 +96,7 @@ functions! {
     clang_getCursorExtent(CXCursor) -> CXSourceRange;
     clang_getCursorType(CXCursor) -> CXType;
     clang_getCursorSemanticParent(CXCursor) -> CXCursor;
+    clang_getCanonicalCursor(CXCursor) -> CXCursor;
     clang_getCursorDefinition(CXCursor) -> CXCursor;
     clang_getCursorReferenced(CXCursor) -> CXCursor;
     clang_getSpecializedCursorTemplate(CXCursor) -> CXCursor;

@@ -68,6 +68,7 @@ impl<'u> Cursor<'u> {
     relatives! {
         parent clang_getCursorSemanticParent,
         definition clang_getCursorDefinition,
+        first_declaration clang_getCanonicalCursor,
         referenced clang_getCursorReferenced,
         template clang_getSpecializedCursorTemplate,
         initializer clang_Cursor_getVarDeclInitializer,

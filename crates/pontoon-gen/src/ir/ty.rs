@@ -30,6 +30,7 @@ prims! {
     Char "char" "i8" 1,
     SChar "signed char" "i8" 1,
     UChar "unsigned char" "u8" 1,
+    Byte "std::byte" "u8" 1,
     Char8 "char8_t" "u8" 1,
     Char16 "char16_t" "u16" 2,
     Char32 "char32_t" "u32" 4,
@@ -115,8 +116,13 @@ impl From<TypeKind> for Type {
 }
 
 impl Type {
+    /// An array is as const as its elements.
     pub fn with_const(&self, is_const: bool) -> Self {
-        Self { is_const, ..self.clone() }
+        let kind = match &self.kind {
+            TypeKind::Array(element, len) => TypeKind::Array(Box::new(element.with_const(is_const)), *len),
+            kind => kind.clone(),
+        };
+        Self { kind, is_const, ..*self }
     }
 
     pub fn reference(self) -> Self {

@@ -50,8 +50,9 @@ impl Lowering<'_> {
         if let Some(owner) = head.scope.record {
             self.record_path(owner)?;
         }
+        let is_incomplete = ty.record().is_some_and(|id| self.holding(id) == Holding::Incomplete);
         match value {
-            Value::Symbol(symbol) if self.is_plain(ty) => {
+            Value::Symbol(symbol) if self.is_plain(ty) || is_incomplete => {
                 return self.linked_variable(variable, name, symbol);
             }
             Value::Symbol(_) | Value::Place => {}
@@ -85,7 +86,11 @@ impl Lowering<'_> {
             return Err(Skip::NeedsLinking);
         }
         self.findings.require_export(symbol)?;
-        let (ident, rust, doc) = (ident(name), self.plain(ty)?, docs::attributes(head.doc.as_deref(), None));
+        let (ident, rust, doc) = (
+            ident(name),
+            self.plain(ty).or_else(|_| self.pointee(ty))?,
+            docs::attributes(head.doc.as_deref(), None),
+        );
         let kind =
             if ty.element().is_const && !ty.is_volatile { quote!(safe static) } else { quote!(static mut) };
         self.add_item(

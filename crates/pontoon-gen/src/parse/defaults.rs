@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use clang_sys::*;
 
 use super::importer::Importer;
+use super::templates::is_parameter;
 use crate::clang::{Cursor, Number};
 use crate::ir::*;
 
@@ -74,9 +75,6 @@ impl<'u> Importer<'_, '_, 'u> {
         let parent = target.parent()?;
         let (api, name) = (&self.state.api, target.name());
         let owner = api[id].head.scope.record.map(|owner| &api[owner]);
-        let is_parameter = |it: &Cursor| {
-            [CXCursor_TemplateTypeParameter, CXCursor_NonTypeTemplateParameter].contains(&it.kind())
-        };
         if is_parameter(&target) {
             let instance =
                 if parent.kind() == CXCursor_ClassTemplate { &owner?.instance } else { &api[id].instance };

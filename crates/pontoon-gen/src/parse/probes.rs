@@ -25,6 +25,7 @@ pub enum Question {
     ListedFunction(usize),
     MacroSignature(usize),
     ExternFunction,
+    Friend,
     Macro {
         head: Head,
         signature: String,
@@ -179,6 +180,10 @@ impl<'u> Importer<'_, '_, 'u> {
             (Question::ListedFunction(at), Some(probe)) => {
                 let rule = &preset.instantiate[at];
                 self.read_instantiated(probe, Some(rule.parts().0)).then(|| rule.mark_used());
+            }
+            (Question::Friend, Some(probe)) => {
+                let again = probe.descendants().into_iter().find(|it| it.kind() == CXCursor_FunctionDecl);
+                again.and_then(Cursor::first_declaration).into_iter().for_each(|friend| self.friend(friend));
             }
             (Question::ExternFunction, Some(probe)) => _ = self.read_instantiated(probe, None),
             (Question::MacroSignature(at), Some(declaration)) => {

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use clang_sys::*;
 
 use super::importer::Importer;
-use super::probes::Question;
 use super::types::{display, shim_spelling};
 use crate::clang::{Cursor, Ty};
 use crate::ir::*;
@@ -157,9 +156,9 @@ impl<'u> Importer<'_, '_, 'u> {
         for field in ty.fields() {
             let bit_offset = outer.bit_offset + field.bit_offset();
             let canonical = field.ty().canonical();
-            let inner = canonical
-                .declaration()
-                .filter(|it| it.is_record() && it.is_unnamed() && is_c_like(canonical));
+            let inner = canonical.declaration().filter(|it| {
+                it.is_record() && it.is_unnamed() && (it.is_anonymous_member() || is_c_like(canonical))
+            });
             if field.access() != Access::Public {
                 definition.has_hidden_state = true;
             } else if let Some(inner) = inner {
@@ -169,8 +168,6 @@ impl<'u> Importer<'_, '_, 'u> {
                     format!("{}{}.", outer.path, field.name())
                 };
                 self.read_fields(id, canonical, Place { path: &path, bit_offset, in_union }, definition);
-            } else if canonical.declaration().is_some_and(Cursor::is_anonymous_member) {
-                definition.has_hidden_state = true;
             } else if !field.name().is_empty() {
                 let head = self.state.head_in(
                     self.state.scope_in(id),
@@ -208,15 +205,11 @@ impl<'u> Importer<'_, '_, 'u> {
         let is_declaration =
             |child: &Cursor| child.kind() < CXCursor_ObjCSuperClassRef || child.kind() == CXCursor_FriendDecl;
         if !children.iter().any(is_declaration) {
-            // An instantiation shows no children, so its template tells which static members to ask for.
-            let statics =
-                cursor.template().and_then(Cursor::definition).map(Cursor::children).unwrap_or_default();
-            for member in
-                statics.iter().filter(|it| it.kind() == CXCursor_VarDecl && it.access() == Access::Public)
-            {
-                let name = format!("{}::{}", self.state.api[id].spelling, member.name());
-                self.ask(Question::StaticMember, |probe| format!("auto &&{probe} = {name};"));
-            }
+            cursor
+                .template()
+                .and_then(Cursor::definition)
+                .into_iter()
+                .for_each(|it| self.ask_about_members(id, it));
         }
         for child in children {
             match child.kind() {

@@ -56,10 +56,53 @@ impl<'u> Importer<'_, '_, 'u> {
         } else {
             Vec::new()
         };
-        let opened: String = namespaces.iter().map(|name| format!("namespace {name} {{ ")).collect();
-        let (friend, closed) = (words.join(" "), "}".repeat(namespaces.len()));
+        let friend = words.join(" ");
         self.ask(Question::ExternFunction, |probe| {
-            format!("{opened}struct {probe} {{ friend {friend}; }}; {closed}")
+            within(&namespaces, &format!("struct {probe} {{ friend {friend}; }};"))
+        });
+    }
+
+    /// libclang lists only an instantiation's fields and methods. Its template tells what else to ask for.
+    pub fn ask_about_members(&mut self, id: RecordId, template: Cursor<'u>) {
+        let class = self.state.api[id].spelling.clone();
+        for member in template.children() {
+            let friend = member.children().into_iter().find(|it| it.kind() == CXCursor_FunctionDecl);
+            match (member.kind(), friend) {
+                (CXCursor_VarDecl, _) if member.access() == Access::Public => {
+                    self.ask(Question::StaticMember, |probe| {
+                        format!("auto &&{probe} = {class}::{};", member.name())
+                    });
+                }
+                (CXCursor_FriendDecl, Some(friend)) => self.ask_about_friend(id, template, friend),
+                _ => {}
+            }
+        }
+    }
+
+    /// Declares a hidden friend again, in a class where the template's names mean what they do in the instantiation.
+    fn ask_about_friend(&mut self, id: RecordId, template: Cursor<'u>, friend: Cursor<'u>) {
+        let (api, record) = (&self.state.api, &self.state.api[id]);
+        let args = record.instance.iter().flat_map(|instance| &instance.args);
+        let named = template
+            .children()
+            .into_iter()
+            .filter(is_parameter)
+            .zip(args)
+            .filter(|it| !it.0.name().is_empty());
+        let names: String = named
+            .map(|(parameter, arg)| match &arg.ty {
+                Some(ty) => format!("using {} = {}; ", parameter.name(), ty.spell(api)),
+                None => format!("static constexpr auto {} = {}; ", parameter.name(), arg.display),
+            })
+            .collect();
+        let base =
+            if record.traits.has(Traits::FINAL) { String::new() } else { format!(" : {}", record.spelling) };
+        let printed = friend.printed().replace('\n', " ");
+        let declaration =
+            printed.split(" {").next().unwrap_or_default().trim_end_matches(" = default").to_owned();
+        let namespaces = record.head.scope.namespaces.clone();
+        self.ask(Question::Friend, |probe| {
+            within(&namespaces, &format!("struct {probe}{base} {{ {names}friend {declaration}; }};"))
         });
     }
 
@@ -82,6 +125,14 @@ impl<'u> Importer<'_, '_, 'u> {
         self.function_as(function, owner, Access::Public, args.as_deref().filter(|args| *args != "<>"))
             .is_some()
     }
+}
+
+pub fn is_parameter(cursor: &Cursor) -> bool {
+    [CXCursor_TemplateTypeParameter, CXCursor_NonTypeTemplateParameter].contains(&cursor.kind())
+}
+
+fn within(namespaces: &[String], text: &str) -> String {
+    namespaces.iter().rfold(text.to_owned(), |inner, name| format!("namespace {name} {{ {inner} }}"))
 }
 
 /// The arguments of the last template in a name: `b` and `c<d>` for `X<a>::Y<b, c<d>>`.

@@ -48,8 +48,9 @@ impl<'u> Importer<'_, '_, 'u> {
         let canonical = written.canonical();
         let mut ty = self.unqualified(written);
         ty.is_volatile = canonical.is_volatile();
-        qualify(&mut ty, canonical.is_const());
-        ty
+        ty.is_const = false;
+        // clang makes an array const where C makes its elements const.
+        if canonical.is_const() { ty.with_const(true) } else { ty }
     }
 
     /// A parameter's type, after arrays and functions have become pointers.
@@ -97,6 +98,9 @@ impl<'u> Importer<'_, '_, 'u> {
                     is_variadic: ty.is_variadic(),
                     is_noexcept: ty.is_noexcept(),
                 }))
+            }
+            _ if canonical.kind() == CXType_Enum && shim_spelling(canonical) == "std::byte" => {
+                TypeKind::Prim(Prim::Byte)
             }
             _ if canonical.kind() == CXType_Enum => match self.enumeration(canonical) {
                 Some(id) if self.state.api[id].head.name.is_empty() => {
@@ -158,14 +162,6 @@ impl<'u> Importer<'_, '_, 'u> {
         }
         let id = self.alias(cursor);
         Type { sugar: Sugar::Alias(id), ..self.state.api[id].target.clone() }
-    }
-}
-
-/// clang makes an array const where C makes its elements const.
-fn qualify(ty: &mut Type, is_const: bool) {
-    ty.is_const = is_const;
-    if let (TypeKind::Array(element, _), true) = (&mut ty.kind, is_const) {
-        qualify(element, true);
     }
 }
 

@@ -13,6 +13,7 @@ use crate::Result;
 pub(crate) enum Kin {
     String,
     StringView,
+    Path,
     Span,
     Vector,
     List,
@@ -40,7 +41,8 @@ impl Kin {
         Some(match name.strip_prefix("std::")? {
             "basic_string" => Self::String,
             "basic_string_view" => Self::StringView,
-            "span" => Self::Span,
+            "span" | "initializer_list" => Self::Span,
+            "filesystem::path" => Self::Path,
             "vector" => Self::Vector,
             "list" | "deque" => Self::List,
             "array" => Self::Array,

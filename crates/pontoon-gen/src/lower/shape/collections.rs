@@ -42,7 +42,7 @@ impl Lowering<'_> {
 
     /// Of the standard's spans only those of const elements are read-only. A look-alike always is.
     fn is_mutable_span(&self, ty: &Type, element: &Type) -> bool {
-        self.kin(ty) == Some(Kin::Span) && !element.is_const && self.unqualified(ty).starts_with("std::")
+        self.kin(ty) == Some(Kin::Span) && !element.is_const && self.unqualified(ty).starts_with("std::span<")
     }
 
     /// Elements that Rust and C++ lay out alike, so that no copy is needed to look at them.

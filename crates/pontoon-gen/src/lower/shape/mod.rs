@@ -267,6 +267,7 @@ impl Lowering<'_> {
         match kin {
             Kin::String | Kin::StringView => self.text(ty, mode),
             Kin::Vector | Kin::Span | Kin::List => self.sequence(ty, mode, false),
+            Kin::Path => Ok(self.path(ty, mode)),
             Kin::Array => self.array(ty, mode),
             Kin::Set | Kin::Multiset | Kin::UnorderedSet | Kin::Map | Kin::Multimap | Kin::UnorderedMap => {
                 self.keyed(ty, kin, mode)

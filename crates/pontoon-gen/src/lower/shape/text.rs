@@ -1,4 +1,4 @@
-//! Strings and string views. Their bytes cross as they are: NULs, and whatever is not UTF-8.
+//! Strings, string views and paths. Their bytes cross as they are: NULs, and whatever is not UTF-8.
 
 use quote::quote;
 
@@ -30,6 +30,26 @@ impl Lowering<'_> {
             )),
         };
         Ok(Shape { accepts: (generic && self.letter(ty)?.size() == 1).then_some(accepts), ..shape })
+    }
+
+    pub(super) fn path(&self, ty: &Type, mode: Mode) -> Shape {
+        let (path, bytes) = (quote!(::std::path::Path), quote!(::std::os::unix::ffi::OsStrExt));
+        let borrowed = quote!(#path::new(<::std::ffi::OsStr as #bytes>::from_bytes(&*__reader.span::<u8>())));
+        let (rust, get) = match mode {
+            Mode::Lend { generic: true } => (quote!(impl ::core::convert::AsRef<#path>), borrowed),
+            Mode::Own => (quote!(::std::path::PathBuf), quote!(#borrowed.to_owned())),
+            _ => (quote!(&'a #path), borrowed),
+        };
+        let span = quote!(::pontoon::glue::span(#bytes::as_bytes(::core::convert::AsRef::<#path>::as_ref(&*__value).as_os_str())));
+        let codec = format!("pontoon::Path<{}>", self.unqualified(ty));
+        Shape {
+            rust,
+            codec,
+            put: quote!(__tape.value(#span);),
+            get,
+            wire: Wire::Span(span),
+            ..Shape::of(&[])
+        }
     }
 
     pub(in crate::lower) fn std_string(&self) -> Shape {

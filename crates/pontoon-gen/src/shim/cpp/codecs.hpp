@@ -46,16 +46,34 @@ template <class T> auto fitted(std::size_t size, int) -> decltype(std::size_t(T:
 }
 template <class T> std::size_t fitted(std::size_t size, long) { return size; }
 
+template <class T> struct Viewing {
+    template <class E> static T make(E *start, std::size_t size) { return T(start, size); }
+};
+
+// Only the compiler may construct an initializer_list. The ABI makes it a pointer and a length.
+template <class E> struct Viewing<std::initializer_list<E>> {
+    static std::initializer_list<E> make(const E *start, std::size_t size) {
+        const Word parts[] = {start, reinterpret_cast<Word>(size)};
+        return Reader(parts).value<std::initializer_list<E>>();
+    }
+};
+
 // Strings and views, built from a pointer and a length.
 template <class T, class E> struct Span {
     static T read(Reader &reader) {
         E *start = reader.value<E *>();
-        return T(start, fitted<T>(reader.value<std::size_t>(), 0));
+        return Viewing<T>::make(start, fitted<T>(reader.value<std::size_t>(), 0));
     }
     template <class V> static void write(Writer &writer, V &&range) {
-        writer.value<const void *>(range.data());
+        writer.value<const void *>(std::data(range));
         writer.value<std::size_t>(range.size());
     }
+};
+
+template <class T> struct Path {
+    using Native = Span<std::string, const char>;
+    static T read(Reader &reader) { return T(Native::read(reader)); }
+    static void write(Writer &writer, const T &path) { Native::write(writer, path.native()); }
 };
 
 // Vectors of plain values, built from two pointers.
@@ -92,7 +110,7 @@ template <class T, class E> struct Sequence {
 template <class T, class Element, class E> struct View {
     static T read(Reader &reader) {
         auto &elements = reader.keep(Sequence<std::vector<Element>, E>::read(reader));
-        return T(elements.data(), fitted<T>(elements.size(), 0));
+        return Viewing<T>::make(elements.data(), fitted<T>(elements.size(), 0));
     }
     static void write(Writer &writer, const T &view) { Sequence<T, E>::write(writer, view); }
 };
