@@ -6,6 +6,7 @@ mod callbacks;
 mod classes;
 mod lifetimes;
 mod loaded;
+mod oddities;
 mod preset_rules;
 mod smart_pointers;
 mod standard_types;

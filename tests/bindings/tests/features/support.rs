@@ -18,8 +18,13 @@ pub fn thrown<T>(outcome: pontoon::Result<T>) -> String {
 
 /// The `status` that a fixture's report gives a declaration, if it lists it.
 pub fn status(fixture: &str, name: &str) -> Option<String> {
+    field(fixture, name, "status")
+}
+
+/// One key of a declaration's entry in a fixture's report.
+pub fn field(fixture: &str, name: &str, key: &str) -> Option<String> {
     let text = std::fs::read(format!("{}/{fixture}/report.json", env!("OUT_DIR"))).unwrap();
     let report: serde_json::Value = serde_json::from_slice(&text).unwrap();
     let entry = report["declarations"].as_array().unwrap().iter().find(|entry| entry["name"] == name)?;
-    entry["status"].as_str().map(Into::into)
+    entry[key].as_str().map(Into::into)
 }
