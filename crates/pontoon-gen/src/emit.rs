@@ -33,9 +33,10 @@ pub fn rust(modules: BTreeMap<Vec<String>, Vec<TokenStream>>) -> Result<String> 
     // Names are the vendor's, and the code is uniform rather than minimal.
     let file = quote! {
         #[allow(
-            ambiguous_glob_reexports, clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::restriction,
-            hidden_glob_reexports, improper_ctypes, improper_ctypes_definitions, mismatched_lifetime_syntaxes, missing_docs,
-            mixed_script_confusables, nonstandard_style, rustdoc::all, unknown_lints, unnecessary_transmutes, unused
+            ambiguous_glob_reexports, clashing_extern_declarations, clippy::all, clippy::pedantic,
+            clippy::restriction, hidden_glob_reexports, improper_ctypes, improper_ctypes_definitions,
+            mismatched_lifetime_syntaxes, missing_docs, mixed_script_confusables, nonstandard_style,
+            rustdoc::all, unknown_lints, unnecessary_transmutes, unused
         )]
         mod __bindings { #items }
         #[allow(unused_imports)]
@@ -66,36 +67,36 @@ fn module(modules: &BTreeMap<Vec<String>, Vec<TokenStream>>, path: &[String]) ->
 /// Turns each `__root::a::b::Item` into the shortest path from the module `here`.
 fn relative(tokens: TokenStream, here: &[String]) -> TokenStream {
     let trees: Vec<TokenTree> = tokens.into_iter().collect();
-    let (mut out, mut at) = (Vec::<TokenTree>::new(), 0);
-    while let Some(tree) = trees.get(at) {
-        at += 1;
+    let (mut out, mut rest) = (Vec::<TokenTree>::new(), &trees[..]);
+    while let Some((tree, after)) = rest.split_first() {
+        rest = after;
         match tree {
             TokenTree::Group(group) => {
                 out.push(Group::new(group.delimiter(), relative(group.stream(), here)).into())
             }
             TokenTree::Ident(root) if root == "__root" => {
-                // Each segment is `:`, `:` and a name; one that no `::` follows is the item, not a module.
-                let is_module = |depth: &usize| {
-                    let is_followed = matches!(trees.get(at + 3 * depth + 3), Some(TokenTree::Punct(it)) if it.as_char() == ':');
-                    is_followed
-                        && matches!(&trees[at + 3 * depth + 2], TokenTree::Ident(name) if *name == ident(&here[*depth]))
-                };
-                let shared = (0..here.len()).take_while(is_module).count();
-                at += 3 * shared;
-                let supers = (shared..here.len()).map(|_| quote!(super));
-                // A bare lower-case name could be a parameter's, and the other two are generic parameters'.
-                let is_unmistakable = matches!(&trees[at + 2], TokenTree::Ident(name) if {
-                    let name = name.to_string();
-                    name.starts_with(char::is_uppercase) && !["Type", "Derived", "Implementation"].contains(&name.as_str())
-                });
-                match (shared == here.len(), is_unmistakable) {
-                    (true, true) => at += 2,
-                    (true, false) => out.extend(quote!(self)),
-                    (false, _) => out.extend(quote!(#(#supers)::*)),
-                }
+                let (start, skipped) = path_start(rest, here);
+                out.extend(start);
+                rest = &rest[skipped..];
             }
             other => out.push(other.clone()),
         }
     }
     out.into_iter().collect()
+}
+
+/// What replaces `__root`, and how many of the tokens after it. Each segment is three: `:`, `:` and a name.
+fn path_start(path: &[TokenTree], here: &[String]) -> (TokenStream, usize) {
+    let segment = |depth: usize| path[3 * depth + 2].to_string();
+    let is_module = |depth: usize| path.get(3 * depth + 3).is_some_and(|next| next.to_string() == ":");
+    let shared = (0..here.len()).take_while(|&at| is_module(at) && ident(&here[at]) == segment(at)).count();
+    if shared < here.len() {
+        let supers = (shared..here.len()).map(|_| quote!(super));
+        return (quote!(#(#supers)::*), 3 * shared);
+    }
+    // A bare name could be taken for a parameter, or for one of our generic parameters.
+    let name = segment(shared);
+    let is_clear =
+        name.starts_with(char::is_uppercase) && !["Type", "Derived", "Implementation"].contains(&&*name);
+    if is_clear { (TokenStream::new(), 3 * shared + 2) } else { (quote!(self), 3 * shared) }
 }

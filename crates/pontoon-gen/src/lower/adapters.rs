@@ -75,7 +75,9 @@ impl Lowering<'_> {
         let measured = quote!(::pontoon::glue::length::<#count_type>(#name.len()));
         call.before.extend(match call.args[length].declared.take() {
             Some(_) => quote!(let #count = #measured;),
-            None => quote!(::core::assert_eq!(#count, #measured, "slices that share a length must be equally long");),
+            None => quote! {
+                ::core::assert_eq!(#count, #measured, "slices that share a length must be equally long");
+            },
         });
         call.before.extend(quote!(let #name = #name.#start().cast();));
         let is_raw = !is_bytes && self.bytes(&pointee).exposes_pointers;
@@ -98,7 +100,10 @@ impl Lowering<'_> {
             Wire::Direct(direct) if is_zeroable => {
                 let (out, receive) = (&direct.out, &direct.receive);
                 let shape = self.sent(&ty, &lent, Latitude::default())?;
-                let initial = quote!(let mut #slot: #out = ::core::mem::zeroed(); let #name = &mut *(&raw mut #slot).cast(););
+                let initial = quote! {
+                    let mut #slot: #out = ::core::mem::zeroed();
+                    let #name = &mut *(&raw mut #slot).cast();
+                };
                 (shape, initial, quote!({ let __abi = #slot; #receive }))
             }
             _ if self.kin(target).is_some_and(|kin| kin != crate::preset::Kin::Variant) => {
@@ -155,7 +160,10 @@ impl Lowering<'_> {
             true => (
                 quote!(::core::ops::FnMut #signature_tokens),
                 quote!((*#held.cast::<::core::cell::RefCell<__F>>()).borrow_mut()),
-                quote!(let __closure = ::core::cell::RefCell::new(#name); let #context_name = ::pontoon::glue::address(&__closure) as _;),
+                quote! {
+                    let __closure = ::core::cell::RefCell::new(#name);
+                    let #context_name = ::pontoon::glue::address(&__closure) as _;
+                },
             ),
             false => (
                 quote!(::core::ops::Fn #signature_tokens + ::core::marker::Send + ::core::marker::Sync + 'static),
@@ -169,12 +177,17 @@ impl Lowering<'_> {
         );
         if let Some(destroy) = destroy {
             let frees = call.args[destroy].ty.pointee().and_then(Type::function);
-            if is_scoped || !frees.is_some_and(|it| it.result.is_void() && matches!(&it.params[..], [only] if is_context(only) && !only.pointee().is_some_and(|to| to.is_const))) {
-                return Err(Skip::Rule(format!("`{free}` must be a `void (*)(void *)`, of a callback that is not `scoped`")));
+            let takes_context = |it: &Signature| it.spell(self.api).starts_with("void(void *)");
+            if is_scoped || !frees.is_some_and(takes_context) {
+                let problem = "must be a `void (*)(void *)`, of a callback that is not `scoped`";
+                return Err(Skip::Rule(format!("`{free}` {problem}")));
             }
         }
         call.before.extend(quote! {
-            fn #trampolines<__F: #bound>(_: &__F) -> (unsafe extern "C" fn(#(#types),*) #output, unsafe extern "C" fn(*mut ::core::ffi::c_void)) {
+            fn #trampolines<__F: #bound>(_: &__F) -> (
+                unsafe extern "C" fn(#(#types),*) #output,
+                unsafe extern "C" fn(*mut ::core::ffi::c_void),
+            ) {
                 unsafe extern "C" fn __call<__F: #bound>(#(#names: #types),*) #output {
                     unsafe { ::pontoon::glue::c_callback(|| (#function)(#(#passed),*), ::core::mem::zeroed()) }
                 }

@@ -193,7 +193,12 @@ impl Call {
         let (call, resumes_panic) = match route {
             Route::Loaded(loaded) => (loaded.call(&signature, values), loaded.resumes_panic),
             Route::Linked { symbol, resumes_panic } => (
-                quote!({ unsafe extern "C" { #[link_name = #symbol] fn __function #signature; } __function(#(#values),*) }),
+                quote! {
+                    {
+                        unsafe extern "C" { #[link_name = #symbol] fn __function #signature; }
+                        __function(#(#values),*)
+                    }
+                },
                 *resumes_panic,
             ),
             Route::Shim(_) => (quote!(), false),

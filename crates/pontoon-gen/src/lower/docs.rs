@@ -63,7 +63,7 @@ fn unmarked(comment: &str) -> Vec<String> {
             .trim_end()
             .to_owned()
     };
-    comment.split('\n').map(|line| line.trim_end_matches('\r')).map(strip).collect()
+    comment.replace("\r\n", "\n").split(['\n', '\r']).map(strip).collect()
 }
 
 fn markdown(comment: &str) -> Vec<String> {

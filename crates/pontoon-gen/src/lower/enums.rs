@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::aliases::Item;
@@ -13,7 +14,7 @@ use crate::name::words::ident;
 use crate::report::Kind;
 
 /// A value of an integer type, `bool` included.
-pub fn integer(value: i128, prim: Prim) -> proc_macro2::TokenStream {
+pub fn integer(value: i128, prim: Prim) -> TokenStream {
     if prim == Prim::Bool {
         (value != 0).then(|| quote!(true)).unwrap_or(quote!(false))
     } else {
@@ -23,76 +24,69 @@ pub fn integer(value: i128, prim: Prim) -> proc_macro2::TokenStream {
 
 impl Lowering<'_> {
     pub(super) fn write_enum(&mut self, id: EnumId) {
-        let listed = &self.api[id];
-        let head = &listed.head;
-        let path = if head.name.is_empty() { None } else { Some(self.enum_path(id)) };
-        if let Some(path) = &path {
-            let shown = path
-                .as_ref()
-                .map(|it| format!("struct {}({})", show(it), listed.underlying.rust()))
-                .map_err(Clone::clone);
-            self.report(head, Kind::Type, format!("enum {}", head.qualified), shown);
+        let Enum { head, spelling, underlying, .. } = &self.api[id];
+        if head.name.is_empty() {
+            return self.write_enumerators(id, None, true);
         }
-        let is_written = !matches!(path, Some(Err(_)))
-            && !self.setup.inherited.enums.contains_key(shared_key(&listed.spelling));
-        let path = path.and_then(Result::ok);
+        let path = self.enum_path(id);
+        let shown = path.clone().map(|path| format!("struct {}({})", show(&path), underlying.rust()));
+        self.report(head, Kind::Type, format!("enum {}", head.qualified), shown);
+        let is_ours = path.is_ok() && !self.setup.inherited.enums.contains_key(shared_key(spelling));
+        self.write_enumerators(id, path.ok(), is_ours);
+        if is_ours {
+            let exported = self.public_path(&head.scope, &self.names.enums[id.0]);
+            self.out.exports.enums.insert(shared_key(spelling).to_owned(), exported);
+            self.add_item(&head.scope, self.newtype(id));
+        }
+    }
 
-        let (mut own, mut arms, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for (enumerator, (name, outer)) in listed.enumerators.iter().zip(self.names.enumerators[id.0].clone())
+    /// Reports each enumerator, and unless the enum is scoped writes it beside the enum, as C has it.
+    fn write_enumerators(&mut self, id: EnumId, path: Option<TokenStream>, is_ours: bool) {
+        let Enum { head, underlying, enumerators, .. } = &self.api[id];
+        // Without a name to go by, C gives the type `int` to enumerators that fit one.
+        let fits_int = !self.api.is_cxx && enumerators.iter().all(|it| i32::try_from(it.value).is_ok());
+        let ty = path.clone().unwrap_or(plain::prim(if fits_int { Prim::Int } else { *underlying }));
+        for (Enumerator { head: own, value }, (name, outer)) in
+            enumerators.iter().zip(self.names.enumerators[id.0].clone())
         {
-            let (constant, value) = (ident(&name), integer(enumerator.value, listed.underlying));
-            let doc = docs::attributes(enumerator.head.doc.as_deref(), None);
-            // C gives the type `int` to an enumerator that fits one.
-            let fits_int =
-                !self.api.is_cxx && listed.enumerators.iter().all(|it| i32::try_from(it.value).is_ok());
-            let (ty, shown, value_outside) = match &path {
-                Some(path) => (path.clone(), quote!(#path::#constant), quote!(#path::#constant)),
-                None => {
-                    let ty = plain::prim(if fits_int { Prim::Int } else { listed.underlying });
-                    (ty, self.member_path(&head.scope, outer.as_ref().unwrap_or(&name)), value.clone())
-                }
-            };
-            let signature = format!("{} = {}", enumerator.head.qualified, enumerator.value);
-            self.report(
-                &enumerator.head,
-                Kind::Constant,
-                signature,
-                Ok(format!("const {}: {}", show(&shown), show(&ty))),
-            );
-            if !is_written
-                || enumerator.head.selection == Selection::Excluded
-                || path.is_none() && !enumerator.head.is_selected()
-            {
-                continue;
-            }
-            own.push(quote!(#doc pub const #constant: Self = Self(#value);));
-            arms.extend(seen.insert(enumerator.value).then(|| quote!(#value => __out.write_str(#name),)));
-            if let Some(outer) = outer {
-                let constant = ident(&outer);
-                self.add_member(&head.scope, quote!(#doc pub const #constant: #ty = #value_outside;));
-                self.note_bound(&enumerator.head, Item::value(&head.scope, outer));
-            }
+            let on_enum =
+                path.as_ref().map(|path| (path, ident(&name))).map(|(path, name)| quote!(#path::#name));
+            let shown =
+                on_enum.clone().unwrap_or(self.member_path(&head.scope, outer.as_ref().unwrap_or(&name)));
+            let shown = format!("const {}: {}", show(&shown), show(&ty));
+            self.report(own, Kind::Constant, format!("{} = {value}", own.qualified), Ok(shown));
+
+            let is_wanted = own.is_selected() || own.selection == Selection::Needed && path.is_some();
+            let Some(outer) = outer.filter(|_| is_ours && is_wanted) else { continue };
+            let (name, doc) = (ident(&outer), docs::attributes(own.doc.as_deref(), None));
+            let value = on_enum.unwrap_or(integer(*value, *underlying));
+            self.add_member(&head.scope, quote!(#doc pub const #name: #ty = #value;));
+            self.note_bound(own, Item::value(&head.scope, outer));
         }
-        if !is_written || path.is_none() {
-            return;
+    }
+
+    fn newtype(&self, id: EnumId) -> TokenStream {
+        let (listed, text) = (&self.api[id], &self.names.enums[id.0]);
+        let (mut constants, mut arms, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let named = listed.enumerators.iter().zip(&self.names.enumerators[id.0]);
+        for (enumerator, (label, _)) in named.filter(|it| it.0.head.selection != Selection::Excluded) {
+            let (name, value) = (ident(label), integer(enumerator.value, listed.underlying));
+            let doc = docs::attributes(enumerator.head.doc.as_deref(), None);
+            constants.push(quote!(#doc pub const #name: Self = Self(#value);));
+            arms.extend(seen.insert(enumerator.value).then(|| quote!(#value => __out.write_str(#label),)));
         }
 
-        let text = self.names.enums[id.0].clone();
-        self.out
-            .exports
-            .enums
-            .insert(shared_key(&listed.spelling).to_owned(), self.public_path(&head.scope, &text));
-        let (name, underlying) = (ident(&text), plain::prim(listed.underlying));
-        let doc = docs::attributes(head.doc.as_deref(), (text != head.qualified).then_some(&head.qualified));
+        let (name, underlying, head) = (ident(text), plain::prim(listed.underlying), &listed.head);
+        let doc = docs::attributes(head.doc.as_deref(), (*text != head.qualified).then_some(&head.qualified));
         let any_bits =
             (listed.underlying != Prim::Bool).then(|| quote!(unsafe impl ::pontoon::AnyBits for #name {}));
         let flags = self.has_free_bit_operators(id).then(|| quote!(::pontoon::glue::flags!(#name);));
-        let item = quote! {
+        quote! {
             #doc
             #[repr(transparent)]
             #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
             pub struct #name(pub #underlying);
-            impl #name { #(#own)* }
+            impl #name { #(#constants)* }
             unsafe impl ::pontoon::Plain for #name {}
             #any_bits
             #flags
@@ -104,8 +98,7 @@ impl Lowering<'_> {
                     }
                 }
             }
-        };
-        self.add_item(&head.scope, item);
+        }
     }
 
     /// A plain enum has C's bit operators; a scoped one has only those that its library declares.

@@ -85,11 +85,15 @@ impl Lowering<'_> {
             return quote! {
                 #doc #safety
                 pub unsafe fn #getter(&self, __len: usize) -> &[#element] {
-                    unsafe { ::core::slice::from_raw_parts(::pontoon::glue::address(self).byte_add(#offset).cast(), __len) }
+                    unsafe {
+                        ::core::slice::from_raw_parts(::pontoon::glue::address(self).byte_add(#offset).cast(), __len)
+                    }
                 }
                 #doc #safety
                 pub unsafe fn #mutable(&mut self, __len: usize) -> &mut [#element] {
-                    unsafe { ::core::slice::from_raw_parts_mut(::pontoon::glue::address_mut(self).byte_add(#offset).cast(), __len) }
+                    unsafe {
+                        ::core::slice::from_raw_parts_mut(::pontoon::glue::address_mut(self).byte_add(#offset).cast(), __len)
+                    }
                 }
             };
         }

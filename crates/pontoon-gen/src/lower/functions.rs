@@ -140,7 +140,7 @@ impl Lowering<'_> {
         self.add_member(scope, item);
         if let Some(names) = builder.filter(|_| call.required < call.args.len()) {
             let lasting = self.call(function, terms, true)?;
-            self.write_builder(function, &names, &lasting, &call, &route);
+            self.write_builder(function, &names, &lasting, call.is_safe, &route);
         }
         Ok(self.bound(scope, name, call))
     }

@@ -101,9 +101,9 @@ impl Lowering<'_> {
         Some(Case { bound, call, key: with_lifetime(&key, "k"), params, returns_key })
     }
 
-    fn write_generic(&mut self, function: &Function, cases: &[Case]) {
-        let (scope, first) = (&function.head.scope, &cases[0]);
-        let Some(instance) = &function.instance else { return };
+    /// The names of the generic function and of its trait.
+    fn generic_names(&mut self, function: &Function, instance: &Instance) -> (String, String) {
+        let scope = &function.head.scope;
         let renamed =
             Pattern::lookup(&self.preset.rename, &Subject::new(&instance.template, &function.overload));
         let base = renamed.cloned().unwrap_or_else(|| base_name(function));
@@ -114,12 +114,15 @@ impl Lowering<'_> {
             base
         };
         let name = self.names.claim(Space::of_values(scope), &wanted);
-        let owner = scope.record.map(|id| self.names.records[id.0].clone());
-        let trait_name = self.names.claim(
-            Space::Types(module(scope)),
-            &owner.iter().cloned().chain([name.clone(), "Type".into()]).collect::<Vec<_>>().join("_"),
-        );
+        let owner = scope.record.map(|id| format!("{}_", self.names.records[id.0])).unwrap_or_default();
+        let trait_name = self.names.claim(Space::Types(module(scope)), &format!("{owner}{name}_Type"));
+        (name, trait_name)
+    }
 
+    fn write_generic(&mut self, function: &Function, cases: &[Case]) {
+        let (scope, first) = (&function.head.scope, &cases[0]);
+        let Some(instance) = &function.instance else { return };
+        let (name, trait_name) = self.generic_names(function, instance);
         let is_uniform = cases.iter().all(|case| show(&case.call.output()) == show(&first.call.output()));
         let has_output = !first.returns_key && !is_uniform;
         if has_output && cases.iter().any(|case| borrows(&case.call.output())) {
@@ -146,7 +149,7 @@ impl Lowering<'_> {
         };
         let (mut receiver, mut object_param, mut object) = (None, None, None);
         if let (Some(it), Some(owner)) =
-            (&first.call.object, owner.as_ref().map(|owner| local_path(&module(scope), owner)))
+            (&first.call.object, scope.record.map(|id| local_path(&module(scope), &self.names.records[id.0])))
         {
             let (lifetime, mutable) = (it.lends.then(|| quote!('a)), it.is_exclusive.then(|| quote!(mut)));
             (receiver, object_param, object) = (
@@ -163,9 +166,18 @@ impl Lowering<'_> {
         let impls = cases.iter().map(|Case { bound, call, key, params, .. }| {
             let (path, args, output) = (&bound.path, params.iter().map(|param| &param.1), call.output());
             let result = quote!(unsafe { #path(#object #(#args),*) });
-            let result = if is_fallible && !call.is_fallible { quote!(::core::result::Result::Ok(#result)) } else { result };
+            let result = if is_fallible && !call.is_fallible {
+                quote!(::core::result::Result::Ok(#result))
+            } else {
+                result
+            };
             let output = has_output.then(|| quote!(type Output = #output;));
-            quote!(impl<'k> #trait_ident for #key { #output #[inline] #unsafety fn __call #lifetimes #signature { #result } })
+            quote! {
+                impl<'k> #trait_ident for #key {
+                    #output #[inline]
+                    #unsafety fn __call #lifetimes #signature { #result }
+                }
+            }
         });
         let doc = docs::sentence(&format!("The types that `{}` is instantiated for.", instance.template));
         let output = has_output.then(|| {
@@ -174,7 +186,13 @@ impl Lowering<'_> {
                 type Output;
             )
         });
-        let items = quote!(#doc pub trait #trait_ident: ::core::marker::Sized { #output #[doc(hidden)] #unsafety fn __call #lifetimes #signature; } #(#impls)*);
+        let items = quote! {
+            #doc pub trait #trait_ident: ::core::marker::Sized {
+                #output #[doc(hidden)]
+                #unsafety fn __call #lifetimes #signature;
+            }
+            #(#impls)*
+        };
         self.add_item(scope, items);
 
         let (given_types, given_returns, name) = (types(quote!(Type)), returns(quote!(Type)), ident(&name));
@@ -182,6 +200,12 @@ impl Lowering<'_> {
         let (generics, object) =
             (generics(&signature, Some(&quote!(Type: #trait_ident))), receiver.map(|_| quote!(self,)));
         let doc = docs::attributes(function.head.doc.as_deref(), Some(&instance.template));
-        self.add_member(scope, quote!(#doc #[inline] pub #unsafety fn #name #generics #signature { unsafe { Type::__call(#object #(#names),*) } }));
+        self.add_member(
+            scope,
+            quote! {
+                #doc #[inline]
+                pub #unsafety fn #name #generics #signature { unsafe { Type::__call(#object #(#names),*) } }
+            },
+        );
     }
 }

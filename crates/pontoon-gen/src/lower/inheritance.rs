@@ -76,10 +76,17 @@ impl Lowering<'_> {
             record.traits.has(Traits::POLYMORPHIC).then(|| cast("dynamic_cast", spelling, &record.spelling));
         let down = down.and_then(|text| self.piece(&format!("from_{}", record.head.name), &text).ok()).map(|symbol| {
             let call = cast_call(&symbol);
-            quote!(#[inline] unsafe fn downcast(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call })
+            quote! {
+                #[inline]
+                unsafe fn downcast(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call }
+            }
         });
 
-        let pointer = |address| quote!(<#target as ::pontoon::Native>::from_address(<Self as ::pontoon::Inherits<#target>>::upcast(::pontoon::glue::#address(self))));
+        let pointer = |address| {
+            quote! {
+                <#target as ::pontoon::Native>::from_address(<Self as ::pontoon::Inherits<#target>>::upcast(::pontoon::glue::#address(self)))
+            }
+        };
         let (shared, exclusive) = (pointer(quote!(address)), pointer(quote!(address_mut)));
         let (shared, exclusive) = (quote!(unsafe { &*#shared }), quote!(unsafe { &mut *#exclusive }));
         let mut items = quote! {
@@ -91,11 +98,29 @@ impl Lowering<'_> {
             impl ::core::convert::AsRef<#target> for #path { #[inline] fn as_ref(&self) -> &#target { #shared } }
         };
         if derefs {
-            items.extend(quote!(impl ::core::ops::Deref for #path { type Target = #target; #[inline] fn deref(&self) -> &#target { #shared } }));
+            items.extend(quote! {
+                impl ::core::ops::Deref for #path {
+                    type Target = #target;
+                    #[inline]
+                    fn deref(&self) -> &#target { #shared }
+                }
+            });
         }
         if self.is_whole(base) {
-            items.extend(quote!(impl ::core::convert::AsMut<#target> for #path { #[inline] fn as_mut(&mut self) -> &mut #target { #exclusive } }));
-            items.extend(derefs.then(|| quote!(impl ::core::ops::DerefMut for #path { #[inline] fn deref_mut(&mut self) -> &mut #target { #exclusive } })));
+            items.extend(quote! {
+                impl ::core::convert::AsMut<#target> for #path {
+                    #[inline]
+                    fn as_mut(&mut self) -> &mut #target { #exclusive }
+                }
+            });
+            items.extend(derefs.then(|| {
+                quote! {
+                    impl ::core::ops::DerefMut for #path {
+                        #[inline]
+                        fn deref_mut(&mut self) -> &mut #target { #exclusive }
+                    }
+                }
+            }));
         }
         self.add_item(scope, items);
         Ok((target, exclusive))

@@ -28,7 +28,9 @@ impl Loaded {
         quote!({
             #symbol
             match __SYMBOL.address() {
-                ::core::result::Result::Ok(__address) => ::core::mem::transmute::<_, unsafe extern "C" fn #signature>(__address)(#(#values),*),
+                ::core::result::Result::Ok(__address) => {
+                    ::core::mem::transmute::<_, unsafe extern "C" fn #signature>(__address)(#(#values),*)
+                }
                 ::core::result::Result::Err(__error) => #fallback,
             }
         })
@@ -49,9 +51,15 @@ impl<'a> Lowering<'a> {
         let folders: Vec<String> =
             self.setup.native.library_folders.iter().map(|it| it.display().to_string()).collect();
         let statics = self.preset.load.iter().map(|(name, load)| {
-            let (name, files, doc) = (ident(&spell(name)), &load.files, docs::attributes(None, Some(&load.files.join(", "))));
-            let (variables, folders) = if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
-            quote!(#doc pub static #name: ::pontoon::Library = unsafe { ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*]) };)
+            let (name, files, doc) =
+                (ident(&spell(name)), &load.files, docs::attributes(None, Some(&load.files.join(", "))));
+            let (variables, folders) =
+                if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
+            quote! {
+                #doc pub static #name: ::pontoon::Library = unsafe {
+                    ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*])
+                };
+            }
         });
         if !self.names.try_claim(Space::Types(Vec::new()), "libraries") {
             self.out

@@ -17,6 +17,7 @@ mod generics;
 mod helpers;
 mod inheritance;
 mod layout;
+mod lifetimes;
 mod loading;
 mod operands;
 mod operators;

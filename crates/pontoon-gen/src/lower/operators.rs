@@ -68,11 +68,21 @@ impl Lowering<'_> {
             (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()), call.output());
         let body = invoke(bound, call, &[operand.pass(quote!(self))]);
         let for_owned = self.is_boxed(operand).then(|| {
-            quote!(impl ::pontoon::glue::Operator<#tag, ()> for #bare { type Output = #output; fn apply(&self, _: ()) -> #output { #body } })
+            quote! {
+                impl ::pontoon::glue::Operator<#tag, ()> for #bare {
+                    type Output = #output;
+                    fn apply(&self, _: ()) -> #output { #body }
+                }
+            }
         });
-        Some(
-            quote!(impl<'a> ::core::ops::#r#trait for #ty { type Output = #output; #[inline] fn #method(self) -> #output { #body } } #for_owned),
-        )
+        Some(quote! {
+            impl<'a> ::core::ops::#r#trait for #ty {
+                type Output = #output;
+                #[inline]
+                fn #method(self) -> #output { #body }
+            }
+            #for_owned
+        })
     }
 
     pub(super) fn binary(
@@ -111,7 +121,14 @@ impl Lowering<'_> {
                 let body = invoke(bound, call, &[quote!(self), value]);
                 let is_new = left.is_reference
                     && self.traits.claim(format!("{trait} {} {}", show(bare), show(&other)));
-                items.extend(is_new.then(|| quote!(impl<'b> ::core::ops::#r#trait<#other> for #bare { #[inline] fn #method(&mut self, __right: #other) { let _ = #body; } })));
+                items.extend(is_new.then(|| {
+                    quote! {
+                        impl<'b> ::core::ops::#r#trait<#other> for #bare {
+                            #[inline]
+                            fn #method(&mut self, __right: #other) { let _ = #body; }
+                        }
+                    }
+                }));
             } else if !left.is_mutable
                 && !borrows(&call.result.rust)
                 && self.traits.claim(format!("{name} {} {}", show(ty), show(&other)))
@@ -119,9 +136,20 @@ impl Lowering<'_> {
                 let (r#trait, method, output) =
                     (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()), call.output());
                 let body = invoke(bound, call, &[left.pass(quote!(self)), value]);
-                items.extend(quote!(impl<'a, 'b> ::core::ops::#r#trait<#other> for #ty { type Output = #output; #[inline] fn #method(self, __right: #other) -> #output { #body } }));
+                items.extend(quote! {
+                    impl<'a, 'b> ::core::ops::#r#trait<#other> for #ty {
+                        type Output = #output;
+                        #[inline]
+                        fn #method(self, __right: #other) -> #output { #body }
+                    }
+                });
                 items.extend((left.is_local && self.is_boxed(left)).then(|| {
-                    quote!(impl<'b> ::pontoon::glue::Operator<#tag, #other> for #bare { type Output = #output; fn apply(&self, __right: #other) -> #output { #body } })
+                    quote! {
+                        impl<'b> ::pontoon::glue::Operator<#tag, #other> for #bare {
+                            type Output = #output;
+                            fn apply(&self, __right: #other) -> #output { #body }
+                        }
+                    }
                 }));
             }
         }
@@ -158,7 +186,14 @@ impl Lowering<'_> {
         let compare = |a, b| invoke(bound, call, &[left.pass_borrowed(a), right.pass_borrowed(b)]);
         let forward = compare(quote!(self), quote!(__other));
         if function.operator() == Some("==") {
-            return self.traits.claim(equality).then(|| quote!(impl ::core::cmp::PartialEq<#other> for #this { #[inline] fn eq(&self, __other: &#other) -> bool { #forward } }));
+            return self.traits.claim(equality).then(|| {
+                quote! {
+                    impl ::core::cmp::PartialEq<#other> for #this {
+                        #[inline]
+                        fn eq(&self, __other: &#other) -> bool { #forward }
+                    }
+                }
+            });
         }
         if show(&this) == show(&other) && self.traits.claim(format!("PartialOrd {}", show(&this))) {
             let backward = compare(quote!(__other), quote!(self));
@@ -207,10 +242,23 @@ impl Lowering<'_> {
         );
         if !object.is_mutable {
             let is_new = self.traits.claim(format!("Index {pair}")) && self.traits.claim(with_output);
-            return is_new.then(|| quote!(impl<'b> ::core::ops::Index<#key> for #this { type Output = #output; #[inline] fn index(&self, __index: #key) -> &#output { #body } }));
+            return is_new.then(|| {
+                quote! {
+                    impl<'b> ::core::ops::Index<#key> for #this {
+                        type Output = #output;
+                        #[inline]
+                        fn index(&self, __index: #key) -> &#output { #body }
+                    }
+                }
+            });
         }
         if !referent.is_const && self.traits.claim(format!("IndexMut {pair}")) {
-            let item = quote!(impl<'b> ::core::ops::IndexMut<#key> for #this { #[inline] fn index_mut(&mut self, __index: #key) -> &mut #output { #body } });
+            let item = quote! {
+                impl<'b> ::core::ops::IndexMut<#key> for #this {
+                    #[inline]
+                    fn index_mut(&mut self, __index: #key) -> &mut #output { #body }
+                }
+            };
             self.traits.waiting.push((with_output, function.head.scope.clone(), item));
         }
         None

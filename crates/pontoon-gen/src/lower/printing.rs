@@ -46,7 +46,9 @@ impl Lowering<'_> {
         if self.traits.claim(format!("Display {}", show(this))) {
             let item = quote! {
                 impl ::core::fmt::Display for #this {
-                    fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { ::core::fmt::Display::fmt(&#text, __out) }
+                    fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        ::core::fmt::Display::fmt(&#text, __out)
+                    }
                 }
             };
             self.add_item(&operator.head.scope, item);

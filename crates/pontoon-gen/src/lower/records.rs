@@ -81,9 +81,15 @@ impl Lowering<'_> {
         }
         if class.converts {
             items.push(match class.holding {
-                Holding::Plain => quote!(impl ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }),
+                Holding::Plain => quote! {
+                    impl ::core::convert::From<&#name> for #name {
+                        fn from(__value: &Self) -> Self { *__value }
+                    }
+                },
                 Holding::Opaque if !class.is_ownable => TokenStream::new(),
-                Holding::Opaque => quote!(impl ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }),
+                Holding::Opaque => quote! {
+                    impl ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
+                },
                 _ => quote! {
                     impl ::pontoon::glue::Class for #name { type Value = Self; }
                     impl<'a> ::pontoon::IntoRef<'a, #name> for #name {
@@ -101,7 +107,11 @@ impl Lowering<'_> {
             can_be_thrown.then(|| self.piece(&format!("catch_{}", record.head.name), &catch))
         {
             let call = super::calls::cast_call(&symbol);
-            items.push(quote!(unsafe impl ::pontoon::glue::Catch for #name { unsafe fn catch(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call } }));
+            items.push(quote! {
+                unsafe impl ::pontoon::glue::Catch for #name {
+                    unsafe fn catch(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call }
+                }
+            });
         }
         self.add_item(&record.head.scope, quote!(#(#items)*));
     }

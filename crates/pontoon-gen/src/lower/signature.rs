@@ -1,16 +1,18 @@
-//! A function's Rust signature: the shape of each parameter, what the result borrows, and whether it is safe.
+//! A function's Rust signature: the shape of each parameter, and whether it is safe.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::shape::{Latitude, Shape, Wire};
-use super::tokens::{borrows, elided, is_generic, with_lifetime};
+use super::tokens::{borrows, with_lifetime};
 use super::{Lowering, Outcome};
 use crate::ir::*;
 use crate::name::words::{ident, is_usable, spell};
 use crate::name::{Space, module};
 use crate::preset::{Kin, Pattern, Roles};
-use crate::skip::Skip;
+
+/// The wrapper learns which defaults were given from the bits of one integer.
+const MOST_DEFAULTS: usize = 64;
 
 /// What is settled about a function before its types are looked at.
 #[derive(Clone, Default)]
@@ -161,56 +163,20 @@ impl Lowering<'_> {
 
     /// `for_builder` makes every argument one that a struct can hold for `'a`.
     pub(super) fn call(&mut self, function: &Function, terms: &Terms, for_builder: bool) -> Outcome<Call> {
-        let roles = |cx: &Self, at| terms.roles.clone().unwrap_or_else(|| cx.param_roles(function, at));
-        let mut result_roles = terms.roles.clone().unwrap_or_else(|| self.result_roles(function));
-        result_roles.nullable = true;
-        let owner = function.head.scope.record.filter(|_| function.receiver().is_some());
-        let class = owner.map(|id| self.class(id));
-        let mut object = owner.zip(function.receiver()).map(|(id, receiver)| {
-            let is_shared = class.is_some_and(|it| it.is_shared)
-                && function.origin != Origin::Setter
-                && function.operator() != Some("=");
-            Object {
-                spelling: self.api[id].spelling.clone(),
-                receiver,
-                is_exclusive: !receiver.is_const() && !is_shared,
-                lends: false,
-            }
-        });
-
+        let result_roles = terms.roles.clone().unwrap_or_else(|| self.result_roles(function));
+        let result_roles = Roles { nullable: true, ..result_roles };
+        let object = self.object_of(function);
         let (result, may_dangle) = self.result_shape(function, &result_roles, object.as_ref())?;
         let latitude = Latitude {
             generic: true,
             generic_inside: !for_builder,
             may_be_kept: borrows(&result.rust) || self.builds_view(function),
         };
-        let mut args: Vec<Arg> = Vec::new();
-        for (at, param) in function.params.iter().enumerate() {
-            let wanted = function.param_name(at);
-            let name = self.local_name(
-                &function.head.scope,
-                &wanted,
-                &args.iter().map(|arg| arg.name.clone()).collect::<Vec<_>>(),
-            );
-            let roles = roles(self, at);
-            let shape = if roles.out { Shape::default() } else { self.sent(&param.ty, &roles, latitude)? };
-            if shape.is_one_way {
-                return Err(self.unsupported(&param.ty));
-            }
-            args.push(Arg {
-                name,
-                ty: param.ty.clone(),
-                roles,
-                declared: Some(shape.param_type()),
-                shape,
-                prepare: None,
-                default: param.default.clone(),
-            });
-        }
         let mut call = Call {
-            object: None,
-            args,
-            required: function.required().max(function.params.len().saturating_sub(64)),
+            chains: function.origin == Origin::Setter && object.is_some(),
+            object,
+            args: self.args_of(function, terms, latitude)?,
+            required: function.required().max(function.params.len().saturating_sub(MOST_DEFAULTS)),
             before: TokenStream::new(),
             outs: Vec::new(),
             result,
@@ -218,77 +184,58 @@ impl Lowering<'_> {
             generics: None,
             is_safe: false,
             is_fallible: !terms.never_fails,
-            chains: function.origin == Origin::Setter && object.is_some(),
         };
         self.adapt(function, &mut call)?;
-
-        let result_borrows = borrows(&call.output());
-        let may_lend = |name: &str| {
-            result_borrows
-                && !result_roles.is_static
-                && result_roles.from.as_ref().is_none_or(|it| it.iter().any(|from| from == name))
-        };
-        if let Some(unknown) = result_roles
-            .from
-            .iter()
-            .flatten()
-            .find(|from| *from != "self" && function.params.iter().all(|it| it.name != **from))
-        {
-            return Err(Skip::Rule(format!("it has no parameter `{unknown}`")));
-        }
-        object.iter_mut().for_each(|object| object.lends = may_lend("self"));
-        let mut has_lender = object.as_ref().is_some_and(|object| object.lends);
-        for (arg, param) in call.args.iter_mut().zip(&function.params) {
-            // C++ sees a copy of a shared pointer, but the object is the one that Rust's keeps alive.
-            let is_shared = self.kin(param.ty.referent()) == Some(Kin::SharedPtr);
-            let lends = may_lend(&param.name)
-                && (!arg.shape.is_temporary || is_shared)
-                && arg.declared.as_ref().is_some_and(borrows);
-            has_lender |= lends && (for_builder || arg.default.is_none());
-            declare(arg, lends || for_builder);
-        }
-        call.lifetime = if has_lender { "a" } else { "static" };
-
-        // Two `&'static mut` to one plain value would alias.
-        let is_global_mut = !has_lender
-            && result_borrows
-            && call.result.needs_mut
-            && !self.is_opaque(function.result.pointee().unwrap_or(function.result.referent()));
-        let gives_raw = call.result.is_raw
-            && (call.result.needs_mut || call.result.is_one_way || function.result.pointee().is_some());
-        let is_harmless = function.origin == Origin::Getter && !call.result.needs_mut;
-        let takes_raw = class.is_some_and(|it| it.bytes.exposes_pointers)
-            && function.origin == Origin::Declared
-            || class.is_some_and(|it| it.bytes.exposes_pointers)
-                && matches!(function.origin, Origin::Conversion | Origin::Iterator);
-        let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
-            && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
-        let may_dangle = may_dangle || out_may_dangle || call.result.needs_mut && self.lends_part(function);
-        let given = if for_builder { &call.args[..] } else { &call.args[..call.required] };
-        let is_raw = takes_raw || gives_raw && !is_harmless || given.iter().any(|arg| arg.shape.is_raw);
-        call.is_safe = terms.is_vouched && !is_raw && !may_dangle && !is_global_mut && !function.is_variadic;
-        call.object = object;
+        self.assign_lifetimes(function, &mut call, &result_roles, for_builder)?;
+        call.is_safe = terms.is_vouched && !may_dangle && !self.stays_unsafe(function, &call);
         Ok(call)
     }
-}
 
-/// Settles an argument's type in the signature. One that `lasts` keeps the lifetime `'a`.
-fn declare(arg: &mut Arg, lasts: bool) {
-    let Some(mut declared) = arg.declared.take() else { return };
-    if let Some(accepts) = &arg.shape.accepts {
-        let lasting = accepts.lasting.clone().filter(|_| lasts || arg.roles.is_static);
-        let (wider, prepare) = lasting.unwrap_or((accepts.declared.clone(), accepts.prepare.clone()));
-        (declared, arg.prepare) = (wider, Some(prepare));
+    fn object_of(&mut self, function: &Function) -> Option<Object> {
+        let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
+        let replaces_handle = function.origin == Origin::Setter || function.operator() == Some("=");
+        let is_shared = self.class(owner).is_shared && !replaces_handle;
+        let is_exclusive = !receiver.is_const() && !is_shared;
+        Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
     }
-    arg.declared = Some(match () {
-        () if arg.roles.is_static => with_lifetime(&declared, "static"),
-        () if lasts => declared,
-        // Inside `impl Trait` a lifetime must have a name.
-        () if is_generic(&declared) && has_inner_lifetime(&declared) => with_lifetime(&declared, "b"),
-        () => elided(&declared),
-    });
-}
 
-fn has_inner_lifetime(ty: &TokenStream) -> bool {
-    ty.to_string().split_once("impl ").is_some_and(|(_, inside)| inside.contains("'a"))
+    fn args_of(&mut self, function: &Function, terms: &Terms, latitude: Latitude) -> Outcome<Vec<Arg>> {
+        let (mut args, mut names) = (Vec::new(), Vec::new());
+        for (at, Param { ty, default, .. }) in function.params.iter().enumerate() {
+            let name = self.local_name(&function.head.scope, &function.param_name(at), &names);
+            let roles = terms.roles.clone().unwrap_or_else(|| self.param_roles(function, at));
+            // A result parameter gets its shape when it is adapted.
+            let shape = if roles.out { Shape::default() } else { self.sent(ty, &roles, latitude)? };
+            if shape.is_one_way {
+                return Err(self.unsupported(ty));
+            }
+            names.push(name.clone());
+            let (ty, default, declared) = (ty.clone(), default.clone(), Some(shape.param_type()));
+            args.push(Arg { name, ty, roles, shape, declared, prepare: None, default });
+        }
+        Ok(args)
+    }
+
+    /// Whether safe Rust could misuse the call, whatever the preset says of the function.
+    fn stays_unsafe(&mut self, function: &Function, call: &Call) -> bool {
+        let Call { result, .. } = call;
+        let target = function.result.pointee().unwrap_or(function.result.referent());
+        // Two `&'static mut` to one plain value would alias.
+        let is_global = call.lifetime == "static" && borrows(&result.rust) && !self.is_opaque(target);
+        let lends_too_much = result.needs_mut && (is_global || self.lends_part(function));
+
+        let only_reads_field = function.origin == Origin::Getter && !result.needs_mut;
+        let can_use_raw = result.needs_mut || result.is_one_way || function.result.pointee().is_some();
+        let gives_raw = result.is_raw && can_use_raw && !only_reads_field;
+
+        let runs_library_code =
+            matches!(function.origin, Origin::Declared | Origin::Conversion | Origin::Iterator);
+        let owner = function.head.scope.record.filter(|_| call.object.is_some() && runs_library_code);
+        let takes_raw = owner.is_some_and(|id| self.class(id).bytes.exposes_pointers)
+            || call.args[..call.required].iter().any(|arg| arg.shape.is_raw);
+
+        let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
+            && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
+        lends_too_much || gives_raw || takes_raw || out_may_dangle || function.is_variadic
+    }
 }

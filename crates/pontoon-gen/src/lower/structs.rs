@@ -117,9 +117,11 @@ impl Lowering<'_> {
             Slot::Field(at) if self.bytes(&fields[*at].ty).has_padding => {
                 let Reach::Field(ty) = &layout.reach[*at] else { return None };
                 let offset = number(fields[*at].bit_offset / 8);
-                Some(
-                    quote!(::pontoon::Padding::Nested { offset: #offset, stride: 0, count: 1, inner: <#ty as ::pontoon::AnyBits>::PADDING }),
-                )
+                Some(quote! {
+                    ::pontoon::Padding::Nested {
+                        offset: #offset, stride: 0, count: 1, inner: <#ty as ::pontoon::AnyBits>::PADDING
+                    }
+                })
             }
             _ => None,
         };

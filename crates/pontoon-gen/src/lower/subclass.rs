@@ -144,7 +144,9 @@ impl<'a> Lowering<'a> {
             (true, true) => quote!({ ::pontoon::glue::or_throw(#forward) }),
             (true, false) => quote!({ #forward }),
         };
-        quote!(#doc fn #name #generics(&#lifetime self, base: &#lifetime #mutable #subclass, #(#names: #types),*) #output #body)
+        quote! {
+            #doc fn #name #generics(&#lifetime self, base: &#lifetime #mutable #subclass, #(#names: #types),*) #output #body
+        }
     }
 
     /// An `implement` for each constructor that a subclass may call.

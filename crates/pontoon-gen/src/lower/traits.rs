@@ -97,7 +97,11 @@ impl Lowering<'_> {
         match class.holding {
             _ if class.is_borrowing || !self.traits.claim(format!("Clone {owner:?}")) => TokenStream::new(),
             Holding::Opaque => {
-                quote!(impl ::pontoon::glue::Duplicate for #path { fn duplicate(&self) -> ::pontoon::Owned<Self> { #body } })
+                quote! {
+                    impl ::pontoon::glue::Duplicate for #path {
+                        fn duplicate(&self) -> ::pontoon::Owned<Self> { #body }
+                    }
+                }
             }
             _ => quote!(impl ::core::clone::Clone for #path { #[inline] fn clone(&self) -> Self { #body } }),
         }
@@ -126,7 +130,12 @@ impl Lowering<'_> {
         }
         let item = quote!(<#iterator as ::core::iter::Iterator>::Item);
         let for_owned = (mutable.is_none() && self.holding(owner) == Holding::Opaque).then(|| {
-            quote!(impl ::pontoon::glue::Iterate for #path { type Item<'a> = #item; fn iterate<'a>(&'a self) -> #iterator { #body } })
+            quote! {
+                impl ::pontoon::glue::Iterate for #path {
+                    type Item<'a> = #item;
+                    fn iterate<'a>(&'a self) -> #iterator { #body }
+                }
+            }
         });
         quote! {
             impl<'a> ::core::iter::IntoIterator for &'a #mutable #path {
@@ -146,7 +155,12 @@ impl Lowering<'_> {
     ) -> Option<TokenStream> {
         let (from, to) = (show(source), show(target));
         (from != to && self.traits.claim(format!("From {from} {to}"))).then(|| {
-            quote!(impl<'a> ::core::convert::From<#source> for #target { #[inline] fn from(__value: #source) -> Self { #body } })
+            quote! {
+                impl<'a> ::core::convert::From<#source> for #target {
+                    #[inline]
+                    fn from(__value: #source) -> Self { #body }
+                }
+            }
         })
     }
 
@@ -190,10 +204,18 @@ impl Lowering<'_> {
         let has_blanket = source.is_reference
             || function.params[0].ty.referent().prim().is_some_and(|it| it != Prim::LongDouble);
         let mut items = match class.holding {
-            Holding::Opaque if has_blanket => self.traits.claim(format!("From {} {owner:?}", show(ty))).then(|| {
-                quote!(impl<'a> ::pontoon::glue::Convert<#ty> for #path { fn convert(__value: #ty) -> ::pontoon::Owned<Self> { #body } })
-            })?,
-            Holding::Opaque if source.is_local => self.conversion_impl(ty, &quote!(::pontoon::Owned<#path>), &body)?,
+            Holding::Opaque if has_blanket => {
+                self.traits.claim(format!("From {} {owner:?}", show(ty))).then(|| {
+                    quote! {
+                        impl<'a> ::pontoon::glue::Convert<#ty> for #path {
+                            fn convert(__value: #ty) -> ::pontoon::Owned<Self> { #body }
+                        }
+                    }
+                })?
+            }
+            Holding::Opaque if source.is_local => {
+                self.conversion_impl(ty, &quote!(::pontoon::Owned<#path>), &body)?
+            }
             Holding::Opaque => return None,
             _ => self.conversion_impl(ty, &path, &body)?,
         };
@@ -202,7 +224,10 @@ impl Lowering<'_> {
             items.extend(quote! {
                 impl<'a, 'b> ::pontoon::IntoRef<'b, #path> for #ty {
                     #[inline]
-                    fn into_ref(self) -> ::pontoon::Held<'b, #path> { let __value = self; ::pontoon::Held::Made(#body) }
+                    fn into_ref(self) -> ::pontoon::Held<'b, #path> {
+                        let __value = self;
+                        ::pontoon::Held::Made(#body)
+                    }
                 }
             });
         }

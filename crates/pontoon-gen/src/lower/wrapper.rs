@@ -76,8 +76,9 @@ impl Lowering<'_> {
             );
         }
         let handler = &self.on_exception;
+        let block = format!("{{\n    {body}\n    return nullptr;\n}}");
         format!(
-            "extern \"C\" void *$name({params}) noexcept try {{\n    {body}\n    return nullptr;\n}} catch (...) {{ return {handler}(); }}"
+            "extern \"C\" void *$name({params}) noexcept try {block} catch (...) {{ return {handler}(); }}"
         )
     }
 
@@ -130,7 +131,7 @@ impl Lowering<'_> {
             callees.iter().map(|callee| (callee, Defaults::Respelled)).chain(trailing).enumerate()
         {
             // The later callees only name the overload more exactly.
-            let is_ambiguous = matches!(&first_failure, Some(Skip::DoesNotCompile(message)) if message.contains("ambiguous"));
+            let is_ambiguous = first_failure.iter().any(|it: &Skip| it.to_string().contains("ambiguous"));
             if at > 0 && defaults == Defaults::Respelled && !is_ambiguous {
                 continue;
             }

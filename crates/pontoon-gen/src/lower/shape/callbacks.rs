@@ -90,7 +90,9 @@ impl Lowering<'_> {
             ),
         };
         let body = answer(&args, &result, |args| quote!(#function(#(#args),*)));
-        let prepare = quote!({ let __function = #hold; ::pontoon::glue::Closure::new(move |__reader, __reply| { #body }) });
+        let prepare = quote! {
+            { let __function = #hold; ::pontoon::glue::Closure::new(move |__reader, __reply| { #body }) }
+        };
         let lasting = is_scoped.then(|| (quote!(#declared + 'a), prepare.clone()));
         Ok(Shape {
             rust: quote!(::pontoon::glue::Closure),
@@ -107,7 +109,9 @@ impl Lowering<'_> {
         let Callee { signature, args, result, shape } = self.callee(ty)?;
         let body = answer(&args, &result, |args| quote!(__function(#(#args),*)));
         Ok(Shape {
-            rust: quote!(::std::sync::Arc<dyn ::core::ops::Fn #signature + ::core::marker::Send + ::core::marker::Sync>),
+            rust: quote! {
+                ::std::sync::Arc<dyn ::core::ops::Fn #signature + ::core::marker::Send + ::core::marker::Sync>
+            },
             put: quote! {
                 let __function = ::std::sync::Arc::clone(__value);
                 __tape.closure(::pontoon::glue::Closure::new(move |__reader, __reply| { #body }));

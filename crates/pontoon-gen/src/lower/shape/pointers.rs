@@ -57,7 +57,9 @@ impl Lowering<'_> {
         let Thin { mut rust, mut send, mut receive, needs_mut } = thin;
         if is_nullable {
             rust = quote!(::core::option::Option<#rust>);
-            send = quote!(match __value { ::core::option::Option::Some(__value) => #send, _ => ::core::ptr::null_mut() });
+            send = quote! {
+                match __value { ::core::option::Option::Some(__value) => #send, _ => ::core::ptr::null_mut() }
+            };
         } else {
             receive = quote!(::pontoon::glue::not_null(#receive));
         }
@@ -111,9 +113,13 @@ impl Lowering<'_> {
         };
         let rust = self.owner(id, &target);
         let inferred = elided(&rust);
-        let receive = quote!(::core::mem::transmute::<*mut ::core::ffi::c_void, ::core::option::Option<#inferred>>(__abi));
+        let receive = quote! {
+            ::core::mem::transmute::<*mut ::core::ffi::c_void, ::core::option::Option<#inferred>>(__abi)
+        };
         // Sending it takes the object out of its `Option`, which `prepare` adds where the type has none.
-        let send = quote!(::core::mem::transmute::<::core::option::Option<#inferred>, *mut ::core::ffi::c_void>(__value.take()));
+        let send = quote! {
+            ::core::mem::transmute::<::core::option::Option<#inferred>, *mut ::core::ffi::c_void>(__value.take())
+        };
         let optional = quote!(::core::option::Option<#rust>);
         let shape = Shape { needs_mut: true, ..self.scalar(ty, optional, address_type(), send, receive) };
         Ok(if roles.nullable { shape } else { super::smart::required(shape) })

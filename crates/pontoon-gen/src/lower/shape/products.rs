@@ -70,8 +70,16 @@ impl Lowering<'_> {
         Ok(Shape {
             rust: quote!(::pontoon::#name<#(#rust),*>),
             codec: format!("pontoon::Variant<{}{}>", self.unqualified(ty), codecs(&parts)),
-            put: quote!(match __value { #(::pontoon::#name::#cases(__value) => { __tape.value::<usize>(#indexes); #puts })* }),
-            get: quote!(match __reader.value::<usize>() { #(#indexes => ::pontoon::#name::#cases(#gets),)* _ => ::core::unreachable!() }),
+            put: quote! {
+                match __value {
+                    #(::pontoon::#name::#cases(__value) => { __tape.value::<usize>(#indexes); #puts })*
+                }
+            },
+            get: quote! {
+                match __reader.value::<usize>() {
+                    #(#indexes => ::pontoon::#name::#cases(#gets),)* _ => ::core::unreachable!()
+                }
+            },
             ..Shape::of(&parts.iter().collect::<Vec<_>>())
         })
     }

@@ -40,7 +40,9 @@ impl Lowering<'_> {
             Mode::Own => (quote!(::std::path::PathBuf), quote!(#borrowed.to_owned())),
             _ => (quote!(&'a #path), borrowed),
         };
-        let span = quote!(::pontoon::glue::span(#bytes::as_bytes(::core::convert::AsRef::<#path>::as_ref(&*__value).as_os_str())));
+        let span = quote! {
+            ::pontoon::glue::span(#bytes::as_bytes(::core::convert::AsRef::<#path>::as_ref(&*__value).as_os_str()))
+        };
         let codec = format!("pontoon::Path<{}>", self.unqualified(ty));
         Shape {
             rust,
