@@ -56,17 +56,19 @@ impl Lowering<'_> {
             .record()
             .is_some_and(|id| self.holding(id) == Holding::Opaque && self.class(id).is_borrowing)
             && !borrowed.is_view;
+        let holds_references = self.kin(target).is_some() && self.refers_outside(target);
         let could_hold = |param: &&Param| {
             let is_named = roles.from.as_ref().is_none_or(|from| from.contains(&param.name));
             let value = param.ty.pointee().unwrap_or(param.ty.referent());
-            // A default argument is usually a temporary too.
-            let is_short_lived =
-                self.is_lent_copy(&param.ty) || param.ty.is_reference() && param.default.is_some();
+            // A default argument is usually a temporary too, and a plain rvalue always is.
+            let is_short_lived = self.is_lent_copy(&param.ty)
+                || param.ty.is_reference() && param.default.is_some()
+                || matches!(param.ty.kind, TypeKind::Rvalue(_)) && self.is_plain(value);
             // What can be changed does not lie inside a const object.
             let sees_into_classes = !(borrowed.needs_mut && value.is_const);
             is_named
                 && is_short_lived
-                && (is_borrowing || self.could_contain(value, target, sees_into_classes))
+                && (is_borrowing || holds_references || self.could_contain(value, target, sees_into_classes))
         };
         let points_at_copy = function.params.iter().any(|param| could_hold(&param));
         if !points_at_copy && (!is_shared || is_borrowing) {

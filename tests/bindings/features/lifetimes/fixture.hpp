@@ -1,5 +1,6 @@
 // Results that point into something short-lived, and objects that share bytes. Safe Rust must survive them.
 #pragma once
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -24,6 +25,9 @@ inline std::string_view first_word(std::span<const std::string> words) { return 
 inline std::span<const int> first_row(const std::vector<std::vector<int>> &rows) { return rows.at(0); }
 inline std::string_view either(std::optional<std::string_view> text) { return text.value_or("none"); }
 inline void locate(const std::string &text, const char **start) { *start = text.c_str(); }
+inline std::pair<const std::string &, int> tied(const std::string &text) { return {text, 1}; }
+inline const long &moved(long &&number) { return number; }
+inline std::function<std::pair<int &, int>(int &)> tier() { return [](int &n) { return std::pair<int &, int>(n, 1); }; }
 inline const Note &or_blank(const Note &note = Note("a default that is too long to be inline")) { return note; }
 inline const int &or_seven(const int &number = 7) { return number; }
 

@@ -1,6 +1,8 @@
 use pontoon::Result;
 use pontoon_fixtures::lifetimes::fleeting::*;
 
+use crate::support::{field, status};
+
 /// Long enough that a `std::string` keeps it on the heap, where valgrind sees a late read.
 const TEXT: &str = "a text that is too long to be inline";
 
@@ -25,6 +27,18 @@ fn a_reference_to_a_default_argument_is_copied() -> Result<()> {
     assert_eq!(or_blank()?.text()?, "a default that is too long to be inline");
     assert_eq!((or_seven()?, or_seven_with().number(8).call()?), (7, 8));
     Ok(())
+}
+
+#[test]
+fn a_reference_to_a_plain_rvalue_is_copied() -> Result<()> {
+    assert_eq!(moved(5)?, 5);
+    Ok(())
+}
+
+#[test]
+fn a_reference_that_cannot_be_copied_is_not_safe() {
+    assert!(field("lifetimes", "fleeting::tied", "rust").unwrap().contains("unsafe fn"));
+    assert_eq!(status("lifetimes", "fleeting::tier").unwrap(), "skipped");
 }
 
 #[test]

@@ -5,9 +5,10 @@ use quote::{format_ident, quote};
 
 use super::{Accepts, Latitude, Mode, Shape, Wire};
 use crate::ir::*;
-use crate::lower::tokens::{elided, with_lifetime};
+use crate::lower::tokens::{borrows, elided, with_lifetime};
 use crate::lower::{Lowering, Outcome};
 use crate::preset::Roles;
+use crate::skip::Skip;
 
 /// The body of Rust code that C++ calls: it reads `args` from `__reader`, and sends to `__reply`
 /// what `call` makes of them.
@@ -128,6 +129,10 @@ impl Lowering<'_> {
             .map(|param| self.sent(param, &none, Latitude::default()))
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.received(&signature.result, &none, true)?;
+        // A reference inside the result cannot be copied, and nothing says how long it lives.
+        if borrows(&result.rust) {
+            return Err(Skip::Dangling(signature.result.spell(self.api)));
+        }
         if args.iter().any(|arg| matches!(arg.wire, Wire::InOut(_)) || arg.is_one_way) {
             return Err(self.unsupported(ty));
         }
