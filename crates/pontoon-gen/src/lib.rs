@@ -72,7 +72,7 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
     setup
         .preset
         .require_every_rule_used(&api.heads().map(|head| head.qualified.as_str()).collect::<Vec<_>>())?;
-    while verifier.check(&lowered.pieces)? {
+    while verifier.check(&lowered.pieces, &lowered.loaded)? {
         lowered = lower::lower(api, &names, setup, &verifier.findings);
     }
     if let Some(misfit) = lowered.misfits.first() {

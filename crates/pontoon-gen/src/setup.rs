@@ -136,6 +136,11 @@ impl<'p> Setup<'p> {
         self.preset.name.as_ref().unwrap_or(&self.name)
     }
 
+    /// What the symbol starts with through which the shim calls a function that is loaded at first use.
+    pub(crate) fn forwarder_prefix(&self) -> String {
+        format!("{}_loaded_", self.label().replace('-', "_"))
+    }
+
     /// The compilers.
     pub fn toolchain(&self) -> &Toolchain {
         &self.toolchain

@@ -1,9 +1,10 @@
 //! Libraries that are loaded at first use.
 
+use std::collections::HashSet;
 use std::ffi::CString;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::tokens::local_path;
 use super::{Lowering, Outcome, docs};
@@ -44,12 +45,17 @@ impl<'a> Lowering<'a> {
         if self.preset.load.is_empty() {
             return;
         }
+        let mut seen = HashSet::new();
+        let packages = self.preset.packages.values();
         let variables: Vec<&String> =
-            self.preset.packages.values().flat_map(|package| &package.env).collect();
+            packages.flat_map(|package| &package.env).filter(|name| seen.insert(*name)).collect();
+        let files: Vec<Vec<String>> = (self.preset.load.values())
+            .map(|load| load.files.iter().map(|file| self.versioned_file(file)).collect())
+            .collect();
         let folders: Vec<String> =
             self.setup.native.library_folders.iter().map(|it| it.display().to_string()).collect();
-        let statics = self.preset.load.iter().map(|(name, load)| {
-            let (name, files, doc) = (ident(&spell(name)), &load.files, docs::attributes(None, Some(&load.files.join(", "))));
+        let statics = self.preset.load.iter().zip(&files).map(|((name, load), files)| {
+            let (name, doc) = (ident(&spell(name)), docs::attributes(None, Some(&files.join(", "))));
             let (variables, folders) = if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
             quote!(#doc pub static #name: ::pontoon::Library = unsafe { ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*]) };)
         });
@@ -76,6 +82,25 @@ impl<'a> Lowering<'a> {
         self.add_item(&Scope::default(), item);
     }
 
+    /// Fills in each `{MACRO}` or `{MACRO/1000}`, so that only a library with the headers' ABI is loaded.
+    fn versioned_file(&mut self, file: &str) -> String {
+        let Some((before, rest)) = file.split_once('{') else { return file.to_owned() };
+        let filled = rest.split_once('}').and_then(|(inside, after)| {
+            let (name, divisor) = inside.split_once('/').unwrap_or((inside, "1"));
+            let constant = self.api.variables.iter().find(|it| it.head.qualified == name.trim())?;
+            let Value::Integer(value) = constant.value else { return None };
+            Some((value.checked_div(divisor.trim().parse().ok()?)?, after))
+        });
+        let Some((version, after)) = filled else {
+            self.out.misfits.push(format!(
+                "in the file name `{file}`, braces must hold an integer macro of the headers, \
+                 as in `{{VERSION}}` or `{{VERSION/1000}}`"
+            ));
+            return file.to_owned();
+        };
+        format!("{before}{version}{}", self.versioned_file(after))
+    }
+
     /// The loaded library that holds a declaration. One that lists nothing holds whatever is left.
     pub(super) fn library_of(&self, head: &Head) -> Option<(&'a String, &'a Load)> {
         let loads = || self.preset.load.iter();
@@ -100,8 +125,36 @@ impl<'a> Lowering<'a> {
             (Some(status), None) | (None, Some(status)) => status,
             (None, None) => quote!(::pontoon::glue::no_fail(::core::result::Result::Err(__error))),
         };
-        let symbol = quote!(static __SYMBOL: ::pontoon::Symbol = ::pontoon::Symbol::new(&#path, #name););
-        Ok(Loaded { symbol, fallback, resumes_panic: self.has_c_callbacks() })
+        let loaded = Loaded {
+            symbol: quote!(static __SYMBOL: ::pontoon::Symbol = ::pontoon::Symbol::new(&#path, #name);),
+            fallback,
+            resumes_panic: self.has_c_callbacks(),
+        };
+        let is_new = !function.is_variadic && self.out.loaded.insert(symbol.to_owned());
+        if is_new && self.findings.called_by_shim.contains(symbol) {
+            self.write_forwarder(function, symbol, &loaded)?;
+        }
+        Ok(loaded)
+    }
+
+    /// Lets the headers' inline functions call a function that is not linked, by way of Rust.
+    fn write_forwarder(&mut self, function: &Function, symbol: &str, loaded: &Loaded) -> Outcome<()> {
+        let types = function.params.iter().map(|it| self.c_value(&it.ty)).collect::<Outcome<Vec<_>>>()?;
+        let names: Vec<_> = (0..types.len()).map(|at| format_ident!("__arg{at}")).map(|it| quote!(#it)).collect();
+        let result = self.c_result(&function.result)?;
+        let signature = quote!((#(#names: #types),*) #result);
+        let call = loaded.call(&signature, &names.iter().collect::<Vec<_>>());
+        let forwarder = self.setup.forwarder_prefix() + symbol;
+        // The alias is local to the shim, so the rest of the program can still link the real function.
+        self.piece(symbol, &format!("__asm__(\".set {symbol}, {forwarder}\");"))?;
+        let item = quote! {
+            const _: () = {
+                #[unsafe(export_name = #forwarder)]
+                unsafe extern "C" fn __forward #signature { unsafe { #call } }
+            };
+        };
+        self.add_item(&Scope::default(), item);
+        Ok(())
     }
 
     /// The first of `names` that is a value of the type `result`.
@@ -113,6 +166,19 @@ impl<'a> Lowering<'a> {
             };
             let (path, name) = (self.enum_path(id)?, ident(&self.names.enumerators[id.0][at].0));
             return Ok(Some(quote!(#path::#name)));
+        }
+        // A status can be a struct that starts with the code. The rest of it is then zero.
+        if let Some(id) = result.record().filter(|_| self.is_plain(result)) {
+            let first = self.api[id].definition.as_ref().and_then(|it| it.fields.first());
+            let is_code = |it: &&Field| matches!(it.ty.kind, TypeKind::Enum(_)) && it.bit_width.is_none();
+            let Some(first) = first.filter(is_code).filter(|it| it.bit_offset == 0) else { return Ok(None) };
+            let Some(code) = self.status(names, &first.ty)? else { return Ok(None) };
+            let path = self.record_path(id)?;
+            return Ok(Some(quote!({
+                let mut __status: #path = ::core::mem::zeroed();
+                ::core::ptr::write_unaligned((&raw mut __status).cast(), #code);
+                __status
+            })));
         }
         // A library whose status is a plain integer names its values with macros or an unnamed enum.
         let macros = self.api.variables.iter().filter_map(|it| {

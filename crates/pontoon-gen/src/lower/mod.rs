@@ -66,6 +66,8 @@ pub struct Lowered {
     pub exports: Exports,
     /// The rules of the preset that contradict a declaration.
     pub misfits: Vec<String>,
+    /// The functions of libraries that are loaded at first use, by symbol.
+    pub loaded: HashSet<String>,
 }
 
 /// A type that has to be written out, because it is selected or something mentions it.

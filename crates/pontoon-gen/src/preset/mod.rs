@@ -36,7 +36,7 @@ pub enum Language {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Load {
-    /// File names, in order of preference.
+    /// File names, in order of preference. `{MACRO}` or `{MACRO/1000}` stands for a number from the headers.
     pub files: Vec<String>,
     /// Whether it belongs to the system, as a driver does, and not to the preset's packages.
     #[serde(default)]

@@ -26,6 +26,8 @@ pub struct Findings {
     pub failures: Failures,
     /// The bytes of each constant.
     pub data: HashMap<String, Data>,
+    /// The functions that are loaded at first use and that the headers' inline functions call.
+    pub called_by_shim: HashSet<String>,
     /// Every symbol that a program can link to. `None` if no library was named, so that nothing is known.
     exports: Option<HashSet<String>>,
 }
@@ -73,7 +75,7 @@ impl<'v> Verifier<'v> {
     }
 
     /// Checks the pieces. Returns whether anything new was found, so that lowering has to run again.
-    pub fn check(&mut self, pieces: &[Piece]) -> Result<bool> {
+    pub fn check(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<bool> {
         if self
             .compiled
             .as_ref()
@@ -83,7 +85,7 @@ impl<'v> Verifier<'v> {
         }
         self.compiled = None;
         if !self.check_with_libclang(pieces)? && !self.compile(pieces)? {
-            self.read_object(pieces)?;
+            self.read_object(pieces, loaded)?;
         }
         Ok(true)
     }
@@ -146,12 +148,18 @@ impl<'v> Verifier<'v> {
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))
     }
 
-    fn read_object(&mut self, pieces: &[Piece]) -> Result<()> {
+    fn read_object(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
         let path = self.folder.join("shim.o");
         let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
         let shim = object::Object::parse(&bytes)
             .map_err(|error| Error::Bug(format!("the shim's object file is unreadable: {error}")))?;
-        let missing = shim.missing(|symbol| self.findings.require_export(symbol).is_ok());
+        let called = shim.undefined().filter(|symbol| loaded.contains(*symbol));
+        self.findings.called_by_shim.extend(called.map(Into::into));
+        let forwarder = self.setup.forwarder_prefix();
+        let missing = shim.missing(|symbol| {
+            loaded.contains(symbol.strip_prefix(&forwarder).unwrap_or(symbol))
+                || self.findings.require_export(symbol).is_ok()
+        });
         let mut runs_at_start = false;
         for piece in pieces {
             if let Some(symbol) = shim.section_of(&piece.symbol).and_then(|section| missing.get(&section)) {

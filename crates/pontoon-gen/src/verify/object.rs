@@ -53,6 +53,10 @@ impl<'o> Object<'o> {
         self.defined.get(symbol).map(|found| found.0)
     }
 
+    pub fn undefined(&self) -> impl Iterator<Item = &'o str> {
+        self.file.symbols().filter(|it| it.is_undefined()).filter_map(|it| it.name().ok())
+    }
+
     /// For each section that needs a symbol which `is_exported` denies, itself or through others, that symbol.
     pub fn missing(&self, is_exported: impl Fn(&str) -> bool) -> HashMap<SectionIndex, &'o str> {
         let mut users: HashMap<SectionIndex, Vec<SectionIndex>> = HashMap::new();
