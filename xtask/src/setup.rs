@@ -14,6 +14,8 @@ use crate::step::{Result, workspace};
 struct Preset {
     #[serde(default)]
     packages: BTreeMap<String, Package>,
+    #[serde(default)]
+    parts: BTreeMap<String, Preset>,
 }
 
 pub fn libclang() -> Result {
@@ -24,7 +26,17 @@ pub fn libclang() -> Result {
 
 /// Fetches the presets' base packages. Those of optional parts are left until a user asks for them.
 pub fn vendor_packages() -> Result {
-    let packages = preset_packages(&workspace().join("presets"))?;
+    provide(presets()?.into_iter().flat_map(|preset| preset.packages).collect())
+}
+
+/// Fetches the packages of every optional part, which a build with all features needs.
+pub fn part_packages() -> Result {
+    let parts = presets()?.into_iter().flat_map(|preset| preset.parts.into_values());
+    provide(parts.flat_map(|part| part.packages).collect())
+}
+
+fn provide(mut packages: Vec<(String, Package)>) -> Result {
+    packages.sort_by(|(first, _), (second, _)| first.cmp(second));
     let cache = pontoon_host::cache_dir()?;
     let mut wanted = Vec::new();
     for (name, package) in &packages {
@@ -61,21 +73,18 @@ pub fn debian_packages(packages: &[&str]) -> Result {
     Ok(apt::install_missing(packages)?)
 }
 
-fn preset_packages(presets: &Path) -> Result<Vec<(String, Package)>> {
+fn presets() -> Result<Vec<Preset>> {
     let cannot_read =
         |path: &Path, error: &dyn std::error::Error| format!("cannot read {}: {error}", path.display());
-    let mut packages = Vec::new();
-    for entry in fs::read_dir(presets).map_err(|error| cannot_read(presets, &error))? {
+    let (folder, mut presets) = (workspace().join("presets"), Vec::new());
+    for entry in fs::read_dir(&folder).map_err(|error| cannot_read(&folder, &error))? {
         let file = entry?.path().join("pontoon.toml");
         if file.is_file() {
             let text = fs::read_to_string(&file).map_err(|error| cannot_read(&file, &error))?;
-            packages.extend(
-                toml::from_str::<Preset>(&text).map_err(|error| cannot_read(&file, &error))?.packages,
-            );
+            presets.push(toml::from_str(&text).map_err(|error| cannot_read(&file, &error))?);
         }
     }
-    packages.sort_by(|(first, _), (second, _)| first.cmp(second));
-    Ok(packages)
+    Ok(presets)
 }
 
 #[cfg(test)]
@@ -83,15 +92,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn other_keys_and_optional_parts_are_ignored() {
+    fn the_packages_of_optional_parts_are_kept_apart() {
         let text = "version = 1\nheaders = ['a.h']\n[packages.base]\n[parts.extra.packages.extra]\n";
         let preset: Preset = toml::from_str(text).unwrap();
         assert_eq!(preset.packages.keys().collect::<Vec<_>>(), ["base"]);
+        assert_eq!(preset.parts["extra"].packages.keys().collect::<Vec<_>>(), ["extra"]);
     }
 
     #[test]
     fn every_preset_package_can_be_recognised_and_fetched() {
-        let packages = preset_packages(&workspace().join("presets")).unwrap();
+        let presets = presets().unwrap();
+        let tables = presets.iter().flat_map(|preset| preset.parts.values().chain([preset]));
+        let packages: Vec<_> = tables.flat_map(|table| &table.packages).collect();
         assert!(!packages.is_empty());
         for (name, package) in packages {
             assert!(!package.needs.is_empty() && !package.python.is_empty(), "{name}");

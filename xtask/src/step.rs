@@ -18,7 +18,12 @@ pub fn step(name: &str, work: impl FnOnce() -> Result) -> Result {
 
 /// Runs cargo in the workspace, with arguments separated by spaces.
 pub fn cargo(arguments: &str) -> Result {
-    let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    cargo_with(arguments, |command| command)
+}
+
+/// The same, once `prepare` has set the command's environment.
+pub fn cargo_with(arguments: &str, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result {
+    let status = prepare(&mut Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into())))
         .args(arguments.split_whitespace())
         .current_dir(workspace())
         .status()

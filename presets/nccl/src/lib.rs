@@ -1,6 +1,25 @@
-//! NCCL for Rust, generated from the installed headers.
+//! NCCL for Rust: bindings generated from the installed header in [`sys`], and a safe layer over them.
+//!
+//! Make a [`Communicator`] on each rank, then add operations to a stream through [`Communicator::on`], or
+//! several at once through a [`Group`].
 
+mod communicator;
+mod config;
+mod group;
+mod operations;
+mod status;
+mod types;
+mod unique_id;
+
+pub use communicator::Communicator;
+pub use config::Config;
+pub use group::Group;
+pub use operations::Queue;
 pub use pontoon;
+pub use pontoon_cuda as cuda;
+pub use pontoon_cuda::{Error, ErrorKind, Progress, Result, Status};
+pub use types::{BFloat16, DataType, Float8E4M3, Float8E5M2, Float16, Reduction};
+pub use unique_id::UniqueId;
 
 /// All of `nccl.h`. Its streams are those of [`pontoon_cuda::sys`].
 ///
@@ -8,3 +27,16 @@ pub use pontoon;
 pub mod sys {
     pontoon::include_bindings!();
 }
+
+/// The version of the library in use, such as 22809 for 2.28.9. It needs no GPU.
+pub fn version() -> Result<u32> {
+    let mut version = 0;
+    // SAFETY: it writes one integer.
+    unsafe { status::call!(ncclGetVersion(&mut version)) }?;
+    Ok(version as u32)
+}
+
+/// Compiles the samples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/cuda.md")]
+struct Manual;

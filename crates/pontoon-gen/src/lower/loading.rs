@@ -140,7 +140,8 @@ impl<'a> Lowering<'a> {
     /// Lets the headers' inline functions call a function that is not linked, by way of Rust.
     fn write_forwarder(&mut self, function: &Function, symbol: &str, loaded: &Loaded) -> Outcome<()> {
         let types = function.params.iter().map(|it| self.c_value(&it.ty)).collect::<Outcome<Vec<_>>>()?;
-        let names: Vec<_> = (0..types.len()).map(|at| format_ident!("__arg{at}")).map(|it| quote!(#it)).collect();
+        let names: Vec<_> =
+            (0..types.len()).map(|at| format_ident!("__arg{at}")).map(|it| quote!(#it)).collect();
         let result = self.c_result(&function.result)?;
         let signature = quote!((#(#names: #types),*) #result);
         let call = loaded.call(&signature, &names.iter().collect::<Vec<_>>());

@@ -1,0 +1,81 @@
+//! Starting operations, alone or several as one.
+
+use std::fmt;
+
+use pontoon_cuda::{Access, Stream};
+
+use crate::status::call;
+use crate::{Communicator, Progress, Queue, Result, sys};
+
+/// An operation that has been checked, and is yet to start.
+pub(crate) struct Operation<'a> {
+    pub communicator: &'a Communicator,
+    pub stream: &'a Stream,
+    pub accesses: Vec<Access>,
+    /// Sound to call with the handles of the two, while `accesses` are being submitted.
+    pub start: Box<Start>,
+}
+
+pub(crate) type Start = dyn Fn(sys::ncclComm_t, sys::cudaStream_t) -> Result<Progress>;
+
+/// Operations that start as one: sends and receives that depend on each other, or those of several ranks
+/// that one thread drives.
+///
+/// NCCL sees nothing until [`submit`](Self::submit), so a group can be dropped or forgotten. Its
+/// operations are not ordered among themselves.
+#[derive(Default)]
+#[must_use = "nothing happens until `submit`"]
+pub struct Group<'a>(pub(crate) Vec<Operation<'a>>);
+
+impl<'a> Group<'a> {
+    /// No operations yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// For adding an operation of this rank and stream to the group.
+    pub fn on(&mut self, communicator: &'a Communicator, stream: &'a Stream) -> Queue<'_, 'a> {
+        Queue { communicator, stream, group: Some(self) }
+    }
+
+    /// Starts the operations, and returns when they are on their streams.
+    pub fn submit(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { start(&self.0) }
+    }
+}
+
+impl fmt::Debug for Group<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Group of {} operations", self.0.len())
+    }
+}
+
+pub(crate) fn start(operations: &[Operation]) -> Result<()> {
+    let shares: Vec<_> = operations.iter().map(|it| (it.stream, it.accesses.as_slice())).collect();
+    let communicators: Vec<_> = operations.iter().map(|it| it.communicator).collect();
+    Stream::submit_together(&shares, || {
+        let started = Communicator::when_ready(&communicators, |handles| Ok(call_all(operations, handles)))?;
+        if matches!(started, Ok(Progress::Done)) {
+            return Ok(());
+        }
+        // A communicator that is not blocking enqueues from another thread. The buffers' uses would be
+        // recorded too early unless every one has finished with that, even if another has failed.
+        // After an error only an abort makes sure of that.
+        let settle = |it: &&Communicator| it.wait().inspect_err(|_| _ = it.abort());
+        let waits: Vec<_> = communicators.iter().map(settle).collect();
+        started.and(waits.into_iter().collect())
+    })
+}
+
+fn call_all(operations: &[Operation], handles: &[sys::ncclComm_t]) -> Result<Progress> {
+    let mut calls = operations.iter().zip(handles).map(|(it, &raw)| (it.start)(raw, it.stream.as_raw()));
+    if operations.len() == 1 {
+        return calls.next().unwrap_or(Ok(Progress::Done));
+    }
+    // SAFETY: it takes no arguments.
+    unsafe { call!(ncclGroupStart()) }?;
+    let added = calls.try_for_each(|status| status.map(drop));
+    // SAFETY: it ends the group above, as it must after a failure too.
+    let ended = unsafe { call!(ncclGroupEnd()) };
+    added.and(ended)
+}

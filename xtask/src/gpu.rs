@@ -1,0 +1,53 @@
+//! The tests of the CUDA presets that plain `cargo test` ignores.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::step::{Result, cargo, cargo_with};
+
+/// NVIDIA's link stub of the driver, for the CUDA release that the preset pins.
+const STUB_PACKAGE: &str = "cuda-driver-dev_linux-64=13.0";
+
+/// Runs the tests that need a GPU. Each fails if there is none.
+pub fn tests() -> Result {
+    cargo("test -p pontoon-cuda -p pontoon-nccl --all-features --no-fail-fast --test gpu -- --ignored")
+}
+
+/// Looks up every function of the driver in its link stub.
+pub fn driver_symbols() -> Result {
+    let Some(stub) = driver_stub()? else {
+        eprintln!("Left ignored: the stub comes from conda-forge, which needs micromamba, mamba or conda.");
+        return Ok(());
+    };
+    // The whole workspace is named so that cargo reuses what the other tests built.
+    cargo_with("test --workspace --all-features --test cuda_libraries -- --ignored", |command| {
+        command.env("PONTOON_TEST_DRIVER_STUB", stub)
+    })
+}
+
+/// The stub in the cache, installed now if need be. `None` if there is no client to install it with.
+fn driver_stub() -> Result<Option<PathBuf>> {
+    let prefix = pontoon_host::cache_dir()?.join("driver-stub");
+    let stub = prefix.join("targets/x86_64-linux/lib/stubs/libcuda.so");
+    if stub.is_file() {
+        return Ok(Some(stub));
+    }
+    if prefix.exists() {
+        std::fs::remove_dir_all(&prefix)?;
+    }
+    for client in ["micromamba", "mamba", "conda"] {
+        let status = Command::new(client)
+            .args(["create", "--yes", "--quiet", "--no-deps", "--override-channels"])
+            .args(["--channel", "conda-forge", STUB_PACKAGE, "--prefix"])
+            .arg(&prefix)
+            .status();
+        match status {
+            Ok(status) if status.success() => return Ok(Some(stub)),
+            Ok(status) => return Err(format!("{client} could not install {STUB_PACKAGE} ({status})").into()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(format!("cannot run {client}: {error}").into()),
+        }
+    }
+    Ok(None)
+}
