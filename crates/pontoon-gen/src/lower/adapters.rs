@@ -14,11 +14,8 @@ use crate::skip::Skip;
 impl Lowering<'_> {
     pub(super) fn adapt(&mut self, function: &Function, call: &mut Call) -> Outcome<()> {
         let find = |name: &String| {
-            let found = function.params.iter().position(|param| param.name == *name);
-            // A header may leave its parameters unnamed; `arg0` is then the first.
-            let by_position =
-                || name.strip_prefix("arg")?.parse().ok().filter(|&at| at < function.params.len());
-            found.or_else(by_position).ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
+            let found = (0..function.params.len()).find(|&at| function.param_name(at) == *name);
+            found.ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
         };
         for at in 0..call.args.len() {
             let roles = call.args[at].roles.clone();
@@ -38,6 +35,23 @@ impl Lowering<'_> {
             call.required = call.required.max(last + 1);
         }
         call.args[..call.required].iter_mut().for_each(|arg| arg.default = None);
+
+        // A closure's panic cannot unwind through this function, so it has to wait until it returns.
+        for arg in
+            call.args.iter_mut().filter(|arg| function.is_noexcept && matches!(arg.shape.wire, Wire::Tape))
+        {
+            if arg.shape.codec.contains("pontoon::Function<") {
+                arg.shape.codec = format!("pontoon::WithoutUnwinding<{}>", arg.shape.codec);
+            }
+        }
+
+        // The `int` of a postfix operator only tells it from the prefix one.
+        let operands = call.args.len() + usize::from(function.receiver().is_some());
+        if let (Some("++" | "--"), 2, Some(mark)) = (function.operator(), operands, call.args.last_mut()) {
+            let name = &mark.name;
+            call.before.extend(quote!(let #name = 0i32;));
+            mark.declared = None;
+        }
         Ok(())
     }
 

@@ -8,6 +8,17 @@ use super::{Lowering, Outcome};
 use crate::ir::*;
 use crate::preset::{Kin, Roles};
 
+/// The templates that only say how a standard container works.
+const POLICIES: [&str; 7] = [
+    "std::allocator",
+    "std::char_traits",
+    "std::default_delete",
+    "std::equal_to",
+    "std::greater",
+    "std::hash",
+    "std::less",
+];
+
 impl Lowering<'_> {
     /// The result's shape, and whether it may point at something that safe code can invalidate.
     pub(super) fn result_shape(
@@ -34,6 +45,9 @@ impl Lowering<'_> {
             _ => {}
         }
         let borrowed = self.received(ty, roles, false)?;
+        if self.builds_view(function) {
+            return Ok((borrowed, function.params.iter().any(|param| self.is_lent_copy(&param.ty))));
+        }
         if !borrows(&borrowed.rust) || roles.is_static {
             return Ok((borrowed, false));
         }
@@ -45,13 +59,14 @@ impl Lowering<'_> {
         let could_hold = |param: &&Param| {
             let is_named = roles.from.as_ref().is_none_or(|from| from.contains(&param.name));
             let value = param.ty.pointee().unwrap_or(param.ty.referent());
-            let is_copy = self.kin(value).is_some_and(|kin| {
-                !matches!(kin, Kin::StringView | Kin::Span | Kin::SharedPtr | Kin::Function)
-            });
+            // A default argument is usually a temporary too.
+            let is_short_lived =
+                self.is_lent_copy(&param.ty) || param.ty.is_reference() && param.default.is_some();
+            // What can be changed does not lie inside a const object.
+            let sees_into_classes = !(borrowed.needs_mut && value.is_const);
             is_named
-                && is_copy
-                && (param.ty.is_reference() || param.ty.pointee().is_some())
-                && (is_borrowing || self.could_contain(value, target))
+                && is_short_lived
+                && (is_borrowing || self.could_contain(value, target, sees_into_classes))
         };
         let points_at_copy = function.params.iter().any(|param| could_hold(&param));
         if !points_at_copy && (!is_shared || is_borrowing) {
@@ -65,21 +80,84 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether a `part`, or what a view of it shows, can lie inside a `whole`.
-    fn could_contain(&self, whole: &Type, part: &Type) -> bool {
+    /// Whether the result may be a base or member whose padding holds its neighbours, which
+    /// assigning it in Rust would overwrite.
+    pub(super) fn lends_part(&self, function: &Function) -> bool {
+        let result = &function.result;
+        let target = result.pointee().or(result.is_reference().then(|| result.referent()));
+        let Some(id) = target.and_then(Type::record).filter(|&id| !self.is_whole(id)) else { return false };
+        let bits = self.api[id].definition.as_ref().map_or(0, |it| it.size * 8);
+        let overlaps = |fields: &[Field]| {
+            fields.iter().filter(|it| it.ty.record() == Some(id)).any(|field| {
+                let taken = field.bit_offset..field.bit_offset + bits;
+                fields.iter().filter(|other| taken.contains(&other.bit_offset)).count() > 1
+            })
+        };
+        // Its own methods give back `self`, which the caller already has as `&mut`.
+        (function.head.scope.record != Some(id) || function.receiver().is_none())
+            && self.api.records.iter().any(|record| {
+                record.bases().any(|base| base == id)
+                    || record.definition.as_ref().is_some_and(|it| overlaps(&it.fields))
+            })
+    }
+
+    /// Whether it constructs a class that holds a pointer but has no destructor, and so owns nothing.
+    pub(super) fn builds_view(&self, function: &Function) -> bool {
+        let class = function.result.record().filter(|_| function.is_constructor()).map(|id| &self.api[id]);
+        class.is_some_and(|it| {
+            it.traits.has(Traits::TRIVIALLY_COPYABLE)
+                && it.definition.as_ref().is_some_and(|it| it.has_pointer_field)
+        })
+    }
+
+    /// Whether C++ gets the address of a copy that ends with the call, such as a `const std::string &`,
+    /// or of something that no lifetime in the Rust signature holds.
+    pub(super) fn is_lent_copy(&self, param: &Type) -> bool {
+        let value = param.pointee().unwrap_or(param.referent());
+        match self.kin(value) {
+            None | Some(Kin::StringView | Kin::SharedPtr | Kin::Function) => false,
+            Some(Kin::Span) => self.elements(value).any(|element| {
+                !self.is_plain(element)
+                    && element.record().is_none_or(|id| self.holding(id) != Holding::Relocatable)
+            }),
+            Some(_) => param.pointee().is_some() || param.is_reference() || self.refers_outside(value),
+        }
+    }
+
+    /// Whether a container holds references, views or shared pointers, at any depth.
+    fn refers_outside(&self, container: &Type) -> bool {
+        self.elements(container).any(|element| match self.kin(element) {
+            Some(Kin::StringView | Kin::Span | Kin::SharedPtr) => true,
+            Some(_) => self.refers_outside(element),
+            None => element.is_reference(),
+        })
+    }
+
+    /// The type arguments of a container, without its allocator and the like.
+    fn elements<'t>(&'t self, container: &'t Type) -> impl Iterator<Item = &'t Type> {
+        let args = if let TypeKind::Record(_, args) = &container.kind { &args[..] } else { &[] };
+        args.iter().filter(|arg| {
+            let instance = arg.record().and_then(|id| self.api[id].instance.as_ref());
+            instance.is_none_or(|it| !POLICIES.contains(&it.template.as_str()))
+        })
+    }
+
+    /// Whether a `part`, or what a view of it shows, can lie inside a `whole`. A class can hold anything.
+    fn could_contain(&self, whole: &Type, part: &Type, sees_into_classes: bool) -> bool {
         let is_same =
             |a: &Type, b: &Type| a.with_const(false).spell(self.api) == b.with_const(false).spell(self.api);
-        let TypeKind::Record(_, held) = &whole.kind else { return is_same(whole, part) };
+        let whole = whole.referent();
+        let Some(id) = whole.record() else { return is_same(whole, part) };
         let shown = match (&part.kind, self.kin(part)) {
             (TypeKind::Record(_, args), Some(Kin::StringView | Kin::Span)) => {
                 args.first().cloned().or(Some(TypeKind::Prim(Prim::Char).into()))
             }
             _ => None,
         };
-        let is_inside = |whole: &Type| self.could_contain(whole, shown.as_ref().unwrap_or(part));
-        let is_base = whole
-            .record()
-            .is_some_and(|id| part.record().is_some_and(|base| self.api.ancestors(id).contains(&base)));
-        is_same(whole, part) || is_base || held.iter().any(is_inside)
+        let is_inside =
+            |whole: &Type| self.could_contain(whole, shown.as_ref().unwrap_or(part), sees_into_classes);
+        let is_base = part.record().is_some_and(|base| self.api.ancestors(id).contains(&base));
+        let is_class = sees_into_classes && self.api[id].kin.is_none();
+        is_same(whole, part) || is_base || is_class || self.elements(whole).any(is_inside)
     }
 }

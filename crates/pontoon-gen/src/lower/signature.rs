@@ -132,9 +132,10 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn param_roles(&self, function: &Function, param: &Param) -> Roles {
+    pub(super) fn param_roles(&self, function: &Function, at: usize) -> Roles {
+        let param = &function.params[at];
         let kin = self.kin(param.ty.referent());
-        self.preset.roles(&function.subject(), &param.name, &param.spelling, |roles| {
+        self.preset.roles(&function.subject(), &function.param_name(at), &param.spelling, |roles| {
             fits(roles, &param.ty, false, kin)
         })
     }
@@ -160,7 +161,7 @@ impl Lowering<'_> {
 
     /// `for_builder` makes every argument one that a struct can hold for `'a`.
     pub(super) fn call(&mut self, function: &Function, terms: &Terms, for_builder: bool) -> Outcome<Call> {
-        let roles = |cx: &Self, param| terms.roles.clone().unwrap_or_else(|| cx.param_roles(function, param));
+        let roles = |cx: &Self, at| terms.roles.clone().unwrap_or_else(|| cx.param_roles(function, at));
         let mut result_roles = terms.roles.clone().unwrap_or_else(|| self.result_roles(function));
         result_roles.nullable = true;
         let owner = function.head.scope.record.filter(|_| function.receiver().is_some());
@@ -178,17 +179,20 @@ impl Lowering<'_> {
         });
 
         let (result, may_dangle) = self.result_shape(function, &result_roles, object.as_ref())?;
-        let latitude =
-            Latitude { generic: true, generic_inside: !for_builder, may_be_kept: borrows(&result.rust) };
+        let latitude = Latitude {
+            generic: true,
+            generic_inside: !for_builder,
+            may_be_kept: borrows(&result.rust) || self.builds_view(function),
+        };
         let mut args: Vec<Arg> = Vec::new();
         for (at, param) in function.params.iter().enumerate() {
-            let wanted = if param.name.is_empty() { format!("arg{at}") } else { param.name.clone() };
+            let wanted = function.param_name(at);
             let name = self.local_name(
                 &function.head.scope,
                 &wanted,
                 &args.iter().map(|arg| arg.name.clone()).collect::<Vec<_>>(),
             );
-            let roles = roles(self, param);
+            let roles = roles(self, at);
             let shape = if roles.out { Shape::default() } else { self.sent(&param.ty, &roles, latitude)? };
             if shape.is_one_way {
                 return Err(self.unsupported(&param.ty));
@@ -235,8 +239,10 @@ impl Lowering<'_> {
         object.iter_mut().for_each(|object| object.lends = may_lend("self"));
         let mut has_lender = object.as_ref().is_some_and(|object| object.lends);
         for (arg, param) in call.args.iter_mut().zip(&function.params) {
+            // C++ sees a copy of a shared pointer, but the object is the one that Rust's keeps alive.
+            let is_shared = self.kin(param.ty.referent()) == Some(Kin::SharedPtr);
             let lends = may_lend(&param.name)
-                && !arg.shape.is_temporary
+                && (!arg.shape.is_temporary || is_shared)
                 && arg.declared.as_ref().is_some_and(borrows);
             has_lender |= lends && (for_builder || arg.default.is_none());
             declare(arg, lends || for_builder);
@@ -255,6 +261,9 @@ impl Lowering<'_> {
             && function.origin == Origin::Declared
             || class.is_some_and(|it| it.bytes.exposes_pointers)
                 && matches!(function.origin, Origin::Conversion | Origin::Iterator);
+        let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
+            && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
+        let may_dangle = may_dangle || out_may_dangle || call.result.needs_mut && self.lends_part(function);
         let given = if for_builder { &call.args[..] } else { &call.args[..call.required] };
         let is_raw = takes_raw || gives_raw && !is_harmless || given.iter().any(|arg| arg.shape.is_raw);
         call.is_safe = terms.is_vouched && !is_raw && !may_dangle && !is_global_mut && !function.is_variadic;
