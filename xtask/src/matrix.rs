@@ -23,7 +23,7 @@ pub fn run(only: Option<&str>) -> Result {
         step(&format!("{name}: wheels"), || install(&prefix, pins))?;
         step(&format!("{name}: tests"), || {
             cargo_with(
-                "test -p pontoon-cuda -p pontoon-nccl --all-features --no-fail-fast --tests",
+                "test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --no-fail-fast --tests",
                 |command| {
                     for variable in OTHER_INSTALLS {
                         command.env_remove(variable);

@@ -16,7 +16,7 @@ pub(crate) struct Operation<'a> {
     pub start: Box<Start>,
 }
 
-pub(crate) type Start = dyn Fn(sys::ncclComm_t, sys::cudaStream_t) -> Result<Progress>;
+pub(crate) type Start = dyn Fn(sys::ncclComm_t, pontoon_cuda::sys::cudaStream_t) -> Result<Progress>;
 
 /// Operations that start as one: sends and receives that depend on each other, or those of several ranks
 /// that one thread drives.

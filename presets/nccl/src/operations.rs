@@ -36,7 +36,7 @@ struct Call {
     recv: *mut c_void,
     kind: sys::ncclDataType_t,
     comm: sys::ncclComm_t,
-    stream: sys::cudaStream_t,
+    stream: pontoon_cuda::sys::cudaStream_t,
 }
 
 impl Queue<'_, '_> {

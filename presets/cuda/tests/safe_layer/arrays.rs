@@ -26,7 +26,10 @@ fn tiles_are_mapped_used_and_unmapped() -> Result<()> {
         "cuArrayDestroy array1",
         "cuMemRelease pool1",
     ];
-    assert_eq!(stand_in.calls_to(&["cuArray3D", "cuArrayD", "cuMemCr", "cuMemcpy", "cuMemRel", " "]), expected);
+    assert_eq!(
+        stand_in.calls_to(&["cuArray3D", "cuArrayD", "cuMemCr", "cuMemcpy", "cuMemRel", " "]),
+        expected
+    );
     Ok(())
 }
 
@@ -51,7 +54,10 @@ fn a_layered_mipmap_has_levels_and_tails() -> Result<()> {
         "cuMipmappedArrayGetLevel mipmap1 3",
         "cuMemcpy3D from mipmap1 at 4,0,1 8x1x1 host=8x1",
     ];
-    assert_eq!(stand_in.calls_to(&["cuMipmappedArrayCreate", "cuMipmappedArrayGetLevel", "cuMemcpy", " "]), expected);
+    assert_eq!(
+        stand_in.calls_to(&["cuMipmappedArrayCreate", "cuMipmappedArrayGetLevel", "cuMemcpy", " "]),
+        expected
+    );
     Ok(())
 }
 

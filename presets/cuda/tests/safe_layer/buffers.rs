@@ -56,7 +56,8 @@ fn threads_share_buffers_without_a_race() -> Result<()> {
     let work = |thread: usize| {
         let stream = Stream::new(&context)?;
         for round in 0..40 {
-            let (from, to) = (&buffers[(thread + round) % 3], &buffers[(thread + round + 1 + thread % 2) % 3]);
+            let (from, to) =
+                (&buffers[(thread + round) % 3], &buffers[(thread + round + 1 + thread % 2) % 3]);
             stream.fill(from, thread as u32)?;
             stream.copy(from, to)?;
             if round % 7 == 0 {
@@ -67,7 +68,9 @@ fn threads_share_buffers_without_a_race() -> Result<()> {
         }
         Ok(())
     };
-    std::thread::scope(|scope| [0, 1, 2, 3].map(|at| scope.spawn(move || work(at))).into_iter().try_for_each(|it| it.join().unwrap()))
+    std::thread::scope(|scope| {
+        [0, 1, 2, 3].map(|at| scope.spawn(move || work(at))).into_iter().try_for_each(|it| it.join().unwrap())
+    })
 }
 
 #[test]
@@ -91,8 +94,11 @@ fn a_fill_uses_the_widest_unit_that_repeats() -> Result<()> {
     stream.fill(&buffer, 0.0)?;
     stream.fill(&buffer.cast::<u16>()?.view(..3)?, 0x0102)?;
     stream.fill(&buffer.cast::<u8>()?.view(1..5)?.cast::<[u8; 4]>()?, [9; 4])?;
-    let expected =
-        ["cuMemsetD32Async memory1 0 4 stream1", "cuMemsetD16Async memory1 0x102 3 stream1", "cuMemsetD8Async memory1+1 0x9 4 stream1"];
+    let expected = [
+        "cuMemsetD32Async memory1 0 4 stream1",
+        "cuMemsetD16Async memory1 0x102 3 stream1",
+        "cuMemsetD8Async memory1+1 0x9 4 stream1",
+    ];
     assert_eq!(stand_in.calls_to(&["cuMemset"]), expected);
     assert!(message(stream.fill(&buffer, 1.0)).contains("repeat every 1, 2 or 4"));
     Ok(())
@@ -106,7 +112,7 @@ fn an_empty_buffer_never_reaches_the_driver() -> Result<()> {
     let empty = DeviceBuffer::<f32>::from_slice(&context, &[])?;
     stream.fill(&empty, 1.0)?;
     stream.copy(&empty, &empty)?;
-    assert_eq!(empty.to_vec()?, []);
+    assert!(empty.to_vec()?.is_empty());
     drop(empty);
     assert_eq!(stand_in.calls(), [""; 0]);
     Ok(())
@@ -119,7 +125,10 @@ fn bad_ranges_are_refused() -> Result<()> {
     let buffer = DeviceBuffer::<u32>::zeroed(&context, 4)?;
     assert_eq!(message(buffer.view(2..5)), "2..5 is not within a buffer of 4 elements");
     assert!(message(buffer.view(..=usize::MAX)).contains("not within"));
-    assert_eq!(message(buffer.copy_to_slice(&mut [0; 3])), "cannot copy between 3 elements and a buffer of 4");
+    assert_eq!(
+        message(buffer.copy_to_slice(&mut [0; 3])),
+        "cannot copy between 3 elements and a buffer of 4"
+    );
     assert!(message(buffer.copy_from_slice(&[0; 5])).contains("5 elements"));
     assert!(message(stream.copy(&buffer.view(..2)?, &buffer.view(1..3)?)).contains("overlap"));
     assert!(message(buffer.view(..3)?.cast::<u64>()).contains("not a whole number"));
@@ -147,7 +156,8 @@ fn memory_is_leaked_when_its_work_cannot_be_seen_to_end() -> Result<()> {
 fn any_call_can_fail() {
     fail_each_call(|| {
         let (context, stream) = gpu(0)?;
-        let (from, to) = (DeviceBuffer::from_slice(&context, &[1u16; 4])?, DeviceBuffer::zeroed(&context, 4)?);
+        let (from, to) =
+            (DeviceBuffer::from_slice(&context, &[1u16; 4])?, DeviceBuffer::zeroed(&context, 4)?);
         stream.fill(&from, 2)?;
         Stream::new(&context)?.copy(&from, &to)?;
         to.to_vec().map(|values| assert_eq!(values, [2; 4]))

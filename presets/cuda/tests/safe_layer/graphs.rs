@@ -1,5 +1,7 @@
 use pontoon_cuda::sys::CUgraphEdgeData;
-use pontoon_cuda::{Condition, Context, DeviceBuffer, EdgeKind, Event, Graph, LaunchConfig, MemOp, Result, Stream};
+use pontoon_cuda::{
+    Condition, Context, DeviceBuffer, EdgeKind, Event, Graph, LaunchConfig, MemOp, Result, Stream,
+};
 
 use crate::kernels::saxpy;
 use crate::support::message;
@@ -14,7 +16,9 @@ fn every_node(context: &Context) -> Result<Graph> {
     let fill = graph.add_fill(&[], &x, 1.0)?;
     let copy = graph.add_copy(&[fill, fill], &x, &y)?;
     // SAFETY: both buffers have four floats.
-    let mut add = |after: &[_], a: f32| unsafe { graph.add_kernel(after, &kernel, config, &[&a, &x.read_only(), &y, &4i32]) };
+    let mut add = |after: &[_], a: f32| unsafe {
+        graph.add_kernel(after, &kernel, config, &[&a, &x.read_only(), &y, &4i32])
+    };
     let (first, second) = (add(&[copy], 2.0)?, add(&[], 3.0)?);
     graph.add_edge(first, second, EdgeKind::Programmatic)?;
     let operations = [
@@ -50,7 +54,8 @@ fn nodes_and_edges_reach_the_driver() -> Result<()> {
     ];
     assert_eq!(stand_in.calls_to(&["cuGraph", " "]), expected);
     let (nodes, edges) = (graph.nodes()?, graph.edges()?);
-    let typed: Vec<_> = edges.iter().filter(|it| it.kind != EdgeKind::Full).map(|it| (it.from, it.to, it.kind)).collect();
+    let typed: Vec<_> =
+        edges.iter().filter(|it| it.kind != EdgeKind::Full).map(|it| (it.from, it.to, it.kind)).collect();
     assert_eq!((nodes.len(), edges.len(), typed), (6, 6, vec![(nodes[2], nodes[3], EdgeKind::Programmatic)]));
     assert_eq!(graph.to_dot()?, "digraph graph1 {}");
     Ok(())
@@ -58,7 +63,8 @@ fn nodes_and_edges_reach_the_driver() -> Result<()> {
 
 #[test]
 fn edge_data_has_only_the_documented_forms() {
-    let kinds = [EdgeKind::Full, EdgeKind::Programmatic, EdgeKind::LaunchOrder, EdgeKind::ProgrammaticLaunchOrder];
+    let kinds =
+        [EdgeKind::Full, EdgeKind::Programmatic, EdgeKind::LaunchOrder, EdgeKind::ProgrammaticLaunchOrder];
     for (kind, (port, dependency)) in kinds.into_iter().zip([(0, 0), (1, 1), (2, 0), (2, 1)]) {
         let mut data = CUgraphEdgeData::from(kind);
         assert_eq!((data.from_port, data.to_port, data.r#type, data.reserved), (port, 0, dependency, [0; 5]));
@@ -77,7 +83,12 @@ fn an_instantiated_graph_keeps_what_it_uses_until_its_launch_ends() -> Result<()
     stand_in.calls();
     stream.launch_graph(&exec)?;
     drop(exec);
-    let expected = ["cuGraphLaunch exec1 stream1", "cuEventRecord event1 stream1", "cuGraphExecDestroy exec1", "cuEventSynchronize event1"];
+    let expected = [
+        "cuGraphLaunch exec1 stream1",
+        "cuEventRecord event1 stream1",
+        "cuGraphExecDestroy exec1",
+        "cuEventSynchronize event1",
+    ];
     assert_eq!(stand_in.calls()[..4], expected);
     assert!(!stand_in.is_live("memory1") && !stand_in.is_live("module1"));
     Ok(())
@@ -91,7 +102,9 @@ fn an_update_swaps_what_is_kept() -> Result<()> {
     stream.launch_graph(&exec)?;
     exec.update(&every_node(&context)?)?;
     assert!(!stand_in.is_live("memory1") && stand_in.is_live("memory4"));
-    assert!(message(exec.update(&Graph::new(&context)?)).contains("CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED"));
+    assert!(
+        message(exec.update(&Graph::new(&context)?)).contains("CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED")
+    );
     stream.launch_graph(&exec)
 }
 
@@ -161,7 +174,10 @@ fn a_capture_ends_after_an_error_or_a_panic() -> Result<()> {
     let (_, stream) = gpu(0)?;
     let nested = stream.capture(|stream| stream.capture(|_| Ok(())).map(drop));
     assert_eq!(message(nested), "the stream is already being captured");
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| stream.capture(|_| panic!("inside")))).is_err());
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| stream.capture(|_| panic!("inside"))))
+            .is_err()
+    );
     assert!(!stream.is_capturing() && !stand_in.is_live("graph1") && !stand_in.is_live("graph2"));
     Ok(())
 }

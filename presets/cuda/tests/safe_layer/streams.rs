@@ -1,6 +1,8 @@
 use std::time::Duration;
 
-use pontoon_cuda::{Access, Context, Device, DeviceBuffer, Event, Progress, Resource, Result, Status, Stream, sys};
+use pontoon_cuda::{
+    Access, Context, Device, DeviceBuffer, Event, Progress, Resource, Result, Status, Stream, sys,
+};
 
 use crate::support::message;
 use crate::support::stand_in::{StandIn, fail_each_call, gpu};
@@ -20,7 +22,10 @@ fn devices_are_described() -> Result<()> {
 fn a_context_is_current_only_during_a_call_and_outlives_what_it_made() -> Result<()> {
     let mut stand_in = StandIn::new();
     let context = Context::new(Device::new(1)?)?;
-    assert_eq!(stand_in.calls(), ["cuInit 0", "cuDeviceGetCount", "cuDeviceGet 1", "cuDevicePrimaryCtxRetain 1"]);
+    assert_eq!(
+        stand_in.calls(),
+        ["cuInit 0", "cuDeviceGetCount", "cuDeviceGet 1", "cuDevicePrimaryCtxRetain 1"]
+    );
     let stream = Stream::with_priority(&context, -1)?;
     drop(context);
     std::thread::spawn(move || drop(stream)).join().unwrap();
@@ -59,9 +64,15 @@ fn events_are_timed_in_order() -> Result<()> {
 fn an_error_has_the_function_and_the_vendors_name_and_text() -> Result<()> {
     let _stand_in = StandIn::new();
     let error = DeviceBuffer::<u8>::zeroed(&gpu(0)?.0, 1 << 31).unwrap_err();
-    assert_eq!(error.to_string(), "cuMemAlloc failed with CUDA_ERROR_OUT_OF_MEMORY (2): the stand-in was told to fail");
+    assert_eq!(
+        error.to_string(),
+        "cuMemAlloc failed with CUDA_ERROR_OUT_OF_MEMORY (2): the stand-in was told to fail"
+    );
     let status = error.status().unwrap();
-    assert_eq!((status.code(), status.name(), status.function()), (2, "CUDA_ERROR_OUT_OF_MEMORY", Some("cuMemAlloc")));
+    assert_eq!(
+        (status.code(), status.name(), status.function()),
+        (2, "CUDA_ERROR_OUT_OF_MEMORY", Some("cuMemAlloc"))
+    );
     Ok(())
 }
 
@@ -115,7 +126,9 @@ fn the_stand_in_notices_untracked_work() -> Result<()> {
     buffer.to_vec()?;
     drop((buffer, stream, context));
     let violations = stand_in.into_violations().join("\n");
-    assert!(violations.contains("a race on memory1") && violations.contains("memory1 is destroyed while in use"));
+    assert!(
+        violations.contains("a race on memory1") && violations.contains("memory1 is destroyed while in use")
+    );
     Ok(())
 }
 

@@ -33,7 +33,10 @@ fn a_transfer_borrows_the_host_memory_until_it_has_ended() -> Result<()> {
     assert!(host.get(0).is_err() && stream.upload(&host.offset(1)?, &buffer).is_err());
     drop(download);
     assert_eq!(host.to_vec()?, [2, 3, 3]);
-    let expected = ["cuMemcpyHtoDAsync memory1 <- pinned1+4 8 stream1", "cuMemcpyDtoHAsync pinned1 <- memory1 8 stream1"];
+    let expected = [
+        "cuMemcpyHtoDAsync memory1 <- pinned1+4 8 stream1",
+        "cuMemcpyDtoHAsync pinned1 <- memory1 8 stream1",
+    ];
     assert_eq!(stand_in.calls_to(&["cuMemcpy"]), expected);
     Ok(())
 }
@@ -59,7 +62,10 @@ fn a_refused_transfer_gives_the_memory_back() -> Result<()> {
     let _stand_in = StandIn::new();
     let (context, stream) = gpu(0)?;
     let (mut host, buffer) = (context.pinned::<u8>(3)?, DeviceBuffer::zeroed(&context, 4)?);
-    assert_eq!(message(stream.download(&buffer, &mut host)), "cannot copy between 3 elements and a buffer of 4");
+    assert_eq!(
+        message(stream.download(&buffer, &mut host)),
+        "cannot copy between 3 elements and a buffer of 4"
+    );
     assert!(stream.upload(&Pointer::null(), &buffer).is_err());
     let captured = stream.capture(|stream| stream.upload(&host, &buffer.view(..3)?)?.wait());
     assert!(message(captured).contains("cannot capture a transfer"));

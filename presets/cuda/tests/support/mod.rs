@@ -57,7 +57,8 @@ pub fn looked_up_symbols() -> Vec<(String, String)> {
         let (library, rest) = call.split_once("libraries::")?.1.split_once(',')?;
         Some((library.to_owned(), rest.split('"').nth(1)?.to_owned()))
     };
-    let mut symbols: Vec<_> = bindings.split("Symbol::new(").skip(1).map(|call| parse(call).unwrap()).collect();
+    let mut symbols: Vec<_> =
+        bindings.split("Symbol::new(").skip(1).map(|call| parse(call).unwrap()).collect();
     symbols.sort();
     symbols.dedup();
     symbols

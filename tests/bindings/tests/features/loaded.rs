@@ -20,3 +20,14 @@ fn errors_name_what_is_missing() {
     let error = libraries::math.symbol("math_of_the_future").unwrap_err().to_string();
     assert!(error.contains("math_of_the_future") && error.contains("libm.so.6"), "{error}");
 }
+
+#[test]
+fn an_inline_function_calls_through_to_the_library() {
+    assert_eq!((cube_side(8.0), start_inline()), (2.0, LINK_NO_LIBRARY));
+}
+
+#[test]
+fn a_status_can_be_the_first_member_of_a_struct() {
+    let report = absent_check();
+    assert_eq!((report.code, report.detail), (LINK_NO_LIBRARY, 0));
+}
