@@ -21,9 +21,8 @@ pub fn driver_symbols() -> Result {
         return Ok(());
     };
     // The whole workspace is named so that cargo reuses what the other tests built.
-    cargo_with("test --workspace --all-features --test cuda_libraries -- --ignored", |command| {
-        command.env("PONTOON_TEST_DRIVER_STUB", stub)
-    })
+    let variables = [("PONTOON_TEST_DRIVER_STUB", &*stub.to_string_lossy())];
+    cargo_with(&variables, "test --workspace --all-features --test cuda_libraries -- --ignored")
 }
 
 /// The stub in the cache, installed now if need be. `None` if there is no client to install it with.

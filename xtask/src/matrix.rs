@@ -7,7 +7,10 @@ use std::process::Command;
 
 use crate::step::{Result, cargo_with, step};
 
-/// Each of these would win over the wheels under test.
+const TESTS: &str =
+    "test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --no-fail-fast --tests";
+
+/// Each of these could win over the wheels under test. An empty one counts as unset.
 const OTHER_INSTALLS: [&str; 5] = ["CUDA_HOME", "CUDA_PATH", "CUDNN_HOME", "NCCL_HOME", "CONDA_PREFIX"];
 
 /// Runs the row of `matrix.toml` that has this name, or else every row.
@@ -21,19 +24,16 @@ pub fn run(only: Option<&str>) -> Result {
     for (name, pins) in rows.iter().filter(|(name, _)| only.is_none_or(|only| only == *name)) {
         let prefix = pontoon_host::cache_dir()?.join("matrix").join(name);
         step(&format!("{name}: wheels"), || install(&prefix, pins))?;
-        step(&format!("{name}: tests"), || {
-            cargo_with(
-                "test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --no-fail-fast --tests",
-                |command| {
-                    for variable in OTHER_INSTALLS {
-                        command.env_remove(variable);
-                    }
-                    // With a cache of its own, a build cannot fall back on the pinned wheels.
-                    command.env("PONTOON_CACHE", prefix.join("cache"));
-                    command.env("VIRTUAL_ENV", &prefix).env("LIBCLANG_PATH", &libclang)
-                },
-            )
-        })?;
+        // With a cache of its own, a build cannot fall back on the pinned wheels.
+        let paths = [
+            ("VIRTUAL_ENV", &prefix),
+            ("PONTOON_CACHE", &prefix.join("cache")),
+            ("LIBCLANG_PATH", &libclang),
+        ];
+        let paths = paths.map(|(variable, path)| (variable, path.to_string_lossy()));
+        let mut variables = OTHER_INSTALLS.map(|variable| (variable, "")).to_vec();
+        variables.extend(paths.iter().map(|(variable, path)| (*variable, &**path)));
+        step(&format!("{name}: tests"), || cargo_with(&variables, TESTS))?;
     }
     Ok(())
 }

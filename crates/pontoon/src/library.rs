@@ -44,6 +44,8 @@ pub struct Library {
     names: &'static [&'static str],
     variables: &'static [&'static str],
     folders: &'static [&'static str],
+    needs: &'static [&'static Library],
+    companions: &'static [&'static str],
     outcome: OnceLock<Result<Loaded, LoadError>>,
 }
 
@@ -67,7 +69,23 @@ impl Library {
         variables: &'static [&'static str],
         folders: &'static [&'static str],
     ) -> Self {
-        Self { names, variables, folders, outcome: OnceLock::new() }
+        Self { names, variables, folders, needs: &[], companions: &[], outcome: OnceLock::new() }
+    }
+
+    /// Helps a library that has no search path of its own. It is loaded after those it `needs`, and then
+    /// so is each file beside it whose name starts with one of `companions`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`new`](Self::new), for the companions.
+    #[doc(hidden)]
+    pub const unsafe fn with_related(
+        mut self,
+        needs: &'static [&'static Library],
+        companions: &'static [&'static str],
+    ) -> Self {
+        (self.needs, self.companions) = (needs, companions);
+        self
     }
 
     /// Loads the library, unless that has been tried. The error lists every place searched.
@@ -107,13 +125,15 @@ impl Library {
 
     #[cold]
     fn search(&self) -> Result<Loaded, LoadError> {
+        // If one is missing, the loader says so when this library is opened.
+        self.needs.iter().for_each(|needed| _ = needed.load());
         let mut search = Search { library: self, places: Vec::new() };
         let loaded = (search.in_process())
             .or_else(|| self.variables.iter().find_map(|variable| search.under_variable(variable)))
             .or_else(|| self.folders.iter().find_map(|folder| search.in_folder(Path::new(folder))))
             .or_else(|| search.beside_program())
             .or_else(|| search.with_system_loader());
-        loaded.ok_or_else(|| {
+        loaded.inspect(|loaded| search.open_companions(&loaded.path)).ok_or_else(|| {
             let variable = self.variables.first().copied();
             LoadError(Arc::new(Missing::Library { names: self.names, variable, places: search.places }))
         })
@@ -132,6 +152,17 @@ impl Search<'_> {
         let mut names = self.library.names.iter();
         let loaded = names.find_map(|name| self.open(Path::new(name), RTLD_LAZY | RTLD_NOLOAD).ok());
         loaded.or_else(|| self.pass("this process", "not already loaded"))
+    }
+
+    /// The library's own `dlopen` of a bare name then finds them loaded. It reports any that it lacks.
+    fn open_companions(&self, library: &Path) {
+        let companions = self.library.companions;
+        let folder = library.parent().filter(|_| !companions.is_empty());
+        for file in folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten() {
+            if companions.iter().any(|start| file.file_name().as_bytes().starts_with(start.as_bytes())) {
+                _ = self.open(&file.path(), RTLD_NOW);
+            }
+        }
     }
 
     fn under_variable(&mut self, variable: &str) -> Option<Loaded> {

@@ -58,6 +58,19 @@ fn every_function_resolves_in_its_library() {
     assert_listed(&missing);
 }
 
+/// Loading them all in one process would hide a library that cannot find what it links to.
+#[test]
+fn each_library_loads_by_itself() {
+    if let Ok(name) = std::env::var("PONTOON_TEST_LIBRARY") {
+        return libraries()[&*name].load().unwrap();
+    }
+    for name in libraries().keys() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        alone.args(["--exact", "each_library_loads_by_itself"]).env("PONTOON_TEST_LIBRARY", name);
+        assert!(support::output(&mut alone).contains(" 1 passed"));
+    }
+}
+
 #[test]
 #[ignore = "needs the driver's link stub, which `cargo xtask test` installs"]
 fn every_driver_function_resolves_in_the_link_stub() {

@@ -49,22 +49,31 @@ impl<'a> Lowering<'a> {
         let packages = self.preset.packages.values();
         let variables: Vec<&String> =
             packages.flat_map(|package| &package.env).filter(|name| seen.insert(*name)).collect();
-        let files: Vec<Vec<String>> = (self.preset.load.values())
-            .map(|load| load.files.iter().map(|file| self.versioned_file(file)).collect())
-            .collect();
         let folders: Vec<String> =
             self.setup.native.library_folders.iter().map(|it| it.display().to_string()).collect();
-        let statics = self.preset.load.iter().zip(&files).map(|((name, load), files)| {
+        let mut statics = Vec::new();
+        for (name, load) in &self.preset.load {
+            if !self.needs_end(name, self.preset.load.len()) {
+                let problem = format!("`needs` of the library `{name}` leads to no library, or in a circle");
+                self.out.misfits.push(problem);
+            }
+            let [files, companions] = [&load.files, &load.companions]
+                .map(|files| files.iter().map(|file| self.versioned_file(file)).collect::<Vec<_>>());
+            let needs = load.needs.iter().map(|name| ident(&spell(name)));
             let (name, doc) = (ident(&spell(name)), docs::attributes(None, Some(&files.join(", "))));
-            let (variables, folders) = if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
-            quote!(#doc pub static #name: ::pontoon::Library = unsafe { ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*]) };)
-        });
+            let (variables, folders) =
+                if load.system { (&[][..], &[][..]) } else { (&variables[..], &folders[..]) };
+            statics.push(quote!(#doc pub static #name: ::pontoon::Library = unsafe {
+                ::pontoon::Library::new(&[#(#files),*], &[#(#variables),*], &[#(#folders),*])
+                    .with_related(&[#(&#needs),*], &[#(#companions),*])
+            };));
+        }
         if !self.names.try_claim(Space::Types(Vec::new()), "libraries") {
             self.out
                 .misfits
                 .push("`load` needs the name `libraries`; rename the declaration that has it".to_owned());
         }
-        self.out.modules.insert(vec!["libraries".to_owned()], statics.collect());
+        self.out.modules.insert(vec!["libraries".to_owned()], statics);
         let (load, paths) = (
             ident(&self.names.claim(Space::Values(Vec::new()), "load")),
             self.preset.load.keys().map(|name| library_path(name)),
@@ -80,6 +89,12 @@ impl<'a> Lowering<'a> {
             }
         };
         self.add_item(&Scope::default(), item);
+    }
+
+    /// Whether every chain of `needs` from a library ends within `steps`.
+    fn needs_end(&self, name: &str, steps: usize) -> bool {
+        let load = self.preset.load.get(name).filter(|_| steps > 0);
+        load.is_some_and(|load| load.needs.iter().all(|needed| self.needs_end(needed, steps - 1)))
     }
 
     /// Fills in each `{MACRO}` or `{MACRO/1000}`, so that only a library with the headers' ABI is loaded.

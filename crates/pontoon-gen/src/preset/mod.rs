@@ -41,6 +41,12 @@ pub(crate) struct Load {
     /// Whether it belongs to the system, as a driver does, and not to the preset's packages.
     #[serde(default)]
     pub system: bool,
+    /// Other tables' libraries that it links to and cannot find by itself.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// How the names start of files beside it that it opens and cannot find by itself.
+    #[serde(default)]
+    pub companions: Vec<String>,
     /// The functions that it holds, by the header that declares them.
     #[serde(default)]
     pub headers: Patterns,

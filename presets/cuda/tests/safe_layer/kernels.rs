@@ -59,7 +59,8 @@ fn text_is_never_taken_for_a_binary() -> Result<()> {
 fn a_program_is_compiled_for_the_device_and_loaded() -> Result<()> {
     let mut stand_in = StandIn::new();
     let (context, _) = gpu(0)?;
-    let program = pontoon_cuda::nvrtc::Program::new("__global__ void nothing() {}");
+    // NVRTC's cache is in the driver, behind a private interface that the stand-in lacks.
+    let program = pontoon_cuda::nvrtc::Program::new("__global__ void nothing() {}").option("--no-cache");
     let compiled = program.compile_for(context.device())?;
     assert!(compiled.ptx().unwrap().contains(".target sm_90"));
     Module::load(&context, &compiled)?;

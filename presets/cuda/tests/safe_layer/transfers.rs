@@ -9,7 +9,7 @@ fn pinned_memory_is_a_zeroed_pointer_that_outlives_its_context() -> Result<()> {
     let mut stand_in = StandIn::new();
     let before = pontoon::memory::total_bytes();
     let pinned: Pointer<u32> = gpu(0)?.0.pinned(3)?;
-    assert_eq!(stand_in.calls().last().unwrap(), "cuMemHostAlloc 12 flags=1");
+    assert_eq!(stand_in.calls_to(&["cuMem"]), ["cuMemHostAlloc 12 flags=1"]);
     assert_eq!((pinned.to_vec()?, pontoon::memory::total_bytes() - before), (vec![0; 3], 12));
     drop(pinned);
     assert_eq!(stand_in.calls(), ["cuMemFreeHost pinned1", "cuDevicePrimaryCtxRelease 0"]);
