@@ -41,9 +41,9 @@ impl Module {
     /// Has the driver compile PTX text, and loads it.
     pub fn from_ptx(context: &Context, ptx: &str) -> Result<Self> {
         // The driver tells the formats apart by their first bytes, and a binary one states its own length.
-        // The newline makes sure that it reads this as text.
+        // The space makes sure that it reads this as text.
         let text = c_string("the PTX", ptx)?;
-        let image = [b"\n", text.as_bytes_with_nul()].concat();
+        let image = [b" ", text.as_bytes_with_nul()].concat();
         // SAFETY: the image is terminated text.
         unsafe { Self::from_image(context, &image) }
     }
@@ -121,7 +121,7 @@ impl Kernel {
             match unsafe { sys::cuFuncGetParamInfo(self.as_raw(), sizes.len(), &mut offset, &mut size) } {
                 // That is how the driver says that there are no more.
                 sys::CUDA_ERROR_INVALID_VALUE => return Ok(Some(sizes)),
-                sys::CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER => return Ok(None),
+                sys::CUDA_ERROR_NOT_SUPPORTED => return Ok(None),
                 status => status.check_call("cuFuncGetParamInfo")?,
             };
             sizes.push(size);

@@ -95,7 +95,7 @@ pub(crate) use call;
 /// `text` is null or a C string.
 unsafe fn failure(status: impl fmt::Debug, code: i64, text: *const c_char) -> Result<Progress> {
     // SAFETY: the caller's promise.
-    let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned());
+    let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().trim().to_owned());
     Err(ErrorKind::Status(StatusError::new(code, format!("{status:?}"), text)).into())
 }
 

@@ -131,13 +131,15 @@ fn statuses_have_the_vendors_name_and_text() {
         "cudnn" CUDNN_STATUS_BAD_PARAM true,
         "cufft" CUFFT_INVALID_PLAN false,
         "cufile" CU_FILE_INVALID_VALUE true,
-        "cupti" CUPTI_ERROR_INVALID_PARAMETER true,
         "curand" CURAND_STATUS_TYPE_ERROR false,
         "cusolver" CUSOLVER_STATUS_ALLOC_FAILED false,
         "cusparse" CUSPARSE_STATUS_ALLOC_FAILED true,
         "nvjitlink" NVJITLINK_ERROR_MISSING_ARCH false,
         "nvrtc" NVRTC_ERROR_INVALID_INPUT true,
     }
+    // Some versions of CUPTI have no text to give on a machine with no driver.
+    #[cfg(feature = "cupti")]
+    assert!(message(sys::CUPTI_ERROR_INVALID_DEVICE.check()).starts_with("CUPTI_ERROR_INVALID_DEVICE (2)"));
 }
 
 /// Every other part of the safe layer takes a `Device`, or something that is made from one.

@@ -77,10 +77,10 @@ fn an_error_has_the_function_and_the_vendors_name_and_text() -> Result<()> {
 }
 
 #[test]
-fn a_function_that_the_driver_lacks_asks_for_a_newer_one() {
+fn a_function_that_the_driver_lacks_is_not_supported() {
     let _stand_in = StandIn::new();
     // SAFETY: it would write one integer.
-    assert_eq!(unsafe { sys::cuDriverGetVersion(&mut 0) }, sys::CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER);
+    assert_eq!(unsafe { sys::cuDriverGetVersion(&mut 0) }, sys::CUDA_ERROR_NOT_SUPPORTED);
 }
 
 #[test]
