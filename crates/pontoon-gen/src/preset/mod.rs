@@ -36,11 +36,17 @@ pub enum Language {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Load {
-    /// File names, in order of preference.
+    /// File names, in order of preference. `{MACRO}` or `{MACRO/1000}` stands for a number from the headers.
     pub files: Vec<String>,
     /// Whether it belongs to the system, as a driver does, and not to the preset's packages.
     #[serde(default)]
     pub system: bool,
+    /// Other tables' libraries that it links to and cannot find by itself.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// How the names start of files beside it that it opens and cannot find by itself.
+    #[serde(default)]
+    pub companions: Vec<String>,
     /// The functions that it holds, by the header that declares them.
     #[serde(default)]
     pub headers: Patterns,
