@@ -1,6 +1,7 @@
 //! The `pontoon` command, run as a user runs it.
 
 mod corpus;
+mod debian;
 mod errors;
 mod inheritance;
 mod libraries;

@@ -102,15 +102,25 @@ impl Project {
         let by_path = |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?} }}\n");
         let dependencies: String = dependencies.iter().map(by_path).collect();
         let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
-        let profile = "[profile.dev]\ndebug = false\nincremental = false\n";
-        self.write("app/Cargo.toml", &format!("{package}[dependencies]\n{dependencies}{profile}"));
+        self.write("app/Cargo.toml", &format!("{package}[dependencies]\n{dependencies}"));
         self.write("app/src/main.rs", main);
-        // The workspace's versions, so that a new release of a dependency cannot fail the test.
-        fs::copy(workspace().join("Cargo.lock"), self.path("app/Cargo.lock")).unwrap();
-
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs");
-        let mut build = self.command(env!("CARGO"), "build --quiet --manifest-path app/Cargo.toml");
-        succeed(build.env("CARGO_TARGET_DIR", &target).env("RUSTFLAGS", "-Dwarnings"));
-        succeed(Command::new(target.join("debug").join(name)).env_clear())
+        succeed(&mut self.cargo("build", "app"));
+        succeed(Command::new(shared_target().join("debug").join(name)).env_clear())
     }
+
+    /// A cargo command on the crate in `folder`, for which a warning is an error.
+    pub fn cargo(&self, command: &str, folder: &str) -> Command {
+        // The workspace's versions, so that a new release of a dependency cannot fail the test.
+        fs::copy(workspace().join("Cargo.lock"), self.path(folder).join("Cargo.lock")).unwrap();
+        let mut cargo =
+            self.command(env!("CARGO"), &format!("{command} --quiet --manifest-path {folder}/Cargo.toml"));
+        cargo.env("CARGO_TARGET_DIR", shared_target());
+        cargo.envs([("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")]);
+        cargo.envs([("RUSTFLAGS", "-Dwarnings"), ("RUSTDOCFLAGS", "-Dwarnings")]);
+        cargo
+    }
+}
+
+fn shared_target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs")
 }
