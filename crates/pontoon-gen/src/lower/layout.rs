@@ -89,6 +89,9 @@ impl Lowering<'_> {
         let is_packed = (0..fields.len()).any(|at| is_whole(at) && fields[at].align > definition.align);
 
         let mut bytes = Bytes { any_bits: !is_private, has_c_abi: self.has_c_abi(id), ..Bytes::default() };
+        // The standard's iterators and reference wrappers are pointers that no preset has explained.
+        let is_standard = ["std::", "__gnu_cxx::"].iter().any(|it| api[id].head.qualified.starts_with(it));
+        bytes.exposes_pointers = is_standard && definition.has_pointer_field;
         let (mut placed, mut reach, mut end) = (Vec::new(), Vec::new(), 0);
         for (at, field) in fields.iter().enumerate() {
             let Some(ty) = types[at].clone() else {

@@ -37,6 +37,10 @@ impl Lowering<'_> {
         let is_shared = owner.into_iter().chain(lenders).any(|id| self.class(id).is_shared);
         match (function.origin, object) {
             (Origin::Printer, _) => return Ok((self.std_string(), false)),
+            // `into_shared` never gives null.
+            (Origin::Helper, None) if self.kin(ty) == Some(Kin::SharedPtr) => {
+                return Ok((self.filled_shared(ty)?, false));
+            }
             (Origin::Iterator, Some(object)) => {
                 let class =
                     format!("{}{}", object.spelling, if object.receiver.is_const() { " const" } else { "" });
@@ -101,6 +105,24 @@ impl Lowering<'_> {
                 record.bases().any(|base| base == id)
                     || record.definition.as_ref().is_some_and(|it| overlaps(&it.fields))
             })
+    }
+
+    /// Whether safe code may get a reference into an object of the class.
+    pub(super) fn lends_views(&mut self, id: RecordId) -> bool {
+        if self.class(id).is_shared {
+            return false;
+        }
+        let api = self.api;
+        [id].into_iter().chain(api.ancestors(id)).any(|class| {
+            let is_view = |ty: &Type| {
+                ty.is_reference() || ty.pointee().is_some() || ty.record().is_some() && !self.is_plain(ty)
+            };
+            let methods = self.members_of(Some(class)).into_iter().map(|it| &api[it]);
+            // The methods of an inherited class were not read.
+            self.foreign_record(class).is_some()
+                || api[class].fields().iter().any(|field| !super::plain::is_scalar(&field.ty))
+                || methods.filter(|it| it.receiver().is_some()).any(|it| is_view(&it.result))
+        })
     }
 
     /// Whether it constructs a class that holds a pointer but has no destructor, and so owns nothing.

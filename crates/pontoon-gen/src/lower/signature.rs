@@ -220,8 +220,9 @@ impl Lowering<'_> {
     fn stays_unsafe(&mut self, function: &Function, call: &Call) -> bool {
         let Call { result, .. } = call;
         let target = function.result.pointee().unwrap_or(function.result.referent());
-        // Two `&'static mut` to one plain value would alias.
-        let is_global = call.lifetime == "static" && borrows(&result.rust) && !self.is_opaque(target);
+        // A second `&'static mut` would alias a plain value, or invalidate what an object has lent.
+        let can_alias = self.is_opaque(target) && target.record().is_some_and(|id| !self.lends_views(id));
+        let is_global = call.lifetime == "static" && borrows(&result.rust) && !can_alias;
         let lends_too_much = result.needs_mut && (is_global || self.lends_part(function));
 
         let only_reads_field = function.origin == Origin::Getter && !result.needs_mut;

@@ -136,7 +136,9 @@ impl<'u> Importer<'_, '_, 'u> {
         }
         for base in ty.bases() {
             definition.has_hidden_state = true;
-            if base.access() == Access::Public {
+            let is_internal = is_standard
+                && base.ty().canonical().declaration().is_some_and(|it| it.name().starts_with('_'));
+            if base.access() == Access::Public && !is_internal {
                 definition.public_bases.push(self.ty(base.ty()));
             }
         }

@@ -46,6 +46,13 @@ private:
     const char *start_;
 };
 
+// A second `&mut` to it could free the text that the first has lent.
+struct Settings {
+    static Settings &instance() { static Settings only; return only; }
+    std::string theme;
+};
+inline int pointed_at(std::vector<int>::const_iterator at) { return *at; }
+
 inline int total(std::initializer_list<int> numbers) { return std::accumulate(numbers.begin(), numbers.end(), 0); }
 inline std::string joined(std::initializer_list<std::string> words) {
     return std::accumulate(words.begin(), words.end(), std::string());

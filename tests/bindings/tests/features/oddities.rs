@@ -56,6 +56,13 @@ fn a_view_class_is_not_built_from_a_temporary_in_safe_code() {
 }
 
 #[test]
+fn a_singleton_that_lends_and_a_standard_iterator_stay_unsafe() {
+    for name in ["odd::Settings::instance", "odd::pointed_at"] {
+        assert!(field("oddities", name, "rust").is_some_and(|rust| rust.starts_with("unsafe ")), "{name}");
+    }
+}
+
+#[test]
 fn initializer_lists_paths_and_bytes_convert() -> Result<()> {
     assert_eq!((odd::total(&[1, 2, 3])?, odd::joined(&["a", "b"])?), (6, "ab".into()));
     assert_eq!(odd::beside("/etc/hosts", "motd")?, Path::new("/etc/motd"));

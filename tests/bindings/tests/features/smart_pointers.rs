@@ -69,7 +69,7 @@ fn shared_pointers_count_together_and_cast() -> Result<()> {
 
 #[test]
 fn rust_shares_its_own_object() -> Result<()> {
-    let animal = Animal::into_shared(Animal::new()?).unwrap();
+    let animal = Animal::into_shared(Animal::new()?);
     assert_eq!(animal.downcast::<Bird>().unwrap_err().legs()?, 4);
     assert_eq!((alive_count(), share_number(6)?.unwrap().get()), (0, 6));
     Ok(())

@@ -123,6 +123,17 @@ impl Lowering<'_> {
         Ok(Shape { rust: quote!(&'a #rust), codec, put, ..Shape::of(&[]) })
     }
 
+    /// A shared pointer that C++ gives, and that is known not to be null.
+    pub(in crate::lower) fn filled_shared(&mut self, ty: &Type) -> Outcome<Shape> {
+        let (optional, target) = (self.shared(ty, Mode::Own)?, self.pointee(self.first_arg(ty)?)?);
+        let get = &optional.get;
+        Ok(Shape {
+            rust: quote!(::pontoon::SharedPtr<#target>),
+            get: quote!(::pontoon::glue::not_null(#get)),
+            ..optional
+        })
+    }
+
     /// One of the runtime's smart pointers, which C++ reads through its address.
     fn smart(&self, ty: &Type, rust: proc_macro2::TokenStream, codec: String, is_moved: bool) -> Shape {
         let address = if is_moved { quote!(address_mut) } else { quote!(address) };
