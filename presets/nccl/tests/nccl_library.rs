@@ -53,10 +53,8 @@ fn a_config_starts_unset_and_owns_its_strings() -> Result<()> {
     assert_eq!((raw.size(), raw.magic()), (size_of::<sys::ncclConfig_t>(), 0xcafe_beef));
     assert_eq!((raw.blocking(), raw.maxCTAs(), raw.minCTAs()), (0, 8, i32::MIN));
     // SAFETY: the config keeps both strings.
-    assert_eq!(
-        unsafe { (CStr::from_ptr(raw.netName()), CStr::from_ptr(raw.commName())) },
-        (c"Socket", c"new")
-    );
+    let names = unsafe { (CStr::from_ptr(raw.netName()), CStr::from_ptr(raw.commName())) };
+    assert_eq!(names, (c"Socket", c"new"));
     assert_eq!(message(config.net_name("a\0")), "the network's name has a NUL at byte 1");
     Ok(())
 }
