@@ -11,7 +11,7 @@ const STUB_PACKAGE: &str = "cuda-driver-dev_linux-64=13.0";
 
 /// Runs the tests that need a GPU. Each fails if there is none.
 pub fn tests() -> Result {
-    cargo("test -p pontoon-gpu --all-features --test gpu -- --ignored")
+    cargo("test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --test gpu -- --ignored")
 }
 
 /// Looks up every function of the driver in its link stub.
