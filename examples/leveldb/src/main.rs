@@ -50,7 +50,8 @@ fn main() -> Result<()> {
 
     let database = open(&options, folder.path())?;
     for (fruit, colour) in [("banana", "yellow"), ("fig", "purple"), ("apple", "red"), ("kiwi", "green")] {
-        check(&*database.Put(&WriteOptions::default(), fruit, colour)?)?;
+        let status = database.Put(&WriteOptions::default(), fruit, colour)?;
+        check(&status)?;
     }
     drop(database);
 
