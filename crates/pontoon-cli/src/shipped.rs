@@ -1,5 +1,6 @@
 //! What comes with Pontoon: the runtime crate and the presets, in the checkout that this command was built from.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use pontoon_gen::{Error, Preset, Result};
@@ -12,52 +13,39 @@ pub fn runtime() -> PathBuf {
     checkout().join("crates/pontoon")
 }
 
-fn presets() -> Vec<Preset> {
+/// Each preset, with the parts that `wanted` accepts.
+fn presets(wanted: impl Fn(&str) -> bool) -> Vec<Preset> {
     let folders = checkout().join("presets").read_dir().into_iter().flatten().flatten();
-    folders.filter_map(|folder| Preset::read(&folder.path(), |_| true).ok()).collect()
+    folders.filter_map(|folder| Preset::read(&folder.path(), &wanted).ok()).collect()
+}
+
+fn named(name: &Path) -> Option<Preset> {
+    presets(|_| false).into_iter().find(|preset| preset.name.as_deref() == name.to_str())
 }
 
 /// The file of the preset whose crate has this name.
 pub fn preset_named(name: &Path) -> Option<PathBuf> {
-    presets()
-        .into_iter()
-        .find(|preset| preset.name.as_deref() == name.to_str())
-        .map(|preset| preset.folder.join(Preset::FILE_NAME))
+    named(name).map(|preset| preset.folder.join(Preset::FILE_NAME))
 }
 
+/// Fetches each package with what it is bound with: its preset's, its part's and those inherited.
 pub fn fetch(names: &[String]) -> Result<()> {
-    let presets = presets();
-    let packages = || presets.iter().flat_map(Preset::packages);
-    let mut wanted = Vec::new();
+    let mut needed = Vec::new();
     for name in names {
-        // A preset's name stands for the packages of all its parts, and of the presets it inherits.
-        let is_asked = |preset: &&Preset| preset.folder.ends_with(name);
-        let parents = presets
-            .iter()
-            .filter(is_asked)
-            .flat_map(|preset| &preset.inherits)
-            .filter_map(|parent| presets.iter().find(|it| it.name.as_deref() == parent.to_str()));
-        let own = presets
-            .iter()
-            .filter(is_asked)
-            .flat_map(Preset::packages)
-            .chain(packages().filter(|package| package.0 == name));
-        let inherited =
-            parents.flat_map(|parent| parent.packages().filter(|package| parent.folder.ends_with(package.0)));
-        let found: Vec<_> = own.chain(inherited).map(|package| package.1).collect();
-        if found.is_empty() {
-            let mut known: Vec<&str> = packages().map(|package| package.0.as_str()).collect();
-            known.sort();
-            return Err(Error::Preset {
-                place: name.clone(),
-                problem: format!("no preset has this package; there are {}", known.join(", ")),
-            });
-        }
-        found.into_iter().for_each(|package| {
-            if !wanted.contains(&package) {
-                wanted.push(package)
-            }
-        });
+        let has_package = |preset: &Preset| preset.packages().any(|package| package.0 == name);
+        let preset =
+            presets(|part| part == name).into_iter().find(has_package).ok_or_else(|| unknown(name))?;
+        needed.extend(preset.inherits.iter().filter_map(|parent| named(parent)));
+        needed.push(preset);
     }
-    Ok(pontoon_host::fetch(wanted)?)
+    let packages: BTreeMap<_, _> = needed.iter().flat_map(Preset::packages).collect();
+    Ok(pontoon_host::fetch(packages.into_values())?)
+}
+
+fn unknown(name: &str) -> Error {
+    let all = presets(|_| true);
+    let known: BTreeSet<&str> =
+        all.iter().flat_map(Preset::packages).map(|package| package.0.as_str()).collect();
+    let problem = format!("no preset has this package; there are {}", Vec::from_iter(known).join(", "));
+    Error::Preset { place: name.to_owned(), problem }
 }

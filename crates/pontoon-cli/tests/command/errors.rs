@@ -44,3 +44,13 @@ fn a_misspelt_key_or_role() {
     let role = refusal_of_preset("[params]\narea = { side = 'borowed' }");
     assert_mentions(&role, &["pontoon.toml:4", "`borrowed`"]);
 }
+
+#[test]
+fn fetching_an_unknown_package_lists_the_known_ones() {
+    let output = Project::with(&[]).pontoon("fetch cuba").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_mentions(
+        &String::from_utf8_lossy(&output.stderr),
+        &["cuba: no preset has", "cublas, cuda, cudnn"],
+    );
+}
