@@ -107,30 +107,44 @@ impl<'v> Verifier<'v> {
         let unchecked: Vec<&Piece> =
             own.into_iter().filter(|piece| !self.passed.contains(&piece.symbol)).collect();
         for batch in unchecked.chunks(BATCH) {
-            let is_used = |shared: &&Piece| batch.iter().any(|piece| piece.text.contains(&shared.symbol));
-            self.check_batch(
-                shared.iter().copied().filter(is_used).chain(batch.iter().copied()).cloned().collect(),
-            )?;
+            self.check_batch(&shared, batch.to_vec())?;
         }
         Ok(self.findings.failures.len() > before)
     }
 
     /// A template's error is shown only for the first piece that needs it, so a batch has passed
     /// only when it has no error at all.
-    fn check_batch(&mut self, mut batch: Vec<Piece>) -> Result<()> {
+    fn check_batch(&mut self, shared: &[&Piece], mut batch: Vec<&Piece>) -> Result<()> {
         let precompiled = &self.parsed.precompiled;
         loop {
-            let listing = Listing::new("", &batch);
-            let errors = precompiled.check(&listing.text)?;
-            let blamed = errors
-                .iter()
-                .filter_map(|error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error)));
-            blamed.for_each(|(piece, error)| self.fail(piece, Skip::DoesNotCompile(error.message.clone())));
-            let size = batch.len();
-            batch.retain(|piece| !self.findings.failures.contains_key(&piece.symbol));
-            if batch.len() == size {
-                self.passed.extend(batch.into_iter().map(|piece| piece.symbol));
+            let is_alive = |piece: &Piece| !self.findings.failures.contains_key(&piece.symbol);
+            batch.retain(|piece| is_alive(piece));
+            let is_used =
+                |it: &&&Piece| is_alive(it) && batch.iter().any(|piece| piece.text.contains(&it.symbol));
+            let pieces: Vec<Piece> =
+                shared.iter().filter(is_used).chain(&batch).map(|&it| it.clone()).collect();
+            let listing = Listing::new("", &pieces);
+            let errors = if batch.is_empty() { Vec::new() } else { precompiled.check(&listing.text)? };
+            let Some(first) = errors.first() else {
+                self.passed.extend(batch.iter().map(|piece| piece.symbol.clone()));
                 return Ok(());
+            };
+
+            let blame = |error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error));
+            let mut blamed: Vec<_> = errors.iter().filter_map(blame).collect();
+            match batch[..] {
+                _ if !blamed.is_empty() => {}
+                [only] => blamed.push((only, first)),
+                // A virtual method that a vtable needs fails with no word of which piece needed that.
+                _ => {
+                    let (left, right) = batch.split_at(batch.len() / 2);
+                    return [left, right]
+                        .into_iter()
+                        .try_for_each(|half| self.check_batch(shared, half.to_vec()));
+                }
+            }
+            for (piece, error) in blamed {
+                self.fail(piece, Skip::DoesNotCompile(error.message.clone()));
             }
         }
     }

@@ -53,6 +53,14 @@ struct Settings {
 };
 inline int pointed_at(std::vector<int>::const_iterator at) { return *at; }
 
+// Constructing a `Hollow` needs its vtable, and the error in that mentions no line of the shim.
+template <class T> struct Shell {
+    virtual ~Shell() = default;
+    virtual int pearls() const { return T::pearls; }
+};
+struct Hollow : Shell<int> { static int depth() { return 12; } };
+struct Reef { Reef() = default; Hollow hollow; };
+
 inline int total(std::initializer_list<int> numbers) { return std::accumulate(numbers.begin(), numbers.end(), 0); }
 inline std::string joined(std::initializer_list<std::string> words) {
     return std::accumulate(words.begin(), words.end(), std::string());

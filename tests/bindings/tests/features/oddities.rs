@@ -63,6 +63,13 @@ fn a_singleton_that_lends_and_a_standard_iterator_stay_unsafe() {
 }
 
 #[test]
+fn an_error_in_a_vtable_skips_only_what_needs_it() -> Result<()> {
+    assert_eq!(status("oddities", "odd::Reef::Reef").as_deref(), Some("skipped"));
+    assert_eq!(odd::Hollow::depth()?, 12);
+    Ok(())
+}
+
+#[test]
 fn initializer_lists_paths_and_bytes_convert() -> Result<()> {
     assert_eq!((odd::total(&[1, 2, 3])?, odd::joined(&["a", "b"])?), (6, "ab".into()));
     assert_eq!(odd::beside("/etc/hosts", "motd")?, Path::new("/etc/motd"));
