@@ -97,6 +97,7 @@ fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> 
     files.extend([
         ("bindings.rs", generated.rust),
         (REPORT, generated.report.to_json()),
+        (pontoon_gen::NameLock::FILE_NAME, generated.lock.to_toml()),
         (EXPORTS, to_json(&generated.exports)?),
     ]);
     for (name, text) in &files {
@@ -105,7 +106,7 @@ fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> 
 
     let mut inputs = generated.headers;
     inputs.extend(generated.objects.iter().flat_map(|object| dependencies(&object.with_extension("d"))));
-    inputs.extend(generated.links.iter().map(|link| link.file.clone()));
+    inputs.extend(generated.links.iter().flat_map(Link::files).cloned());
     inputs.retain(|input| !input.starts_with(scratch));
     inputs.sort();
     inputs.dedup();

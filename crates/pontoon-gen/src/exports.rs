@@ -13,6 +13,8 @@ use crate::setup::Native;
 pub struct Exports {
     pub(crate) records: BTreeMap<String, (Vec<String>, Class)>,
     pub(crate) enums: BTreeMap<String, Vec<String>>,
+    /// The enums that hold only their enumerators.
+    pub(crate) closed: BTreeSet<String>,
     pub(crate) aliases: BTreeMap<String, Vec<String>>,
     /// The names that each header declares and the crate has dealt with.
     pub(crate) declared: BTreeMap<String, BTreeSet<String>>,
@@ -29,6 +31,7 @@ impl Exports {
         for parent in parents.iter().cloned() {
             all.records.extend(parent.records);
             all.enums.extend(parent.enums);
+            all.closed.extend(parent.closed);
             all.aliases.extend(parent.aliases);
             parent
                 .declared

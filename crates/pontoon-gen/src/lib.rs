@@ -30,6 +30,7 @@ pub use preset::{Language, Pattern, Preset};
 pub use setup::Setup;
 pub use toolchain::{Toolchain, output};
 
+use lower::Pass;
 use report::Report;
 
 /// Changes whenever the generator's source does, so that a cache can tell its versions apart.
@@ -68,12 +69,17 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
     let names = name::Names::new(api, setup.preset, &setup.lock);
 
     let mut verifier = verify::Verifier::new(setup, &parsed, scratch, opt_level)?;
-    let mut lowered = lower::lower(api, &names, setup, &verifier.findings);
+    let lower =
+        |verifier: &verify::Verifier, pass| lower::lower(api, &names, setup, &verifier.findings, pass);
+    let mut lowered = lower(&verifier, Pass::Shim);
     setup
         .preset
         .require_every_rule_used(&api.heads().map(|head| head.qualified.as_str()).collect::<Vec<_>>())?;
-    while verifier.check(&lowered.pieces, &lowered.loaded)? {
-        lowered = lower::lower(api, &names, setup, &verifier.findings);
+    let mut pass = Pass::Shim;
+    while verifier.check(&lowered.pieces, &lowered.loaded)? || pass == Pass::Shim {
+        // Once the shim is compiled, the next pass is most likely the last.
+        pass = if verifier.has_compiled(&lowered.pieces) { Pass::Whole } else { Pass::Shim };
+        lowered = lower(&verifier, pass);
     }
     if let Some(misfit) = lowered.misfits.first() {
         return Err(Error::preset(setup.preset.folder.join(Preset::FILE_NAME).display(), misfit));
@@ -81,7 +87,7 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
 
     let source = (emit::shim_name(language), emit::shim(setup, language, &lowered.pieces));
     Ok(Generated {
-        rust: emit::rust(lowered.modules)?,
+        rust: emit::rust(lowered.modules, lowered.declarations.len())?,
         shim: [source]
             .into_iter()
             .chain((language == Language::Cxx).then_some((shim::GLUE_NAME, glue)))

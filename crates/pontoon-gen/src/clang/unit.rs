@@ -42,12 +42,13 @@ impl Unit {
     /// Parses headers, keeping their macros, in a form that can be precompiled.
     pub fn headers(file: &Path, flags: &[String]) -> Result<Self> {
         let keep_macros = CXTranslationUnit_DetailedPreprocessingRecord;
-        // Otherwise every probe would instantiate the templates that the headers themselves use.
-        let once = ["-w", "-Xclang", "-fpch-instantiate-templates"].map(String::from);
+        // C++ is parsed to its end, or every probe would instantiate the templates and vtables that the headers use.
+        let is_cxx = flags.iter().any(|flag| flag == "-xc++");
+        let unfinished = if is_cxx { CXTranslationUnit_None } else { CXTranslationUnit_Incomplete };
         Self::parse(
             file,
-            &[flags, &once].concat(),
-            keep_macros | CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete,
+            &[flags, &["-w".to_owned()]].concat(),
+            keep_macros | CXTranslationUnit_ForSerialization | unfinished,
         )
     }
 
@@ -207,6 +208,16 @@ impl Precompiled {
     fn parse_with(&self, source: &str, flags: &[String]) -> Result<Unit> {
         std::fs::write(&self.file, source).map_err(Error::file(&self.file))?;
         Unit::parse(&self.file, flags, CXTranslationUnit_None)
+    }
+
+    /// The same headers, with a source file of its own for another thread.
+    pub fn numbered(&self, number: usize) -> Self {
+        Self { file: self.file.with_extension(number.to_string()), flags: self.flags.clone() }
+    }
+
+    /// Whether the error stands in that source itself, and not in a header that it uses.
+    pub fn is_in_source(&self, error: &Diagnostic) -> bool {
+        Path::new(&error.place.file) == self.file
     }
 
     /// The line of that source which has an error, or whose use of a template led to it.

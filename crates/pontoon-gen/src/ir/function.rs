@@ -153,7 +153,16 @@ impl Function {
     }
 
     pub fn subject(&self) -> Subject {
-        Subject::new(&self.head.qualified, &self.overload)
+        Subject::new(&self.head.qualified, &self.overload).declared_in(&self.head.location.file)
+    }
+
+    /// What rules match: for an instantiation its full name, or its template's.
+    pub fn subjects(&self) -> Vec<Subject> {
+        let template = self
+            .instance
+            .as_ref()
+            .map(|it| Subject::new(&it.template, &self.overload).declared_in(&self.head.location.file));
+        template.into_iter().chain([self.subject()]).collect()
     }
 
     /// Its identity across versions of the library.

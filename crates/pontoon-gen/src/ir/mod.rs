@@ -109,7 +109,7 @@ pub struct Head {
 
 impl Head {
     pub fn subject(&self) -> Subject {
-        Subject::named(&self.qualified)
+        Subject::named(&self.qualified).declared_in(&self.location.file)
     }
 
     pub fn is_selected(&self) -> bool {

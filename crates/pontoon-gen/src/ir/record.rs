@@ -16,6 +16,8 @@ pub struct Record {
     pub is_union: bool,
     pub instance: Option<Instance>,
     pub kin: Option<Kin>,
+    /// The class that it stands for, if the preset calls it a holder.
+    pub holds: Option<RecordId>,
     pub definition: Option<Definition>,
     pub traits: Traits,
     /// What `*begin()` gives, on a const object and on a mutable one.
@@ -94,10 +96,12 @@ impl Traits {
 
 impl Record {
     /// What rules match: for an instantiation its full name, or its template's.
-    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
-        [Some(self.head.subject()), self.instance.as_ref().map(|it| Subject::named(&it.template))]
-            .into_iter()
-            .flatten()
+    pub fn subjects(&self) -> Vec<Subject> {
+        let template = self
+            .instance
+            .as_ref()
+            .map(|it| Subject::named(&it.template).declared_in(&self.head.location.file));
+        [self.head.subject()].into_iter().chain(template).collect()
     }
 
     pub fn fields(&self) -> &[Field] {

@@ -55,6 +55,10 @@ pub struct Bytes {
 impl Lowering<'_> {
     /// Cheap, and independent of any field, so a type that points at itself can ask.
     pub(super) fn holding(&self, id: RecordId) -> Holding {
+        *self.holdings[id.0].get_or_init(|| self.decide_holding(id))
+    }
+
+    fn decide_holding(&self, id: RecordId) -> Holding {
         let record = &self.api[id];
         if let Some((_, class)) = self.foreign_record(id) {
             return class.holding;
@@ -66,8 +70,8 @@ impl Lowering<'_> {
         // A copy of a borrowing or shared class would escape what the preset says of it.
         let is_restricted =
             self.class_rule(&self.preset.borrowing, id) | self.class_rule(&self.preset.shared, id);
-        let is_relocatable =
-            self.class_rule(&self.preset.relocatable, id) && !self.class_rule(&self.preset.borrowing, id);
+        let is_relocatable = (self.class_rule(&self.preset.relocatable, id) || record.holds.is_some())
+            && !self.class_rule(&self.preset.borrowing, id);
         if record.traits.has(Traits::TRIVIALLY_COPYABLE)
             && is_destructible
             && !definition.has_mutable_field
@@ -82,8 +86,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn class_rule(&self, patterns: &[Pattern], id: RecordId) -> bool {
-        !patterns.is_empty()
-            && self.api[id].subjects().filter(|subject| Pattern::any(patterns, subject)).count() > 0
+        !patterns.is_empty() && Pattern::any_of(patterns, &self.api[id].subjects())
     }
 
     pub(super) fn class(&mut self, id: RecordId) -> Class {

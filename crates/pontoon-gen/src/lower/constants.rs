@@ -98,11 +98,7 @@ impl Lowering<'_> {
 
     fn number_literal(&mut self, ty: &Type, value: i128) -> Outcome<TokenStream> {
         let value = integer(value, self.underlying(ty).unwrap_or(Prim::Int));
-        if let TypeKind::Enum(id) = ty.kind {
-            self.enum_path(id).map(|path| quote!(#path(#value)))
-        } else {
-            Ok(value)
-        }
+        if let TypeKind::Enum(id) = ty.kind { self.enum_value(id, value) } else { Ok(value) }
     }
 
     /// The literal for a whole constant, with its type if that is not the C type's.

@@ -11,6 +11,7 @@ use super::{Lowering, docs, plain};
 use crate::exports::shared_key;
 use crate::ir::*;
 use crate::name::words::ident;
+use crate::preset::Pattern;
 use crate::report::Kind;
 
 /// A value of an integer type, `bool` included.
@@ -36,6 +37,8 @@ impl Lowering<'_> {
         if is_ours {
             let exported = self.public_path(&head.scope, &self.names.enums[id.0]);
             self.out.exports.enums.insert(shared_key(spelling).to_owned(), exported);
+            let closed = self.is_closed(id).then(|| shared_key(spelling).to_owned());
+            self.out.exports.closed.extend(closed);
             self.add_item(&head.scope, self.newtype(id));
         }
     }
@@ -78,15 +81,19 @@ impl Lowering<'_> {
 
         let (name, underlying, head) = (ident(text), plain::prim(listed.underlying), &listed.head);
         let doc = docs::attributes(head.doc.as_deref(), (*text != head.qualified).then_some(&head.qualified));
-        let any_bits =
-            (listed.underlying != Prim::Bool).then(|| quote!(unsafe impl ::pontoon::AnyBits for #name {}));
+        let is_closed = self.is_closed(id);
+        let visibility = if is_closed { quote!(pub(crate)) } else { quote!(pub) };
+        let conversions = is_closed.then(|| checked_conversions(&name, listed.underlying, &seen));
+        let any_bits = (listed.underlying != Prim::Bool && !is_closed)
+            .then(|| quote!(unsafe impl ::pontoon::AnyBits for #name {}));
+        let default = (!is_closed || seen.contains(&0)).then(|| quote!(Default,));
         let flags = self.has_free_bit_operators(id).then(|| quote!(::pontoon::glue::flags!(#name);));
         quote! {
             #doc
             #[repr(transparent)]
-            #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            pub struct #name(pub #underlying);
-            impl #name { #(#constants)* }
+            #[derive(Clone, Copy, #default PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub struct #name(#visibility #underlying);
+            impl #name { #(#constants)* #conversions }
             unsafe impl ::pontoon::Plain for #name {}
             #any_bits
             #flags
@@ -103,6 +110,41 @@ impl Lowering<'_> {
 
     /// A plain enum has C's bit operators; a scoped one has only those that its library declares.
     pub(super) fn has_free_bit_operators(&self, id: EnumId) -> bool {
-        !self.api[id].is_scoped
+        !self.api[id].is_scoped && !self.is_closed(id)
+    }
+
+    /// Whether safe code can make only the values that have a name.
+    pub(super) fn is_closed(&self, id: EnumId) -> bool {
+        let listed = &self.api[id];
+        Pattern::any(&self.preset.closed, &listed.head.subject())
+            || self.setup.inherited.closed.contains(shared_key(&listed.spelling))
+    }
+
+    /// The enum with a value that C++ gave.
+    pub(super) fn enum_value(&mut self, id: EnumId, value: TokenStream) -> super::Outcome<TokenStream> {
+        let path = self.enum_path(id)?;
+        Ok(if self.is_closed(id) {
+            quote!(unsafe { #path::from_raw_unchecked(#value) })
+        } else {
+            quote!(#path(#value))
+        })
+    }
+}
+
+fn checked_conversions(name: &proc_macro2::Ident, underlying: Prim, named: &BTreeSet<i128>) -> TokenStream {
+    let (raw, named) = (plain::prim(underlying), named.iter().map(|&value| integer(value, underlying)));
+    quote! {
+        /// The enumerator with this value, if there is one.
+        pub const fn from_raw(__value: #raw) -> ::core::option::Option<Self> {
+            match __value {
+                #(#named => ::core::option::Option::Some(#name(__value)),)*
+                _ => ::core::option::Option::None,
+            }
+        }
+        /// # Safety
+        /// The library can bear this value.
+        pub const unsafe fn from_raw_unchecked(__value: #raw) -> Self { #name(__value) }
+        /// The value.
+        pub const fn to_raw(self) -> #raw { self.0 }
     }
 }

@@ -128,8 +128,8 @@ impl Lowering<'_> {
         let number = if underlying == Prim::Bool { quote!(#bits != 0) } else { quote!(#bits as _) };
         let (get, raw) = match field.ty.kind {
             TypeKind::Enum(id) => {
-                let path = self.enum_path(id).unwrap_or_default();
-                (quote!(#path(#number)), quote!(#value.0))
+                let raw = if self.is_closed(id) { quote!(#value.to_raw()) } else { quote!(#value.0) };
+                (self.enum_value(id, number).unwrap_or_default(), raw)
             }
             _ => (number, quote!(#value)),
         };

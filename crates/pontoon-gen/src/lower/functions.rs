@@ -11,7 +11,7 @@ use super::classes::Holding;
 use super::shape::Wire;
 use super::signature::{Call, Terms};
 use super::tokens::show;
-use super::{Lowering, Outcome, docs};
+use super::{Lowering, Outcome, Pass, docs};
 use crate::ir::*;
 use crate::name::words::ident;
 use crate::report::Kind;
@@ -103,8 +103,9 @@ impl Lowering<'_> {
             }
             Origin::CopyConstructor { .. } => {
                 self.copy_check(owner)?;
-                (function.kind, function.params, terms.never_fails) =
-                    (FunctionKind::Method(Receiver::Const), Vec::new(), false);
+                (function.kind, function.params) = (FunctionKind::Method(Receiver::Const), Vec::new());
+                // `try_clone` always gives a `Result`, beside a `clone` that does not.
+                terms.never_fails &= name != "try_clone";
                 function.callee = Callee::Expression(format!("{class}($self)"));
             }
             _ => {}
@@ -125,6 +126,9 @@ impl Lowering<'_> {
         }
         let call = self.call(function, terms, false)?;
         let route = self.route(function, name, &call)?;
+        if self.pass == Pass::Shim {
+            return Ok(Bound { path: quote!(), shown: String::new(), call: Some(call) });
+        }
         let doc = self.function_doc(function, name, &call);
         let item = match (&route, self.c_signature(function)) {
             (Route::Linked { symbol, resumes_panic: false }, Ok(signature)) if is_verbatim(&call) => {

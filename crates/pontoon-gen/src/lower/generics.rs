@@ -12,8 +12,8 @@ use super::tokens::{borrows, is_generic, local_path, show, unsafety, with_lifeti
 use super::{Lowering, docs};
 use crate::ir::*;
 use crate::name::words::{extend, ident};
-use crate::name::{Space, base_name, module};
-use crate::preset::{Kin, Pattern, Subject};
+use crate::name::{Space, family_name, module};
+use crate::preset::Kin;
 
 /// An instantiation, seen as an impl of the template's trait.
 struct Case<'c> {
@@ -102,11 +102,9 @@ impl Lowering<'_> {
     }
 
     /// The names of the generic function and of its trait.
-    fn generic_names(&mut self, function: &Function, instance: &Instance) -> (String, String) {
+    fn generic_names(&mut self, function: &Function) -> (String, String) {
         let scope = &function.head.scope;
-        let renamed =
-            Pattern::lookup(&self.preset.rename, &Subject::new(&instance.template, &function.overload));
-        let base = renamed.cloned().unwrap_or_else(|| base_name(function));
+        let base = family_name(function, self.preset);
         let word = if function.receiver() == Some(Receiver::Mutable) { "mut" } else { "generic" };
         let wanted = if self.names.is_taken(&Space::of_values(scope), &base) {
             extend(&base, &[word.to_owned()])
@@ -122,7 +120,7 @@ impl Lowering<'_> {
     fn write_generic(&mut self, function: &Function, cases: &[Case]) {
         let (scope, first) = (&function.head.scope, &cases[0]);
         let Some(instance) = &function.instance else { return };
-        let (name, trait_name) = self.generic_names(function, instance);
+        let (name, trait_name) = self.generic_names(function);
         let is_uniform = cases.iter().all(|case| show(&case.call.output()) == show(&first.call.output()));
         let has_output = !first.returns_key && !is_uniform;
         if has_output && cases.iter().any(|case| borrows(&case.call.output())) {

@@ -15,6 +15,7 @@ mod fields;
 mod functions;
 mod generics;
 mod helpers;
+mod holders;
 mod inheritance;
 mod layout;
 mod lifetimes;
@@ -36,6 +37,7 @@ mod variables;
 mod variadics;
 mod wrapper;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use proc_macro2::TokenStream;
@@ -84,8 +86,12 @@ struct Lowering<'a> {
     setup: &'a Setup<'a>,
     preset: &'a Preset,
     findings: &'a Findings,
+    pass: Pass,
     names: Names,
     classes: HashMap<RecordId, Class>,
+    holdings: Vec<OnceCell<classes::Holding>>,
+    /// The records whose layout the compiler has not refused.
+    sound_layouts: HashSet<RecordId>,
     /// The functions that each class offers, and under `None` the free ones.
     members: HashMap<Option<RecordId>, Vec<FunctionId>>,
     needed: BTreeSet<Need>,
@@ -103,7 +109,15 @@ struct Lowering<'a> {
     out: Lowered,
 }
 
-pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings) -> Lowered {
+/// How much of the bindings a pass writes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// Every piece of the shim, but not the Rust side of functions, which takes most of the time.
+    Shim,
+    Whole,
+}
+
+pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings, pass: Pass) -> Lowered {
     let mut members: HashMap<_, Vec<_>> = HashMap::new();
     api.functions()
         .for_each(|(id, function)| members.entry(function.head.scope.record).or_default().push(id));
@@ -112,8 +126,11 @@ pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings) -> Lo
         setup,
         preset: setup.preset,
         findings,
+        pass,
         names: names.clone(),
         classes: HashMap::new(),
+        holdings: vec![OnceCell::new(); api.records.len()],
+        sound_layouts: HashSet::new(),
         members,
         needed: BTreeSet::new(),
         unwritten: Vec::new(),
@@ -159,7 +176,14 @@ impl<'a> Lowering<'a> {
         while !self.unwritten.is_empty() {
             for need in std::mem::take(&mut self.unwritten) {
                 match need {
-                    Need::Record(id) => self.write_record(id),
+                    Need::Record(id) => {
+                        let first = self.out.pieces.len();
+                        self.write_record(id);
+                        let place = &self.api[id].head.location;
+                        self.out.pieces[first..]
+                            .iter_mut()
+                            .for_each(|piece| piece.class = Some(place.clone()));
+                    }
                     Need::Enum(id) => self.write_enum(id),
                     Need::Alias(id) => self.write_alias(id),
                 }

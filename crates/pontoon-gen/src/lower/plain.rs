@@ -179,7 +179,8 @@ impl Lowering<'_> {
             (_, Some(same_bytes)) => self.bytes(&same_bytes),
             (TypeKind::Record(id, _), _) => self.class(*id).bytes,
             (kind, _) => Bytes {
-                any_bits: self.underlying(ty) != Some(Prim::Bool),
+                any_bits: self.underlying(ty) != Some(Prim::Bool)
+                    && !matches!(kind, TypeKind::Enum(id) if self.is_closed(*id)),
                 exposes_pointers: matches!(kind, TypeKind::Pointer(_)),
                 has_repr_align: matches!(
                     kind,
@@ -203,8 +204,9 @@ impl Lowering<'_> {
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
         }
-        if !self.needed.contains(&Need::Record(id)) || !self.findings.failures.is_empty() {
+        if !self.sound_layouts.contains(&id) {
             self.layout_check(id)?;
+            self.sound_layouts.insert(id);
         }
         self.need(Need::Record(id));
         Ok(local_path(&module(&head.scope), &self.names.records[id.0]))

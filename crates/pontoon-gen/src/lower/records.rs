@@ -65,7 +65,10 @@ impl Lowering<'_> {
         self.write_markers(id, &name);
         self.write_functions(Some(id));
         self.write_fields(id);
-        self.write_bases(id);
+        match record.holds {
+            Some(held) => self.write_holder(id, held),
+            None => self.write_bases(id),
+        }
     }
 
     /// The traits that the preset or the class's mere being gives it.
@@ -123,9 +126,9 @@ impl Lowering<'_> {
             let call = destructor_call(&symbol, quote!(::pontoon::glue::address_mut(self)));
             quote!(impl ::core::ops::Drop for #name { #[inline] fn drop(&mut self) { #call } })
         });
-        let common = object_traits(name);
-        quote! {
-            #[repr(C, align(#align))]
+        let path = self.record_path(id).unwrap_or_default();
+        let common = object_traits(name, self.traits.has(&format!("Display {}", show(&path))));
+        quote! { #[repr(C, align(#align))]
             pub struct #name { _bytes: ::core::cell::UnsafeCell<::pontoon::glue::Private<#size>> }
             #drop
             #common
@@ -141,15 +144,18 @@ fn destructor_call(symbol: &str, address: TokenStream) -> TokenStream {
     }
 }
 
-fn object_traits(name: &Ident) -> TokenStream {
+/// A value that `displays` has no lasting address for `Debug` to show, and shows its text.
+fn object_traits(name: &Ident, displays: bool) -> TokenStream {
     let text = name.to_string();
+    let debug = match displays {
+        true => quote!(::core::fmt::Display::fmt(self, __out)),
+        false => quote!(__out.debug_tuple(#text).field(&::pontoon::glue::address(self)).finish()),
+    };
     quote! {
         impl ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } }
         impl ::core::convert::AsMut<Self> for #name { #[inline] fn as_mut(&mut self) -> &mut Self { self } }
         impl ::core::fmt::Debug for #name {
-            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                __out.debug_tuple(#text).field(&::pontoon::glue::address(self)).finish()
-            }
+            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #debug }
         }
     }
 }
@@ -166,9 +172,8 @@ pub fn opaque_struct(name: &Ident, destructor: Option<String>, is_virtual: bool)
             }
         }
     });
-    let common = object_traits(name);
-    quote! {
-        #[repr(C)]
+    let common = object_traits(name, false);
+    quote! { #[repr(C)]
         pub struct #name { _opaque: ::pontoon::glue::Opaque }
         unsafe impl ::pontoon::Native for #name {
             #[inline]

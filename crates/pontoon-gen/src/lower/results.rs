@@ -32,7 +32,9 @@ impl Lowering<'_> {
         let lenders = function
             .params
             .iter()
-            .filter(|it| it.ty.is_reference())
+            .filter(|it| {
+                it.ty.is_reference() && roles.from.as_ref().is_none_or(|from| from.contains(&it.name))
+            })
             .filter_map(|it| it.ty.referent().record());
         let is_shared = owner.into_iter().chain(lenders).any(|id| self.class(id).is_shared);
         match (function.origin, object) {
@@ -140,7 +142,7 @@ impl Lowering<'_> {
         let value = param.pointee().unwrap_or(param.referent());
         match self.kin(value) {
             None | Some(Kin::StringView | Kin::SharedPtr | Kin::Function) => false,
-            Some(Kin::Span) => self.elements(value).any(|element| {
+            Some(Kin::Span | Kin::OptionalSpan) => self.elements(value).any(|element| {
                 !self.is_plain(element)
                     && element.record().is_none_or(|id| self.holding(id) != Holding::Relocatable)
             }),
@@ -151,7 +153,7 @@ impl Lowering<'_> {
     /// Whether a container holds references, views or shared pointers, at any depth.
     fn refers_outside(&self, container: &Type) -> bool {
         self.elements(container).any(|element| match self.kin(element) {
-            Some(Kin::StringView | Kin::Span | Kin::SharedPtr) => true,
+            Some(Kin::StringView | Kin::Span | Kin::OptionalSpan | Kin::SharedPtr) => true,
             Some(_) => self.refers_outside(element),
             None => element.is_reference(),
         })
@@ -173,7 +175,7 @@ impl Lowering<'_> {
         let whole = whole.referent();
         let Some(id) = whole.record() else { return is_same(whole, part) };
         let shown = match (&part.kind, self.kin(part)) {
-            (TypeKind::Record(_, args), Some(Kin::StringView | Kin::Span)) => {
+            (TypeKind::Record(_, args), Some(Kin::StringView | Kin::Span | Kin::OptionalSpan)) => {
                 args.first().cloned().or(Some(TypeKind::Prim(Prim::Char).into()))
             }
             _ => None,

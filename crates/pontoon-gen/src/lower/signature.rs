@@ -115,18 +115,13 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
 
 impl Lowering<'_> {
     pub(super) fn vouched(&self, function: &Function) -> bool {
-        let template = function
-            .instance
-            .as_ref()
-            .map(|it| crate::preset::Subject::new(&it.template, &function.overload));
-        let subjects = || template.iter().cloned().chain([function.subject()]);
-        let any = |patterns| subjects().filter(|subject| Pattern::any(patterns, subject)).count() > 0;
-        any(&self.preset.safe) & !any(&self.preset.r#unsafe)
+        let subjects = function.subjects();
+        Pattern::any_of(&self.preset.safe, &subjects) & !Pattern::any_of(&self.preset.r#unsafe, &subjects)
     }
 
     pub(super) fn terms(&self, function: &Function) -> Terms {
         let is_c = !self.api.is_cxx || matches!(function.callee, Callee::Symbol(_));
-        let is_listed = Pattern::any(&self.preset.no_fail, &function.subject());
+        let is_listed = Pattern::any_of(&self.preset.no_fail, &function.subjects());
         Terms {
             is_vouched: self.vouched(function),
             never_fails: is_c || function.is_noexcept || is_listed,
@@ -175,7 +170,7 @@ impl Lowering<'_> {
         let mut call = Call {
             chains: function.origin == Origin::Setter && object.is_some(),
             object,
-            args: self.args_of(function, terms, latitude)?,
+            args: self.args_of(function, terms, latitude, result_roles.from.as_deref())?,
             required: function.required().max(function.params.len().saturating_sub(MOST_DEFAULTS)),
             before: TokenStream::new(),
             outs: Vec::new(),
@@ -199,11 +194,20 @@ impl Lowering<'_> {
         Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
     }
 
-    fn args_of(&mut self, function: &Function, terms: &Terms, latitude: Latitude) -> Outcome<Vec<Arg>> {
+    /// `lenders` are the only parameters that the result may point at, if the preset names them.
+    fn args_of(
+        &mut self,
+        function: &Function,
+        terms: &Terms,
+        latitude: Latitude,
+        lenders: Option<&[String]>,
+    ) -> Outcome<Vec<Arg>> {
         let (mut args, mut names) = (Vec::new(), Vec::new());
         for (at, Param { ty, default, .. }) in function.params.iter().enumerate() {
             let name = self.local_name(&function.head.scope, &function.param_name(at), &names);
             let roles = terms.roles.clone().unwrap_or_else(|| self.param_roles(function, at));
+            let may_lend = lenders.is_none_or(|names| names.contains(&function.param_name(at)));
+            let latitude = Latitude { may_be_kept: latitude.may_be_kept && may_lend, ..latitude };
             // A result parameter gets its shape when it is adapted.
             let shape = if roles.out { Shape::default() } else { self.sent(ty, &roles, latitude)? };
             if shape.is_one_way {

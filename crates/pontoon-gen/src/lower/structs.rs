@@ -135,7 +135,7 @@ impl Lowering<'_> {
             .aliases
             .iter()
             .filter(|alias| alias.target.record() == Some(id) && !self.preset.defaults.is_empty());
-        let mut subjects = api[id].subjects().chain(aliases.map(|alias| alias.head.subject()));
+        let mut subjects = api[id].subjects().into_iter().chain(aliases.map(|alias| alias.head.subject()));
         let value = match subjects.find_map(|subject| Pattern::lookup(&self.preset.defaults, &subject)) {
             Some(constant) => match api
                 .variables()

@@ -15,7 +15,7 @@ use super::operands::Operand;
 use super::signature::Call;
 use super::tokens::{borrows, show};
 use crate::ir::*;
-use crate::preset::Kin;
+use crate::preset::{Kin, Pattern};
 
 /// Two C++ overloads can be one Rust impl, as those for `long` and `long long` are. The first wins.
 #[derive(Default)]
@@ -26,6 +26,10 @@ pub struct Implemented {
 }
 
 impl Implemented {
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
     pub fn claim(&mut self, key: String) -> bool {
         self.keys.insert(key.replace("c_char", "i8"))
     }
@@ -58,6 +62,12 @@ impl Lowering<'_> {
             sides.push(self.operands(arg));
         }
         let items = match (function.origin, owner, &sides[..]) {
+            // A copy that the preset has given another name is not what `clone` means for the class.
+            (Origin::CopyConstructor { .. }, ..)
+                if Pattern::lookup(&self.preset.rename, &function.subject()).is_some() =>
+            {
+                return;
+            }
             (Origin::CopyConstructor { .. }, Some(owner), _) => {
                 self.clone_impl(owner, invoke(bound, call, &[quote!(self)]))
             }

@@ -8,7 +8,7 @@ pub mod words;
 use std::collections::{HashMap, HashSet};
 
 pub use lock::NameLock;
-pub use overloads::base_name;
+pub use overloads::family_name;
 
 use crate::ir::*;
 use crate::preset::{Pattern, Preset};

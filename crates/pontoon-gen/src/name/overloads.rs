@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::words::{self, Detail};
 use super::{NameLock, Names, Space};
 use crate::ir::*;
-use crate::preset::{Pattern, Preset};
+use crate::preset::{Pattern, Preset, Subject};
+
+/// The overloads of each name of each scope, those whose name is made up last.
+type Sets<'a> = BTreeMap<(bool, &'a Scope, String), Vec<FunctionId>>;
 
 /// `name_others` claims the names of constants, which go before any name with added words.
 pub fn name_functions(
@@ -16,25 +19,24 @@ pub fn name_functions(
     name_others: impl FnOnce(&mut Names),
 ) -> Vec<String> {
     let mut given: Vec<Option<String>> = vec![None; api.functions.len()];
-    let mut sets: BTreeMap<(bool, &Scope, String), Vec<FunctionId>> = BTreeMap::new();
+    let mut is_renamed = vec![false; api.functions.len()];
+    let mut sets = Sets::new();
     for (id, function) in api.functions() {
-        let template = function
-            .instance
-            .as_ref()
-            .map(|it| crate::preset::Subject::new(&it.template, &function.overload));
-        let rename = |subject| Pattern::lookup(&preset.rename, &subject).cloned();
-        let whole = rename(function.subject());
+        let whole = Pattern::lookup(&preset.rename, &function.subject()).cloned();
+        is_renamed[id.0] = whole.is_some();
         let locked = lock.name(&function.key()).filter(|_| whole.is_none());
         given[id.0] =
             locked.filter(|name| names.try_claim(Space::of_values(&function.head.scope), name)).cloned();
-        let base = whole.unwrap_or_else(|| {
-            with_arguments(function, template.and_then(rename).unwrap_or_else(|| base_name(function)))
-        });
+        let base = whole.unwrap_or_else(|| with_arguments(function, family_name(function, preset)));
         // Names as the header spells them are claimed first.
-        sets.entry((base != function.head.name, &function.head.scope, base)).or_default().push(id);
+        let is_made_up = base != function.head.name || function.access == Access::Private;
+        sets.entry((is_made_up, &function.head.scope, base)).or_default().push(id);
     }
+    set_apart(&mut sets, api, preset, &is_renamed);
     for members in sets.values_mut() {
-        members.sort_by_key(|&id| (api[id].access, api[id].required(), api[id].receiver(), id));
+        members.sort_by_key(|&id| {
+            (!is_renamed[id.0], api[id].access, api[id].required(), api[id].receiver(), id)
+        });
     }
 
     let claim_plain = |names: &mut Names, given: &mut Vec<Option<String>>, is_made_up: bool| {
@@ -74,8 +76,42 @@ pub fn name_functions(
     given.into_iter().flatten().collect()
 }
 
+/// Gives the overloads that the preset's `overloads` picks a set of their own, unless it picks them all.
+fn set_apart(sets: &mut Sets, api: &Api, preset: &Preset, is_renamed: &[bool]) {
+    let mut moved = Vec::new();
+    for ((_, scope, base), members) in sets.iter_mut().filter(|(_, members)| members.len() > 1) {
+        let word = |id: &FunctionId| preset.overload_word(&api[*id]).filter(|_| !is_renamed[id.0]);
+        if members.iter().any(|id| word(id).is_none()) {
+            members.retain(|id| {
+                word(id)
+                    .inspect(|word| moved.push((*scope, words::extend(base, &[(*word).clone()]), *id)))
+                    .is_none()
+            });
+        }
+    }
+    moved.into_iter().for_each(|(scope, name, id)| sets.entry((true, scope, name)).or_default().push(id));
+}
+
 /// The name that all overloads share, and that a template's instantiations start with.
-pub fn base_name(function: &Function) -> String {
+pub fn family_name(function: &Function, preset: &Preset) -> String {
+    // `f<>` names the template alone, where a plain function is called `f` too.
+    let template =
+        function.instance.iter().flat_map(|it| [format!("{}<>", it.template), it.template.clone()]);
+    let mut renamed =
+        template.filter_map(|name| Pattern::lookup(&preset.rename, &Subject::new(&name, &function.overload)));
+    match (renamed.next(), &function.params[..]) {
+        (Some(name), _) => name.clone(),
+        (_, [value])
+            if function.receiver().is_some()
+                && Pattern::any(&preset.setters, &Subject::named(&value.name)) =>
+        {
+            format!("set_{}", base_name(function))
+        }
+        _ => base_name(function),
+    }
+}
+
+fn base_name(function: &Function) -> String {
     match (function.origin, function.operator()) {
         (Origin::CopyConstructor { .. }, _) => "try_clone".to_owned(),
         (Origin::MoveConstructor, _) => "moved_from".to_owned(),
@@ -138,7 +174,20 @@ impl<'a> Overloads<'a> {
         };
         let describe =
             |way: &dyn Fn(&Function) -> Vec<String>| members.iter().map(|&id| way(&api[id])).collect();
-        let mut ways = vec![describe(&by_name)];
+        // A parameter that the plain one also has, by name, is told by its type.
+        let by_either = |function: &Function| {
+            let word = |param: &Param| {
+                let of_type = |param: &Param| words::of_type(&param.spelling).join("_");
+                match plain.params.iter().find(|it| it.name == param.name) {
+                    Some(same) => Some(of_type(param)).filter(|own| *own != of_type(same)),
+                    None => Some(param.name.clone()),
+                }
+            };
+            let is_named =
+                function.operator().is_none() && function.params.iter().all(|it| !it.name.is_empty());
+            function.params.iter().filter(|_| is_named).filter_map(word).collect()
+        };
+        let mut ways = vec![describe(&by_name), describe(&by_either)];
         ways.extend(
             [Detail::Name, Detail::Qualifiers, Detail::Namespaces]
                 .map(|it| describe(&|function| by_type(function, it))),

@@ -2,13 +2,18 @@
 
 use proc_macro2::{Ident, Span};
 
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
-                        for gen if impl in let loop macro match mod move mut override priv pub ref return static \
-                        struct trait true try type typeof unsafe unsized use virtual where while yield";
+/// In order, for a binary search.
+#[rustfmt::skip]
+const KEYWORDS: [&str; 48] = [
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else",
+    "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop",
+    "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "static", "struct",
+    "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
 
 /// The identifier for a name, raw if it is a keyword.
 pub fn ident(name: &str) -> Ident {
-    let is_keyword = name.len() <= 8 && KEYWORDS.split(' ').any(|keyword| keyword == name);
+    let is_keyword = name.len() <= 8 && KEYWORDS.binary_search(&name).is_ok();
     if is_keyword { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) }
 }
 

@@ -5,6 +5,7 @@ use clang_sys::*;
 use super::importer::Importer;
 use crate::clang::{Cursor, Number};
 use crate::ir::*;
+use crate::preset::Pattern;
 use crate::report::Kind;
 use crate::skip::Skip;
 
@@ -103,6 +104,10 @@ impl<'u> Importer<'_, '_, 'u> {
             let mut own = self.state.head_in(head.scope.clone(), child, child.name());
             if cursor.is_scoped() {
                 own.qualified = format!("{}::{}", head.qualified, own.name);
+                if head.is_selected() {
+                    let is_excluded = Pattern::any(&self.state.setup.preset.exclude, &own.subject());
+                    own.selection = if is_excluded { Selection::Excluded } else { Selection::Selected };
+                }
             }
             let is_excluded_alone = own.selection == Selection::Excluded && head.is_selected();
             if !head.name.is_empty() && !is_excluded_alone {

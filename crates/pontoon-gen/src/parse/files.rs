@@ -87,9 +87,8 @@ impl Files {
 
 /// Whether a pattern fits the end of a path, from one of its slashes on.
 pub fn matches_path(patterns: &[Pattern], path: &str) -> bool {
-    // Every ending is tried, so that each pattern which fits counts as used.
     let endings = path.match_indices('/').map(|(at, _)| Subject::named(&path[at + 1..]));
-    endings.filter(|ending| Pattern::any(patterns, ending)).count() > 0
+    Pattern::any_of(patterns, &endings.collect::<Vec<_>>())
 }
 
 /// The named headers, and what they include from the same library.

@@ -74,7 +74,8 @@ impl<'u> Importer<'_, '_, 'u> {
         let mut head =
             self.state.unselected_head(scope, pattern.filter(|_| !is_in_library).unwrap_or(cursor), name);
         let overload = overload(cursor);
-        let mut subjects = vec![Subject::new(&head.qualified, &overload)];
+        let subject = |head: &Head| Subject::new(&head.qualified, &overload).declared_in(&head.location.file);
+        let mut subjects = vec![subject(&head)];
         let template = head.qualified.clone();
         let instance = pattern.map(|_| self.function_instance(cursor, template));
         let args = instance.as_ref().map_or(String::new(), |instance| {
@@ -82,7 +83,7 @@ impl<'u> Importer<'_, '_, 'u> {
             written_args.map_or_else(|| format!("<{}>", all.join(", ")), Into::into)
         });
         head.qualified += &args;
-        subjects.push(Subject::new(&head.qualified, &overload));
+        subjects.extend(instance.is_some().then(|| subject(&head)));
         head.selection = self.state.selection(&head, &subjects);
         if head.selection == Selection::Needed {
             return None;

@@ -51,6 +51,7 @@ impl<'s> State<'s> {
 
     pub fn into_api(mut self) -> Api {
         super::functions::add_implicit_constructors(&mut self.api);
+        super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
         super::templates::drop_instantiated(&mut self.api);
         self.api
@@ -146,7 +147,7 @@ impl State<'_> {
     /// Whether a public declaration, which rules know by `subjects`, is wanted.
     pub fn selection(&self, head: &Head, subjects: &[Subject]) -> Selection {
         let preset = self.setup.preset;
-        let any = |patterns| subjects.iter().filter(|subject| Pattern::any(patterns, subject)).count() > 0;
+        let any = |patterns| Pattern::any_of(patterns, subjects);
         let wanted = match head.scope.record {
             Some(record) => self.api[record].head.is_selected(),
             None => {

@@ -42,11 +42,12 @@ impl<'u> Importer<'_, '_, 'u> {
             is_union: cursor.kind() == CXCursor_UnionDecl,
             instance,
             kin: None,
+            holds: None,
             definition: None,
             traits: if self.state.api.is_cxx { Traits::default() } else { Traits::OF_C },
             elements: [None, None],
         };
-        let subjects: Vec<Subject> = record.subjects().collect();
+        let subjects = record.subjects();
         record.kin = self.kin(&record, &subjects);
         let in_template = self.is_in_template(&record);
         let is_near = !in_template || self.state.depth <= INSTANTIATION_DEPTH;

@@ -8,6 +8,7 @@ use super::importer::Importer;
 use super::probes::Question;
 use crate::clang::{Cursor, Token, Unit};
 use crate::ir::*;
+use crate::preset::Pattern;
 use crate::skip::Skip;
 
 impl<'u> Importer<'_, '_, 'u> {
@@ -162,4 +163,17 @@ pub fn drop_instantiated(api: &mut Api) {
     let instances = of_records.chain(api.functions.iter().map(|it| &it.instance)).flatten();
     let instantiated: HashSet<&String> = instances.map(|instance| &instance.template).collect();
     api.unbindable.retain(|it| it.reason != Skip::Template || !instantiated.contains(&it.head.qualified));
+}
+
+/// Notes what each holder holds. It gets that class's constructors in place of its own.
+pub fn settle_holders(api: &mut Api, holders: &[Pattern]) {
+    for at in 0..api.records.len() {
+        let base = api.records[at].bases().find(|&base| Pattern::any_of(holders, &api[base].subjects()));
+        api.records[at].holds =
+            base.and_then(|base| api[base].instance.as_ref()?.args.first()?.ty.as_ref()?.record());
+    }
+    let Api { records, functions, .. } = api;
+    functions.retain(|it| {
+        !it.is_constructor() || it.head.scope.record.is_none_or(|id| records[id.0].holds.is_none())
+    });
 }

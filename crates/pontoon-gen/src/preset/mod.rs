@@ -78,6 +78,8 @@ macro_rules! keys {
             pub lang: Option<Language>,
             /// C or C++ text to compile after the headers, and bind with them.
             pub(crate) extra: String,
+            /// Whether the headers and `extra` may be compiled more than once, so that a large shim can be split.
+            pub(crate) split: bool,
             /// The parts that this part needs.
             requires: Vec<String>,
             parts: BTreeMap<String, Preset>,
@@ -90,6 +92,7 @@ macro_rules! keys {
         impl Preset {
             fn absorb(&mut self, part: Preset) {
                 self.extra += &part.extra;
+                self.split |= part.split;
                 $(self.$key.extend(part.$key);)*
             }
         }
@@ -126,9 +129,13 @@ keys! {
     pub(crate) sync: Patterns,
     pub(crate) same_thread: Patterns,
     pub(crate) sealed: Patterns,
+    pub(crate) closed: Patterns,
+    pub(crate) holders: Patterns,
+    pub(crate) setters: Patterns,
     pub(crate) instantiate: Vec<Pattern>,
     pub(crate) macros: Vec<Pattern>,
     pub(crate) rename: BTreeMap<Pattern, String>,
+    pub(crate) overloads: BTreeMap<Pattern, BTreeMap<Pattern, String>>,
     pub(crate) kin: BTreeMap<Pattern, Kin>,
     pub(crate) constants: BTreeMap<Pattern, String>,
     pub(crate) defaults: BTreeMap<Pattern, String>,

@@ -11,12 +11,15 @@ use crate::{Error, Result};
 /// What a rule applies to: a qualified name in which `*` stands for any text.
 ///
 /// With a parameter list it picks overloads, and there `*` is a pointer. A leading `?` marks a rule
-/// for other versions of the library, which may match nothing.
+/// for other versions of the library, which may match nothing, and a leading `!` an exception to its
+/// list. A trailing `in FILE` keeps it to the headers whose paths end so.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     written: String,
     name: String,
     params: Option<String>,
+    file: Option<String>,
+    is_exception: bool,
     place: String,
     matched: Cell<bool>,
 }
@@ -26,11 +29,16 @@ pub struct Pattern {
 pub(crate) struct Subject {
     name: String,
     params: String,
+    file: String,
 }
 
 impl Subject {
     pub fn new(name: &str, params: &str) -> Self {
-        Self { name: squeeze(name), params: squeeze(params) }
+        Self { name: squeeze(name), params: squeeze(params), file: String::new() }
+    }
+
+    pub fn declared_in(self, file: &str) -> Self {
+        Self { file: file.to_owned(), ..self }
     }
 
     pub fn named(name: &str) -> Self {
@@ -39,15 +47,32 @@ impl Subject {
 }
 
 fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect()
+    if text.as_bytes().iter().any(u8::is_ascii_whitespace) {
+        text.split_whitespace().collect()
+    } else {
+        text.to_owned()
+    }
 }
 
 impl Pattern {
     /// A pattern that was written at `place`, which an error about it will name.
     pub fn new(written: &str, place: &str) -> Self {
-        let (name, params) = split_params(written.strip_prefix('?').unwrap_or(written));
+        let text = written.strip_prefix('?').unwrap_or(written);
+        let (is_exception, text) = text.strip_prefix('!').map_or((false, text), |rest| (true, rest));
+        let (text, file) = text
+            .rsplit_once(" in ")
+            .map_or((text, None), |(text, file)| (text, Some(format!("*/{}", file.trim()))));
+        let (name, params) = split_params(text);
         let (name, params) = (squeeze(name), params.map(squeeze));
-        Self { written: written.to_owned(), name, params, place: place.to_owned(), matched: Cell::new(false) }
+        Self {
+            written: written.to_owned(),
+            name,
+            params,
+            file,
+            is_exception,
+            place: place.to_owned(),
+            matched: Cell::new(false),
+        }
     }
 
     /// The text, without the mark for other versions.
@@ -66,7 +91,13 @@ impl Pattern {
 
     /// Whether the pattern fits, without counting as a use of its rule.
     pub(crate) fn fits(&self, subject: &Subject) -> bool {
-        self.params.as_ref().is_none_or(|params| *params == subject.params) && glob(&self.name, &subject.name)
+        glob(&self.name, &subject.name)
+            && self.params.as_ref().is_none_or(|params| *params == subject.params)
+            && self.file.as_ref().is_none_or(|file| glob(file, &subject.file))
+    }
+
+    pub(crate) fn is_exception(&self) -> bool {
+        self.is_exception
     }
 
     pub(crate) fn matches(&self, subject: &Subject) -> bool {
@@ -129,12 +160,25 @@ fn split_params(text: &str) -> (&str, Option<&str>) {
 
 /// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
 pub(crate) fn glob(pattern: &str, text: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let between = text.strip_prefix(head).and_then(|rest| rest.strip_suffix(last));
-    between
-        .and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
+    // Build scripts are not optimised and this runs millions of times, so it calls nothing.
+    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
+    let (mut wanted, mut at, mut last_star) = (0, 0, None);
+    while at < text.len() {
+        if wanted < pattern.len() && pattern[wanted] == b'*' {
+            wanted += 1;
+            if wanted == pattern.len() {
+                return true;
+            }
+            last_star = Some((wanted, at));
+        } else if wanted < pattern.len() && pattern[wanted] == text[at] {
+            (wanted, at) = (wanted + 1, at + 1);
+        } else if let Some((after_star, taken)) = last_star {
+            (wanted, at, last_star) = (after_star, taken + 1, Some((after_star, taken + 1)));
+        } else {
+            return false;
+        }
+    }
+    pattern[wanted..].iter().all(|&byte| byte == b'*')
 }
 
 impl<'de> Deserialize<'de> for Pattern {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Pattern, Preset, Roles, Subject};
-use crate::Result;
+use crate::ir::Function;
+use crate::{Error, Result};
 
 /// The standard type that a class behaves like, and so converts like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -15,6 +16,7 @@ pub(crate) enum Kin {
     StringView,
     Path,
     Span,
+    OptionalSpan,
     Vector,
     List,
     Array,
@@ -67,9 +69,22 @@ impl Kin {
 }
 
 impl Pattern {
-    /// Whether any of `patterns` matches. All are tried, so that each counts as used.
+    /// Whether any of `patterns` matches, and no exception among them.
     pub(crate) fn any(patterns: &[Self], subject: &Subject) -> bool {
-        patterns.iter().filter(|pattern| pattern.matches(subject)).count() > 0
+        Self::any_of(patterns, std::slice::from_ref(subject))
+    }
+
+    /// The same for something that has several names. All are tried, so that each counts as used.
+    pub(crate) fn any_of(patterns: &[Self], subjects: &[Subject]) -> bool {
+        let (mut is_listed, mut is_excepted) = (false, false);
+        for subject in subjects {
+            for pattern in patterns {
+                if pattern.matches(subject) {
+                    *(if pattern.is_exception() { &mut is_excepted } else { &mut is_listed }) = true;
+                }
+            }
+        }
+        is_listed && !is_excepted
     }
 
     /// The value of the most precise pattern that matches.
@@ -99,10 +114,19 @@ impl Preset {
             .unwrap_or_default()
     }
 
-    /// Fails on the first rule that matched nothing. `names` are the declarations it could have meant.
+    /// The word that `overloads` gives a function for the type of one of its parameters.
+    pub(crate) fn overload_word(&self, function: &Function) -> Option<&String> {
+        let subject = function.subject();
+        let mut tables = self.overloads.iter().filter(|(pattern, _)| pattern.matches(&subject));
+        tables.find_map(|(_, words)| {
+            function.params.iter().find_map(|it| Pattern::lookup(words, &Subject::named(&it.spelling)))
+        })
+    }
+
+    /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 20] = [
+        let lists: [(&str, Vec<&Pattern>); 24] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
@@ -116,7 +140,14 @@ impl Preset {
             ("sync", self.sync.iter().collect()),
             ("same-thread", self.same_thread.iter().collect()),
             ("sealed", self.sealed.iter().collect()),
+            ("closed", self.closed.iter().collect()),
+            ("holders", self.holders.iter().collect()),
+            ("setters", self.setters.iter().collect()),
             ("rename", self.rename.keys().collect()),
+            (
+                "overloads",
+                self.overloads.iter().flat_map(|(pattern, words)| words.keys().chain([pattern])).collect(),
+            ),
             ("kin", self.kin.keys().collect()),
             ("constants", self.constants.keys().collect()),
             ("defaults", self.defaults.keys().collect()),
@@ -133,9 +164,17 @@ impl Preset {
                 required.flat_map(|(pattern, table)| table.keys().chain([pattern])).collect()
             }),
         ];
-        for (key, patterns) in lists {
-            patterns.iter().try_for_each(|pattern| pattern.require_use(key, names.iter().copied()))?;
+        let rules =
+            lists.iter().flat_map(|(key, patterns)| patterns.iter().map(move |pattern| (key, pattern)));
+        let mut unused =
+            rules.filter_map(|(key, pattern)| pattern.require_use(key, names.iter().copied()).err());
+        // Parsing a large library again for each would take long.
+        match unused.next() {
+            Some(Error::Preset { place, problem }) => {
+                let problem = unused.fold(problem, |text, error| format!("{text}\n{error}"));
+                Err(Error::Preset { place, problem })
+            }
+            first => first.map_or(Ok(()), Err),
         }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::ir::Location;
 use crate::skip::Skip;
 
 /// The file name of the header that every C++ shim starts with.
@@ -27,6 +28,8 @@ pub struct Piece {
     pub is_data: bool,
     /// Whether other pieces use what it defines.
     pub is_shared: bool,
+    /// Where the class is declared that it belongs to.
+    pub class: Option<Location>,
 }
 
 impl Piece {
@@ -35,7 +38,7 @@ impl Piece {
         let hint: String =
             hint.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').take(40).collect();
         let symbol = format!("{prefix}_{hint}_{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
-        Self { text: text.replace("$name", &symbol), symbol, is_data: false, is_shared: false }
+        Self { text: text.replace("$name", &symbol), symbol, is_data: false, is_shared: false, class: None }
     }
 }
 

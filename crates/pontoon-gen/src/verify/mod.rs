@@ -3,8 +3,10 @@
 //! libclang checks first, in a fraction of a second against the precompiled headers. Then the real
 //! compiler builds the shim, and its object file tells which symbols each wrapper needs.
 
+mod compile;
 mod libraries;
 mod object;
+mod screen;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,13 +17,10 @@ pub use object::Data;
 use crate::parse::Parsed;
 use crate::preset::Language;
 use crate::setup::Setup;
-use crate::shim::{Failures, Listing, Piece};
+use crate::shim::{Failures, Piece};
 use crate::skip::Skip;
-use crate::toolchain::{failure, output, run};
+use crate::toolchain::output;
 use crate::{Error, Result};
-
-/// How many pieces libclang gets at once. An error costs another pass over its batch alone.
-const BATCH: usize = 1000;
 
 /// What the compilers and the libraries have said so far.
 #[derive(Default)]
@@ -50,10 +49,11 @@ pub struct Verifier<'v> {
     pub findings: Findings,
     /// The object files of the preset's sources, then of the shim.
     pub objects: Vec<PathBuf>,
-    /// The pieces that libclang has accepted.
-    passed: HashSet<String>,
-    /// The pieces in the shim's object file, if it may be linked as it is.
-    compiled: Option<HashSet<String>>,
+    /// The pieces that libclang has seen.
+    screened: HashSet<String>,
+    /// The pieces in the shim's object files.
+    compiled: HashSet<String>,
+    files_written: usize,
 }
 
 impl<'v> Verifier<'v> {
@@ -67,7 +67,7 @@ impl<'v> Verifier<'v> {
             objects.push(object);
         }
         let exports = libraries::exports(setup, parsed.language, &objects)?;
-        objects.push(folder.join("shim.o"));
+
         Ok(Self {
             setup,
             parsed,
@@ -75,25 +75,27 @@ impl<'v> Verifier<'v> {
             opt_level,
             findings: Findings { exports, ..Findings::default() },
             objects,
-            passed: HashSet::new(),
-            compiled: None,
+            screened: HashSet::new(),
+            compiled: HashSet::new(),
+            files_written: 0,
         })
     }
 
     /// Checks the pieces. Returns whether anything new was found, so that lowering has to run again.
     pub fn check(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<bool> {
-        if self
-            .compiled
-            .as_ref()
-            .is_some_and(|compiled| pieces.iter().all(|piece| compiled.contains(&piece.symbol)))
-        {
+        if self.has_compiled(pieces) {
             return Ok(false);
         }
-        self.compiled = None;
-        if !self.check_with_libclang(pieces)? && !self.compile(pieces)? {
-            self.read_object(pieces, loaded)?;
+        if !self.check_with_libclang(pieces)? {
+            self.compile(pieces, loaded)?;
         }
         Ok(true)
+    }
+
+    /// Whether the object files hold every piece.
+    pub fn has_compiled(&self, pieces: &[Piece]) -> bool {
+        self.objects.len() > self.setup.sources.len()
+            && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
     }
 
     fn fail(&mut self, piece: &Piece, skip: Skip) {
@@ -105,94 +107,37 @@ impl<'v> Verifier<'v> {
         let before = self.findings.failures.len();
         let (shared, own): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_shared);
         let unchecked: Vec<&Piece> =
-            own.into_iter().filter(|piece| !self.passed.contains(&piece.symbol)).collect();
-        for batch in unchecked.chunks(BATCH) {
-            self.check_batch(&shared, batch.to_vec())?;
+            own.into_iter().filter(|piece| !self.screened.contains(&piece.symbol)).collect();
+        for (symbol, message) in screen::screen(&self.parsed.precompiled, &shared, &unchecked)? {
+            self.findings.failures.entry(symbol).or_insert(Skip::DoesNotCompile(message));
         }
+        self.screened.extend(unchecked.iter().map(|piece| piece.symbol.clone()));
         Ok(self.findings.failures.len() > before)
     }
 
-    /// A template's error is shown only for the first piece that needs it, so a batch has passed
-    /// only when it has no error at all.
-    fn check_batch(&mut self, shared: &[&Piece], mut batch: Vec<&Piece>) -> Result<()> {
-        let precompiled = &self.parsed.precompiled;
-        loop {
-            let is_alive = |piece: &Piece| !self.findings.failures.contains_key(&piece.symbol);
-            batch.retain(|piece| is_alive(piece));
-            let is_used =
-                |it: &&&Piece| is_alive(it) && batch.iter().any(|piece| piece.text.contains(&it.symbol));
-            let pieces: Vec<Piece> =
-                shared.iter().filter(is_used).chain(&batch).map(|&it| it.clone()).collect();
-            let listing = Listing::new("", &pieces);
-            let errors = if batch.is_empty() { Vec::new() } else { precompiled.check(&listing.text)? };
-            let Some(first) = errors.first() else {
-                self.passed.extend(batch.iter().map(|piece| piece.symbol.clone()));
-                return Ok(());
-            };
-
-            let blame = |error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error));
-            let mut blamed: Vec<_> = errors.iter().filter_map(blame).collect();
-            match batch[..] {
-                _ if !blamed.is_empty() => {}
-                [only] => blamed.push((only, first)),
-                // A virtual method that a vtable needs fails with no word of which piece needed that.
-                _ => {
-                    let (left, right) = batch.split_at(batch.len() / 2);
-                    return [left, right]
-                        .into_iter()
-                        .try_for_each(|half| self.check_batch(shared, half.to_vec()));
+    /// Compiles the pieces that no object file has yet, and notes what the compiler refuses.
+    fn compile(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
+        if !self.setup.preset.split {
+            self.compiled.clear();
+            self.objects.truncate(self.setup.sources.len());
+        }
+        let files = compile::divide(pieces, &self.compiled, self.setup.preset.split);
+        let compiler = compile::Compiler::new(self.setup, self.parsed.language, self.folder, self.opt_level);
+        // One at a time: a compiler can take gigabytes.
+        for file in &files {
+            let outcome = compiler.compile(self.files_written, file)?;
+            self.files_written += 1;
+            match outcome {
+                Ok(object) => self.read_object(object, file, loaded)?,
+                Err(refused) => {
+                    refused.into_iter().for_each(|(piece, why)| self.fail(piece, Skip::DoesNotCompile(why)));
                 }
             }
-            for (piece, error) in blamed {
-                self.fail(piece, Skip::DoesNotCompile(error.message.clone()));
-            }
         }
+        Ok(())
     }
 
-    /// Returns whether the compiler refused any piece.
-    fn compile(&mut self, pieces: &[Piece]) -> Result<bool> {
-        let Some(messages) = self.try_compile(pieces)? else { return Ok(false) };
-        let language = self.parsed.language;
-        let listing = Listing::new(&crate::emit::shim_start(self.setup, language), pieces);
-        let blamed = blame(&messages, &format!("{}:", crate::emit::shim_name(language)), &listing);
-        if blamed.is_empty() {
-            // No message points into the shim, so halving finds the first piece that breaks it.
-            let failure = |problem| failure(&self.setup.toolchain.compiler(language), problem);
-            if let Some(messages) = self.try_compile(&[])? {
-                return Err(failure(format!("cannot compile the headers, though clang can:\n{messages}")));
-            }
-            let (mut good, mut bad) = (0, pieces.len());
-            while bad - good > 1 {
-                let middle = good.midpoint(bad);
-                *(if self.try_compile(&pieces[..middle])?.is_some() { &mut bad } else { &mut good }) = middle;
-            }
-            let message = messages.lines().find_map(|line| Some(line.split_once("error: ")?.1));
-            self.fail(
-                &pieces[good],
-                Skip::DoesNotCompile(
-                    message.ok_or_else(|| failure(format!("failed:\n{messages}")))?.to_owned(),
-                ),
-            );
-        }
-        blamed.into_iter().for_each(|(piece, message)| self.fail(piece, Skip::DoesNotCompile(message)));
-        Ok(true)
-    }
-
-    /// The compiler's messages, if it fails.
-    fn try_compile(&self, pieces: &[Piece]) -> Result<Option<String>> {
-        let language = self.parsed.language;
-        let source = self.folder.join(crate::emit::shim_name(language));
-        std::fs::write(&source, crate::emit::shim(self.setup, language, pieces))
-            .map_err(Error::file(&source))?;
-        let flags = self.setup.native.flags_for(language);
-        let mut command =
-            self.setup.toolchain.compile(&source, &self.folder.join("shim.o"), &flags, self.opt_level);
-        let done = run(command.args((language == Language::Cxx).then_some("-ftemplate-backtrace-limit=0")))?;
-        Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))
-    }
-
-    fn read_object(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
-        let path = self.folder.join("shim.o");
+    fn read_object(&mut self, path: PathBuf, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
         let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
         let shim = object::Object::parse(&bytes)
             .map_err(|error| Error::Bug(format!("the shim's object file is unreadable: {error}")))?;
@@ -218,30 +163,10 @@ impl<'v> Verifier<'v> {
             }
         }
         // The linker drops a wrapper that nothing calls, but never an initializer.
-        self.compiled = (!runs_at_start).then(|| pieces.iter().map(|piece| piece.symbol.clone()).collect());
+        if !runs_at_start {
+            self.compiled.extend(pieces.iter().map(|piece| piece.symbol.clone()));
+            self.objects.push(path);
+        }
         Ok(())
     }
-}
-
-/// The piece behind each error. gcc says where a template was needed before the error, clang after it.
-fn blame<'p>(messages: &str, shim: &str, listing: &Listing<'p>) -> Vec<(&'p Piece, String)> {
-    let (mut blamed, mut needed_by, mut unblamed) = (Vec::new(), None, None);
-    for line in messages.lines() {
-        let place = line.split_once(shim).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
-        let piece = place.and_then(|line| listing.piece_at(line));
-        if let Some((_, message)) = line.split_once("error: ") {
-            unblamed = None;
-            match piece.or(needed_by) {
-                Some(piece) => blamed.push((piece, message.to_owned())),
-                None => unblamed = Some(message.to_owned()),
-            }
-        } else if line.contains("required from") || line.contains("in 'constexpr' expansion") {
-            needed_by = piece.or(needed_by);
-        } else if line.contains(": In ") {
-            needed_by = None;
-        } else if let Some((piece, message)) = piece.and_then(|piece| Some((piece, unblamed.take()?))) {
-            blamed.push((piece, message));
-        }
-    }
-    blamed
 }

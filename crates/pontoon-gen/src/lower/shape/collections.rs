@@ -13,15 +13,26 @@ use crate::preset::Kin;
 impl Lowering<'_> {
     /// `is_whole` says that it is a parameter, not an element of one.
     pub(super) fn sequence(&mut self, ty: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+        self.sequence_as(ty, &self.unqualified(ty), mode, is_whole)
+    }
+
+    /// The elements of `ty`, in a C++ container of the type `spelled`.
+    pub(super) fn sequence_as(
+        &mut self,
+        ty: &Type,
+        spelled: &str,
+        mode: Mode,
+        is_whole: bool,
+    ) -> Outcome<Shape> {
         let (kin, element) = (self.kin(ty), self.first_arg(ty)?);
-        let is_view = kin == Some(Kin::Span);
+        let is_view = matches!(kin, Some(Kin::Span | Kin::OptionalSpan));
         let is_packed = kin == Some(Kin::Vector) && element.prim() == Some(Prim::Bool);
         let is_inline_copy = element.record().is_some_and(|id| {
             let class = self.class(id);
             class.holding == Holding::Relocatable && class.is_copyable && mode != Mode::Own
         });
         if kin != Some(Kin::List) && !is_packed && (self.is_plain(element) || is_inline_copy) {
-            return self.contiguous(ty, element, mode, is_whole);
+            return self.contiguous(ty, spelled, mode, is_whole);
         }
 
         // What C++ wrote through the span would go to copies, and be lost.
@@ -31,7 +42,7 @@ impl Lowering<'_> {
         // A view does not own its elements, so taking it copies them.
         let item =
             if is_view && mode == Mode::Own { self.copied(element)? } else { self.value(element, mode)? };
-        let (spelled, held) = (self.unqualified(ty), self.unqualified(element));
+        let held = self.unqualified(element);
         let codec = match is_view {
             true => format!("pontoon::View<{spelled}, {held}, {}>", item.codec),
             false => format!("pontoon::Sequence<{spelled}, {}>", item.codec),
@@ -46,8 +57,9 @@ impl Lowering<'_> {
     }
 
     /// Elements that Rust and C++ lay out alike, so that no copy is needed to look at them.
-    fn contiguous(&mut self, ty: &Type, element: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
-        let is_view = self.kin(ty) == Some(Kin::Span);
+    fn contiguous(&mut self, ty: &Type, spelled: &str, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+        let (element, is_view) =
+            (self.first_arg(ty)?, matches!(self.kin(ty), Some(Kin::Span | Kin::OptionalSpan)));
         let is_mutable = self.is_mutable_span(ty, element) && mode != Mode::Own;
         let item = self.pointee(element)?;
         let read = quote!((&*__reader.span::<#item>()));
@@ -70,8 +82,7 @@ impl Lowering<'_> {
         Ok(Shape {
             rust,
             codec: format!(
-                "pontoon::{codec}<{}, {}>",
-                self.unqualified(ty),
+                "pontoon::{codec}<{spelled}, {}>",
                 element.with_const(!is_mutable).spell(self.api)
             ),
             put: quote!(__tape.value(#span);),

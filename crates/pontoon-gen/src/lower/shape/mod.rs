@@ -163,9 +163,14 @@ impl Lowering<'_> {
             Some(_) if is_mutable => return self.edit(value),
             Some(kin) if is_read_only && latitude.generic => self.lent_kin(value, kin, roles, latitude)?,
             Some(kin) => self.sent_kin(value, kin, roles, latitude)?,
+            None if is_mutable && self.is_shared_object(value) => self.shared_reference(value)?,
             None if is_mutable || ty.is_reference() && !self.is_plain(value) => self.reference(value)?,
             None if is_read_only && (latitude.may_be_kept || !super::plain::is_scalar(value)) => {
                 self.reference(value)?
+            }
+            // Copying a handle costs little, and the caller keeps theirs.
+            None if latitude.generic && self.is_copyable_handle(value) => {
+                return self.value(value, Mode::Borrow);
             }
             None => self.value(value, Mode::Own)?,
         };
@@ -211,7 +216,9 @@ impl Lowering<'_> {
         let is_lvalue = matches!(ty.kind, TypeKind::Reference(_));
         match self.kin(value) {
             _ if ty.is_void() => Ok(Shape::void()),
-            Some(Kin::StringView | Kin::Span) if !is_lvalue || value.is_const => self.value(value, mode),
+            Some(Kin::StringView | Kin::Span | Kin::OptionalSpan) if !is_lvalue || value.is_const => {
+                self.value(value, mode)
+            }
             _ if !is_lvalue => self.value(value, Mode::Own),
             _ if copy => self.copied(value),
             Some(_) if value.is_const => self.value(value, Mode::Borrow),
@@ -273,6 +280,7 @@ impl Lowering<'_> {
                 self.keyed(ty, kin, mode)
             }
             Kin::Optional => self.optional(ty, mode),
+            Kin::OptionalSpan => self.optional_span(ty, mode),
             Kin::Tuple => self.tuple(self.unqualified(ty), self.args(ty), mode),
             Kin::Variant => self.variant(ty, mode),
             Kin::Monostate => Ok(self.unit(ty)),

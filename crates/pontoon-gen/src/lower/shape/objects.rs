@@ -99,6 +99,25 @@ impl Lowering<'_> {
         Ok(shape)
     }
 
+    /// Whether it is a `shared` class that stays in place, which C++ changes through a `&`.
+    pub(super) fn is_shared_object(&mut self, ty: &Type) -> bool {
+        ty.record().filter(|_| self.is_opaque(ty)).is_some_and(|id| self.class(id).is_shared)
+    }
+
+    pub(super) fn is_copyable_handle(&mut self, ty: &Type) -> bool {
+        let class = ty.record().map(|id| self.class(id));
+        class.is_some_and(|it| it.is_shared && it.is_copyable && it.holding == Holding::Relocatable)
+    }
+
+    /// A reference that is mutable in C++ alone.
+    pub(super) fn shared_reference(&mut self, referent: &Type) -> Outcome<Shape> {
+        let (mutable, mut shape) = (self.reference(referent)?, self.reference(&referent.with_const(true))?);
+        if let (Wire::Direct(direct), Wire::Direct(mutable)) = (&mut shape.wire, mutable.wire) {
+            direct.argument = mutable.argument;
+        }
+        Ok(Shape { codec: mutable.codec, ..shape })
+    }
+
     /// A class that is not plain, by value. Going to C++ it is moved from, and Rust destroys the rest.
     pub(super) fn object(&mut self, id: RecordId, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let (class, name) = (self.class(id), self.api[id].head.qualified.clone());

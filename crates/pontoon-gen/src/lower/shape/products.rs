@@ -36,6 +36,14 @@ impl Lowering<'_> {
         Ok(optional(format!("pontoon::Optional<{}, {}>", self.unqualified(ty), item.codec), &item))
     }
 
+    /// A look-alike of `optional<span<const T>>` whose template argument is `T`.
+    pub(super) fn optional_span(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let spelled = self.unqualified(ty);
+        let span = format!("pontoon::Bare<decltype(*std::declval<{spelled} &>())>");
+        let item = self.sequence_as(ty, &span, concrete(mode), true)?;
+        Ok(optional(format!("pontoon::Optional<{spelled}, {}>", item.codec), &item))
+    }
+
     /// A smart pointer or function, `filled` when it is not empty.
     pub(super) fn nullable(&self, ty: &Type, filled: Shape) -> Shape {
         optional(format!("pontoon::Nullable<{}, {}>", self.unqualified(ty), filled.codec), &filled)

@@ -12,6 +12,8 @@ template <class T> struct Unit {
     template <class V> static void write(Writer &, V &&) {}
 };
 
+template <> inline std::nullopt_t Unit<std::nullopt_t>::read(Reader &) { return std::nullopt; }
+
 template <class T> struct Value {
     static T read(Reader &reader) { return reader.value<T>(); }
     static void write(Writer &writer, const T &value) { writer.value(value); }

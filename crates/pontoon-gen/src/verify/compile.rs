@@ -1,0 +1,109 @@
+//! Building the shim with the real compiler, and finding which pieces it refuses.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::preset::Language;
+use crate::setup::Setup;
+use crate::shim::{Listing, Piece};
+use crate::toolchain::{Toolchain, failure, run};
+use crate::{Error, Result, emit};
+
+/// The most pieces in one file of a split shim. The compiler's memory grows with it.
+const FILE_SIZE: usize = 7500;
+
+/// An object file, or the pieces that were refused, each with the compiler's message.
+pub type Outcome<'p> = Result<PathBuf, Vec<(&'p Piece, String)>>;
+
+/// The pieces that are not `compiled`, as one file or, if the shim may be `split`, as a few.
+pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool) -> Vec<Vec<Piece>> {
+    let new: Vec<&Piece> = pieces.iter().filter(|piece| !compiled.contains(&piece.symbol)).collect();
+    if !split || new.is_empty() {
+        return vec![pieces.to_vec()];
+    }
+    let count = new.len().div_ceil(FILE_SIZE);
+    let with_what_they_use = |own: &[&Piece]| {
+        let is_used =
+            |shared: &&Piece| shared.is_shared && own.iter().any(|it| it.text.contains(&shared.symbol));
+        let others = own.iter().copied().filter(|piece| !piece.is_shared);
+        pieces.iter().filter(is_used).chain(others).cloned().collect()
+    };
+    new.chunks(new.len().div_ceil(count)).map(with_what_they_use).collect()
+}
+
+/// What it takes to compile a file of the shim.
+pub struct Compiler<'c> {
+    toolchain: &'c Toolchain,
+    language: Language,
+    folder: &'c Path,
+    opt_level: &'c str,
+    flags: Vec<String>,
+    start: String,
+}
+
+impl<'c> Compiler<'c> {
+    pub fn new(setup: &'c Setup, language: Language, folder: &'c Path, opt_level: &'c str) -> Self {
+        let (flags, start) = (setup.native.flags_for(language), emit::shim_start(setup, language));
+        Self { toolchain: &setup.toolchain, language, folder, opt_level, flags, start }
+    }
+
+    /// `number` tells the file from the others.
+    pub fn compile<'p>(&self, number: usize, pieces: &'p [Piece]) -> Result<Outcome<'p>> {
+        let name = format!("{number}-{}", emit::shim_name(self.language));
+        let source = self.folder.join(&name);
+        let Some(messages) = self.try_compile(&source, pieces)? else {
+            return Ok(Ok(source.with_extension("o")));
+        };
+        let blamed = blame(&messages, &format!("{name}:"), &Listing::new(&self.start, pieces));
+        if !blamed.is_empty() {
+            return Ok(Err(blamed));
+        }
+        let failure = |problem| failure(&self.toolchain.compiler(self.language), problem);
+        let message = messages.lines().find_map(|line| Some(line.split_once("error: ")?.1));
+        let message = message.ok_or_else(|| failure(format!("failed:\n{messages}")))?;
+        if let Some(messages) = self.try_compile(&source, &[])? {
+            return Err(failure(format!("cannot compile the headers, though clang can:\n{messages}")));
+        }
+        // No message points into the shim, so halving finds the first piece that breaks it.
+        let (mut good, mut bad) = (0, pieces.len());
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            *(if self.try_compile(&source, &pieces[..middle])?.is_some() { &mut bad } else { &mut good }) =
+                middle;
+        }
+        Ok(Err(vec![(&pieces[good], message.to_owned())]))
+    }
+
+    /// The compiler's messages, if it fails.
+    fn try_compile(&self, source: &Path, pieces: &[Piece]) -> Result<Option<String>> {
+        std::fs::write(source, Listing::new(&self.start, pieces).text).map_err(Error::file(source))?;
+        let mut command =
+            self.toolchain.compile(source, &source.with_extension("o"), &self.flags, self.opt_level);
+        let done =
+            run(command.args((self.language == Language::Cxx).then_some("-ftemplate-backtrace-limit=0")))?;
+        Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))
+    }
+}
+
+/// The piece behind each error. gcc says where a template was needed before the error, clang after it.
+fn blame<'p>(messages: &str, shim: &str, listing: &Listing<'p>) -> Vec<(&'p Piece, String)> {
+    let (mut blamed, mut needed_by, mut unblamed) = (Vec::new(), None, None);
+    for line in messages.lines() {
+        let place = line.split_once(shim).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        let piece = place.and_then(|line| listing.piece_at(line));
+        if let Some((_, message)) = line.split_once("error: ") {
+            unblamed = None;
+            match piece.or(needed_by) {
+                Some(piece) => blamed.push((piece, message.to_owned())),
+                None => unblamed = Some(message.to_owned()),
+            }
+        } else if line.contains("required from") || line.contains("in 'constexpr' expansion") {
+            needed_by = piece.or(needed_by);
+        } else if line.contains(": In ") {
+            needed_by = None;
+        } else if let Some((piece, message)) = piece.and_then(|piece| Some((piece, unblamed.take()?))) {
+            blamed.push((piece, message));
+        }
+    }
+    blamed
+}

@@ -1,0 +1,97 @@
+//! Asking libclang which pieces do not compile. Against the precompiled headers it takes seconds.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::Result;
+use crate::clang::{Diagnostic, Precompiled};
+use crate::ir::Location;
+use crate::shim::{Listing, Piece};
+
+/// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.
+const BATCH: usize = 2000;
+/// How many batches are checked at once. Each can take half a gigabyte.
+const JOBS: usize = 2;
+
+/// The symbol of each piece that is refused, with the message.
+type Refused = Vec<(String, String)>;
+
+/// `shared` are the pieces that the others may use.
+pub fn screen(precompiled: &Precompiled, shared: &[&Piece], pieces: &[&Piece]) -> Result<Refused> {
+    let batches: Vec<&[&Piece]> = pieces.chunks(BATCH).collect();
+    let found = in_parallel(&batches, |number, batch| {
+        let mut refused = Refused::new();
+        screen_batch(&precompiled.numbered(number), shared, batch.to_vec(), &mut refused).map(|()| refused)
+    });
+    Ok(found.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn screen_batch(
+    precompiled: &Precompiled,
+    shared: &[&Piece],
+    mut batch: Vec<&Piece>,
+    refused: &mut Refused,
+) -> Result<()> {
+    while !batch.is_empty() {
+        let is_alive = |piece: &Piece, refused: &Refused| refused.iter().all(|it| it.0 != piece.symbol);
+        let is_used =
+            |it: &&&Piece| is_alive(it, refused) && batch.iter().any(|piece| piece.text.contains(&it.symbol));
+        let pieces: Vec<Piece> = shared.iter().filter(is_used).chain(&batch).map(|&it| it.clone()).collect();
+        let listing = Listing::new("", &pieces);
+        let errors = precompiled.check(&listing.text)?;
+        let Some(first) = errors.first() else { break };
+        let blame = |error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error));
+        let mut blamed: Vec<_> = errors.iter().filter_map(blame).collect();
+        if let ([only], true) = (&batch[..], blamed.is_empty()) {
+            blamed.push((only, first));
+        }
+        refused.extend(blamed.iter().map(|(piece, error)| (piece.symbol.clone(), error.message.clone())));
+        // A template's error is shown only for the first piece that needs it, and may hide in later ones.
+        let hides = |piece: &Piece| {
+            blamed.iter().any(|(it, error)| it.symbol == piece.symbol && !precompiled.is_in_source(error))
+        };
+        let unexplained: Vec<&Diagnostic> = errors.iter().filter(|error| blame(error).is_none()).collect();
+        if unexplained.is_empty() && blamed.iter().all(|(piece, _)| !piece.is_shared) {
+            batch.drain(..batch.iter().position(|piece| hides(piece)).unwrap_or(batch.len()));
+        }
+        batch.retain(|piece| is_alive(piece, refused));
+
+        // What an implicit member or a vtable needs fails with no word of the piece, but names the class.
+        let (suspects, others): (Vec<&Piece>, Vec<&Piece>) =
+            batch.iter().partition(|piece| unexplained.iter().any(|error| names_class(error, piece)));
+        let parts = match batch.split_at(batch.len() / 2) {
+            _ if !suspects.is_empty() && !others.is_empty() => [suspects, others],
+            (left, right) if blamed.is_empty() => [left.to_vec(), right.to_vec()],
+            _ => continue,
+        };
+        return parts.into_iter().try_for_each(|part| screen_batch(precompiled, shared, part, refused));
+    }
+    Ok(())
+}
+
+fn names_class(error: &Diagnostic, piece: &Piece) -> bool {
+    let same = |a: &Location, b: &Location| {
+        a.line == b.line && Path::new(&a.file).file_name() == Path::new(&b.file).file_name()
+    };
+    piece.class.as_ref().is_some_and(|class| error.notes.iter().any(|(place, _)| same(place, class)))
+}
+
+/// What `work` makes of each item and its position, on as many threads as cargo and [`JOBS`] allow.
+fn in_parallel<'i, T: Sync, R: Send>(items: &'i [T], work: impl Fn(usize, &'i T) -> R + Sync) -> Vec<R> {
+    let allowed = std::env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()).unwrap_or(JOBS);
+    let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    let take_turns = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for (at, item) in turns.map_while(|at| Some((at, items.get(at)?))) {
+            let result = work(at, item);
+            done.lock().expect("inserting does not panic").insert(at, result);
+        }
+    };
+    std::thread::scope(|scope| {
+        (1..allowed.min(JOBS).min(items.len())).for_each(|_| _ = scope.spawn(take_turns));
+        take_turns();
+    });
+    done.into_inner().expect("inserting does not panic").into_values().collect()
+}
