@@ -7,6 +7,7 @@ mod emit;
 mod error;
 mod exports;
 mod ir;
+pub mod limits;
 mod link;
 mod lower;
 mod name;

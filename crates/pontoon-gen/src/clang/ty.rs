@@ -147,3 +147,11 @@ impl PartialEq for Ty<'_> {
         call!(clang_equalTypes(self.raw, other.raw)) != 0
     }
 }
+
+impl Eq for Ty<'_> {}
+
+impl std::hash::Hash for Ty<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.raw.data.hash(state);
+    }
+}

@@ -5,6 +5,7 @@
 
 #![allow(non_upper_case_globals, reason = "libclang's constants are matched by name")]
 
+mod bounds;
 mod declarations;
 mod defaults;
 mod files;
@@ -39,13 +40,15 @@ pub struct Parsed {
 }
 
 pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
+    bounds::check_named_headers(setup)?;
     let main = scratch.join("headers");
     std::fs::write(&main, setup.prelude()).map_err(Error::file(&main))?;
     let (language, unit) = parse_headers(setup, &main)?;
-    let precompiled = unit.precompile(scratch, &setup.clang_flags(language))?;
 
     let top_level = unit.cursor().children();
     let mut state = State::new(setup, language, Files::new(setup, &main, &top_level));
+    bounds::check_declarations(&top_level, &state.files)?;
+    let precompiled = unit.precompile(scratch, &setup.clang_flags(language))?;
     let mut importer = Importer::new(&mut state);
     importer.walk(&top_level);
     importer.ask_about_macros(&top_level)?;

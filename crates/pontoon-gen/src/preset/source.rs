@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 thread_local! {
     /// The name and text of the file being read. serde has no way to pass them to a `Pattern`.
@@ -26,7 +26,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, version: u32) -> Resu
         version: Option<u32>,
     }
 
-    let bytes = std::fs::read(path).map_err(Error::file(path))?;
+    let bytes = limits::read(path, limits::PRESET_BYTES)?;
     // Bytes that are not UTF-8 are harmless in a comment, and match nothing in a rule.
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
