@@ -4,10 +4,15 @@
 //! file that went into it and came out, and is made again when any differs.
 
 use std::fs::File;
+use std::ops::Bound::{Excluded, Included};
+use std::ops::RangeBounds;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pontoon_gen::{Error, Exports, Generated, Language, Link, Result, Setup, output};
+use pontoon_host::cache;
+use pontoon_host::libclang::{CRASH_REMEDY, CRASHED, LastWords};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -56,17 +61,15 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 pub fn entry(setup: &Setup, opt_level: &str) -> Result<Entry> {
     let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
     let key = to_json(&(setup, opt_level, compilers, pontoon_gen::FINGERPRINT))?;
-    let root = pontoon_host::cache_dir()?.join("bindings");
-    std::fs::create_dir_all(&root).map_err(Error::file(&root))?;
-    let folder = root.join(format!("{:032x}", xxh3_128(key.as_bytes())));
-
-    let lock_path = folder.with_extension("lock");
-    let lock = File::create(&lock_path)
-        .and_then(|lock| lock.lock().map(|()| lock))
-        .map_err(Error::file(&lock_path))?;
+    let folder = cache::bindings_dir()?.join(format!("{:032x}", xxh3_128(key.as_bytes())));
+    let lock = cache::hold(&folder)?;
     let is_valid = |manifest: &Manifest| {
         let outputs = manifest.outputs.iter().map(|(name, known)| (folder.join(name), known.clone()));
-        outputs.chain(manifest.inputs.iter().cloned()).all(|(path, known)| digest(&path) == Some(known))
+        std::fs::read_to_string(folder.join(cache::SEAL))
+            .is_ok_and(|it| it == seal(&folder, setup, opt_level))
+            && outputs
+                .chain(manifest.inputs.iter().cloned())
+                .all(|(path, known)| digest(&path) == Some(known))
     };
     let manifest = match read_json(&folder.join(MANIFEST)).ok().filter(is_valid) {
         Some(manifest) => manifest,
@@ -75,19 +78,38 @@ pub fn entry(setup: &Setup, opt_level: &str) -> Result<Entry> {
     Ok(Entry { folder, manifest, _lock: lock })
 }
 
-/// The manifest is written last, so an entry whose build was killed is simply not valid.
+/// What the entry is, for a listing, and the hash of its manifest.
+fn seal(folder: &Path, setup: &Setup, opt_level: &str) -> String {
+    format!("{} at -O{opt_level}\n{}\n", setup.label(), digest(&folder.join(MANIFEST)).unwrap_or_default())
+}
+
+/// The seal is written last, so an entry whose build was killed is simply not valid.
 fn fill(folder: &Path, setup: &Setup, opt_level: &str) -> Result<Manifest> {
-    let scratch = folder.join("scratch");
-    if folder.exists() {
-        std::fs::remove_dir_all(folder).map_err(Error::file(folder))?;
-    }
+    // The compiler of a killed build may still be writing to that build's folder.
+    let scratch = folder.join(format!("scratch-{}", std::process::id()));
+    cache::remove(folder)?;
     std::fs::create_dir_all(&scratch).map_err(Error::file(&scratch))?;
+    let started = changed(&scratch);
+    let last_words = LastWords::new(&format!("cargo::error={CRASHED}, or was killed. {CRASH_REMEDY}"));
     let manifest = pontoon_gen::generate(setup, &scratch, opt_level)
         .and_then(|generated| store(folder, &scratch, setup, generated));
-    std::fs::remove_dir_all(&scratch).map_err(Error::file(&scratch))?;
+    drop(last_words);
+    cache::remove(if manifest.is_ok() { &scratch } else { folder })?;
     let manifest = manifest?;
-    std::fs::write(folder.join(MANIFEST), to_json(&manifest)?).map_err(Error::file(folder.join(MANIFEST)))?;
+
+    let write = |name, text| std::fs::write(folder.join(name), text).map_err(Error::file(folder.join(name)));
+    write(MANIFEST, to_json(&manifest)?)?;
+    // A header that was saved meanwhile has its new hash, beside bindings that may be of its old text.
+    let meanwhile = (Excluded(started), Included(changed(&folder.join(MANIFEST))));
+    if !manifest.inputs.iter().any(|(input, _)| meanwhile.contains(&changed(input))) {
+        write(cache::SEAL, seal(folder, setup, opt_level))?;
+    }
     Ok(manifest)
+}
+
+/// When a file last changed, which unlike the time of modification no tool can set.
+fn changed(path: &Path) -> Option<(i64, i64)> {
+    path.metadata().ok().map(|data| (data.ctime(), data.ctime_nsec()))
 }
 
 fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> Result<Manifest> {
@@ -104,7 +126,7 @@ fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> 
     }
 
     let mut inputs = generated.headers;
-    inputs.extend(generated.objects.iter().flat_map(|object| dependencies(&object.with_extension("d"))));
+    inputs.extend(generated.objects.iter().flat_map(|object| pontoon_host::compiled_from(object)));
     inputs.extend(generated.links.iter().map(|link| link.file.clone()));
     inputs.retain(|input| !input.starts_with(scratch));
     inputs.sort();
@@ -119,13 +141,6 @@ fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> 
         has_cxx: generated.language == Language::Cxx
             || setup.sources().iter().any(|it| Language::of_source(it) == Language::Cxx),
     })
-}
-
-/// The files that a compiler's `.d` file lists.
-fn dependencies(path: &Path) -> Vec<PathBuf> {
-    let text = std::fs::read_to_string(path).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
-    let unescape = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$").into();
-    text.split_whitespace().skip(1).map(unescape).collect()
 }
 
 impl Entry {

@@ -19,6 +19,14 @@ pub fn cache_dir() -> std::result::Result<PathBuf, Error> {
     Environment::current().cache_dir()
 }
 
+/// Where Pontoon keeps what cannot be deleted at will: `XDG_DATA_HOME/pontoon`, else
+/// `~/.local/share/pontoon`. There is none without a home.
+pub fn data_dir() -> Option<PathBuf> {
+    let environment = Environment::current();
+    let xdg = environment.get("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(xdg.or_else(|| Some(environment.path("HOME")?.join(".local/share")))?.join("pontoon"))
+}
+
 /// A set of environment variables. It is a value so that tests running side by side can each have their own.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Environment(BTreeMap<OsString, OsString>);

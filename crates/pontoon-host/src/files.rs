@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{IoContext, Result};
@@ -27,17 +28,37 @@ pub(crate) fn existing_folders(folders: impl IntoIterator<Item = PathBuf>) -> Ve
 
 /// Waits for the lock on `path`, which is held until the file is dropped or the process ends.
 pub(crate) fn lock(path: &Path) -> Result<File> {
-    create_parent(path)?;
-    let file = File::options().create(true).append(true).open(path).cannot("create", path)?;
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => {
-            eprintln!("Waiting for another process, which holds {}", path.display());
-            file.lock().cannot("lock", path)?;
-        }
-        Err(TryLockError::Error(error)) => return Err(error).cannot("lock", path),
+    if let Some(file) = try_lock(path)? {
+        return Ok(file);
     }
-    Ok(file)
+    eprintln!("Waiting for another process, which holds {}", path.display());
+    loop {
+        let file = open_lock(path)?;
+        file.lock().cannot("lock", path)?;
+        if is_at(&file, path) {
+            return Ok(file);
+        }
+    }
+}
+
+/// The lock on `path`, unless another process has it.
+pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = open_lock(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(is_at(&file, path).then_some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error).cannot("lock", path),
+    }
+}
+
+fn open_lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    File::options().create(true).append(true).open(path).cannot("create", path)
+}
+
+/// Pruning removes a lock's file, and the lock on a removed file keeps nobody out.
+fn is_at(file: &File, path: &Path) -> bool {
+    matches!((file.metadata(), path.metadata()), (Ok(open), Ok(named)) if open.ino() == named.ino())
 }
 
 /// Writes all of a file or none of it. The caller holds the lock that guards `path`.

@@ -5,6 +5,8 @@
 
 #[doc(hidden)]
 pub mod apt;
+pub mod cache;
+mod depfile;
 mod environment;
 mod error;
 mod fetch;
@@ -15,7 +17,8 @@ mod package;
 mod testing;
 mod wheel;
 
-pub use environment::cache_dir;
+pub use depfile::compiled_from;
+pub use environment::{cache_dir, data_dir};
 pub use error::Error;
 pub use fetch::fetch;
 pub use package::{Installation, Package};

@@ -16,7 +16,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::python::{Python, Unpacked};
-pub(crate) use self::tree::Tree;
+pub(crate) use self::tree::{RECORDS, Tree};
 use crate::environment::Environment;
 use crate::error::{Cause, Error, IoContext, Result};
 use crate::files::{self, entries};

@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::files::{self, entries};
 use crate::wheel::{Wheel, covers};
 
+/// The folder of the records.
+pub(crate) const RECORDS: &str = ".pontoon";
+
 pub(crate) struct Tree {
     root: PathBuf,
     /// Inside the root, so that deleting the tree deletes its records.
@@ -26,11 +29,18 @@ struct Done {
 impl Tree {
     pub(crate) fn new(cache: &Path) -> Self {
         let root = cache.join("site-packages");
-        Self { records: root.join(".pontoon"), root }
+        Self { records: root.join(RECORDS), root }
     }
 
     pub(crate) fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The pin of each wheel that is in the tree.
+    pub(crate) fn releases(&self) -> Vec<String> {
+        let done =
+            entries(&self.records, "").into_iter().filter(|it| it.extension() == Some("done".as_ref()));
+        done.filter_map(|file| Some(fs::read_to_string(file).ok()?.lines().next()?.to_owned())).collect()
     }
 
     /// What keeps the tree from providing this wheel, going by the records.

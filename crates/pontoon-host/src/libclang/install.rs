@@ -12,7 +12,7 @@ use crate::files;
 /// The conda environment in the cache.
 pub(super) const CACHE_FOLDER: &str = "libclang";
 /// A conda environment cannot be moved, so it is made in place and counts once it has this file.
-pub(super) const DONE_MARKER: &str = ".pontoon-done";
+pub(crate) const DONE_MARKER: &str = ".pontoon-done";
 
 /// The release that Pontoon is tested with.
 const PREFERRED: u32 = 22;

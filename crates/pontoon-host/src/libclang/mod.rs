@@ -1,5 +1,6 @@
 //! Finds and installs libclang.
 
+mod crash;
 mod install;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,8 @@ mod version;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+pub use self::crash::{CRASH_REMEDY, CRASHED, LastWords};
+pub(crate) use self::install::DONE_MARKER;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, Places};
 use crate::files::{entries, existing_folders};
