@@ -40,7 +40,10 @@ unsafe extern "C" {
 ///
 /// Its outcome is kept, a failure too.
 #[derive(Debug)]
+#[repr(C)]
 pub struct Library {
+    /// `pontoon bundle` finds this in a program's file, and reads the five slices after it.
+    mark: [u8; 16],
     names: &'static [&'static str],
     variables: &'static [&'static str],
     folders: &'static [&'static str],
@@ -69,7 +72,8 @@ impl Library {
         variables: &'static [&'static str],
         folders: &'static [&'static str],
     ) -> Self {
-        Self { names, variables, folders, needs: &[], companions: &[], outcome: OnceLock::new() }
+        let mark = *b"pontoon:library1";
+        Self { mark, names, variables, folders, needs: &[], companions: &[], outcome: OnceLock::new() }
     }
 
     /// Helps a library that has no search path of its own. It is loaded after those it `needs`, and then
