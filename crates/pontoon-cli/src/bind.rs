@@ -2,18 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use pontoon_gen::{Error, Exports, Language, NameLock, Pattern, Preset, Result, Setup};
+use pontoon_gen::{Error, Language, Pattern, Preset};
 
-use crate::crate_files::{self, Dependency};
+use crate::crates::{Crates, crate_name};
 use crate::output::Output;
-use crate::{shipped, summary};
+use crate::shipped::Runtime;
+use crate::summary::Summary;
+use crate::{compile_commands, paths, starter, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
   pontoon bind sqlite3.h --link sqlite3 --out sqlite3
   pontoon bind tinyxml2.h --pkg-config tinyxml2 --safe 'tinyxml2::XMLDocument::*' --out xml
   pontoon bind include/shapes.hpp --source src/shapes.cpp --out shapes -- -std=c++20 -DFAST
+  pontoon bind include/shapes.hpp --compile-commands build --write-preset pontoon.toml --out shapes
   pontoon bind --preset pontoon.toml --out shapes";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -52,128 +56,85 @@ pub struct Options {
     /// The language [default: .h is C unless it only parses as C++]
     #[arg(long)]
     lang: Option<Lang>,
+    /// Take the compiler's flags from a compile_commands.json, or from the one in a folder
+    #[arg(long, value_name = "FILE")]
+    compile_commands: Option<PathBuf>,
+    /// Also write these options as a new pontoon.toml, to refine and use with --preset
+    #[arg(long, value_name = "FILE", conflicts_with = "preset")]
+    write_preset: Option<PathBuf>,
+    /// Where the crate takes Pontoon's runtime from: a folder to keep a copy in, or a git URL
+    /// [default: one place for this machine]
+    #[arg(long, value_name = "DIR|URL")]
+    runtime: Option<String>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
     /// Flags for the compiler
     #[arg(last = true, value_name = "CLANG_ARGS")]
     flags: Vec<String>,
 }
 
-pub fn run(options: Options) -> Result<()> {
-    let here = std::env::current_dir().map_err(Error::file("."))?;
-    let (mut preset, mut heirs) = (Preset::default(), Vec::new());
-    preset.folder = here.clone();
-    if let Some(file) = &options.preset {
-        preset = Preset::read(file, |_| true)?;
-        heirs.extend(Preset::file_at(file).canonicalize());
+pub fn run(options: Options, scratch: &Path) -> Result<()> {
+    let out = paths::resolved(&options.out).map_err(Error::file(&options.out))?;
+    // Generating can take minutes, so what is sure to fail at the end is refused now.
+    if let Some(file) = out.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
+        bail!("{}: it is a file, and --out needs a folder", file.display());
     }
-    // A path on the command line starts from here, not from the preset's folder.
-    let from_here = |path: PathBuf| if path.exists() { here.join(path) } else { path };
-    preset.headers.extend(options.headers.into_iter().map(from_here));
-    preset.sources.extend(options.source.into_iter().map(from_here));
-    preset.pkg_config.extend(options.pkg_config);
-    preset.link.extend(options.link);
-    preset.flags.extend(options.flags);
-    preset.safe.extend(options.safe.iter().map(|pattern| Pattern::new(pattern, "--safe")));
-    preset.name = options.name.or(preset.name);
-    preset.lang = options
-        .lang
-        .map(|lang| if matches!(lang, Lang::C) { Language::C } else { Language::Cxx })
-        .or(preset.lang);
+    if let Some(file) = options.write_preset.as_ref().filter(|file| file.symlink_metadata().is_ok()) {
+        bail!("{}: it exists, and --write-preset will not replace it", file.display());
+    }
+    let preset = options.preset()?;
+    let name = crate_name(&preset)?;
+    let runtime = Runtime::new(options.runtime.as_deref())?;
 
-    let out = std::path::absolute(&options.out).map_err(Error::file(&options.out))?;
+    let spinner = terminal::spinner(format!("Binding {name}"));
     let mut output = Output::new(&out);
-    let crates = Crates { output: &mut output, out: &out, heirs };
-    let summary = crates.bind_root(&preset, options.preset.is_some())?;
+    let crates = Crates::new(&mut output, &out, &runtime, scratch);
+    let generated = crates.bind(&preset, &name, options.preset.as_deref())?;
+    if let Some(file) = &options.write_preset {
+        let file = paths::resolved(file).map_err(Error::file(file))?;
+        output.add_unlisted(file.clone(), starter::text(&preset, &name, &file)?);
+    }
+    if !matches!(runtime, Runtime::Git(_)) {
+        runtime.provide()?;
+    }
     output.commit()?;
-    println!("{}", summary::text(&summary, &options.out));
-    Ok(())
+    drop(spinner);
+
+    let mut summary = Summary::new(name, &generated, &options.out);
+    summary.symbols_checked =
+        !generated.links.is_empty() || !preset.sources.is_empty() || options.preset.is_some();
+    summary.preset = options.write_preset;
+    terminal::print_result(&summary, options.json, Summary::text)
 }
 
-/// Generates a crate, and one inside it for each inherited preset that is not already a crate.
-struct Crates<'c> {
-    output: &'c mut Output,
-    out: &'c Path,
-    heirs: Vec<PathBuf>,
-}
-
-impl Crates<'_> {
-    fn bind_root(mut self, preset: &Preset, has_file: bool) -> Result<summary::Summary> {
-        let name = crate_name(preset)?;
-        let beside_preset = has_file.then(|| preset.folder.join(NameLock::FILE_NAME));
-        let lock_file =
-            beside_preset.clone().filter(|it| it.exists()).unwrap_or(self.out.join(NameLock::FILE_NAME));
-        let generated = self.generate(preset, &name, NameLock::read(&lock_file)?, Some(self.out))?;
-        if !generated.lock.is_empty() {
-            for file in [self.out.join(NameLock::FILE_NAME)].into_iter().chain(beside_preset) {
-                self.output.add_lock(file, generated.lock.to_toml());
-            }
+impl Options {
+    /// The preset file, if there is one, with what the other options add.
+    fn preset(&self) -> Result<Preset> {
+        let here = std::env::current_dir().map_err(Error::file("."))?;
+        let mut preset = Preset::default();
+        preset.folder = here.clone();
+        if let Some(file) = &self.preset {
+            preset = Preset::read(file, |_| true)?;
         }
-        Ok(summary::Summary {
-            name,
-            links_nothing: generated.links.is_empty() && preset.sources.is_empty() && !has_file,
-            report: generated.report,
-        })
-    }
-
-    /// Without a `folder`, only what an heir needs is worked out.
-    fn generate(
-        &mut self,
-        preset: &Preset,
-        name: &str,
-        lock: NameLock,
-        folder: Option<&Path>,
-    ) -> Result<pontoon_gen::Generated> {
-        let parents =
-            preset.inherits.iter().map(|parent| self.parent(preset, parent)).collect::<Result<Vec<_>>>()?;
-        let (exports, dependencies): (Vec<Exports>, Vec<Dependency>) = parents.into_iter().unzip();
-        let setup = Setup::new(preset, name, &exports, lock)?;
-        let scratch = tempfile::tempdir().map_err(Error::file(std::env::temp_dir()))?;
-        // Unoptimised code needs the most symbols, so what links now links in every profile.
-        let generated = pontoon_gen::generate(&setup, scratch.path(), "0")?;
-        if let Some(folder) = folder {
-            for (file, text) in crate_files::files(name, preset, &setup, &generated, &dependencies)? {
-                self.output.add(folder.join(file), text);
-            }
+        // A path on the command line starts from here, not from the preset's folder.
+        let from_here = |path: &PathBuf| if path.exists() { here.join(path) } else { path.clone() };
+        preset.headers.extend(self.headers.iter().map(from_here));
+        preset.sources.extend(self.source.iter().map(from_here));
+        preset.pkg_config.extend(self.pkg_config.iter().cloned());
+        preset.link.extend(self.link.iter().cloned());
+        if let Some(database) = &self.compile_commands {
+            let flags = compile_commands::flags(database, &preset)?;
+            preset.flags.extend(flags);
         }
-        Ok(generated)
-    }
-
-    fn parent(&mut self, heir: &Preset, parent: &Path) -> Result<(Exports, Dependency)> {
-        let file = Preset::file_at(&heir.folder.join(parent))
-            .canonicalize()
-            .ok()
-            .or_else(|| shipped::preset_named(parent));
-        let file = file.ok_or_else(|| heir.unknown_parent(parent))?;
-        Preset::refuse_cycle(&self.heirs, &file)?;
-        let is_crate = file.with_file_name("Cargo.toml").exists() && file.with_file_name("build.rs").exists();
-        // A dependency on a crate turns on none of its parts, so only the types outside them are sure to exist.
-        let preset = Preset::read(&file, |_| !is_crate)?;
-        let name = crate_name(&preset)?;
-        let folder = if is_crate { preset.folder.clone() } else { self.out.join(&name) };
-        self.heirs.push(file);
-        let lock = NameLock::read(&preset.folder.join(NameLock::FILE_NAME))?;
-        let generated = self.generate(&preset, &name, lock, (!is_crate).then_some(&folder))?;
-        self.heirs.pop();
-        Ok((generated.exports, Dependency { name, folder }))
-    }
-}
-
-fn crate_name(preset: &Preset) -> Result<String> {
-    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    let is_valid = |name: &str| {
-        name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.chars().all(is_allowed)
-            && !["pontoon", "std", "core", "alloc", "test", "cc", "self", "super", "crate"].contains(&name)
-    };
-    match &preset.name {
-        Some(name) if is_valid(name) => Ok(name.clone()),
-        Some(name) => Err(Error::Preset {
-            place: "the crate's name".into(),
-            problem: format!("cargo or Rust cannot take `{name}`"),
-        }),
-        None => {
-            let stem = preset.headers.first().and_then(|header| header.file_stem()).unwrap_or_default();
-            let name = stem.to_string_lossy().replace(|letter| !is_allowed(letter), "_");
-            Ok(if is_valid(&name) { name } else { format!("lib{name}") })
-        }
+        preset.flags.extend(paths::rebased_flags(&self.flags, |path| here.join(path)));
+        preset.safe.extend(self.safe.iter().map(|pattern| Pattern::new(pattern, "--safe")));
+        preset.name = self.name.clone().or(preset.name);
+        preset.lang = match self.lang {
+            Some(Lang::C) => Some(Language::C),
+            Some(Lang::Cxx) => Some(Language::Cxx),
+            None => preset.lang,
+        };
+        Ok(preset)
     }
 }

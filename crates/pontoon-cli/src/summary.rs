@@ -1,45 +1,120 @@
 //! What `bind` says when it is done.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use pontoon_gen::report::{Declaration, Report, Status};
+use pontoon_gen::Generated;
+use pontoon_gen::report::{Declaration, Status};
+use serde::Serialize;
+
+use crate::paths::quoted;
+use crate::terminal::{BOLD, GOOD, NOTABLE, counted, paint};
 
 /// How many of the commonest reasons are shown.
 const REASONS: usize = 3;
 
+#[derive(Serialize)]
 pub struct Summary {
-    pub name: String,
-    pub report: Report,
-    pub links_nothing: bool,
+    name: String,
+    out: PathBuf,
+    report: PathBuf,
+    /// The starter preset, if one was written.
+    pub preset: Option<PathBuf>,
+    functions: Share,
+    others: Share,
+    skipped: Vec<Skipped>,
+    pub symbols_checked: bool,
+    libraries: Vec<PathBuf>,
+    /// How many declarations need a symbol that those libraries lack.
+    not_exported: usize,
 }
 
-pub fn text(summary: &Summary, out: &Path) -> String {
-    let wanted: Vec<&Declaration> =
-        summary.report.declarations.iter().filter(|it| it.status != Status::Excluded).collect();
-    let share = |callable: bool| {
-        let all = wanted.iter().filter(|it| it.is_callable() == callable && !it.is_template());
-        format!("{} of {}", all.clone().filter(|it| it.is_bound()).count(), all.count())
-    };
-    let mut lines = vec![format!("Bound {} functions and {} other declarations.", share(true), share(false))];
+#[derive(Serialize)]
+struct Share {
+    bound: usize,
+    total: usize,
+}
 
-    // Reasons name their type or symbol, so it is the remedy that tells which are of one kind.
-    let mut kinds: BTreeMap<&str, (usize, &Declaration, &str)> = BTreeMap::new();
-    for entry in &wanted {
+/// The declarations that one remedy would bind.
+#[derive(Serialize)]
+struct Skipped {
+    count: usize,
+    example: String,
+    reason: String,
+    remedy: String,
+}
+
+impl Summary {
+    pub fn new(name: String, generated: &Generated, out: &Path) -> Self {
+        let report = &generated.report;
+        let lacks_symbol = |it: &&&Declaration| matches!(&it.status, Status::Skipped { reason, .. } if reason.ends_with("does not export"));
+        let wanted: Vec<&Declaration> =
+            report.declarations.iter().filter(|it| it.status != Status::Excluded).collect();
+        let share = |callable: bool| {
+            let all = wanted.iter().filter(|it| it.is_callable() == callable && !it.is_template());
+            Share { bound: all.clone().filter(|it| it.is_bound()).count(), total: all.count() }
+        };
+        Self {
+            name,
+            out: out.to_owned(),
+            report: out.join("report.json"),
+            preset: None,
+            functions: share(true),
+            others: share(false),
+            skipped: commonest_first(&wanted),
+            symbols_checked: true,
+            libraries: generated.links.iter().map(|link| link.file.clone()).collect(),
+            not_exported: wanted.iter().filter(lacks_symbol).count(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let [functions, others] =
+            [&self.functions, &self.others].map(|it| format!("{} of {}", it.bound, it.total));
+        let mut lines =
+            vec![format!("{} {functions} functions and {others} other declarations.", paint(GOOD, "Bound"))];
+        for Skipped { count, example, reason, remedy } in self.skipped.iter().take(REASONS) {
+            let skipped = paint(NOTABLE, format!("{count} skipped"));
+            lines.push(format!("  {skipped} like {example}: {reason}.\n    Remedy: {remedy}."));
+        }
+        if self.not_exported > 0 && !self.libraries.is_empty() {
+            let libraries: Vec<_> = self.libraries.iter().map(|file| file.to_string_lossy()).collect();
+            lines.push(format!("The headers declare {} missing from {}: the library may be of another version, or built with other options.", counted(self.not_exported, "symbol that is", "symbols that are"), libraries.join(", ")));
+        }
+        if !self.symbols_checked {
+            lines.push("No library was named, so no symbol was checked. If there is one, add --link, --pkg-config or --source.".into());
+        }
+        lines.push(format!(
+            "Every declaration is in {}; `pontoon explain NAME` looks one up.",
+            self.report.display()
+        ));
+        let out = quoted(&self.out);
+        lines.extend(
+            self.preset.as_deref().map(quoted).map(|preset| {
+                format!("After editing the preset: pontoon bind --preset {preset} --out {out}")
+            }),
+        );
+        lines.push(format!("{} cargo add {} --path {out}", paint(BOLD, "Next:"), self.name));
+        lines.join("\n")
+    }
+}
+
+/// Reasons name their type or symbol, so it is the remedy that tells which are of one kind.
+fn commonest_first(declarations: &[&Declaration]) -> Vec<Skipped> {
+    let mut kinds: BTreeMap<&str, Skipped> = BTreeMap::new();
+    for entry in declarations {
         if let Status::Skipped { reason, remedy } = &entry.status {
-            kinds.entry(remedy).or_insert((0, entry, reason)).0 += 1;
+            let first = || Skipped {
+                count: 0,
+                example: entry.name.clone(),
+                reason: reason.clone(),
+                remedy: remedy.clone(),
+            };
+            kinds.entry(remedy).or_insert_with(first).count += 1;
         }
     }
     let mut kinds: Vec<_> =
-        kinds.into_iter().filter(|(remedy, _)| !remedy.starts_with("none is needed")).collect();
-    kinds.sort_by_key(|(_, (count, ..))| std::cmp::Reverse(*count));
-    for (remedy, (count, example, reason)) in kinds.into_iter().take(REASONS) {
-        lines.push(format!("  {count} skipped like {}: {reason}.\n    Remedy: {remedy}.", example.name));
-    }
-    if summary.links_nothing {
-        lines.push("No library was named, so no symbol was checked. If there is one, add --link, --pkg-config or --source.".into());
-    }
-    lines.push(format!("Every declaration is in {}.", out.join("report.json").display()));
-    lines.push(format!("Next: cargo add {} --path {}", summary.name, out.display()));
-    lines.join("\n")
+        kinds.into_values().filter(|it| !it.remedy.starts_with("none is needed")).collect();
+    kinds.sort_by_key(|kind| std::cmp::Reverse(kind.count));
+    kinds
 }

@@ -1,0 +1,1 @@
+../../../../pontoon-gen/build.rs

@@ -1,0 +1,1 @@
+../../../../../presets/cuda/build.rs

@@ -1,0 +1,1 @@
+../../../../../presets/cuda/nvtx_extensions.h

@@ -1,0 +1,188 @@
+//! Finding every library that a program needs.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, bail};
+use object::elf::{DT_NEEDED, DT_SONAME};
+use pontoon_gen::Error;
+
+use super::elf::Elf;
+use super::first_use::{self, name};
+
+/// The C library's files, which have to be of one release with the machine's loader.
+const C_LIBRARY: &str = "ld-linux-x86-64 libc libm libmvec libdl libpthread librt libutil libresolv libanl";
+const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
+
+/// In a folder that all the system's libraries share, a name in a library's text means little.
+const SHARED_FOLDERS: [&str; 5] =
+    ["/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/lib64", "/lib/x86_64-linux-gnu"];
+
+#[derive(Default)]
+pub struct Libraries {
+    /// By the name that each is asked for by.
+    pub files: BTreeMap<String, Elf>,
+    /// Further names of those files.
+    pub aliases: BTreeMap<String, String>,
+    /// What the other machine has to have, the C library aside.
+    pub expected: BTreeSet<String>,
+    /// The libraries that are opened on demand and were not found, each with its consequence.
+    pub warnings: Vec<String>,
+    /// How the names start of libraries to leave out.
+    left_out: Vec<String>,
+    /// The libraries whose text has not been searched for others yet.
+    unsearched: VecDeque<String>,
+}
+
+impl Libraries {
+    /// `extra` are files to add whatever `left_out` says.
+    pub fn of(program: &Elf, extra: &[PathBuf], left_out: Vec<String>) -> Result<Self> {
+        let mut libraries = Self { left_out, ..Self::default() };
+        let declared = first_use::declared(program).map_err(Error::file(&program.path))?;
+        // Added first, these can stand for libraries that the loader does not find.
+        for file in extra {
+            libraries.add(file)?;
+        }
+        let extra_needs = extra.iter().map(|file| Elf::open(file)).collect::<Result<Vec<_>>>()?;
+        for elf in [program].into_iter().chain(&extra_needs) {
+            if let Some((missing, user)) = libraries.add_needs(elf)?.first() {
+                bail!(
+                    "cannot find {missing}, which {user} needs. Bundle where the program runs, or name the \
+                     file with --with, or leave it to the other machine with --without."
+                );
+            }
+        }
+        for library in declared
+            .iter()
+            .filter(|it| !it.names.iter().any(|name| extra.iter().any(|file| file.ends_with(name))))
+        {
+            match library.files(&program.path).filter(|_| !library.is_the_machines()) {
+                Some(files) => files.iter().try_for_each(|file| libraries.add_opened(file))?,
+                None => libraries.expect(&library.names, library.is_the_machines()),
+            }
+        }
+        libraries.add_mentioned()?;
+        Ok(libraries)
+    }
+
+    fn expect(&mut self, names: &[String], is_the_machines: bool) {
+        let Some(first) = names.first().filter(|_| !names.iter().any(|name| self.has(name))) else { return };
+        if !is_the_machines && !self.is_left_out(first) {
+            self.warnings
+                .push(format!("{first} is loaded at first use, and was not found. Add it with --with."));
+        }
+        self.expected.insert(first.clone());
+    }
+
+    fn is_left_out(&self, name: &str) -> bool {
+        self.left_out.iter().any(|start| name.starts_with(start))
+    }
+
+    /// The loader knows a library by its SONAME too.
+    fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+            || self.aliases.contains_key(name)
+            || self.files.values().any(|elf| elf.texts(DT_SONAME) == [name])
+    }
+
+    /// Returns whether the file is new.
+    fn add(&mut self, file: &Path) -> Result<bool> {
+        let (name, real) = (name(file), file.canonicalize().map_err(Error::file(file))?);
+        match self.files.iter().find(|(_, elf)| elf.path.canonicalize().is_ok_and(|known| known == real)) {
+            Some((first, _)) if *first == name => Ok(false),
+            // A second copy would be loaded apart from the first.
+            Some((first, _)) => {
+                self.aliases.insert(name, first.clone());
+                Ok(false)
+            }
+            None => {
+                if let Some(other) = self.files.insert(name.clone(), Elf::open(file)?) {
+                    bail!("two libraries are called {name}: {} and {}", other.path.display(), file.display());
+                }
+                self.unsearched.push_back(name);
+                Ok(true)
+            }
+        }
+    }
+
+    /// Adds all that loading `root` loads. Returns each name that was not found, with who needs it.
+    fn add_needs(&mut self, root: &Elf) -> Result<Vec<(String, String)>> {
+        let needs = |elf: &Elf| {
+            let user = elf.path.display().to_string();
+            elf.texts(DT_NEEDED).into_iter().map(move |needed| (needed, user.clone()))
+        };
+        let mut unread: VecDeque<_> = needs(root).collect();
+        let found = if unread.is_empty() { BTreeMap::new() } else { loaded_with(&root.path)? };
+        let mut missing = Vec::new();
+        while let Some((needed, user)) = unread.pop_front() {
+            let name = name(Path::new(&needed));
+            let is_path = needed.starts_with('/') && Path::new(&needed).is_file();
+            if C_LIBRARY.split(' ').any(|stem| name.starts_with(&format!("{stem}.so")))
+                || self.has(&name) && !is_path
+            {
+                continue;
+            }
+            let file = if is_path { Some(PathBuf::from(&needed)) } else { found.get(&name).cloned() };
+            let file = file.or_else(|| {
+                search_folders(Path::new(&user)).into_iter().map(|it| it.join(&name)).find(|it| it.is_file())
+            });
+            match file {
+                _ if self.is_left_out(&name) && !self.has(&name) => _ = self.expected.insert(name),
+                Some(file) if self.add(&file)? => unread.extend(needs(&self.files[&name])),
+                Some(_) => {}
+                None => missing.push((needed, user)),
+            }
+        }
+        Ok(missing)
+    }
+
+    /// Adds a library that the program starts without, so that what it lacks is no error.
+    fn add_opened(&mut self, file: &Path) -> Result<()> {
+        let name = name(file);
+        if self.has(&name) {
+            return Ok(());
+        }
+        if self.is_left_out(&name) {
+            self.expected.insert(name);
+        } else if self.add(file)? {
+            for (missing, user) in self.add_needs(&Elf::open(file)?)? {
+                self.warnings
+                    .push(format!("{user} is opened on demand and needs {missing}, which was not found."));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_mentioned(&mut self) -> Result<()> {
+        while let Some(next) = self.unsearched.pop_front() {
+            let elf = &self.files[&next];
+            let mut folders = search_folders(&elf.path);
+            folders.retain(|folder| !SHARED_FOLDERS.iter().any(|shared| folder == Path::new(shared)));
+            if !folders.is_empty() {
+                let files = first_use::mentioned(elf, &folders).map_err(Error::file(&elf.path))?;
+                files.iter().try_for_each(|file| self.add_opened(file))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A library's own folder, then those of its search path.
+fn search_folders(library: &Path) -> Vec<PathBuf> {
+    let origin = library.parent().unwrap_or(Path::new(".")).to_string_lossy();
+    let written = Elf::open(library).map(|elf| elf.search_path()).unwrap_or_default();
+    let folders = ["$ORIGIN".to_owned()].into_iter().chain(written).map(|it| it.replace("$ORIGIN", &origin));
+    folders.filter_map(|folder| Path::new(&folder).canonicalize().ok()).collect()
+}
+
+/// Each library that the loader finds for a file, by name. Asked this way, it runs none of their code.
+fn loaded_with(file: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let mut loader = Command::new(LOADER);
+    loader.arg(file).env("LD_TRACE_LOADED_OBJECTS", "1").env_remove("LD_PRELOAD");
+    let listing = loader.output().map_err(Error::file(LOADER))?.stdout;
+    let listing = String::from_utf8_lossy(&listing);
+    let entries = listing.lines().filter_map(|line| Some(line.trim_start().rsplit_once(" (0x")?.0));
+    let files = entries.map(|entry| PathBuf::from(entry.split_once(" => ").map_or(entry, |(_, file)| file)));
+    Ok(files.map(|file| (name(&file), file)).collect())
+}

@@ -1,0 +1,69 @@
+//! `pontoon fetch`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use pontoon_gen::Preset;
+
+use crate::{shipped, terminal};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  pontoon fetch torch
+  pontoon fetch cuda cublas nvrtc
+  pontoon fetch libclang
+  pontoon fetch --preset pontoon.toml";
+
+/// Not a preset's package, but the other thing that generating needs and Pontoon can install.
+const LIBCLANG: &str = "libclang";
+
+#[derive(Args)]
+pub struct Options {
+    /// A package of one of Pontoon's presets, such as cuda, nccl or torch; or libclang
+    #[arg(required_unless_present = "preset")]
+    package: Vec<String>,
+    /// Fetch the packages of this pontoon.toml, with all its parts
+    #[arg(long, value_name = "FILE")]
+    preset: Option<PathBuf>,
+}
+
+/// Fetches each package with what it is bound with: its preset's, its part's and those inherited.
+pub fn run(options: Options) -> Result<()> {
+    let mut needed = Vec::from_iter(options.preset.map(|file| Preset::read(&file, |_| true)).transpose()?);
+    for name in options.package.iter().filter(|name| *name != LIBCLANG) {
+        let has_package = |preset: &Preset| preset.packages().any(|package| package.0 == name);
+        let preset = shipped::presets(|part| part == name)?.into_iter().find(has_package);
+        needed.push(preset.ok_or_else(|| unknown(name))?);
+    }
+    let mut others = shipped::presets(|_| false)?;
+    while let Some(at) = others.iter().position(|other| needed.iter().any(|heir| inherits(heir, other))) {
+        needed.push(others.remove(at));
+    }
+    if options.package.iter().any(|name| name == LIBCLANG) {
+        terminal::print(&format!("{LIBCLANG}: {}", pontoon_host::libclang::install()?.path.display()))?;
+    }
+    let packages: BTreeMap<_, _> = needed.iter().flat_map(Preset::packages).collect();
+    pontoon_host::fetch(packages.values().copied())?;
+    // A variable or the active environment comes before the cache, and this shows it.
+    for (name, package) in packages {
+        let found =
+            package.locate(name).map_or_else(|why| why.to_string(), |it| it.root.display().to_string());
+        terminal::print(&format!("{name}: {found}"))?;
+    }
+    Ok(())
+}
+
+fn inherits(heir: &Preset, parent: &Preset) -> bool {
+    heir.inherits.iter().any(|name| name.to_str() == parent.name.as_deref())
+}
+
+fn unknown(name: &str) -> anyhow::Error {
+    let all = shipped::presets(|_| true).unwrap_or_default();
+    let known: BTreeSet<&str> = all.iter().flat_map(Preset::packages).map(|it| it.0.as_str()).collect();
+    anyhow!(
+        "{name}: no preset has this package; there are {}, and {LIBCLANG}",
+        Vec::from_iter(known).join(", ")
+    )
+}
