@@ -22,7 +22,7 @@ fn an_overload_added_at_the_top_changes_no_name() {
     let old = forms(&project);
     let are_kept = |new: BTreeMap<_, _>| old.iter().all(|(signature, rust)| new[signature] == *rust);
 
-    project.write("scale.hpp", &format!("inline int scale() {{ return 1; }}\n{OLD}"));
+    project.write("scale.hpp", format!("inline int scale() {{ return 1; }}\n{OLD}"));
     project.bind("scale.hpp");
     assert_eq!((old.len(), forms(&project).len()), (3, 4));
     assert!(are_kept(forms(&project)));

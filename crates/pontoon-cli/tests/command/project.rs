@@ -27,6 +27,19 @@ pub fn assert_mentions(message: &str, parts: &[&str]) {
     }
 }
 
+/// The exit status of a command, and all that it printed.
+pub fn outcome(command: &mut Command) -> (Option<i32>, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    (status.code(), String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned())
+}
+
+/// What a command prints with `--json`, whatever its status.
+#[track_caller]
+pub fn json(command: &mut Command) -> Value {
+    let output = command.arg("--json").output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{error}: {output:?}"))
+}
+
 pub struct Project(TempDir);
 
 impl Project {
@@ -40,9 +53,13 @@ impl Project {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// A program to run in this folder, with arguments separated by spaces.
@@ -121,6 +138,6 @@ impl Project {
     }
 }
 
-fn shared_target() -> PathBuf {
+pub fn shared_target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs")
 }
