@@ -9,7 +9,7 @@ use object::elf::{DT_NEEDED, DT_SONAME};
 use pontoon_gen::Error;
 
 use super::elf::Elf;
-use super::first_use::{self, name};
+use super::first_use::{self, Declared, name};
 
 /// The C library's files, which have to be of one release with the machine's loader.
 const C_LIBRARY: &str = "ld-linux-x86-64 libc libm libmvec libdl libpthread librt libutil libresolv libanl";
@@ -27,8 +27,8 @@ pub struct Libraries {
     pub aliases: BTreeMap<String, String>,
     /// What the other machine has to have, the C library aside.
     pub expected: BTreeSet<String>,
-    /// The libraries that are opened on demand and were not found, each with its consequence.
-    pub warnings: Vec<String>,
+    /// What would be opened on demand, or is needed by such a library, and is not on this machine either.
+    pub not_found: BTreeSet<String>,
     /// How the names start of libraries to leave out.
     left_out: Vec<String>,
     /// The libraries whose text has not been searched for others yet.
@@ -37,9 +37,13 @@ pub struct Libraries {
 
 impl Libraries {
     /// `extra` are files to add whatever `left_out` says.
-    pub fn of(program: &Elf, extra: &[PathBuf], left_out: Vec<String>) -> Result<Self> {
+    pub fn of(
+        program: &Elf,
+        declared: &[Declared],
+        extra: &[PathBuf],
+        left_out: Vec<String>,
+    ) -> Result<Self> {
         let mut libraries = Self { left_out, ..Self::default() };
-        let declared = first_use::declared(program).map_err(Error::file(&program.path))?;
         // Added first, these can stand for libraries that the loader does not find.
         for file in extra {
             libraries.add(file)?;
@@ -53,26 +57,24 @@ impl Libraries {
                 );
             }
         }
-        for library in declared
-            .iter()
-            .filter(|it| !it.names.iter().any(|name| extra.iter().any(|file| file.ends_with(name))))
-        {
+        let is_named = |name: &String| extra.iter().any(|file| file.ends_with(name));
+        for library in declared.iter().filter(|library| !library.names.iter().any(is_named)) {
             match library.files(&program.path).filter(|_| !library.is_the_machines()) {
                 Some(files) => files.iter().try_for_each(|file| libraries.add_opened(file))?,
                 None => libraries.expect(&library.names, library.is_the_machines()),
             }
         }
         libraries.add_mentioned()?;
+        // What one library cannot find, another may have brought.
+        let missed = std::mem::take(&mut libraries.not_found);
+        libraries.not_found = missed.into_iter().filter(|name| !libraries.has(name)).collect();
         Ok(libraries)
     }
 
     fn expect(&mut self, names: &[String], is_the_machines: bool) {
         let Some(first) = names.first().filter(|_| !names.iter().any(|name| self.has(name))) else { return };
-        if !is_the_machines && !self.is_left_out(first) {
-            self.warnings
-                .push(format!("{first} is loaded at first use, and was not found. Add it with --with."));
-        }
-        self.expected.insert(first.clone());
+        let is_expected = is_the_machines || self.is_left_out(first);
+        if is_expected { &mut self.expected } else { &mut self.not_found }.insert(first.clone());
     }
 
     fn is_left_out(&self, name: &str) -> bool {
@@ -146,10 +148,8 @@ impl Libraries {
         if self.is_left_out(&name) {
             self.expected.insert(name);
         } else if self.add(file)? {
-            for (missing, user) in self.add_needs(&Elf::open(file)?)? {
-                self.warnings
-                    .push(format!("{user} is opened on demand and needs {missing}, which was not found."));
-            }
+            let missing = self.add_needs(&Elf::open(file)?)?;
+            self.not_found.extend(missing.into_iter().map(|(name, _)| name));
         }
         Ok(())
     }

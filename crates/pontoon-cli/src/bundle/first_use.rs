@@ -24,6 +24,8 @@ pub struct Declared {
     variables: Vec<String>,
     folders: Vec<String>,
     companions: Vec<String>,
+    /// Where in the file the number of `folders` is.
+    pub folder_count_offset: u64,
 }
 
 impl Declared {
@@ -71,7 +73,14 @@ pub fn declared(elf: &Elf) -> io::Result<Vec<Declared>> {
     let memory = Memory { elf, pointers };
     let read = |start: u64| {
         let field = |index: u64| memory.texts(start.wrapping_add(16 * index));
-        Ok(Declared { names: field(0)?, variables: field(1)?, folders: field(2)?, companions: field(4)? })
+        let folder_count_offset = elf.offset_of(start.wrapping_add(16 * 2 + 8))?;
+        Ok(Declared {
+            names: field(0)?,
+            variables: field(1)?,
+            folders: field(2)?,
+            companions: field(4)?,
+            folder_count_offset,
+        })
     };
     addresses.into_iter().map(read).collect()
 }

@@ -11,6 +11,7 @@ mod rewrite;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -60,7 +61,7 @@ struct Bundle {
     bytes: u64,
     libraries: Vec<Copied>,
     expected: BTreeSet<String>,
-    warnings: Vec<String>,
+    not_found: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -85,7 +86,9 @@ pub fn run(options: Options) -> Result<()> {
 
     let spinner = terminal::spinner(format!("Finding the libraries of {name}"));
     let left_out = [options.without, shipped::system_libraries()].concat();
-    let Libraries { files, aliases, expected, warnings, .. } = Libraries::of(&program, &extra, left_out)?;
+    let declared = first_use::declared(&program).map_err(Error::file(&program.path))?;
+    let Libraries { files, aliases, expected, not_found, .. } =
+        Libraries::of(&program, &declared, &extra, left_out)?;
     drop(spinner);
     let copied =
         |(name, elf): (&String, &Elf)| Copied { name: name.clone(), from: elf.path.clone(), bytes: elf.len };
@@ -93,19 +96,25 @@ pub fn run(options: Options) -> Result<()> {
     let bytes = program.len + libraries.iter().map(|library| library.bytes).sum::<u64>();
 
     let (mut output, bar) = (Output::new(&out), terminal::byte_bar(bytes));
-    let search_path = (!program.texts(DT_NEEDED).is_empty()).then_some("$ORIGIN/lib");
-    output.add(out.join(&name), copy(program, search_path, bar.clone()));
     let names: BTreeSet<String> = files.keys().chain(aliases.keys()).cloned().collect();
+    // The folders of the build come before the program's search path, and may exist on the other machine.
+    let bundled = declared.iter().filter(|library| library.names.iter().any(|name| names.contains(name)));
+    let edits = Edits {
+        search_path: (!program.texts(DT_NEEDED).is_empty()).then_some("$ORIGIN/lib"),
+        zeroed: bundled.map(|library| library.folder_count_offset).collect(),
+    };
+    output.add(out.join(&name), copy(program, edits, bar.clone()));
     for (name, elf) in files {
-        let search_path = looks_elsewhere(&elf, &names).then_some("$ORIGIN");
-        output.add(out.join(LIB).join(name), copy(elf, search_path, bar.clone()));
+        let edits =
+            Edits { search_path: looks_elsewhere(&elf, &names).then_some("$ORIGIN"), zeroed: Vec::new() };
+        output.add(out.join(LIB).join(name), copy(elf, edits, bar.clone()));
     }
     for (alias, name) in aliases {
         output.add(out.join(LIB).join(alias), Content::Link(name.into()));
     }
     output.commit()?;
     drop(bar);
-    let bundle = Bundle { program: options.out.join(name), bytes, libraries, expected, warnings };
+    let bundle = Bundle { program: options.out.join(name), bytes, libraries, expected, not_found };
     terminal::print_result(&bundle, options.json, text)
 }
 
@@ -120,21 +129,36 @@ fn looks_elsewhere(library: &Elf, bundled: &BTreeSet<String>) -> bool {
     needed.iter().any(|name| name.contains('/') || bundled.contains(name) && (strays || !arrives))
 }
 
-fn copy(elf: Elf, search_path: Option<&'static str>, bar: ProgressBar) -> Content {
+/// How a copy differs from its original.
+struct Edits {
+    search_path: Option<&'static str>,
+    /// The offsets of words to clear.
+    zeroed: Vec<u64>,
+}
+
+fn copy(elf: Elf, edits: Edits, bar: ProgressBar) -> Content {
     Content::Executable(Box::new(move |copy: &mut File| {
         bar.set_message(first_use::name(&elf.path));
         (&elf.file).rewind()?;
         while let copied @ 1.. = io::copy(&mut (&elf.file).take(STEP), copy)? {
             bar.inc(copied);
         }
-        search_path.map_or(Ok(()), |path| rewrite::redirect(&elf, copy, path))
+        edits.zeroed.iter().try_for_each(|offset| copy.write_all_at(&[0; 8], *offset))?;
+        edits.search_path.map_or(Ok(()), |path| rewrite::redirect(&elf, copy, path))
     }))
 }
 
 fn text(bundle: &Bundle) -> String {
     let mut lines: Vec<String> =
         bundle.libraries.iter().map(|it| format!("{:>10}  {}", size(it.bytes), it.from.display())).collect();
-    lines.extend(bundle.warnings.iter().map(|warning| format!("{} {warning}", paint(NOTABLE, "Warning:"))));
+    if !bundle.not_found.is_empty() {
+        let names: Vec<&str> = bundle.not_found.iter().map(String::as_str).collect();
+        lines.push(format!(
+            "{} {}. The program starts without them. If it will ask for one, add it with --with.",
+            paint(NOTABLE, "Not found:"),
+            names.join(", ")
+        ));
+    }
     let libraries = counted(bundle.libraries.len(), "library", "libraries");
     let (program, bytes) = (bundle.program.display(), size(bundle.bytes));
     lines.push(format!("{} {program} with {libraries}, {bytes}.", paint(GOOD, "Bundled")));

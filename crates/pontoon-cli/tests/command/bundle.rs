@@ -77,6 +77,9 @@ fn a_rust_program_takes_what_it_links_and_what_it_loads_at_first_use() {
         ["libfee-data.so", "libfee.so.1", "libgcc_s.so.1", "libnight.so.2", "librate.so.1", "libtoll.so"]
     );
     assert_eq!(made["expected"], serde_json::json!(["liblane.so.1"]));
+    // The bundle's copy wins over one that is where the program was built.
+    succeed(&mut project.command("cc", "-shared -Drate=fee rate.c -o site/fee/libfee.so.1"));
+    assert_eq!(succeed(&mut Command::new(project.path("dist/bundled"))), "315 9 false\n");
     assert_eq!(run_elsewhere(&project, "bundled"), "315 9 false\n");
 }
 
