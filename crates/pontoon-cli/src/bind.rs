@@ -80,6 +80,9 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     if let Some(file) = out.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
         bail!("{}: it is a file, and --out needs a folder", file.display());
     }
+    if out.to_str().is_none() {
+        bail!("{}: cargo cannot use a folder whose path is not UTF-8", out.display());
+    }
     if let Some(file) = options.write_preset.as_ref().filter(|file| file.symlink_metadata().is_ok()) {
         bail!("{}: it exists, and --write-preset will not replace it", file.display());
     }

@@ -1,5 +1,6 @@
 //! When the machine lets `bind` down: a message with the cause, nothing lost, and a next run that works.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use crate::project::{Project, assert_mentions, outcome, succeed};
@@ -62,20 +63,30 @@ fn a_write_that_fails_leaves_the_earlier_crate() {
     assert_eq!(project.bound().len(), 1000);
 }
 
-#[test]
-fn killing_the_command_stops_its_work_and_the_next_run_succeeds() {
-    let project =
-        Project::with(&[HEADER, ("cc.sh", "touch started; sleep 0.3; exec cc \"$@\""), ("tmp/keep", "")]);
+/// Sends a signal to a `bind` that is at work, and checks that nothing goes on to report its compiler's failure.
+fn stopped_by(signal: i32) -> Project {
+    let project = Project::with(&[HEADER, ("cc.sh", "touch started; sleep 2; exit 1"), ("tmp/keep", "")]);
     let mut bind = project.pontoon("bind shape.h --out out");
     bind.env("CC", "sh cc.sh").env("TMPDIR", project.path("tmp"));
-    let mut running = bind.stdout(Stdio::piped()).spawn().unwrap();
+    let mut running = bind.stderr(Stdio::piped()).spawn().unwrap();
     while !project.path("started").exists() && running.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    running.kill().unwrap();
+    succeed(project.command("sh", "-c").arg(format!("kill -{signal} {}", running.id())));
     // This waits for every process that has the pipe.
-    assert!(running.wait_with_output().unwrap().stdout.is_empty() && !project.path("out").exists());
+    let ended = running.wait_with_output().unwrap();
+    assert!(ended.status.signal() == Some(signal) && ended.stderr.is_empty(), "{ended:?}");
+    project
+}
 
+#[test]
+fn an_interrupted_command_leaves_no_scratch_files() {
+    assert_eq!(stopped_by(libc::SIGTERM).path("tmp").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn killing_the_command_stops_its_work_and_the_next_run_succeeds() {
+    let project = stopped_by(libc::SIGKILL);
     project.write("out/src/.pontoon-staged-123456", "what a later kill leaves");
     project.bind("shape.h");
     assert!(project.bound().len() == 1 && !project.path("out/src/.pontoon-staged-123456").exists());

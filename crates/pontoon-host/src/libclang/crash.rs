@@ -7,8 +7,9 @@ use std::process::{Child, Command, Stdio};
 pub const CRASHED: &str = "libclang crashed while the headers were being read";
 
 /// What to do about it.
-pub const CRASH_REMEDY: &str = "The usual cause is an expression, a type or a template that is nested \
-    thousands deep. Bind fewer headers to find it, or try another libclang with LIBCLANG_PATH.";
+pub const CRASH_REMEDY: &str = "Unless it printed a cause, such as a full disk, look for an expression, a \
+    type or a template that is nested thousands deep. Bind fewer headers to find it, or try another libclang \
+    with LIBCLANG_PATH.";
 
 /// Prints a message if this process dies before the value is dropped.
 ///

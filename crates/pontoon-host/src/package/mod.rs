@@ -169,8 +169,9 @@ impl Package {
         }
         let pins: Vec<_> = self.wheels.iter().map(|wheel| wheel.pin.as_str()).collect();
         format!(
-            "To download it ({}), run `pontoon fetch {name}`, or in an active Python environment \
-             `pip install {}`. To use your own copy, {own_copy}.",
+            "To download it ({}), run `pontoon fetch {name}` (for a preset of your own, \
+             `pontoon fetch --preset FILE`), or in an active Python environment `pip install {}`. \
+             To use your own copy, {own_copy}.",
             total_size(&self.wheels),
             pins.join(" "),
         )
