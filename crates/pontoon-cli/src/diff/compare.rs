@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use pontoon_gen::report::{Declaration, Kind, Report, Status};
 use serde::Serialize;
 
-use super::form::{Form, optional_params};
+use super::form::{Form, optional_params, unqualified};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -150,7 +150,8 @@ fn breakage((before, after): Pair, old: &Side, new: &Side) -> Option<String> {
     if !now.serves(&was) {
         return Some("its Rust signature differs".to_owned());
     }
-    let kept = optional_params(&after.signature);
-    let lost = optional_params(&before.signature).into_iter().find(|param| !kept.contains(param));
+    let kept: Vec<String> = optional_params(&after.signature).into_iter().map(unqualified).collect();
+    let lost =
+        optional_params(&before.signature).into_iter().find(|param| !kept.contains(&unqualified(param)));
     lost.filter(|_| before.is_callable()).map(|param| format!("its builder no longer takes `{param}`"))
 }

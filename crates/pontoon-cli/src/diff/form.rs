@@ -61,6 +61,16 @@ pub fn optional_params(signature: &str) -> Vec<&str> {
     params
 }
 
+/// A parameter without namespaces and spaces. Libraries respell `lib::string_view` as `std::string_view`,
+/// and a report has only the C++ spelling of an optional parameter.
+pub fn unqualified(param: &str) -> String {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let pieces = param
+        .split_inclusive("::")
+        .map(|it| it.strip_suffix("::").map_or(it, |it| it.trim_end_matches(is_word)));
+    pieces.flat_map(str::split_whitespace).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -93,6 +103,15 @@ mod tests {
         let signature =
             "int f(int a, std::map<int, int> b = {{1, 2}}, bool c = 1 < 2, void (*d)(int, int) = 0)";
         assert_eq!(optional_params(signature), ["std::map<int, int> b", "bool c", "void (*d)(int, int)"]);
+    }
+
+    #[test]
+    fn a_parameter_is_the_same_in_any_namespace() {
+        assert_eq!(
+            unqualified("const ::std::optional< ::std::view> &a"),
+            unqualified("const optional<lib::view> &a")
+        );
+        assert_ne!(unqualified("lib::view a"), unqualified("lib::text a"));
     }
 
     proptest! {
