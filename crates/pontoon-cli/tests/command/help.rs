@@ -7,7 +7,7 @@ const COMMANDS: [&str; 8] = ["bind", "explain", "diff", "fetch", "doctor", "bund
 #[test]
 fn every_command_shows_examples_that_use_only_its_own_options() {
     let project = Project::with(&[]);
-    for command in COMMANDS.into_iter().chain(["cache prune"]).filter(|command| *command != "cache") {
+    for command in COMMANDS.map(|command| if command == "cache" { "cache prune" } else { command }) {
         let help = succeed(&mut project.pontoon(&format!("{command} --help")));
         let (options, examples) = help.split_once("Examples:").unwrap();
         let examples: Vec<_> =

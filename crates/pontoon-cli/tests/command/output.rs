@@ -30,3 +30,15 @@ fn its_own_files_follow_the_header() {
     project.bind("shape.h");
     assert_eq!(project.bound().iter().map(|entry| &entry["name"]).collect::<Vec<_>>(), ["volume"]);
 }
+
+#[test]
+fn the_crate_is_rebuilt_when_a_header_that_only_a_source_includes_changes() {
+    let source = "#include \"scale.h\"\nint area(int side) { return SCALE * side * side; }\n";
+    let project = Project::with(&[HEADER, ("shape.c", source), ("scale.h", "#define SCALE 1\n")]);
+    project.bind("shape.h --source shape.c --safe area");
+    let main = r#"fn main() { print!("{}", shape::area(3)); }"#;
+    let run = || project.run_program("scaled", &[("shape", project.path("out"))], main);
+    assert_eq!(run(), "9");
+    project.write("scale.h", "#define SCALE 2\n");
+    assert_eq!(run(), "18");
+}

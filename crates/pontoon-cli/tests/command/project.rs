@@ -119,7 +119,7 @@ impl Project {
         let by_path = |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?} }}\n");
         let dependencies: String = dependencies.iter().map(by_path).collect();
         let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
-        self.write("app/Cargo.toml", &format!("{package}[dependencies]\n{dependencies}"));
+        self.write("app/Cargo.toml", format!("{package}[dependencies]\n{dependencies}"));
         self.write("app/src/main.rs", main);
         succeed(&mut self.cargo("build", "app"));
         succeed(Command::new(shared_target().join("debug").join(name)).env_clear())
