@@ -27,6 +27,9 @@ pub struct Change<'r> {
 
 type Pair<'r> = (Option<&'r Declaration>, Option<&'r Declaration>);
 
+/// Whether an old and a new declaration are the same one.
+type Test<'t> = &'t dyn Fn(&Declaration, &Declaration) -> bool;
+
 fn rust(entry: &Declaration) -> Option<&str> {
     if let Status::Bound { rust } = &entry.status { Some(rust) } else { None }
 }
@@ -112,7 +115,7 @@ pub fn changes<'r>(old: &'r Report, new: &'r Report) -> Vec<Change<'r>> {
 /// Pairs the overloads of one name: by signature, then by Rust name, then a last one with a last one.
 fn pairs<'r>(mut old: Vec<&'r Declaration>, mut new: Vec<&'r Declaration>) -> Vec<Pair<'r>> {
     let path = |entry: &Declaration| rust(entry).map(|rust| Form::new(rust).path);
-    let tests: [&dyn Fn(&Declaration, &Declaration) -> bool; 3] = [
+    let tests: [Test; 3] = [
         &|a, b| a.signature == b.signature && rust(a) == rust(b),
         &|a, b| a.signature == b.signature,
         &|a, b| a.is_bound() && path(a) == path(b),
