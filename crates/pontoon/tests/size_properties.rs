@@ -10,7 +10,7 @@ proptest! {
     fn any_text_is_a_size_or_an_error(text in "[-0-9. ]{0,45}[kKmgtTiIbB%é ]{0,3}|\\PC*", base: usize) {
         match parse_bytes_with_base(&text, base) {
             Ok(size) => prop_assert!(isize::try_from(size).is_ok()),
-            Err(error) => prop_assert_eq!(error.kind(), parse_bytes("").unwrap_err().kind()),
+            Err(error) => prop_assert!(error.to_string().contains(&format!("{text:?}")), "{error}"),
         }
     }
 
