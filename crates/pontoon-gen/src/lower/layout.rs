@@ -183,6 +183,7 @@ impl Lowering<'_> {
             }
             TypeKind::Record(id, _) => {
                 let definition = self.api[*id].definition.as_ref().filter(|it| !it.has_hidden_state)?;
+                let first = leaves.len();
                 for field in &definition.fields {
                     let own = range.start + span(field).start..range.start + span(field).end;
                     match field.bit_width {
@@ -190,6 +191,11 @@ impl Lowering<'_> {
                         None if field.head.selection == Selection::Excluded => return None,
                         None => self.add_leaves(&field.ty, own, leaves)?,
                     }
+                }
+                // A packed record's storage is bytes, which would take its floats to integer registers.
+                let is_packed = definition.fields.iter().any(|field| field.align > definition.align);
+                if is_packed && leaves[first..].iter().any(|leaf| leaf.is_float) {
+                    return None;
                 }
             }
             _ if super::plain::is_scalar(ty) && range.start.is_multiple_of(size) => {

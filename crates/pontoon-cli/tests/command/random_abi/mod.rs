@@ -10,7 +10,7 @@ use std::process::Command;
 use crate::project::{Project, succeed};
 use model::{Function, Library, Random, SCALARS, Type};
 
-const SEED: u64 = 1;
+const SEED: u64 = 4;
 
 /// How many structs there are, and how many functions.
 const SIZE: usize = 80;
