@@ -1,8 +1,6 @@
-//! The tests of the CUDA presets that plain `cargo test` ignores.
+//! The tests of the presets that plain `cargo test` ignores.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::process::Command;
 
 use crate::step::{Result, cargo, cargo_with};
 
@@ -11,7 +9,7 @@ const STUB_PACKAGE: &str = "cuda-driver-dev_linux-64=13.0";
 
 /// Runs the tests that need a GPU. Each fails if there is none.
 pub fn tests() -> Result {
-    cargo("test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --test gpu -- --ignored")
+    cargo("test --workspace --all-features --test gpu -- --ignored")
 }
 
 /// Looks up every function of the driver in its link stub.
@@ -35,18 +33,5 @@ fn driver_stub() -> Result<Option<PathBuf>> {
     if prefix.exists() {
         std::fs::remove_dir_all(&prefix)?;
     }
-    for client in ["micromamba", "mamba", "conda"] {
-        let status = Command::new(client)
-            .args(["create", "--yes", "--quiet", "--no-deps", "--override-channels"])
-            .args(["--channel", "conda-forge", STUB_PACKAGE, "--prefix"])
-            .arg(&prefix)
-            .status();
-        match status {
-            Ok(status) if status.success() => return Ok(Some(stub)),
-            Ok(status) => return Err(format!("{client} could not install {STUB_PACKAGE} ({status})").into()),
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            Err(error) => return Err(format!("cannot run {client}: {error}").into()),
-        }
-    }
-    Ok(None)
+    Ok(crate::conda::create(&prefix, &["--no-deps", STUB_PACKAGE])?.then_some(stub))
 }

@@ -1,7 +1,9 @@
 //! `cargo xtask`: each command is a list of steps.
 
+mod conda;
 mod gpu;
 mod matrix;
+mod python;
 mod setup;
 mod step;
 
@@ -13,8 +15,8 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   setup  Install libclang if none fits, and fetch the presets' pinned wheels
-         --all  also those of the presets' optional parts
-  matrix Test the CUDA and NCCL presets against other versions; a name picks one row
+         --all  also those of the presets' optional parts, and the tests' Python
+  matrix Test the presets against other versions; a name picks one row
   demo   Set up, then run the demo
   test   Set up, then run rustfmt, clippy and every test
          --gpu  only the tests that need a GPU";
@@ -48,7 +50,8 @@ fn setup() -> Result {
 
 fn setup_all() -> Result {
     setup()?;
-    step("packages of optional parts", setup::part_packages)
+    step("packages of optional parts", setup::part_packages)?;
+    step("the tests' Python", python::install)
 }
 
 fn demo() -> Result {
@@ -60,6 +63,7 @@ fn test() -> Result {
     setup_all()?;
     step("Debian packages", || setup::debian_packages(TEST_PACKAGES))?;
     step("rustfmt", || cargo("fmt --all --check"))?;
+    step("ruff and mypy", python::check)?;
     step("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings"))?;
     step("tests", || cargo("test --workspace --all-features --no-fail-fast"))?;
     step("the driver's symbols", gpu::driver_symbols)?;
@@ -71,7 +75,9 @@ fn test() -> Result {
     step("bindings built by clang, optimised, under valgrind", || {
         cargo_with(&[("CC", "clang-22"), ("CXX", "clang++-22"), VALGRIND], &format!("test --release {CALLS}"))
     })?;
-    step("every float as Float8_e5m2", || cargo("test --package pontoon-torch --release --test float8_e5m2"))
+    step("every float as Float8_e5m2", || {
+        cargo("test --package pontoon-torch --no-default-features --release --test float8_e5m2")
+    })
 }
 
 fn main() -> ExitCode {
@@ -81,8 +87,8 @@ fn main() -> ExitCode {
         "setup" => setup(),
         "setup --all" => setup_all(),
         "test --gpu" => setup_all().and_then(|()| step("GPU tests", gpu::tests)),
-        "matrix" => matrix::run(None),
-        row if row.starts_with("matrix ") => matrix::run(row.strip_prefix("matrix ")),
+        "matrix" => matrix::run_rows(None),
+        row if row.starts_with("matrix ") => matrix::run_rows(row.strip_prefix("matrix ")),
         "demo" => demo(),
         "test" => test(),
         "" | "help" | "--help" | "-h" => {

@@ -1,61 +1,85 @@
-//! Builds and tests the CUDA and NCCL presets against other versions than the pinned ones.
+//! Builds and tests the presets against other versions than the pinned ones.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::step::{Result, cargo_with, step};
+use serde::Deserialize;
 
-const TESTS: &str =
-    "test -p pontoon-cuda -p pontoon-nccl -p pontoon-gpu --all-features --no-fail-fast --tests";
+use crate::step::{Result, cargo_with, run, step};
 
-/// Each of these could win over the wheels under test. An empty one counts as unset.
-const OTHER_INSTALLS: [&str; 5] = ["CUDA_HOME", "CUDA_PATH", "CUDNN_HOME", "NCCL_HOME", "CONDA_PREFIX"];
+/// Each of these could win over the install under test. An empty one counts as unset.
+const OTHER_INSTALLS: [&str; 7] =
+    ["CUDA_HOME", "CUDA_PATH", "CUDNN_HOME", "NCCL_HOME", "LIBTORCH", "CONDA_PREFIX", "VIRTUAL_ENV"];
+
+/// A table of `matrix.toml`. With no packages, it tests the pinned ones.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    /// What follows `cargo test`.
+    tests: String,
+    #[serde(default)]
+    wheels: Vec<String>,
+    /// Packages of conda-forge.
+    #[serde(default)]
+    conda: Vec<String>,
+}
 
 /// Runs the row of `matrix.toml` that has this name, or else every row.
-pub fn run(only: Option<&str>) -> Result {
-    let rows: BTreeMap<String, Vec<String>> = toml::from_str(include_str!("../matrix.toml"))?;
+pub fn run_rows(only: Option<&str>) -> Result {
+    let rows: BTreeMap<String, Row> = toml::from_str(include_str!("../matrix.toml"))?;
     if let Some(name) = only.filter(|name| !rows.contains_key(*name)) {
         let known: Vec<&str> = rows.keys().map(String::as_str).collect();
         return Err(format!("the matrix has no row `{name}`; it has {}", known.join(", ")).into());
     }
-    let libclang = pontoon_host::libclang::install()?.path;
-    for (name, pins) in rows.iter().filter(|(name, _)| only.is_none_or(|only| only == *name)) {
-        let prefix = pontoon_host::cache_dir()?.join("matrix").join(name);
-        step(&format!("{name}: wheels"), || install(&prefix, pins))?;
-        // With a cache of its own, a build cannot fall back on the pinned wheels.
-        let paths = [
-            ("VIRTUAL_ENV", &prefix),
-            ("PONTOON_CACHE", &prefix.join("cache")),
-            ("LIBCLANG_PATH", &libclang),
-        ];
-        let paths = paths.map(|(variable, path)| (variable, path.to_string_lossy()));
-        let mut variables = OTHER_INSTALLS.map(|variable| (variable, "")).to_vec();
-        variables.extend(paths.iter().map(|(variable, path)| (*variable, &**path)));
-        step(&format!("{name}: tests"), || cargo_with(&variables, TESTS))?;
-    }
-    Ok(())
+    let mut chosen = rows.iter().filter(|(name, _)| only.is_none_or(|only| only == *name));
+    chosen.try_for_each(|(name, row)| run_row(name, row))
 }
 
-/// Lays the wheels out as a virtual environment has them, unless that is done.
-fn install(prefix: &Path, pins: &[String]) -> Result {
-    let (record, wanted) = (prefix.join("installed.txt"), pins.join("\n"));
+fn run_row(name: &str, row: &Row) -> Result {
+    let (libclang, home) =
+        (pontoon_host::libclang::install()?.path, pontoon_host::cache_dir()?.join("matrix").join(name));
+    let mut paths = vec![("LIBCLANG_PATH", libclang), ("CARGO_TARGET_DIR", home.join("target"))];
+    if row.wheels.is_empty() && row.conda.is_empty() {
+        step(&format!("{name}: packages"), crate::setup::part_packages)?;
+    } else {
+        step(&format!("{name}: packages"), || install(&home, row))?;
+        let variable = if row.conda.is_empty() { "VIRTUAL_ENV" } else { "CONDA_PREFIX" };
+        // With a cache of its own, a build cannot fall back on the pinned wheels.
+        paths.extend([(variable, home.join("prefix")), ("PONTOON_CACHE", home.join("cache"))]);
+    }
+    let paths: Vec<_> = paths.iter().map(|(variable, path)| (*variable, path.to_string_lossy())).collect();
+    let mut variables = OTHER_INSTALLS.map(|variable| (variable, "")).to_vec();
+    variables.extend(paths.iter().map(|(variable, path)| (*variable, &**path)));
+    variables.push(("CARGO_INCREMENTAL", "0"));
+    step(&format!("{name}: tests"), || cargo_with(&variables, &format!("test --no-fail-fast {}", row.tests)))
+}
+
+/// Lays the packages out as an environment has them, unless that is done.
+fn install(home: &Path, row: &Row) -> Result {
+    let (prefix, record) = (home.join("prefix"), home.join("installed.txt"));
+    let wanted = [&row.wheels[..], &row.conda].concat().join("\n");
     if fs::read_to_string(&record).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
-    if prefix.exists() {
-        fs::remove_dir_all(prefix)?;
+    if home.exists() {
+        fs::remove_dir_all(home)?;
     }
-    let status = Command::new("python3")
-        .args(["-m", "pip", "install", "--no-deps", "--no-cache-dir", "--no-compile", "--only-binary=:all:"])
-        .arg("--target")
-        .arg(prefix.join("lib/python3/site-packages"))
-        .args(pins)
-        .status()
-        .map_err(|error| format!("cannot run python3: {error}"))?;
-    if !status.success() {
-        return Err(format!("pip could not install the wheels ({status})").into());
+    if row.conda.is_empty() {
+        let mut pip = Command::new("python3");
+        pip.args([
+            "-m",
+            "pip",
+            "install",
+            "--no-cache-dir",
+            "--no-compile",
+            "--only-binary=:all:",
+            "--target",
+        ]);
+        run(pip.arg(prefix.join("lib/python3/site-packages")).args(&row.wheels))?;
+    } else if !crate::conda::create(&prefix, &row.conda)? {
+        return Err("this row needs micromamba, mamba or conda".into());
     }
     Ok(fs::write(record, wanted)?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pontoon_host::{Package, apt, fetch};
 use serde::Deserialize;
@@ -33,6 +33,13 @@ pub fn vendor_packages() -> Result {
 pub fn part_packages() -> Result {
     let parts = presets()?.into_iter().flat_map(|preset| preset.parts.into_values());
     provide(parts.flat_map(|part| part.packages).collect())
+}
+
+/// Where the torch preset finds libtorch.
+pub fn torch_root() -> Result<PathBuf> {
+    let mut parts = presets()?.into_iter().flat_map(|preset| preset.parts.into_values());
+    let package = parts.find_map(|mut part| part.packages.remove("torch")).ok_or("no preset names torch")?;
+    Ok(package.locate("torch")?.root)
 }
 
 fn provide(mut packages: Vec<(String, Package)>) -> Result {

@@ -36,3 +36,10 @@ pub fn cargo_with(variables: &[(&str, &str)], arguments: &str) -> Result {
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
+
+/// Runs a program that must succeed.
+pub fn run(command: &mut Command) -> Result {
+    let program = command.get_program().display().to_string();
+    let status = command.status().map_err(|error| format!("cannot run {program}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{command:?} failed ({status})").into()) }
+}

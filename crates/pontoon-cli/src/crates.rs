@@ -84,8 +84,10 @@ impl<'c> Crates<'c> {
         };
         Preset::refuse_cycle(&self.heirs, &file)?;
         let is_crate = file.with_file_name("Cargo.toml").exists() && file.with_file_name("build.rs").exists();
-        // A dependency on a crate turns on none of its parts, so only the types outside them are sure to exist.
-        let preset = Preset::read(&file, |_| !is_crate)?;
+        // A dependency on a crate turns on its default parts, so only their types are sure to exist.
+        let usual =
+            shipped::default_features(&std::fs::read(file.with_file_name("Cargo.toml")).unwrap_or_default());
+        let preset = Preset::read(&file, |part| !is_crate || usual.iter().any(|it| it == part))?;
         let name = crate_name(&preset)?;
         let folder = if is_crate { preset.folder.clone() } else { self.out.join(&name) };
         self.heirs.push(file);

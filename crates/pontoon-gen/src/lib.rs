@@ -76,15 +76,15 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
     setup
         .preset
         .require_every_rule_used(&api.heads().map(|head| head.qualified.as_str()).collect::<Vec<_>>())?;
+    // Compiling can take minutes, and only some misfits need it to show.
+    refuse_misfits(setup, &lowered)?;
     let mut pass = Pass::Shim;
     while verifier.check(&lowered.pieces, &lowered.loaded)? || pass == Pass::Shim {
         // Once the shim is compiled, the next pass is most likely the last.
         pass = if verifier.has_compiled(&lowered.pieces) { Pass::Whole } else { Pass::Shim };
         lowered = lower(&verifier, pass);
     }
-    if let Some(misfit) = lowered.misfits.first() {
-        return Err(Error::preset(setup.preset.folder.join(Preset::FILE_NAME).display(), misfit));
-    }
+    refuse_misfits(setup, &lowered)?;
 
     let source = (emit::shim_name(language), emit::shim(setup, language, &lowered.pieces));
     Ok(Generated {
@@ -101,4 +101,9 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
         links: link::links(setup, language)?,
         headers: parsed.files,
     })
+}
+
+fn refuse_misfits(setup: &Setup, lowered: &lower::Lowered) -> Result<()> {
+    let place = setup.preset.folder.join(Preset::FILE_NAME);
+    lowered.misfits.first().map_or(Ok(()), |misfit| Err(Error::preset(place.display(), misfit)))
 }

@@ -10,19 +10,24 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use pontoon_gen::{Error, Preset};
 
+pub use manifest::default_features;
 pub use runtime::{Runtime, Source};
 
 /// Each file's path in the repository, and its contents.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
-/// Each preset, with the parts that `wanted` accepts. Its folder is a path in the repository.
+/// Each preset, with its crate's default parts and those that `wanted` accepts.
+/// Its folder is a path in the repository.
 pub fn presets(wanted: impl Fn(&str) -> bool) -> Result<Vec<Preset>> {
     let copy = tempfile::NamedTempFile::new().map_err(Error::file(std::env::temp_dir()))?;
     let mut presets = Vec::new();
     for (file, text) in FILES {
         if let Some(folder) = Path::new(file).parent().filter(|_| file.ends_with(Preset::FILE_NAME)) {
             std::fs::write(&copy, text).map_err(Error::file(&copy))?;
-            let mut preset = Preset::read(copy.path(), &wanted)?;
+            let manifest = FILES.iter().find(|(other, _)| Path::new(other) == folder.join("Cargo.toml"));
+            let usual = default_features(manifest.map_or(&[], |(_, text)| text));
+            let mut preset =
+                Preset::read(copy.path(), |part| wanted(part) || usual.iter().any(|it| it == part))?;
             preset.folder = folder.to_owned();
             presets.push(preset);
         }
@@ -55,6 +60,12 @@ fn values<'t>(table: &'t toml::Value, key: &str) -> impl Iterator<Item = &'t tom
 mod tests {
     use super::*;
     use crate::paths::children;
+
+    #[test]
+    fn a_preset_comes_with_its_default_parts() {
+        let torch = presets(|_| false).unwrap().into_iter().find(|it| it.folder.ends_with("torch")).unwrap();
+        assert!(torch.link.contains(&"torch".to_owned()) && torch.inherits.is_empty());
+    }
 
     #[test]
     fn everything_that_builds_a_shipped_crate_is_linked() {

@@ -116,7 +116,19 @@ impl Project {
     /// environment. Programs share a target folder, so each needs a `name` of its own.
     #[track_caller]
     pub fn run_program(&self, name: &str, dependencies: &[(&str, PathBuf)], main: &str) -> String {
-        let by_path = |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?} }}\n");
+        self.run_program_with(name, dependencies, "", main)
+    }
+
+    /// The same, with more `options` in each dependency's table.
+    pub fn run_program_with(
+        &self,
+        name: &str,
+        dependencies: &[(&str, PathBuf)],
+        options: &str,
+        main: &str,
+    ) -> String {
+        let by_path =
+            |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?}{options} }}\n");
         let dependencies: String = dependencies.iter().map(by_path).collect();
         let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
         self.write("app/Cargo.toml", format!("{package}[dependencies]\n{dependencies}"));

@@ -115,6 +115,7 @@ impl<'a> Lowering<'a> {
             is_safe: terms.is_vouched && !is_raw,
             is_fallible: !terms.never_fails,
             chains: false,
+            repairs: String::new(),
         })
     }
 

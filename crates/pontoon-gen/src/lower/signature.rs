@@ -64,6 +64,8 @@ pub struct Call {
     pub is_fallible: bool,
     /// Whether it returns `self`, as a setter does.
     pub chains: bool,
+    /// The C++ statements that the wrapper runs if the call throws.
+    pub repairs: String,
 }
 
 impl Call {
@@ -179,6 +181,7 @@ impl Lowering<'_> {
             generics: None,
             is_safe: false,
             is_fallible: !terms.never_fails,
+            repairs: self.repairs(function),
         };
         self.adapt(function, &mut call)?;
         self.assign_lifetimes(function, &mut call, &result_roles, for_builder)?;

@@ -4,6 +4,7 @@ use super::shape::Wire;
 use super::signature::{Arg, Call};
 use super::{Lowering, Outcome};
 use crate::ir::*;
+use crate::preset::Pattern;
 use crate::shim::Piece;
 use crate::skip::Skip;
 
@@ -67,8 +68,34 @@ impl Lowering<'_> {
         }
     }
 
+    /// A call of the preset's `repair` function for each object that `function` may leave half changed:
+    /// what it takes by mutable reference, and its first operand if it returns a reference.
+    pub(super) fn repairs(&self, function: &Function) -> String {
+        if self.preset.repair.is_empty() {
+            return String::new();
+        }
+        let is_in_place = function.result.is_reference();
+        let object = function.receiver().and(function.head.scope.record).map(|id| (id, "pn_self".to_owned()));
+        let params = function.params.iter().enumerate().filter_map(|(at, param)| {
+            let TypeKind::Reference(target) = &param.ty.kind else { return None };
+            let is_changed = !target.is_const || is_in_place && at == 0 && object.is_none();
+            Some((target.record().filter(|_| is_changed && param.default.is_none())?, format!("pn_{at}")))
+        });
+        let repair = |(id, address): (RecordId, String)| {
+            let class = &self.api[id];
+            let mender = Pattern::lookup(&self.preset.repair, &class.head.subject())
+                .filter(|_| class.kin.is_none())?;
+            Some(format!("::{mender}(*({} *){address}); ", class.spelling))
+        };
+        object.clone().filter(|_| is_in_place).into_iter().chain(params).filter_map(repair).collect()
+    }
+
     /// A function that returns null, or in C++ what `body` throws.
     pub(super) fn guarded(&self, params: &str, body: &str) -> String {
+        self.guarded_with(params, body, "")
+    }
+
+    fn guarded_with(&self, params: &str, body: &str, repairs: &str) -> String {
         if !self.api.is_cxx {
             return format!(
                 "void *$name({}) {{\n    {body}\n    return 0;\n}}",
@@ -78,7 +105,7 @@ impl Lowering<'_> {
         let handler = &self.on_exception;
         let block = format!("{{\n    {body}\n    return nullptr;\n}}");
         format!(
-            "extern \"C\" void *$name({params}) noexcept try {block} catch (...) {{ return {handler}(); }}"
+            "extern \"C\" void *$name({params}) noexcept try {block} catch (...) {{ {repairs}return {handler}(); }}"
         )
     }
 
@@ -204,7 +231,7 @@ impl Lowering<'_> {
             }
             statement(&args)
         };
-        before + &self.guarded(&params.join(", "), &body)
+        before + &self.guarded_with(&params.join(", "), &body, &call.repairs)
     }
 
     /// An rvalue reference to a copy is bound to that copy.

@@ -192,6 +192,10 @@ impl<'a> Overloads<'a> {
             [Detail::Name, Detail::Qualifiers, Detail::Namespaces]
                 .map(|it| describe(&|function| by_type(function, it))),
         );
+        // What differs can be the same for two, as for `(Tensor, Scalar)` and `(Scalar, Tensor)`.
+        ways.push(describe(&|function| {
+            function.params.iter().map(|it| words::of_type(&it.spelling).join("_")).collect()
+        }));
         ways.push(describe(&|function| match words::of_type_in(params_of(function), Detail::Namespaces) {
             none if none.is_empty() => vec!["void".to_owned()],
             all => vec![all.join("_")],

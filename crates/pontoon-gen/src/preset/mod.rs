@@ -140,6 +140,7 @@ keys! {
     pub(crate) constants: BTreeMap<Pattern, String>,
     pub(crate) defaults: BTreeMap<Pattern, String>,
     pub(crate) messages: BTreeMap<Pattern, String>,
+    pub(crate) repair: BTreeMap<Pattern, String>,
     pub(crate) params: BTreeMap<Pattern, BTreeMap<Pattern, Roles>>,
 }
 

@@ -126,7 +126,7 @@ impl Preset {
     /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 24] = [
+        let lists: [(&str, Vec<&Pattern>); 25] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
@@ -152,6 +152,7 @@ impl Preset {
             ("constants", self.constants.keys().collect()),
             ("defaults", self.defaults.keys().collect()),
             ("messages", self.messages.keys().collect()),
+            ("repair", self.repair.keys().collect()),
             (
                 "load",
                 loads

@@ -79,7 +79,8 @@ fn add_exports(path: &Path, folders: &[PathBuf], exports: &mut HashSet<String>) 
         exports.extend(symbols.map(|symbol| String::from_utf8_lossy(symbol.name()).into_owned()));
     } else {
         // `libc.so` is a linker script that lists the real files.
-        let script = std::fs::read_to_string(path).map_err(Error::file(path))?;
+        let damaged = |_| Error::file(path)(std::io::Error::other("it is no library, or is damaged"));
+        let script = String::from_utf8(std::fs::read(path).map_err(Error::file(path))?).map_err(damaged)?;
         let words = script.rsplit("*/").next().unwrap_or_default().split([' ', '\n', '\t', '(', ')', ',']);
         for word in
             words.filter(|word| word.starts_with("-l") || word.contains(".so") || word.ends_with(".a"))

@@ -169,7 +169,7 @@ impl Lowering<'_> {
                 self.reference(value)?
             }
             // Copying a handle costs little, and the caller keeps theirs.
-            None if latitude.generic && self.is_copyable_handle(value) => {
+            None if self.is_copyable_handle(value) => {
                 return self.value(value, Mode::Borrow);
             }
             None => self.value(value, Mode::Own)?,

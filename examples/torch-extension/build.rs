@@ -1,0 +1,5 @@
+//! Generates the bindings of `boxes.h`.
+
+fn main() {
+    pontoon_build::bind("pontoon.toml");
+}

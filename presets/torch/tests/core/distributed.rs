@@ -1,0 +1,100 @@
+use std::time::{Duration, Instant};
+
+use pontoon_torch::distributed::{Backend, ProcessGroup, ReduceOp, store};
+use pontoon_torch::{Result, Tensor, torch};
+
+use crate::ranks::{finish, free_port, is_rank, launch, this_test};
+use crate::{floats, message};
+
+/// Runs `body` in each of two processes. Rank 0 must come to its end.
+fn in_two_ranks(timeout: Duration, body: fn(ProcessGroup) -> Result<()>) -> Result<()> {
+    if is_rank() {
+        body(ProcessGroup::from_env(Backend::Gloo, timeout)?)?;
+        println!("the rank is done");
+        return Ok(());
+    }
+    let port = free_port();
+    let printed = [0, 1].map(|rank| launch(&mut this_test(), rank, 2, port)).map(finish);
+    assert!(printed[0].contains("the rank is done"), "{printed:?}");
+    Ok(())
+}
+
+fn all_floats(tensors: &[Tensor]) -> Vec<f32> {
+    tensors.iter().flat_map(floats).collect()
+}
+
+#[test]
+fn every_collective_gives_each_rank_its_answer() -> Result<()> {
+    in_two_ranks(Duration::from_secs(120), |group| {
+        let rank = group.rank();
+        let own = || Tensor::from_slice(&[rank as f32 + 2.0]);
+        let parts = [own()? * 10.0, own()? * 100.0];
+        for (op, expected) in [(ReduceOp::Sum, 5.0), (ReduceOp::Product, 6.0), (ReduceOp::Max, 3.0)] {
+            let tensor = own()?;
+            group.all_reduce(&tensor, op)?;
+            assert_eq!(floats(&tensor), [expected]);
+        }
+        let (broadcast, reduced, scattered, received) = (own()?, own()?, own()?, own()?);
+        group.broadcast(&broadcast, 1)?;
+        group.reduce(&reduced, ReduceOp::Sum, 0)?;
+        group.scatter(&scattered, &parts, 0)?;
+        if rank == 0 { group.send(&parts[1], 1) } else { group.recv(&received, 0) }?;
+        assert_eq!(
+            all_floats(&[broadcast, scattered, received]),
+            [[3.0, 20.0, 2.0], [3.0, 200.0, 200.0]][rank]
+        );
+        assert!(rank == 1 || floats(&reduced) == [5.0]);
+        assert_eq!(all_floats(&group.all_gather(&own()?)?), [2.0, 3.0]);
+        assert_eq!(all_floats(&group.gather(&own()?, 1)?), [&[][..], &[2.0, 3.0]][rank]);
+        assert_eq!(floats(&group.reduce_scatter(&parts, ReduceOp::Sum)?), [[50.0], [500.0]][rank]);
+        assert_eq!(all_floats(&group.all_to_all(&parts)?), [[20.0, 30.0], [200.0, 300.0]][rank]);
+
+        assert_eq!(message(group.broadcast(&own()?, 2)), "a group of 2 has no rank 2");
+        assert!(message(group.all_reduce(&own()?.expand(&[9])?, ReduceOp::Sum)).contains("contiguous"));
+        assert!(group.send(&own()?, rank).is_err() && group.all_to_all(&[]).is_err());
+        group.barrier()
+    })
+}
+
+#[test]
+fn when_a_rank_dies_the_other_gets_an_error_within_its_timeout() -> Result<()> {
+    const TIMEOUT: Duration = Duration::from_secs(60);
+    in_two_ranks(TIMEOUT, |group| {
+        group.barrier()?;
+        if group.rank() == 1 {
+            // Rank 0 may still be leaving the barrier.
+            std::thread::sleep(Duration::from_millis(500));
+            std::process::exit(0);
+        }
+        let start = Instant::now();
+        assert!(group.all_reduce(&torch::ones(&[4])?, ReduceOp::Sum).is_err());
+        assert!(start.elapsed() < TIMEOUT);
+        Ok(())
+    })
+}
+
+#[test]
+fn stores_keep_keys_and_counters() -> Result<()> {
+    let (folder, timeout) = (tempfile::tempdir().unwrap(), Duration::from_secs(30));
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let (file, memory) = (folder.path().join("store"), store::memory()?);
+    let pairs = [
+        (store::tcp_server(listener, None, timeout)?, store::tcp_client("127.0.0.1", port, None, timeout)?),
+        (store::file(&file, 2)?, store::file(&file, 2)?),
+        (store::prefixed("a", &memory)?, store::prefixed("a", &memory)?),
+    ];
+    for (writer, reader) in pairs {
+        writer.set("key", b"value")?;
+        assert_eq!(reader.get("key")?, b"value");
+        assert_eq!((writer.add("count", 2)?, reader.add("count", 3)?), (2, 5));
+        assert!(reader.wait_timeout(&["absent"], Duration::from_millis(50)).is_err());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_program_that_torchrun_did_not_start_is_told_so() {
+    let refused = message(ProcessGroup::from_env(Backend::Gloo, Duration::ZERO));
+    assert_eq!(refused, "RANK is not set; start the program with torchrun");
+}

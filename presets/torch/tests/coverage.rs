@@ -1,0 +1,50 @@
+//! How much of `torch/torch.h` is bound, by the report of this very build.
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Report {
+    declarations: Vec<Declaration>,
+}
+
+#[derive(Deserialize)]
+struct Declaration {
+    name: String,
+    kind: String,
+    signature: String,
+    status: String,
+}
+
+/// How many functions are bound and how many there are, of those in a scope that `is_counted` accepts.
+///
+/// Templates and the members of their instantiations are left out.
+fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
+    let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-torch/report.json")).unwrap();
+    let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
+    functions.retain(|it| {
+        let name = it.name.split("::operator").next().unwrap();
+        let scope =
+            if name == it.name { name.rsplit_once("::").map_or("", |(scope, _)| scope) } else { name };
+        let is_function = ["function", "method", "constructor"].contains(&&*it.kind) && !name.contains('~');
+        is_function && !it.signature.starts_with("template <") && !name.contains('<') && is_counted(scope)
+    });
+    let counts = (functions.iter().filter(|it| it.status == "bound").count(), functions.len());
+    println!("{} of {}", counts.0, counts.1);
+    counts
+}
+
+#[test]
+fn nearly_all_of_libtorch_is_bound() {
+    let (bound, all) = count(|scope| ["at", "c10", "torch"].contains(&scope.split("::").next().unwrap()));
+    assert!(bound >= 13_350 && bound * 100 >= all * 95, "{bound} of {all}");
+}
+
+#[test]
+fn so_are_the_free_functions_of_at() {
+    assert!(count(|scope| scope == "at").0 >= 5_150);
+}
+
+#[test]
+fn and_the_methods_of_tensor() {
+    assert!(count(|scope| scope == "at::Tensor").0 >= 890);
+}

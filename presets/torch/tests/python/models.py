@@ -1,0 +1,40 @@
+"""Usage: FOLDER script|package. Saves small models as TorchScript, or as an AOTInductor package."""
+
+import sys
+from pathlib import Path
+
+import torch
+
+
+class Affine(torch.nn.Module):
+    """Its second output is its own weight."""
+
+    def __init__(self):
+        super().__init__()
+        self.weight = torch.nn.Parameter(torch.tensor([2.0, 3.0]))
+
+    def forward(self, x):
+        return x * self.weight + 1, self.weight
+
+    @torch.jit.export
+    def describe(self, sizes: list[int], label: str):
+        return {label: sum(sizes)}
+
+
+class Counter(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("calls", torch.zeros(1))
+
+    def forward(self, x):
+        self.calls += 1
+        return x + self.calls
+
+
+folder = Path(sys.argv[1])
+if sys.argv[2] == "script":
+    torch.jit.script(Affine()).save(folder / "affine.pt")
+    torch.jit.script(Counter()).save(folder / "counter.pt")
+else:
+    program = torch.export.export(Affine(), (torch.ones(2),))
+    torch._inductor.aoti_compile_and_package(program, package_path=str(folder / "affine.pt2"))
