@@ -65,8 +65,9 @@ fn link_stand_in(link: &Link, setup: &Setup, out: &Path, name: &str) -> Result<(
     let source = out.join(format!("{name}.s"));
     std::fs::write(&source, link.stand_in()?).map_err(Error::file(&source))?;
     let mut command = setup.toolchain().compiler(Language::C);
-    command.args(["-shared", "-nostdlib", "-Xlinker", "-soname", "-Xlinker"]).arg(&link.file).arg(source);
+    command.args(["-shared", "-nostdlib", "-Xlinker", "-soname", "-Xlinker"]).arg(&link.file).arg(&source);
     output(command.arg("-o").arg(out.join(format!("lib{name}.so"))))?;
+    std::fs::remove_file(&source).map_err(Error::file(&source))?;
     println!("cargo::rustc-link-lib=dylib={name}");
     Ok(())
 }

@@ -103,7 +103,8 @@ pub fn family_name(function: &Function, preset: &Preset) -> String {
         (Some(name), _) => name.clone(),
         (_, [value])
             if function.receiver().is_some()
-                && Pattern::any(&preset.setters, &Subject::named(&value.name)) =>
+                && Pattern::lookup(&preset.setters, &function.subject())
+                    .is_some_and(|name| name.matches(&Subject::named(&value.name))) =>
         {
             format!("set_{}", base_name(function))
         }

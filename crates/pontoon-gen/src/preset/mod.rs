@@ -131,7 +131,7 @@ keys! {
     pub(crate) sealed: Patterns,
     pub(crate) closed: Patterns,
     pub(crate) holders: Patterns,
-    pub(crate) setters: Patterns,
+    pub(crate) setters: BTreeMap<Pattern, Pattern>,
     pub(crate) instantiate: Vec<Pattern>,
     pub(crate) macros: Vec<Pattern>,
     pub(crate) rename: BTreeMap<Pattern, String>,

@@ -142,7 +142,7 @@ impl Preset {
             ("sealed", self.sealed.iter().collect()),
             ("closed", self.closed.iter().collect()),
             ("holders", self.holders.iter().collect()),
-            ("setters", self.setters.iter().collect()),
+            ("setters", self.setters.iter().flat_map(|(methods, parameter)| [methods, parameter]).collect()),
             ("rename", self.rename.keys().collect()),
             (
                 "overloads",

@@ -44,6 +44,8 @@ pub struct Compiler<'c> {
 impl<'c> Compiler<'c> {
     pub fn new(setup: &'c Setup, language: Language, folder: &'c Path, opt_level: &'c str) -> Self {
         let (flags, start) = (setup.native.flags_for(language), emit::shim_start(setup, language));
+        // Wrappers gain little from more, and thousands of them take several times as long.
+        let opt_level = if setup.preset.split && opt_level != "0" { "1" } else { opt_level };
         Self { toolchain: &setup.toolchain, language, folder, opt_level, flags, start }
     }
 

@@ -93,7 +93,7 @@ impl ProcessGroup {
 
     /// Overwrites `tensor` on every rank with the combination of all.
     pub fn all_reduce(&self, tensor: &Tensor, op: ReduceOp) -> Result<()> {
-        let mut options = c10d::AllreduceOptions::new()?;
+        let mut options = c10d::AllreduceOptions::new();
         options.set_reduceOp(op.raw()?);
         // SAFETY: the tensor is dense, and the work is waited for.
         finish(unsafe { self.backend.allreduce_with(&mut dense(tensor)?).arg1(&options).call() })
@@ -101,7 +101,7 @@ impl ProcessGroup {
 
     /// Overwrites `tensor` on `root` with the combination of all. On the other ranks it is scratch space.
     pub fn reduce(&self, tensor: &Tensor, op: ReduceOp, root: usize) -> Result<()> {
-        let mut options = c10d::ReduceOptions::new()?;
+        let mut options = c10d::ReduceOptions::new();
         options.set_reduceOp(op.raw()?).set_rootRank(self.checked(root)?.into());
         // SAFETY: the tensor is dense, and the work is waited for.
         finish(unsafe { self.backend.reduce_with(&mut dense(tensor)?).arg1(&options).call() })
@@ -140,7 +140,7 @@ impl ProcessGroup {
 
     /// The combination of the parts that all ranks have for this one.
     pub fn reduce_scatter(&self, parts: &[Tensor], op: ReduceOp) -> Result<Tensor> {
-        let mut options = c10d::ReduceScatterOptions::new()?;
+        let mut options = c10d::ReduceScatterOptions::new();
         options.set_reduceOp(op.raw()?);
         let parts = self.checked_parts(parts)?;
         let own = at::empty_like(&parts[0])?;

@@ -41,7 +41,7 @@ fn views_are_read_in_row_major_order() -> Result<()> {
     assert_eq!(floats(&counting(&[2, 3])?.t()?), [0.0, 3.0, 1.0, 4.0, 2.0, 5.0]);
     let conjugate = Tensor::from_slice(&[Complex { re: 1f32, im: 2.0 }])?.conj()?;
     assert_eq!(conjugate.to_vec::<Complex<f32>>()?, [Complex { re: 1.0, im: -2.0 }]);
-    assert_eq!(floats(&torch::zeros(&[0, 3])?), []);
+    assert!(floats(&torch::zeros(&[0, 3])?).is_empty());
     Ok(())
 }
 
