@@ -48,3 +48,11 @@ fn so_are_the_free_functions_of_at() {
 fn and_the_methods_of_tensor() {
     assert!(count(|scope| scope == "at::Tensor").0 >= 890);
 }
+
+/// With the pinned libtorch, a name that is not in the lock could change in the next release.
+#[test]
+fn every_name_is_locked() {
+    let built = concat!(env!("OUT_DIR"), "/pontoon-torch/names.lock");
+    let is_same = std::fs::read_to_string(built).unwrap() == include_str!("../names.lock");
+    assert!(is_same, "if only names were added, copy {built} over the preset's lock");
+}

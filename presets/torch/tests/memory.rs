@@ -20,6 +20,8 @@ fn round(x: &Tensor, weight: &Tensor) -> Result<()> {
 
 #[test]
 fn a_million_operations_leave_memory_flat() -> Result<()> {
+    // On a busy machine, threads would spend minutes waiting for each other over these tiny tensors.
+    at::set_num_threads(1)?;
     let (x, weight) = (torch::ones(&[2, 3])?, torch::ones(&[3])?.requires_grad_()?);
     (0..2000).try_for_each(|_| round(&x, &weight))?;
     let before = memory::physical_bytes()?;

@@ -1,5 +1,7 @@
 """Usage: WHEEL FOLDER [PATH...]. Unpacks the paths, or the whole wheel, and prints each file's name."""
 
+from __future__ import annotations
+
 import shutil
 import sys
 import zipfile
@@ -9,7 +11,7 @@ from pathlib import Path, PurePosixPath
 DAMAGED = 3
 
 
-def installed_path(name):
+def installed_path(name: str) -> tuple[str, ...]:
     """Where a member goes, relative to site-packages."""
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts or not name.isprintable():
@@ -20,7 +22,7 @@ def installed_path(name):
     return parts
 
 
-def unpack(wheel, folder, paths):
+def unpack(wheel: zipfile.ZipFile, folder: Path, paths: list[str]) -> None:
     members = {installed_path(member.filename): member for member in wheel.infolist() if not member.is_dir()}
     chosen = set() if paths else set(members)
     for path in paths:

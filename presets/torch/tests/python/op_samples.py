@@ -72,14 +72,21 @@ def encode_sample(overload, sample):
     given |= sample.kwargs
     kinds = {argument.name: (str(argument.real_type), argument.N) for argument in declared}
     arguments = {name: encode_argument(value, *kinds[name]) for name, value in given.items()}
-    return {"arguments": arguments, "results": encode_result(overload(sample.input, *sample.args, **sample.kwargs))}
+    return {
+        "arguments": arguments,
+        "results": encode_result(overload(sample.input, *sample.args, **sample.kwargs)),
+    }
 
 
 def samples_of(operator):
     name, _, variant = operator.partition(".")
     overload = getattr(getattr(torch.ops.aten, name), variant or "default")
     for info in op_db:
-        if name not in (info.name.replace(".", "_"), info.aten_name, info.name.removeprefix("nn.functional.")):
+        if name not in (
+            info.name.replace(".", "_"),
+            info.aten_name,
+            info.name.removeprefix("nn.functional."),
+        ):
             continue
         for dtype in (torch.float32, torch.int64, torch.complex64):
             if info.supports_dtype(dtype, "cpu"):
@@ -88,6 +95,9 @@ def samples_of(operator):
 
 def fitting(overload, samples):
     for sample in samples:
+        # Its result would be random.
+        if sample.kwargs.get("dropout_p"):
+            continue
         try:
             yield encode_sample(overload, sample)
         except (RuntimeError, TypeError, ValueError, KeyError, IndexError):
