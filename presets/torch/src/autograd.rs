@@ -43,6 +43,6 @@ impl Tensor {
         &self,
         hook: impl Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync + 'static,
     ) -> Result<u32> {
-        __layer::register_hook(self, move |gradient| or_throw(hook(gradient)).unwrap_or_else(Tensor::new))
+        __layer::register_hook(self, move |gradient| or_throw(hook(gradient)).unwrap_or_default())
     }
 }
