@@ -24,7 +24,7 @@ pub fn presets(wanted: impl Fn(&str) -> bool) -> Result<Vec<Preset>> {
     for (file, text) in FILES {
         if let Some(folder) = Path::new(file).parent().filter(|_| file.ends_with(Preset::FILE_NAME)) {
             std::fs::write(&copy, text).map_err(Error::file(&copy))?;
-            let manifest = FILES.iter().find(|(other, _)| Path::new(other) == folder.join("Cargo.toml"));
+            let manifest = FILES.iter().find(|(other, _)| Path::new(other) == folder.join("Cargo.toml.in"));
             let usual = default_features(manifest.map_or(&[], |(_, text)| text));
             let mut preset =
                 Preset::read(copy.path(), |part| wanted(part) || usual.iter().any(|it| it == part))?;

@@ -53,6 +53,8 @@ pub fn reported_functions() -> Vec<serde_json::Value> {
 /// The library and the symbol of each function that this crate's bindings look up.
 pub fn looked_up_symbols() -> Vec<(String, String)> {
     let bindings = std::fs::read_to_string(Path::new(env!("OUT_DIR")).join("bindings.rs")).unwrap();
+    // Large bindings are spaced otherwise than small ones.
+    let bindings: String = bindings.split_whitespace().collect();
     let parse = |call: &str| {
         let (library, rest) = call.split_once("libraries::")?.1.split_once(',')?;
         Some((library.to_owned(), rest.split('"').nth(1)?.to_owned()))
