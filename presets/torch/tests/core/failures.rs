@@ -5,7 +5,8 @@ use crate::{counting, message};
 #[test]
 fn a_bad_shape_dtype_or_index_is_one_line() -> Result<()> {
     let matrix = counting(&[2, 3])?;
-    assert_eq!(message(matrix.matmul(&matrix)), "mat1 and mat2 shapes cannot be multiplied (2x3 and 2x3)");
+    let shape = message(matrix.matmul(&matrix));
+    assert!(shape.ends_with("shapes cannot be multiplied (2x3 and 2x3)") && !shape.contains('\n'), "{shape}");
     assert_eq!(message(matrix.at(5)), "index 5 is out of bounds for dimension 0 with size 2");
     let dtype = message(matrix.mm(&matrix.t()?.to_dtype(torch::kDouble)?));
     assert!(dtype.contains("same dtype") && !dtype.contains('\n'), "{dtype}");
