@@ -1,10 +1,10 @@
 //! Generates the bindings from the installed headers.
 
 fn main() {
-    let report = pontoon_build::bind("pontoon.toml");
+    let bindings = pontoon_build::bind("pontoon.toml");
     // The safe layer offers what NCCL 2.28 added only where the header has it.
     println!("cargo::rustc-check-cfg=cfg(nccl_2_28)");
-    if report.declarations.iter().any(|declaration| declaration.name == "ncclAlltoAll") {
+    if bindings.contains("ncclAlltoAll") {
         println!("cargo::rustc-cfg=nccl_2_28");
     }
 }

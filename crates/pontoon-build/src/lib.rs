@@ -7,35 +7,23 @@
 //!
 //! The crate then says `pontoon::include_bindings!();` wherever it wants them.
 
-mod cache;
-mod cargo;
-mod parents;
+mod outcome;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use pontoon_gen::report::{self, Report};
-pub use pontoon_gen::{Error, Result};
-use pontoon_gen::{Language, Pattern, Preset};
+pub use outcome::{Bindings, Error, Result};
 
 /// Generates, compiles and links the bindings of a preset, with the parts whose cargo features are on.
 ///
 /// On an error it prints the message and ends the build script.
-pub fn bind(preset: impl AsRef<Path>) -> Report {
-    or_exit(try_bind(preset))
+pub fn bind(preset: impl AsRef<Path>) -> Bindings {
+    Builder::new().with("preset", preset.as_ref()).bind()
 }
 
 /// [`bind`], but it returns the error.
-pub fn try_bind(preset: impl AsRef<Path>) -> Result<Report> {
-    let file = Preset::file_at(preset.as_ref());
-    cargo::watch(&file);
-    cargo::build(&Preset::read(&file, cargo::has_feature)?)
-}
-
-fn or_exit(result: Result<Report>) -> Report {
-    result.unwrap_or_else(|error| {
-        error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
-        std::process::exit(1)
-    })
+pub fn try_bind(preset: impl AsRef<Path>) -> Result<Bindings> {
+    Builder::new().with("preset", preset.as_ref()).try_bind()
 }
 
 /// Bindings without a preset file. The methods are the options of `pontoon bind`.
@@ -45,7 +33,7 @@ fn or_exit(result: Result<Report>) -> Report {
 /// ```
 #[derive(Debug, Default)]
 #[must_use = "nothing happens until `bind`"]
-pub struct Builder(Preset);
+pub struct Builder(Vec<pontoon_driver::Setting>);
 
 impl Builder {
     /// No header yet.
@@ -54,62 +42,61 @@ impl Builder {
     }
 
     /// Names these bindings, for `include_bindings!("name")` in a crate that has several.
-    pub fn name(mut self, name: impl Into<String>) -> Self {
-        self.0.name = Some(name.into());
-        self
+    pub fn name(self, name: impl Into<String>) -> Self {
+        self.with("name", name.into())
     }
 
     /// Adds a header: a path from the crate's folder, or a name on the include path.
-    pub fn header(mut self, header: impl Into<PathBuf>) -> Self {
-        self.0.headers.push(header.into());
-        self
+    pub fn header(self, header: impl Into<PathBuf>) -> Self {
+        self.with("headers", header.into())
     }
 
     /// Adds a source file to compile into the crate.
-    pub fn source(mut self, source: impl Into<PathBuf>) -> Self {
-        self.0.sources.push(source.into());
-        self
+    pub fn source(self, source: impl Into<PathBuf>) -> Self {
+        self.with("sources", source.into())
     }
 
     /// Takes flags and libraries from a pkg-config package.
-    pub fn pkg_config(mut self, package: impl Into<String>) -> Self {
-        self.0.pkg_config.push(package.into());
-        self
+    pub fn pkg_config(self, package: impl Into<String>) -> Self {
+        self.with("pkg-config", package.into())
     }
 
     /// Links a library, by the name that follows `-l`.
-    pub fn link(mut self, library: impl Into<String>) -> Self {
-        self.0.link.push(library.into());
-        self
+    pub fn link(self, library: impl Into<String>) -> Self {
+        self.with("link", library.into())
     }
 
     /// Adds a compiler flag.
-    pub fn flag(mut self, flag: impl Into<String>) -> Self {
-        self.0.flags.push(flag.into());
-        self
+    pub fn flag(self, flag: impl Into<String>) -> Self {
+        self.with("flags", flag.into())
     }
 
     /// Vouches that the functions which match are safe to call.
-    pub fn safe(mut self, pattern: &str) -> Self {
-        self.0.safe.push(Pattern::new(pattern, "build.rs"));
-        self
+    pub fn safe(self, pattern: &str) -> Self {
+        self.with("safe", pattern)
     }
 
     /// Reads `.h` files as C++ even if they parse as C.
-    pub fn cxx(mut self) -> Self {
-        self.0.lang = Some(Language::Cxx);
-        self
+    pub fn cxx(self) -> Self {
+        self.with("lang", "c++")
     }
 
     /// Generates, compiles and links. On an error it prints the message and ends the build script.
-    pub fn bind(self) -> Report {
-        or_exit(self.try_bind())
+    pub fn bind(self) -> Bindings {
+        self.try_bind().unwrap_or_else(|error| {
+            error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
+            std::process::exit(1)
+        })
     }
 
     /// [`bind`](Self::bind), but it returns the error.
-    pub fn try_bind(mut self) -> Result<Report> {
-        self.0.folder = cargo::variable("CARGO_MANIFEST_DIR")?.into();
-        cargo::build(&self.0)
+    pub fn try_bind(self) -> Result<Bindings> {
+        pontoon_driver::run(&self.0).map_err(Error).and_then(Bindings::read)
+    }
+
+    fn with(mut self, key: &str, value: impl Into<OsString>) -> Self {
+        self.0.push((key.to_owned(), value.into()));
+        self
     }
 }
 

@@ -34,6 +34,7 @@ impl Crate<'_> {
             ("build.rs".to_owned(), self.build_script(scratch)),
             ("src/lib.rs".to_owned(), self.library()),
             ("src/bindings.rs".to_owned(), generated.rust.clone()),
+            ("shim/lto.rs".to_owned(), format!("// {MARK}\n{}", pontoon_gen::LTO_SOURCE)),
             ("report.json".to_owned(), generated.report.to_json()),
         ];
         files.extend(generated.shim.iter().map(|(file, text)| (format!("shim/{file}"), text.clone())));
@@ -105,7 +106,10 @@ impl Crate<'_> {
         body.extend(
             own_headers.into_iter().chain(self.inputs(scratch)).map(|it| format!("    watch({it:?});\n")),
         );
-        format!("// {MARK}\n\nfn main() {{\n{body}}}\n{}", include_str!("build_helpers.rs.in"))
+        format!(
+            "// {MARK}\n\n#[path = \"shim/lto.rs\"]\nmod lto;\n\nfn main() {{\n{body}}}\n{}",
+            include_str!("build_helpers.rs.in")
+        )
     }
 
     /// What the shim and the sources include. The system's headers are left out: they move when the

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use pontoon_gen::{Error, Exports, Generated, NameLock, Preset, Setup};
+use pontoon_gen::{Error, Exports, Generated, NameLock, Optimisation, Preset, Setup};
 
 use crate::crate_files::{Crate, Dependency};
 use crate::output::Output;
@@ -60,7 +60,8 @@ impl<'c> Crates<'c> {
         let setup = Setup::new(preset, name, &exports, lock)?;
         let scratch = tempfile::tempdir_in(self.scratch).map_err(Error::file(self.scratch))?;
         // Unoptimised code needs the most symbols, so what links now links in every profile.
-        let generated = pontoon_gen::generate(&setup, scratch.path(), "0")?;
+        let unoptimised = Optimisation { level: "0".into(), is_bitcode: false };
+        let generated = pontoon_gen::generate(&setup, scratch.path(), &unoptimised)?;
         if let Some(folder) = folder {
             let runtime = self.runtime.runtime_source()?;
             let made = Crate { name, folder, preset, setup: &setup, generated: &generated, runtime, parents };

@@ -10,6 +10,7 @@ mod ir;
 pub mod limits;
 mod link;
 mod lower;
+pub mod lto;
 mod name;
 mod parse;
 mod preset;
@@ -29,13 +30,16 @@ pub use link::Link;
 pub use name::NameLock;
 pub use preset::{Language, Pattern, Preset};
 pub use setup::Setup;
-pub use toolchain::{Toolchain, output};
+pub use toolchain::{Optimisation, Toolchain, output};
 
 use lower::Pass;
 use report::Report;
 
 /// Changes whenever the generator's source does, so that a cache can tell its versions apart.
 pub const FINGERPRINT: &str = env!("PONTOON_GEN_FINGERPRINT");
+
+/// The source of [`lto`], for a build script that cannot depend on the generator.
+pub const LTO_SOURCE: &str = include_str!("lto.rs");
 
 /// The bindings of one preset.
 #[derive(Debug)]
@@ -61,15 +65,15 @@ pub struct Generated {
     pub headers: Vec<PathBuf>,
 }
 
-/// Generates bindings, and compiles their shim in `scratch` at the optimisation level `opt_level`.
-pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Generated> {
+/// Generates bindings, and compiles their shim in `scratch`.
+pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> Result<Generated> {
     let glue = format!("// {MARK}\n{}", shim::GLUE);
     std::fs::write(scratch.join(shim::GLUE_NAME), &glue).map_err(Error::file(scratch))?;
     let parsed = parse::parse(setup, scratch)?;
     let (api, language) = (&parsed.api, parsed.language);
     let names = name::Names::new(api, setup.preset, &setup.lock);
 
-    let mut verifier = verify::Verifier::new(setup, &parsed, scratch, opt_level)?;
+    let mut verifier = verify::Verifier::new(setup, &parsed, scratch, &optimisation.level)?;
     let lower =
         |verifier: &verify::Verifier, pass| lower::lower(api, &names, setup, &verifier.findings, pass);
     let mut lowered = lower(&verifier, Pass::Shim);
@@ -86,6 +90,9 @@ pub fn generate(setup: &Setup, scratch: &Path, opt_level: &str) -> Result<Genera
     }
     refuse_misfits(setup, &lowered)?;
 
+    if optimisation.is_bitcode && language == Language::Cxx {
+        verifier.compile_to_bitcode()?;
+    }
     let source = (emit::shim_name(language), emit::shim(setup, language, &lowered.pieces));
     Ok(Generated {
         rust: emit::rust(lowered.modules, lowered.declarations.len())?,

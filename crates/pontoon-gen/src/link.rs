@@ -123,7 +123,8 @@ fn define_symbols(file: &Path, seen: &mut HashSet<String>, text: &mut String) ->
         .map_err(|error| Error::file(file)(std::io::Error::other(error.to_string())))?;
     for symbol in library.dynamic_symbols().filter(|it| it.is_global() && it.section_index().is_some()) {
         let is_plain = |name: &&str| {
-            !name.contains('"') && !name.contains('\\') && !name.contains('\n') && !name.contains('@')
+            name.chars()
+                .all(|it| it.is_ascii_alphanumeric() || matches!(it, '_' | '.' | '$') || !it.is_ascii())
         };
         let Some(name) = symbol.name().ok().filter(|name| is_plain(name) && seen.insert((*name).to_owned()))
         else {

@@ -15,6 +15,15 @@ pub struct Toolchain {
     cxx: Vec<String>,
 }
 
+/// How a shim is compiled.
+#[derive(Clone, Debug, Serialize)]
+pub struct Optimisation {
+    /// What follows `-O`.
+    pub level: String,
+    /// Whether a C++ shim ends as bitcode, for [cross-language LTO](crate::lto).
+    pub is_bitcode: bool,
+}
+
 impl Toolchain {
     /// The environment variables that choose the compilers.
     pub const VARIABLES: [&str; 4] = ["CC", "CFLAGS", "CXX", "CXXFLAGS"];
@@ -43,26 +52,20 @@ impl Toolchain {
         output(self.compiler(language).arg("--version"))
     }
 
-    /// A command that compiles one file, with a section for each function so that the linker can
-    /// drop the wrappers which a program does not call.
-    pub(crate) fn compile(&self, source: &Path, object: &Path, flags: &[String], opt_level: &str) -> Command {
-        let mut command = self.compiler(Language::of_source(source));
-        command.args([
-            "-c",
-            "-w",
-            "-fPIC",
-            "-ffunction-sections",
-            "-fdata-sections",
-            &format!("-O{opt_level}"),
-        ]);
+    /// The compiler with its flags, and a section for each function so that the linker can drop the
+    /// wrappers which a program does not call.
+    pub(crate) fn prepared(&self, language: Language, flags: &[String], opt_level: &str) -> Command {
+        let mut command = self.compiler(language);
+        command.args(["-w", "-fPIC", "-ffunction-sections", "-fdata-sections", &format!("-O{opt_level}")]);
+        command.args(flags);
         command
-            .args(flags)
-            .arg(source)
-            .arg("-o")
-            .arg(object)
-            .arg("-MD")
-            .arg("-MF")
-            .arg(object.with_extension("d"));
+    }
+
+    /// A command that compiles one file to machine code, whose symbols can be read.
+    pub(crate) fn compile(&self, source: &Path, object: &Path, flags: &[String], opt_level: &str) -> Command {
+        let mut command = self.prepared(Language::of_source(source), flags, opt_level);
+        command.args(["-c", "-fno-lto"]).arg(source).arg("-o").arg(object);
+        command.arg("-MD").arg("-MF").arg(object.with_extension("d"));
         command
     }
 

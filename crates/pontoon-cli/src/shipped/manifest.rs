@@ -28,13 +28,18 @@ pub fn standalone(member: &[u8], folder: &Path, root: &[u8], build: &str) -> Res
             *version += &format!("+{build}");
         }
     }
-    for table in ["dependencies", "build-dependencies"] {
-        for (name, value) in entries(&mut manifest, table) {
-            if let Some(own) = value.as_table().filter(|own| own.contains_key("workspace")) {
-                *value = dependency(shared("dependencies", name)?, own, folder).into();
+    let inherit = |scope: &mut Table| -> Result<()> {
+        for table in ["dependencies", "build-dependencies"] {
+            for (name, value) in entries(scope, table) {
+                if let Some(own) = value.as_table().filter(|own| own.contains_key("workspace")) {
+                    *value = dependency(shared("dependencies", name)?, own, folder).into();
+                }
             }
         }
-    }
+        Ok(())
+    };
+    inherit(&mut manifest)?;
+    entries(&mut manifest, "target").filter_map(|(_, it)| it.as_table_mut()).try_for_each(inherit)?;
     if let Value::Table(package) = manifest.entry("package").or_insert(Table::new().into()) {
         package.remove("readme");
     }
@@ -82,9 +87,11 @@ mod tests {
         let root = "[workspace.package]\nversion = '1.2.3'\n[workspace.dependencies]\n\
                     a = '1'\nb = { path = 'crates/b', features = ['x'] }";
         let member = "package.version.workspace = true\nlints.workspace = true\n[dependencies]\n\
-                      a.workspace = true\nb = { workspace = true, features = ['y'], optional = true }";
+                      a.workspace = true\nb = { workspace = true, features = ['y'], optional = true }\n\
+                      [target.t.dependencies]\na.workspace = true";
         let expected = "package.version = '1.2.3+f00'\nlib = { test = false, doctest = false }\n[dependencies]\n\
-                        a.version = '1'\nb = { path = '../../crates/b', features = ['x', 'y'], optional = true }";
+                        a.version = '1'\nb = { path = '../../crates/b', features = ['x', 'y'], optional = true }\n\
+                        [target.t.dependencies]\na.version = '1'";
         let made = standalone(member.as_bytes(), "presets/c".as_ref(), root.as_bytes(), "f00").unwrap();
         assert_eq!(made.parse::<Table>(), expected.parse());
     }

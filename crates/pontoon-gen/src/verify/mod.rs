@@ -98,6 +98,15 @@ impl<'v> Verifier<'v> {
             && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
     }
 
+    /// Replaces each object file of a C++ shim with bitcode.
+    pub fn compile_to_bitcode(&self) -> Result<()> {
+        let flags = self.setup.flags(Language::Cxx);
+        let clang = || self.setup.toolchain.prepared(Language::Cxx, &flags, self.opt_level);
+        self.objects[self.setup.sources.len()..].iter().try_for_each(|object| {
+            crate::lto::compile(clang, &object.with_extension("cpp"), object).map_err(Error::file(object))
+        })
+    }
+
     fn fail(&mut self, piece: &Piece, skip: Skip) {
         self.findings.failures.entry(piece.symbol.clone()).or_insert(skip);
     }

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pontoon_gen::report::Report;
-use pontoon_gen::{Error, Language, Link, NameLock, Preset, Result, Setup, Toolchain, output};
+use pontoon_gen::{Error, Language, NameLock, Optimisation, Preset, Result, Setup, Toolchain, lto};
 
-use crate::{cache, parents};
+use super::{cache, parents};
 
 pub fn variable(name: &str) -> Result<String> {
     std::env::var(name).map_err(|_| Error::Tool {
@@ -22,7 +21,14 @@ pub fn watch(file: &Path) {
     println!("cargo::rerun-if-changed={}", file.display());
 }
 
-pub fn build(preset: &Preset) -> Result<Report> {
+/// How cargo wants this crate's code compiled.
+pub fn optimisation(setup: &Setup) -> Result<Optimisation> {
+    let is_clang = || setup.toolchain().version(Language::Cxx).is_ok_and(|it| it.contains("clang"));
+    Ok(Optimisation { level: variable("OPT_LEVEL")?, is_bitcode: lto::applies(is_clang) })
+}
+
+/// Returns the folder of the results.
+pub fn build(preset: &Preset) -> Result<PathBuf> {
     let out = PathBuf::from(variable("OUT_DIR")?);
     let name = variable("CARGO_PKG_NAME")?;
     let fixed = ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH"].into_iter().chain(Toolchain::VARIABLES);
@@ -35,7 +41,7 @@ pub fn build(preset: &Preset) -> Result<Report> {
     lock.exists().then(|| watch(&lock));
     let parents = parents::exports(preset, &mut Vec::new())?;
     let setup = Setup::new(preset, &name, &parents, NameLock::read(&lock)?)?;
-    let entry = cache::entry(&setup, &variable("OPT_LEVEL")?)?;
+    let entry = cache::entry(&setup, &optimisation(&setup)?)?;
     let name = setup.label();
     let (latest, out) = (out.join("bindings.rs"), out.join(name));
     entry.copy_to(&out)?;
@@ -49,7 +55,7 @@ pub fn build(preset: &Preset) -> Result<Report> {
     println!("cargo::rustc-link-lib=static={name}-shim");
     for (at, link) in entry.links().iter().enumerate() {
         if link.needs_stand_in {
-            link_stand_in(link, &setup, &out, &format!("{name}-{at}"))?;
+            println!("cargo::rustc-link-lib=dylib={}", cache::stand_in_name(&setup, at));
         } else {
             link.directives().iter().for_each(|directive| println!("{directive}"));
         }
@@ -58,16 +64,5 @@ pub fn build(preset: &Preset) -> Result<Report> {
         println!("cargo::rustc-link-lib=stdc++");
     }
     parents::offer(preset, &out.join(cache::EXPORTS));
-    cache::read_json(&out.join(cache::REPORT))
-}
-
-fn link_stand_in(link: &Link, setup: &Setup, out: &Path, name: &str) -> Result<()> {
-    let source = out.join(format!("{name}.s"));
-    std::fs::write(&source, link.stand_in()?).map_err(Error::file(&source))?;
-    let mut command = setup.toolchain().compiler(Language::C);
-    command.args(["-shared", "-nostdlib", "-Xlinker", "-soname", "-Xlinker"]).arg(&link.file).arg(&source);
-    output(command.arg("-o").arg(out.join(format!("lib{name}.so"))))?;
-    std::fs::remove_file(&source).map_err(Error::file(&source))?;
-    println!("cargo::rustc-link-lib=dylib={name}");
-    Ok(())
+    Ok(out)
 }

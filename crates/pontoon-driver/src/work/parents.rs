@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use pontoon_gen::{Error, Exports, NameLock, Preset, Result, Setup};
 
-use crate::{cache, cargo};
+use super::{cache, cargo};
 
 const FOLDER: &str = "PONTOON_FOLDER";
 const EXPORTS: &str = "PONTOON_EXPORTS";
@@ -66,5 +66,5 @@ fn regenerate(file: PathBuf, heirs: &mut Vec<PathBuf>) -> Result<Exports> {
     heirs.pop();
     let setup =
         Setup::new(&parent, &name, &parents, NameLock::read(&parent.folder.join(NameLock::FILE_NAME))?)?;
-    cache::entry(&setup, &cargo::variable("OPT_LEVEL")?)?.exports()
+    cache::entry(&setup, &cargo::optimisation(&setup)?)?.exports()
 }

@@ -1,0 +1,20 @@
+#include "subject.hpp"
+
+#include <stdexcept>
+
+int64_t add(int64_t left, int64_t right) { return left + right; }
+
+Point point_at(int64_t x) { return {x, 2 * x}; }
+
+Counter::~Counter() = default;
+
+int64_t Counter::bump(int64_t amount) {
+    if (amount < 0) throw std::invalid_argument("a counter only goes up");
+    return total_ += amount;
+}
+
+int64_t sum_of(int64_t count, const std::function<int64_t(int64_t)> &term) {
+    int64_t sum = 0;
+    for (int64_t at = 0; at < count; ++at) sum += term(at);
+    return sum;
+}

@@ -1,0 +1,54 @@
+//! Each kind of call through generated bindings. `cpp/baseline.cpp` has the same loops in C++.
+
+use std::hint::black_box;
+
+use pontoon::Pointer;
+use pontoon_bench_harness::compare;
+
+mod subject {
+    pontoon::include_bindings!();
+}
+
+use subject::{Counter, Point, Sample, add, baseline, point_at, sum_of};
+
+fn c_call(count: i64) -> i64 {
+    (0..count).fold(0, |sum, at| add(sum, at))
+}
+
+fn method(count: i64) -> i64 {
+    let mut counter = Counter::new().unwrap();
+    (0..count).fold(0, |_, at| counter.bump(at).unwrap())
+}
+
+fn field(count: i64) -> i64 {
+    let mut sample = Sample::default();
+    for at in 0..count {
+        sample.set_weight(sample.weight() + at);
+        black_box(&mut sample);
+    }
+    sample.weight()
+}
+
+fn allocate(count: i64) -> i64 {
+    for _ in 0..count {
+        black_box(&Pointer::<Point>::new(1).unwrap());
+    }
+    count
+}
+
+fn by_value(count: i64) -> i64 {
+    (0..count).map(|at| point_at(at).unwrap()).map(|point| point.x + point.y).sum()
+}
+
+fn callback(count: i64) -> i64 {
+    sum_of(count, move |at| at ^ count).unwrap()
+}
+
+fn main() {
+    compare("c_call", baseline::c_call, c_call);
+    compare("method", baseline::method, method);
+    compare("field", baseline::field, field);
+    compare("allocate", baseline::allocate, allocate);
+    compare("by_value", baseline::by_value, by_value);
+    compare("callback", baseline::callback, callback);
+}

@@ -1,0 +1,52 @@
+//! What a build script gets back.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// Bindings that have been generated and linked.
+#[derive(Clone)]
+pub struct Bindings {
+    report: PathBuf,
+    names: String,
+}
+
+impl Bindings {
+    pub(crate) fn read(folder: PathBuf) -> Result<Self> {
+        let file = folder.join(pontoon_driver::BOUND);
+        let names =
+            std::fs::read_to_string(&file).map_err(|why| Error(format!("{}: {why}", file.display())))?;
+        Ok(Self { report: folder.join(pontoon_driver::REPORT), names })
+    }
+
+    /// Whether a declaration with this qualified C or C++ name is bound. A build script can set a `cfg` by it,
+    /// for what only some versions of a library have.
+    pub fn contains(&self, name: &str) -> bool {
+        self.names.lines().any(|bound| bound == name)
+    }
+
+    /// The file `report.json`, which says what became of every declaration.
+    pub fn report_path(&self) -> &Path {
+        &self.report
+    }
+}
+
+impl fmt::Debug for Bindings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bindings").field("report", &self.report).finish_non_exhaustive()
+    }
+}
+
+/// Why there are no bindings. Its text names the cause and the place.
+#[derive(Clone, Debug)]
+pub struct Error(pub(crate) String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The result of generating.
+pub type Result<T, E = Error> = std::result::Result<T, E>;

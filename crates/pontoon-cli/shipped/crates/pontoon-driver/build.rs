@@ -1,0 +1,1 @@
+../../../../pontoon-driver/build.rs
