@@ -1,5 +1,6 @@
 //! `cargo xtask`: each command is a list of steps.
 
+mod bench;
 mod conda;
 mod gpu;
 mod matrix;
@@ -17,6 +18,10 @@ Usage: cargo xtask COMMAND
   setup  Install libclang if none fits, and fetch the presets' pinned wheels
          --all  also those of the presets' optional parts, and the tests' Python
   matrix Test the presets against other versions; a name picks one row
+  bench  Measure calls and builds against their baselines; names pick rows
+         --json      print the rows as JSON
+         --rounds N  repeat libtorch's builds
+         scaling     instead, bind 1,000 to 100,000 declarations
   demo   Set up, then run the demo
   test   Set up, then run rustfmt, clippy and every test
          --gpu  only the tests that need a GPU";
@@ -26,6 +31,7 @@ const TEST_PACKAGES: &[&str] = &[
     "valgrind",
     "pkg-config",
     "clang-22",
+    "lld-22",
     "libsqlite3-dev",
     "libtinyxml2-dev",
     "libyaml-cpp-dev",
@@ -65,6 +71,7 @@ fn test() -> Result {
     step("rustfmt", || cargo("fmt --all --check"))?;
     step("ruff and mypy", python::check)?;
     step("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings"))?;
+    step("rustfmt and clippy on the peers' benchmarks", bench::check_peers)?;
     step("tests", || cargo("test --workspace --all-features --no-fail-fast"))?;
     step("the driver's symbols", gpu::driver_symbols)?;
     step("native memory under valgrind", || {
@@ -89,6 +96,7 @@ fn main() -> ExitCode {
         "test --gpu" => setup_all().and_then(|()| step("GPU tests", gpu::tests)),
         "matrix" => matrix::run_rows(None),
         row if row.starts_with("matrix ") => matrix::run_rows(row.strip_prefix("matrix ")),
+        _ if arguments.first().is_some_and(|command| command == "bench") => bench::run(&arguments[1..]),
         "demo" => demo(),
         "test" => test(),
         "" | "help" | "--help" | "-h" => {

@@ -23,7 +23,7 @@ fn python() -> Result<Command> {
 
 /// Makes a virtual environment in the cache that imports the same torch as the preset binds.
 pub fn install() -> Result {
-    let (folder, torch) = (environment()?, crate::setup::torch_root()?);
+    let (folder, torch) = (environment()?, crate::setup::package_root("torch")?);
     let record = folder.join("requirements.txt");
     if !fs::read_to_string(&record).is_ok_and(|installed| installed == REQUIREMENTS) {
         // Debian's Python can make an environment without pip, and its own pip can fill one.

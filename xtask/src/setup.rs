@@ -35,11 +35,13 @@ pub fn part_packages() -> Result {
     provide(parts.flat_map(|part| part.packages).collect())
 }
 
-/// Where the torch preset finds libtorch.
-pub fn torch_root() -> Result<PathBuf> {
-    let mut parts = presets()?.into_iter().flat_map(|preset| preset.parts.into_values());
-    let package = parts.find_map(|mut part| part.packages.remove("torch")).ok_or("no preset names torch")?;
-    Ok(package.locate("torch")?.root)
+/// Where the presets find a package.
+pub fn package_root(name: &str) -> Result<PathBuf> {
+    let presets = presets()?;
+    let mut tables = presets.iter().flat_map(|preset| preset.parts.values().chain([preset]));
+    let package =
+        tables.find_map(|table| table.packages.get(name)).ok_or(format!("no preset names {name}"))?;
+    Ok(package.locate(name)?.root)
 }
 
 fn provide(mut packages: Vec<(String, Package)>) -> Result {

@@ -23,13 +23,14 @@ pub fn cargo(arguments: &str) -> Result {
 
 /// [`cargo`], with more environment variables.
 pub fn cargo_with(variables: &[(&str, &str)], arguments: &str) -> Result {
-    let status = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(arguments.split_whitespace())
-        .envs(variables.iter().copied())
-        .current_dir(workspace())
-        .status()
-        .map_err(|error| format!("cannot run cargo: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("`cargo {arguments}` failed ({status})").into()) }
+    run(cargo_command(arguments).envs(variables.iter().copied()))
+}
+
+/// The command that [`cargo`] runs.
+pub fn cargo_command(arguments: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split_whitespace()).current_dir(workspace());
+    command
 }
 
 /// The root of the checkout.

@@ -11,15 +11,18 @@ mod subject {
 
 use subject::{Counter, Point, Sample, add, baseline, point_at, sum_of};
 
+#[inline(never)]
 fn c_call(count: i64) -> i64 {
     (0..count).fold(0, |sum, at| add(sum, at))
 }
 
+#[inline(never)]
 fn method(count: i64) -> i64 {
     let mut counter = Counter::new().unwrap();
     (0..count).fold(0, |_, at| counter.bump(at).unwrap())
 }
 
+#[inline(never)]
 fn field(count: i64) -> i64 {
     let mut sample = Sample::default();
     for at in 0..count {
@@ -29,6 +32,7 @@ fn field(count: i64) -> i64 {
     sample.weight()
 }
 
+#[inline(never)]
 fn allocate(count: i64) -> i64 {
     for _ in 0..count {
         black_box(&Pointer::<Point>::new(1).unwrap());
@@ -36,19 +40,25 @@ fn allocate(count: i64) -> i64 {
     count
 }
 
+#[inline(never)]
 fn by_value(count: i64) -> i64 {
     (0..count).map(|at| point_at(at).unwrap()).map(|point| point.x + point.y).sum()
 }
 
+#[inline(never)]
 fn callback(count: i64) -> i64 {
     sum_of(count, move |at| at ^ count).unwrap()
 }
 
+fn row(name: &str, baseline: fn(i64) -> pontoon::Result<i64>, ours: fn(i64) -> i64) {
+    compare(name, |count| baseline(count).unwrap(), ours);
+}
+
 fn main() {
-    compare("c_call", baseline::c_call, c_call);
-    compare("method", baseline::method, method);
-    compare("field", baseline::field, field);
-    compare("allocate", baseline::allocate, allocate);
-    compare("by_value", baseline::by_value, by_value);
-    compare("callback", baseline::callback, callback);
+    row("c_call", baseline::c_call, c_call);
+    row("method", baseline::method, method);
+    row("field", baseline::field, field);
+    row("allocate", baseline::allocate, allocate);
+    row("by_value", baseline::by_value, by_value);
+    row("callback", baseline::callback, callback);
 }

@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::loading::Loaded;
 use super::shape::Wire;
 use super::signature::{Arg, Call};
-use super::tokens::{elided, unsafety};
+use super::tokens::{elided, unsafety, with_variable};
 
 /// How a function is reached.
 pub enum Route {
@@ -222,15 +222,18 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
         _ => quote!(*mut ::core::ffi::c_void),
     };
     let nothing = quote!(::core::mem::zeroed());
-    let is_as_it_is =
-        is_by_value || matches!(&shape.wire, Wire::Direct(direct) if direct.send.to_string() == "* __value");
-    if optional == Some(Optionals::Absent) || optional.is_none() && is_as_it_is {
-        return Passing {
-            before: quote!(),
-            abi,
-            value: if optional.is_some() { nothing } else { quote!(#name) },
-            after: quote!(),
-        };
+    let rebind = shape.needs_mut.then(|| quote!(let mut #name = #name;));
+    // Most arguments need no variable of their own, which rustc would spend time on.
+    let at_once = match (optional, &shape.wire) {
+        (Some(Optionals::Absent), _) => Some((None, nothing.clone())),
+        (None, _) if is_by_value => Some((None, quote!(#name))),
+        (None, Wire::Direct(direct)) => {
+            with_variable(&direct.send, name).map(|value| (rebind.clone(), value))
+        }
+        _ => None,
+    };
+    if let Some((before, value)) = at_once {
+        return Passing { before: quote!(#before), abi, value, after: quote!() };
     }
 
     // Evaluates `present` with `__value` bound, or else `absent`.
@@ -244,7 +247,6 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
         let put = with_value(&quote!(let __tape = &mut #local; #put), &quote!({}));
         quote!(let mut #local = ::pontoon::glue::Tape::new(); #put)
     };
-    let rebind = shape.needs_mut.then(|| quote!(let mut #name = #name;));
     let (before, value, after) = match &shape.wire {
         Wire::Direct(direct) => {
             let sent = with_value(&direct.send, &nothing);

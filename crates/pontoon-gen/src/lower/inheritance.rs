@@ -1,4 +1,4 @@
-//! Bases. C++ does every cast, since only it knows where a base lies.
+//! Bases. C++ does the casts, since only it knows where a base lies.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,6 +13,7 @@ use crate::name::words::{ident, of_type};
 
 /// A class whose bases are being written: one of the library's, or a generated subclass.
 pub struct Derived<'d> {
+    pub record: Option<RecordId>,
     pub path: TokenStream,
     pub spelling: &'d str,
     pub scope: &'d Scope,
@@ -23,7 +24,8 @@ impl Lowering<'_> {
         let record = &self.api[id];
         let Ok(path) = self.record_path(id) else { return };
         let scope = Scope { record: Some(id), ..record.head.scope.clone() };
-        let derived = Derived { path, spelling: &record.spelling, scope: &record.head.scope };
+        let derived =
+            Derived { record: Some(id), path, spelling: &record.spelling, scope: &record.head.scope };
         let mut is_first = true;
         for base in self.api.ancestors(id).into_iter().filter(|&base| self.api[base].kin.is_none()) {
             let name = format!("as_{}", self.names.records[base.0]);
@@ -57,6 +59,13 @@ impl Lowering<'_> {
         self.holding(base) != Holding::Plain || !self.api[base].traits.has(Traits::SHARES_BYTES)
     }
 
+    /// Whether the base is all there is to the derived class, and so lies at its start.
+    fn fills(&self, base: RecordId, derived: RecordId) -> bool {
+        let layout = |id: RecordId| self.api[id].definition.as_ref().map(|it| (it.size, it.align));
+        matches!(self.holding(derived), Holding::Plain | Holding::Relocatable)
+            && layout(base) == layout(derived)
+    }
+
     /// The traits that lead to one base. Returns its path, and the expression for `&mut` to it.
     pub(super) fn write_base(
         &mut self,
@@ -64,14 +73,16 @@ impl Lowering<'_> {
         base: RecordId,
         derefs: bool,
     ) -> Outcome<(TokenStream, TokenStream)> {
-        let (record, Derived { path, spelling, scope }) = (&self.api[base], derived);
+        let (record, Derived { path, spelling, scope, .. }) = (&self.api[base], derived);
         let cast = |how: &str, to: &str, from: &str| {
             format!("extern \"C\" void *$name(void *pn_self) {{ return {how}<{to} *>(({from} *)pn_self); }}")
         };
         let up = self
             .draft(&format!("as_{}", record.head.name), &cast("static_cast", &record.spelling, spelling))?;
         let target = self.record_path(base)?;
+        // The piece is kept even so, since it does not compile if the base is ambiguous.
         let up = cast_call(&self.keep(up));
+        let up = if derived.record.is_some_and(|id| self.fills(base, id)) { quote!(__address) } else { up };
         let down =
             record.traits.has(Traits::POLYMORPHIC).then(|| cast("dynamic_cast", spelling, &record.spelling));
         let down = down.and_then(|text| self.piece(&format!("from_{}", record.head.name), &text).ok()).map(|symbol| {
@@ -82,13 +93,8 @@ impl Lowering<'_> {
             }
         });
 
-        let pointer = |address| {
-            quote! {
-                <#target as ::pontoon::Native>::from_address(<Self as ::pontoon::Inherits<#target>>::upcast(::pontoon::glue::#address(self)))
-            }
-        };
-        let (shared, exclusive) = (pointer(quote!(address)), pointer(quote!(address_mut)));
-        let (shared, exclusive) = (quote!(unsafe { &*#shared }), quote!(unsafe { &mut *#exclusive }));
+        let (shared, exclusive) =
+            (quote!(::pontoon::glue::base(self)), quote!(unsafe { ::pontoon::glue::base_mut(self) }));
         let mut items = quote! {
             unsafe impl ::pontoon::Inherits<#target> for #path {
                 #[inline]

@@ -103,7 +103,7 @@ impl Lowering<'_> {
         }
         let can_be_thrown = self.api.is_cxx && !record.is_unnamed && record.definition.is_some();
         let catch = format!(
-            "extern \"C\" void *$name(void *pn_thrown) {{ return pontoon::catch_as<{}>(pn_thrown); }}",
+            "extern \"C\" void *$name(void *pn_thrown) {{ return pontoon::catch_as(pn_thrown, typeid({})); }}",
             record.spelling
         );
         if let Some(Ok(symbol)) =

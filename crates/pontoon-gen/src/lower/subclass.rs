@@ -104,7 +104,8 @@ impl<'a> Lowering<'a> {
             impl #subclass_ident { #(#base_calls)* #dispatch }
         };
         self.add_item(scope, items);
-        let derived = Derived { path: family.subclass.clone(), spelling: &family.spelling, scope };
+        let derived =
+            Derived { record: None, path: family.subclass.clone(), spelling: &family.spelling, scope };
         for base in
             [id].into_iter().chain(self.api.ancestors(id)).filter(|&base| self.api[base].kin.is_none())
         {

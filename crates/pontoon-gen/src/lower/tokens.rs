@@ -69,6 +69,23 @@ pub fn elided(ty: &TokenStream) -> TokenStream {
     with_lifetime(ty, "_")
 }
 
+/// An expression with `variable` for each `*__value`, unless it also uses `__value` in another way.
+pub fn with_variable(expression: &TokenStream, variable: &Ident) -> Option<TokenStream> {
+    let mut trees: Vec<TokenTree> = Vec::new();
+    for tree in expression.clone() {
+        let tree = match tree {
+            TokenTree::Group(it) => Group::new(it.delimiter(), with_variable(&it.stream(), variable)?).into(),
+            TokenTree::Ident(name) if name == "__value" => {
+                trees.pop().filter(|last| matches!(last, TokenTree::Punct(it) if it.as_char() == '*'))?;
+                variable.clone().into()
+            }
+            other => other,
+        };
+        trees.push(tree);
+    }
+    Some(trees.into_iter().collect())
+}
+
 pub fn is_generic(ty: &TokenStream) -> bool {
     ty.clone().into_iter().any(|tree| match tree {
         TokenTree::Group(group) => is_generic(&group.stream()),

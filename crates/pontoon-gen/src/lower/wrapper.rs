@@ -8,6 +8,9 @@ use crate::preset::Pattern;
 use crate::shim::Piece;
 use crate::skip::Skip;
 
+/// The codecs that call `Reader::keep`.
+const KEEPERS: [&str; 3] = ["pontoon::Function<", "pontoon::Unowned<", "pontoon::View<"];
+
 /// Who spells out the defaults that the caller leaves.
 #[derive(Clone, Copy, PartialEq)]
 enum Defaults {
@@ -242,7 +245,9 @@ impl Lowering<'_> {
 
     /// An expression of exactly the parameter's type, so that C++ picks the right overload.
     fn argument(&self, at: usize, arg: &Arg) -> String {
-        let (codec, reader) = (&arg.shape.codec, format!("pontoon::Reader(pn_{at}).self()"));
+        let codec = &arg.shape.codec;
+        let store = if KEEPERS.iter().any(|it| codec.contains(it)) { ", pontoon::Store()" } else { "" };
+        let reader = format!("pontoon::Reader(pn_{at}{store}).self()");
         let value = match &arg.shape.wire {
             Wire::Direct(direct) if !self.api.is_cxx => {
                 return direct.argument.replacen('$', &format!("pn_{at}"), 1);

@@ -40,6 +40,11 @@ impl Piece {
         let symbol = format!("{prefix}_{hint}_{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
         Self { text: text.replace("$name", &symbol), symbol, is_data: false, is_shared: false, class: None }
     }
+
+    /// Whether it is one of `pieces`, or one of them names it.
+    pub fn is_needed_by(&self, pieces: &[&Self]) -> bool {
+        pieces.iter().any(|piece| piece.text.contains(&self.symbol))
+    }
 }
 
 /// The pieces that do not compile or link, by symbol.

@@ -9,8 +9,9 @@ use crate::shim::{Listing, Piece};
 use crate::toolchain::{Toolchain, failure, run};
 use crate::{Error, Result, emit};
 
-/// The most pieces in one file of a split shim. The compiler's memory grows with it.
-const FILE_SIZE: usize = 7500;
+/// The most pieces in one file of a split shim. The compiler's memory grows with it, but each further file
+/// reads the headers again.
+const FILE_SIZE: usize = 18_000;
 
 /// An object file, or the pieces that were refused, each with the compiler's message.
 pub type Outcome<'p> = Result<PathBuf, Vec<(&'p Piece, String)>>;
@@ -22,11 +23,10 @@ pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool) -> Vec<
         return vec![pieces.to_vec()];
     }
     let count = new.len().div_ceil(FILE_SIZE);
+    // A shared piece may be new itself and used by nothing, and has to be compiled all the same.
     let with_what_they_use = |own: &[&Piece]| {
-        let is_used =
-            |shared: &&Piece| shared.is_shared && own.iter().any(|it| it.text.contains(&shared.symbol));
-        let others = own.iter().copied().filter(|piece| !piece.is_shared);
-        pieces.iter().filter(is_used).chain(others).cloned().collect()
+        let shared = pieces.iter().filter(|piece| piece.is_shared && piece.is_needed_by(own));
+        shared.chain(own.iter().copied().filter(|piece| !piece.is_shared)).cloned().collect()
     };
     new.chunks(new.len().div_ceil(count)).map(with_what_they_use).collect()
 }
@@ -43,7 +43,9 @@ pub struct Compiler<'c> {
 
 impl<'c> Compiler<'c> {
     pub fn new(setup: &'c Setup, language: Language, folder: &'c Path, opt_level: &'c str) -> Self {
-        let (flags, start) = (setup.native.flags_for(language), emit::shim_start(setup, language));
+        let (mut flags, start) = (setup.native.flags_for(language), emit::shim_start(setup, language));
+        // Rust binds every symbol at start-up, so the jump through the PLT would buy nothing.
+        flags.push("-fno-plt".into());
         // Wrappers gain little from more, and thousands of them take several times as long.
         let opt_level = if setup.preset.split && opt_level != "0" { "1" } else { opt_level };
         Self { toolchain: &setup.toolchain, language, folder, opt_level, flags, start }
@@ -108,4 +110,21 @@ fn blame<'p>(messages: &str, shim: &str, listing: &Listing<'p>) -> Vec<(&'p Piec
         }
     }
     blamed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_piece_that_nothing_uses_is_compiled_once() {
+        let shared = Piece { is_shared: true, ..Piece::new("p", "shared", "struct $name {};") };
+        let pieces = [shared, Piece::new("p", "own", "void $name() {}")];
+        let symbols = |compiled: &[&Piece]| -> Vec<String> {
+            let compiled = compiled.iter().map(|piece| piece.symbol.clone()).collect();
+            divide(&pieces, &compiled, true).concat().into_iter().map(|piece| piece.symbol).collect()
+        };
+        assert_eq!(symbols(&[]), [&*pieces[0].symbol, &pieces[1].symbol]);
+        assert_eq!(symbols(&[&pieces[0]]), [&*pieces[1].symbol]);
+    }
 }

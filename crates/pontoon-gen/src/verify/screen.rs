@@ -36,8 +36,7 @@ fn screen_batch(
 ) -> Result<()> {
     while !batch.is_empty() {
         let is_alive = |piece: &Piece, refused: &Refused| refused.iter().all(|it| it.0 != piece.symbol);
-        let is_used =
-            |it: &&&Piece| is_alive(it, refused) && batch.iter().any(|piece| piece.text.contains(&it.symbol));
+        let is_used = |it: &&&Piece| is_alive(it, refused) && it.is_needed_by(&batch);
         let pieces: Vec<Piece> = shared.iter().filter(is_used).chain(&batch).map(|&it| it.clone()).collect();
         let listing = Listing::new("", &pieces);
         let errors = precompiled.check(&listing.text)?;

@@ -12,14 +12,32 @@ use super::{Reader, Sink, Status, Tape, dropped};
 #[repr(C)]
 struct Ops {
     invoke: unsafe extern "C" fn(*const Ops, Reader, Reply) -> Option<Box<Failure>>,
-    retain: unsafe extern "C" fn(*const Ops),
-    release: unsafe extern "C" fn(*const Ops),
+    retain: Option<unsafe extern "C" fn(*const Ops)>,
+    release: Option<unsafe extern "C" fn(*const Ops)>,
 }
 
+/// A Rust closure that stays on the stack, for C++ to call before it returns.
 #[repr(C)]
-struct Boxed<F> {
+pub struct Scoped<F> {
     ops: Ops,
     call: F,
+}
+
+impl<F: Fn(&mut Reader, Reply)> Scoped<F> {
+    const UNCOUNTED: Ops = Ops { invoke: invoke::<F>, retain: None, release: None };
+
+    /// # Safety
+    /// C++ must call `call` only while this stays where it is, and on threads where its captures allow.
+    #[inline]
+    pub unsafe fn new(call: F) -> Self {
+        Self { ops: Self::UNCOUNTED, call }
+    }
+
+    /// The address for C++.
+    #[inline]
+    pub fn address(&self) -> *mut c_void {
+        super::address(self)
+    }
 }
 
 /// A counted reference to a Rust closure. C++ takes its own for as long as it keeps the closure.
@@ -28,15 +46,22 @@ pub struct Closure(NonNull<Ops>);
 impl Closure {
     /// # Safety
     /// C++ must call and drop `call` only while, and on threads where, its captures allow.
+    #[inline]
     pub unsafe fn new<F: Fn(&mut Reader, Reply)>(call: F) -> Self {
-        let ops = Ops { invoke: invoke::<F>, retain: retain::<F>, release: release::<F> };
+        // A closure that holds nothing needs no memory: the constant is a whole `Scoped<F>`.
+        if size_of::<F>() == 0 && align_of::<F>() <= align_of::<Ops>() && !std::mem::needs_drop::<F>() {
+            return Self(NonNull::from(const { &Scoped::<F>::UNCOUNTED }));
+        }
+        let ops = Ops { retain: Some(retain::<F>), release: Some(release::<F>), ..Scoped::<F>::UNCOUNTED };
         // SAFETY: `Arc::into_raw` is never null.
         Self(
-            unsafe { NonNull::new_unchecked(Arc::into_raw(Arc::new(Boxed { ops, call })).cast_mut()) }.cast(),
+            unsafe { NonNull::new_unchecked(Arc::into_raw(Arc::new(Scoped { ops, call })).cast_mut()) }
+                .cast(),
         )
     }
 
     /// The address for C++.
+    #[inline]
     pub fn address(&self) -> *mut c_void {
         self.0.as_ptr().cast()
     }
@@ -44,8 +69,8 @@ impl Closure {
 
 impl Drop for Closure {
     fn drop(&mut self) {
-        // SAFETY: `self` holds one count.
-        unsafe { (self.0.as_ref().release)(self.0.as_ptr()) };
+        // SAFETY: `self` holds one count, if there are any.
+        unsafe { self.0.as_ref().release.inspect(|release| release(self.0.as_ptr())) };
         dropped(Status::OK);
     }
 }
@@ -55,26 +80,36 @@ unsafe extern "C" fn invoke<F: Fn(&mut Reader, Reply)>(
     mut arguments: Reader,
     reply: Reply,
 ) -> Option<Box<Failure>> {
-    // SAFETY: the caller holds a count of a `Boxed<F>`.
-    let call = unsafe { &(*this.cast::<Boxed<F>>()).call };
+    // SAFETY: the caller keeps a `Scoped<F>` alive.
+    let call = unsafe { &(*this.cast::<Scoped<F>>()).call };
     catch_unwind(AssertUnwindSafe(|| call(&mut arguments, reply))).err().map(Failure::new)
 }
 
 unsafe extern "C" fn retain<F>(this: *const Ops) {
-    // SAFETY: the caller holds a count of a `Boxed<F>`.
-    unsafe { Arc::increment_strong_count(this.cast::<Boxed<F>>()) }
+    // SAFETY: the caller holds a count of a `Scoped<F>`.
+    unsafe { Arc::increment_strong_count(this.cast::<Scoped<F>>()) }
 }
 
 unsafe extern "C" fn release<F>(this: *const Ops) {
-    // SAFETY: the caller gives up a count of a `Boxed<F>`.
-    c_callback(|| unsafe { Arc::decrement_strong_count(this.cast::<Boxed<F>>()) }, ());
+    // SAFETY: the caller gives up a count of a `Scoped<F>`.
+    c_callback(|| unsafe { Arc::decrement_strong_count(this.cast::<Scoped<F>>()) }, ());
 }
 
-/// Where a callback's result goes: a `pontoon::Sink` of the shim.
+/// Where a callback's result goes: a `pontoon::Reply` of the shim.
 #[repr(transparent)]
 pub struct Reply(*mut unsafe extern "C" fn(Reply, *mut c_void));
 
 impl Reply {
+    /// Gives a plain value, which needs no tape.
+    ///
+    /// # Safety
+    /// C++ expects this type.
+    #[inline]
+    pub unsafe fn value<T: Copy>(self, value: T) {
+        // SAFETY: the reply for a plain value is room for it.
+        unsafe { self.0.cast::<T>().write_unaligned(value) }
+    }
+
     /// # Safety
     /// The tape holds what C++ expects, and what it points at is alive.
     #[inline]

@@ -11,13 +11,13 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::mem::MaybeUninit;
 
 pub use bits::{get_bits, get_member, get_signed_bits, set_bits, set_member};
-pub use closure::{Callable, Closure, Reply, c_callback, drop_box};
+pub use closure::{Callable, Closure, Reply, Scoped, c_callback, drop_box};
 pub(crate) use status::Thrown;
 pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
 pub use tape::{Reader, Sink, Tape, Word, span};
 
 pub use crate::__flags as flags;
-use crate::{Delete, Iter, Native, Owned};
+use crate::{Delete, Inherits, Iter, Native, Owned};
 
 /// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.
 #[repr(C)]
@@ -52,6 +52,21 @@ pub fn address<T: ?Sized>(object: &T) -> *mut c_void {
 #[inline]
 pub fn address_mut<T: ?Sized>(object: &mut T) -> *mut c_void {
     std::ptr::from_mut(object).cast()
+}
+
+/// An object as its base.
+#[inline]
+pub fn base<Base: Native + ?Sized, T: Inherits<Base> + ?Sized>(object: &T) -> &Base {
+    // SAFETY: `Inherits` promises the address of a base that lives as long as the object.
+    unsafe { &*Base::from_address(T::upcast(address(object))) }
+}
+
+/// # Safety
+/// The base is not assigned as a whole if the derived class uses its padding.
+#[inline]
+pub unsafe fn base_mut<Base: Native + ?Sized, T: Inherits<Base> + ?Sized>(object: &mut T) -> &mut Base {
+    // SAFETY: as for `base`, and the caller's promise.
+    unsafe { &mut *Base::from_address(T::upcast(address_mut(object))) }
 }
 
 /// # Safety

@@ -62,13 +62,13 @@ impl Status {
 /// If `status` is a success, `out` is initialised.
 #[inline]
 pub unsafe fn finish<T>(status: Status, out: MaybeUninit<T>) -> Result<T> {
-    let result = match status.0 {
-        // SAFETY: the caller's promise.
-        None => Ok(unsafe { out.assume_init() }),
-        Some(thrown) => Err(caught(thrown)),
-    };
+    if let Some(thrown) = status.0 {
+        return Err(caught(thrown));
+    }
+    // SAFETY: the caller's promise.
+    let value = unsafe { out.assume_init() };
     resume_panic();
-    result
+    Ok(value)
 }
 
 #[cold]
@@ -76,14 +76,16 @@ fn caught(thrown: NonNull<Thrown>) -> Error {
     // SAFETY: a `Status` owns its `Thrown`, which keeps its failure alive.
     let (payload, exception) =
         unsafe { (thrown.as_ref().failure.as_ref().and_then(Failure::take), Exception::adopt(thrown)) };
-    match payload.map(|payload| payload.downcast::<Error>()) {
+    let error = match payload.map(|payload| payload.downcast::<Error>()) {
         None => exception.into(),
         Some(Ok(error)) => *error,
         Some(Err(panic)) => {
             drop(exception);
             panic::resume_unwind(panic)
         }
-    }
+    };
+    resume_panic();
+    error
 }
 
 /// The result of a function that has no way to report an exception.

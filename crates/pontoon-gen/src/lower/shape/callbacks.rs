@@ -22,13 +22,19 @@ pub fn answer(
         if matches!(arg.wire, Wire::InOut(_)) { quote!(&mut *#name) } else { quote!(#name) }
     });
     let (call, gets, put) = (call(passed.collect()), args.iter().map(|arg| &arg.get), &result.put);
-    quote! {
-        #(let mut #names = #gets;)*
-        let mut __result = #call;
-        let (__tape, __value) = (&mut ::pontoon::glue::Tape::new(), &mut __result);
-        #put
-        __reply.send(__tape);
-    }
+    // The cases are those of `pontoon::Reply`.
+    let reply = match result.wire {
+        Wire::Void => quote!(),
+        _ if result.codec.starts_with("pontoon::Value<") => {
+            quote!(let (__tape, __value) = (__reply, &mut __result); #put)
+        }
+        _ => quote! {
+            let (__tape, __value) = (&mut ::pontoon::glue::Tape::new(), &mut __result);
+            #put
+            __reply.send(__tape);
+        },
+    };
+    quote!(#(let mut #names = #gets;)* let mut __result = #call; #reply)
 }
 
 /// The Rust side of a function that C++ calls.
@@ -91,10 +97,9 @@ impl Lowering<'_> {
             ),
         };
         let body = answer(&args, &result, |args| quote!(#function(#(#args),*)));
-        let prepare = quote! {
-            { let __function = #hold; ::pontoon::glue::Closure::new(move |__reader, __reply| { #body }) }
-        };
-        let lasting = is_scoped.then(|| (quote!(#declared + 'a), prepare.clone()));
+        let held_by = |holder| quote!({ let __function = #hold; ::pontoon::glue::#holder::new(move |__reader, __reply| { #body }) });
+        let prepare = held_by(if is_scoped { quote!(Scoped) } else { quote!(Closure) });
+        let lasting = is_scoped.then(|| (quote!(#declared + 'a), held_by(quote!(Closure))));
         Ok(Shape {
             rust: quote!(::pontoon::glue::Closure),
             put: quote!(__tape.value(__value.address());),

@@ -2,7 +2,8 @@
 namespace pontoon {
 
 struct ClosureOps {
-    Failure *(*invoke)(const ClosureOps *, const Word *, Sink *);
+    Failure *(*invoke)(const ClosureOps *, const Word *, void *reply);
+    // Both are null for a closure that nothing has to keep alive.
     void (*retain)(const ClosureOps *);
     void (*release)(const ClosureOps *);
 };
@@ -10,26 +11,22 @@ struct ClosureOps {
 // A counted reference to a Rust closure.
 class Closure {
 public:
-    explicit Closure(const void *closure) noexcept : ops_(static_cast<const ClosureOps *>(closure)) { ops_->retain(ops_); }
+    explicit Closure(const void *closure) noexcept : ops_(static_cast<const ClosureOps *>(closure)) {
+        if (ops_->retain) ops_->retain(ops_);
+    }
     Closure(const Closure &other) noexcept : Closure(other.ops_) {}
     Closure &operator=(const Closure &) = delete;
-    ~Closure() { ops_->release(ops_); }
-
-    Failure *invoke(const Word *arguments, Sink *reply) const noexcept { return ops_->invoke(ops_, arguments, reply); }
+    ~Closure() {
+        if (ops_->release) ops_->release(ops_);
+    }
+    operator const ClosureOps *() const noexcept { return ops_; }
 
 private:
     const ClosureOps *ops_;
 };
 
-[[noreturn]] __attribute__((cold, noinline)) inline void raise(Failure *failure) {
-    RustPanic panic{std::shared_ptr<Failure>(failure, failure->destroy)};
-    if (failure->thrown) std::rethrow_exception(failure->thrown->exception);
-    throw panic;
-}
-
 // Builds a callback's result while Rust's value is alive. It may not throw into Rust, so it keeps the exception.
-template <class R, class Codec> class Reply : public Sink {
-public:
+template <class R, class Codec> struct Reply : Sink {
     Reply() noexcept : Sink{fill} {}
     ~Reply() {
         if (filled_) slot_.~Slot();
@@ -45,7 +42,7 @@ private:
     static void fill(Sink *sink, const Word *tape) noexcept {
         auto &self = *static_cast<Reply *>(sink);
         try {
-            ::new (address(self.slot_)) Slot{Codec::read(Reader(tape).self())};
+            ::new (address(self.slot_)) Slot{Codec::read(Reader(tape, Store()).self())};
             self.filled_ = true;
         } catch (...) {
             self.error_ = std::current_exception();
@@ -57,9 +54,14 @@ private:
     std::exception_ptr error_;
 };
 
-template <class Codec> class Reply<void, Codec> : public Sink {
-public:
-    Reply() noexcept : Sink{[](Sink *, const Word *) {}} {}
+// Rust writes a plain value in place, and nothing for void.
+template <class R, class T> struct Reply<R, Value<T>> {
+    Reply() noexcept {}
+    R take() noexcept { return Reader(slot).value<T>(); }
+    Word slot[words<T>];
+};
+
+template <> struct Reply<void, void> {
     void take() noexcept {}
 };
 
@@ -86,16 +88,31 @@ template <class E> struct WithoutUnwinding {
     }
 };
 
+// What the closure calls in turn has Rust as its nearest caller.
+__attribute__((noinline)) inline Failure *invoke_behind_barrier(const ClosureOps *closure, const Word *arguments, void *reply) noexcept {
+    Barrier lowered(false);
+    return closure->invoke(closure, arguments, reply);
+}
+
+// Throws a failure, or else leaves it for Rust to continue when C++ returns.
+__attribute__((cold, noinline)) inline void settle(Failure *failure, bool may_throw) {
+    if (!may_throw || Barrier::is_raised()) return failure->defer(failure);
+    RustPanic panic{std::shared_ptr<Failure>(failure, failure->destroy)};
+    if (failure->thrown) std::rethrow_exception(failure->thrown->exception);
+    throw panic;
+}
+
 template <bool MayThrow, class R, class Result, class... Codecs> struct Callback {
-    template <class... A> static R call(const Closure &closure, A &&...arguments) {
-        Writer writer;
+    template <class... A> static R call(const ClosureOps *closure, A &&...arguments) {
+        WriterFor<Codecs...> writer;
         (Codecs::write(writer, std::forward<A>(arguments)), ...);
         Reply<R, Result> reply;
-        Failure *failure = (Barrier(false), closure.invoke(writer.give(), &reply));
-        if (failure) {
-            if (MayThrow && !Barrier::is_raised()) raise(failure);
-            // Rust continues the panic when this returns to it. Until then C++ needs some result.
-            failure->defer(failure);
+        Failure *failure = __builtin_expect(Barrier::is_raised(), false)
+            ? invoke_behind_barrier(closure, writer.give(), &reply)
+            : closure->invoke(closure, writer.give(), &reply);
+        if (__builtin_expect(failure != nullptr, false)) {
+            settle(failure, MayThrow);
+            // Until the panic goes on, C++ needs some result.
             if constexpr (std::is_void_v<R> || std::is_default_constructible_v<R>) return R();
             else std::terminate();
         }
@@ -113,23 +130,26 @@ struct Callable {
 template <class F, class Signature, class Result, class... Codecs> struct Function;
 
 template <class F, class R, class... A, class Result, class... Codecs> struct Function<F, R(A...), Result, Codecs...> {
-    struct Adapter {
-        Closure closure;
+    template <class Held> struct Adapter {
+        Held closure;
         R operator()(A... arguments) const {
             return Callback<true, R, Result, Codecs...>::call(closure, std::forward<A>(arguments)...);
         }
     };
 
     static F read(Reader &reader) {
-        Adapter adapter{Closure(reader.value<const void *>())};
+        auto *closure = reader.value<const ClosureOps *>();
         // A look-alike with nothing to destroy only refers to its function.
-        if constexpr (std::is_trivially_destructible_v<F>) return F(reader.keep(adapter));
-        else return F(std::move(adapter));
+        if constexpr (std::is_trivially_destructible_v<F>) return F(reader.keep(Adapter<const ClosureOps *>{closure}));
+        // std::function allocates for whatever has a destructor.
+        else if (!closure->release) return F(Adapter<const ClosureOps *>{closure});
+        else return F(Adapter<Closure>{Closure(closure)});
     }
 
     static Thrown *invoke(void *state, const Word *tape, Sink *sink) noexcept {
         return guarded([&] {
-            Reader reader(tape);
+            Store store;
+            Reader reader(tape, std::move(store));
             std::tuple<decltype(Codecs::read(reader))...> arguments{Codecs::read(reader)...};
             F &function = *static_cast<F *>(state);
             if constexpr (std::is_void_v<R>) {

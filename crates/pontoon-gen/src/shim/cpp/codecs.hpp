@@ -16,15 +16,17 @@ template <> inline std::nullopt_t Unit<std::nullopt_t>::read(Reader &) { return 
 
 template <class T> struct Value {
     static T read(Reader &reader) { return reader.value<T>(); }
-    static void write(Writer &writer, const T &value) { writer.value(value); }
+    template <class W> static void write(W &writer, const T &value) { writer.value(value); }
 };
+template <class T> constexpr std::size_t fixed_words<Value<T>> = words<T>;
 
 template <class T> struct Ref {
     static T &read(Reader &reader) { return *reader.value<T *>(); }
-    template <class V> static void write(Writer &writer, V &&object) {
+    template <class W, class V> static void write(W &writer, V &&object) {
         writer.value(address(static_cast<T &>(object)));
     }
 };
+template <class T> constexpr std::size_t fixed_words<Ref<T>> = 1;
 
 // C++ moves from Rust's object, which Rust then destroys. Nothing changes owner if a call throws.
 template <class T> struct Inline {
@@ -66,11 +68,12 @@ template <class T, class E> struct Span {
         E *start = reader.value<E *>();
         return Viewing<T>::make(start, fitted<T>(reader.value<std::size_t>(), 0));
     }
-    template <class V> static void write(Writer &writer, V &&range) {
-        writer.value<const void *>(std::data(range));
-        writer.value<std::size_t>(range.size());
+    template <class W, class V> static void write(W &writer, V &&range) {
+        writer.template value<const void *>(std::data(range));
+        writer.template value<std::size_t>(range.size());
     }
 };
+template <class T, class E> constexpr std::size_t fixed_words<Span<T, E>> = 2;
 
 template <class T> struct Path {
     using Native = Span<std::string, const char>;
@@ -85,6 +88,7 @@ template <class T, class E> struct Buffer : Span<T, E> {
         return T(start, start + reader.value<std::size_t>());
     }
 };
+template <class T, class E> constexpr std::size_t fixed_words<Buffer<T, E>> = 2;
 
 template <class T, class V> auto append(T &to, V &&element, int) -> decltype(to.push_back(std::forward<V>(element)), void()) {
     to.push_back(std::forward<V>(element));
@@ -228,7 +232,7 @@ template <class T, class E> struct Edit {
     };
 
     static Thrown *store(void *target, const Word *tape) noexcept {
-        return guarded([&] { refill<E>(*static_cast<T *>(target), Reader(tape).self(), 0); });
+        return guarded([&] { refill<E>(*static_cast<T *>(target), Reader(tape, Store()).self(), 0); });
     }
     static void write(Writer &writer, T &target) {
         writer.value(address(target));

@@ -93,14 +93,13 @@ __attribute__((cold, noinline)) inline Thrown *caught(bool (*own_rule)(std::stri
     return thrown;
 }
 
-template <class T> void *catch_as(void *thrown) noexcept {
-    try {
-        std::rethrow_exception(static_cast<Thrown *>(thrown)->exception);
-    } catch (T &object) {
-        return std::addressof(object);
-    } catch (...) {
-        return nullptr;
-    }
+// What `catch (T &)` would catch, asked of libstdc++ directly: a handler for every class is slow to compile.
+__attribute__((noinline)) inline void *catch_as(void *thrown, const std::type_info &type) noexcept {
+    const std::exception_ptr &exception = static_cast<Thrown *>(thrown)->exception;
+    static_assert(sizeof(exception) == sizeof(void *), "an exception_ptr is the address of its object");
+    void *object;
+    std::memcpy(&object, &exception, sizeof(object));
+    return object && type.__do_catch(exception.__cxa_exception_type(), &object, 1) ? object : nullptr;
 }
 
 template <class F> Thrown *guarded(F &&action) noexcept {
@@ -120,17 +119,46 @@ using Word = const void *;
 
 template <class T> constexpr std::size_t words = (sizeof(T) + sizeof(Word) - 1) / sizeof(Word);
 
-// A place in a tape that Rust wrote. It also keeps alive what views of converted elements point at.
+// Keeps alive what an argument refers to, such as the converted elements of a view.
+class Store {
+public:
+    Store() noexcept {}
+    Store(const Store &) = delete;
+    ~Store() {
+        while (Kept *kept = kept_) {
+            kept_ = kept->next;
+            kept->destroy(kept);
+        }
+    }
+
+    template <class T> T &keep(T value) {
+        using H = Holding<T>;
+        H *kept = !kept_ && sizeof(H) <= sizeof(room_) && alignof(H) <= alignof(Word)
+            ? ::new (address(room_)) H{{kept_, [](Kept *it) { static_cast<H *>(it)->~H(); }}, std::move(value)}
+            : new H{{kept_, [](Kept *it) { delete static_cast<H *>(it); }}, std::move(value)};
+        kept_ = kept;
+        return kept->value;
+    }
+
+private:
+    struct Kept {
+        Kept *next;
+        void (*destroy)(Kept *);
+    };
+    template <class T> struct Holding : Kept { T value; };
+
+    Kept *kept_ = nullptr;
+    // The first thing kept needs no allocation.
+    Word room_[5];
+};
+
+// A place in a tape that Rust wrote.
 class Reader {
 public:
     explicit Reader(const void *tape) noexcept : at_(static_cast<const Word *>(tape)) {}
+    // A store's destructor slows compiling, so a wrapper has one only for the codecs that `keep`.
+    Reader(const void *tape, Store &&store) noexcept : at_(static_cast<const Word *>(tape)), store_(&store) {}
     Reader(const Reader &) = delete;
-    ~Reader() {
-        while (Kept *kept = kept_) {
-            kept_ = kept->next;
-            delete kept;
-        }
-    }
 
     Reader &self() noexcept { return *this; }
 
@@ -141,24 +169,11 @@ public:
         return *std::launder(reinterpret_cast<T *>(bytes));
     }
 
-    template <class T> T &keep(T value) {
-        auto *kept = new Holding<T>(std::move(value));
-        kept->next = std::exchange(kept_, kept);
-        return kept->value;
-    }
+    template <class T> T &keep(T value) { return store_->keep(std::move(value)); }
 
 private:
-    struct Kept {
-        Kept *next;
-        virtual ~Kept() = default;
-    };
-    template <class T> struct Holding : Kept {
-        explicit Holding(T &&from) : value(std::move(from)) {}
-        T value;
-    };
-
     const Word *at_;
-    Kept *kept_ = nullptr;
+    Store *store_ = nullptr;
 };
 
 // A growing array of trivial values that starts on the stack.
@@ -236,13 +251,34 @@ private:
     Stack<Owner, 8> owners_;
 };
 
+// A tape of at most N words with no objects on it, which costs no more than the stores.
+template <std::size_t N> class FixedWriter {
+public:
+    FixedWriter() noexcept {}
+    template <class T> void value(const T &value) noexcept {
+        std::memcpy(words_ + size_, address(value), sizeof(T));
+        size_ += words<T>;
+    }
+    const Word *give() noexcept { return words_; }
+
+private:
+    Word words_[N ? N : 1];
+    std::size_t size_ = 0;
+};
+
+// How many words a codec writes, if that is known and it writes no object.
+template <class Codec> constexpr std::size_t fixed_words = 0;
+
+template <class... Codecs>
+using WriterFor = std::conditional_t<((fixed_words<Codecs> > 0) && ...), FixedWriter<(0 + ... + fixed_words<Codecs>)>, Writer>;
+
 // Takes a tape while what it points at is alive.
 struct Sink {
     void (*receive)(Sink *, const Word *);
 };
 
 template <class Codec, class T> void deliver(void *sink, T &&value) {
-    Writer writer;
+    WriterFor<Codec> writer;
     Codec::write(writer, std::forward<T>(value));
     static_cast<Sink *>(sink)->receive(static_cast<Sink *>(sink), writer.give());
 }
