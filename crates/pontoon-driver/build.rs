@@ -22,7 +22,7 @@ debug = false
 debug-assertions = false
 incremental = false
 overflow-checks = false
-strip = false
+strip = true
 package = { proc-macro2.opt-level = 2, quote.opt-level = 2, xxhash-rust.opt-level = 3 }
 "#;
 

@@ -15,6 +15,7 @@ pub fn create(prefix: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<bool> {
             .args(arguments)
             .arg("--prefix")
             .arg(prefix)
+            .stdout(std::io::stderr())
             .status();
         match status {
             Ok(status) if status.success() => return Ok(true),

@@ -27,6 +27,12 @@ pub(crate) const TYPE_PARTS: u64 = 100_000;
 /// The tokens that one macro expands to.
 pub(crate) const MACRO_TOKENS: u64 = 1_000_000;
 
+/// The size of a constant, whose bytes go into the Rust source.
+pub(crate) const CONSTANT_BYTES: u64 = 16 << 20;
+
+/// The memory that libclang takes for one parse.
+pub(crate) const PARSE_BYTES: u64 = 4 << 30;
+
 /// Reads a text file of at most `limit` bytes. It may be a pipe.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || {

@@ -5,14 +5,23 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
+const INLINE: usize = 8;
+
 /// A copy of a C++ span. Up to eight elements need no allocation. It dereferences to a slice.
 #[derive(Clone, Default)]
-pub struct InlineVec<T>(SmallVec<[T; 8]>);
+pub struct InlineVec<T>(SmallVec<[T; INLINE]>);
 
 impl<T: Copy> From<&[T]> for InlineVec<T> {
     #[inline]
     fn from(elements: &[T]) -> Self {
-        Self(SmallVec::from_slice(elements))
+        match elements.split_last() {
+            // For so few elements, a call of `memcpy` would cost more than the copy.
+            Some((&last, rest)) if rest.len() < INLINE => {
+                let padded = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(last));
+                Self(SmallVec::from_buf_and_len(padded, elements.len()))
+            }
+            _ => Self(SmallVec::from_slice(elements)),
+        }
     }
 }
 
@@ -51,5 +60,19 @@ impl<'a, T> IntoIterator for &'a InlineVec<T> {
 impl<T: fmt::Debug> fmt::Debug for InlineVec<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_length_is_copied_whole() {
+        let all: Vec<usize> = (1..=2 * INLINE).collect();
+        for len in 0..=all.len() {
+            let copy = InlineVec::from(&all[..len]);
+            assert_eq!((&*copy, copy.0.spilled()), (&all[..len], len > INLINE));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The cache that build scripts share, and `pontoon cache`.
 //!
-//! This test program stands in for the build script, which spares compiling the generator again.
+//! This test program stands in for the build script, with the generator in its own process.
 
 use std::fs::{self, File};
 use std::path::PathBuf;

@@ -27,10 +27,22 @@ fn deep_or_exploding_declarations() {
         ("a.hpp", pairs, ["a.hpp:17:", "100000 parts"]),
         ("a.hpp", boxes, ["a.hpp:2:", "nests templates"]),
         ("a.hpp", scopes, ["a.hpp:129:", "128 deep"]),
+        (
+            "a.h",
+            "\nstatic const int all[1 << 29] = {1};".to_owned(),
+            ["a.h:2:", "constant of more than 16 MiB"],
+        ),
+        ("a.hpp", "struct S { char c[1 << 30]; };\nconstexpr S s{};".to_owned(), ["a.hpp:2:", "16 MiB"]),
         ("a.hpp", endless, ["a.hpp:1:", "depth of 1024"]),
     ] {
         assert_mentions(&Project::with(&[(file, &text)]).refusal(file), &parts);
     }
+}
+
+#[test]
+fn a_parse_that_would_take_all_memory() {
+    let project = Project::with(&[("a.h", "#include \"/dev/zero\"\n")]);
+    assert_mentions(&project.refusal("a.h"), &["more than 4 GiB of memory"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod as_saved;
 mod build_cache;
+mod build_scripts;
 mod bundle;
 mod corpus;
 mod debian;

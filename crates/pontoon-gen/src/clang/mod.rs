@@ -6,6 +6,7 @@ mod api;
 mod cursor;
 mod ty;
 mod unit;
+mod watchdog;
 
 use std::ffi::CStr;
 

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 
 use clang_sys::*;
 
-use super::{Cursor, api, call, position, text};
+use super::{Cursor, api, call, position, text, watchdog};
 use crate::ir::Location;
 use crate::{Error, Result};
 
@@ -16,6 +16,12 @@ pub struct Unit {
     index: CXIndex,
     raw: CXTranslationUnit,
 }
+
+/// A unit on its way from the thread that parsed it.
+struct Handed(Unit);
+
+// SAFETY: libclang lets any one thread at a time use a unit, and no cursor of this one exists yet.
+unsafe impl Send for Handed {}
 
 /// An error in a parsed file.
 #[derive(Debug)]
@@ -66,21 +72,25 @@ impl Unit {
                 .filter(|flag| !flag.starts_with("-W") || flag.starts_with("-Wno-")),
         );
         let owned = all.map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>>>()?;
-        let arguments: Vec<_> = owned.iter().map(|flag| flag.as_ptr()).collect();
         let name = c_string(file.as_os_str().as_bytes())?;
 
-        let mut unit = Self { index: call!(clang_createIndex(1, 0)), raw: null_mut() };
-        let (start, count) = (arguments.as_ptr(), arguments.len() as i32);
-        match call!(clang_parseTranslationUnit2(
-            unit.index,
-            name.as_ptr(),
-            start,
-            count,
-            null_mut(),
-            0,
-            options,
-            &mut unit.raw
-        )) {
+        let (outcome, Handed(unit)) = watchdog::watch(move || {
+            let arguments: Vec<_> = owned.iter().map(|flag| flag.as_ptr()).collect();
+            let (start, count) = (arguments.as_ptr(), arguments.len() as i32);
+            let (index, name, mut raw) = (call!(clang_createIndex(1, 0)), name.as_ptr(), null_mut());
+            let outcome = call!(clang_parseTranslationUnit2(
+                index,
+                name,
+                start,
+                count,
+                null_mut(),
+                0,
+                options,
+                &mut raw
+            ));
+            (outcome, Handed(Self { index, raw }))
+        })?;
+        match outcome {
             CXError_Success => Ok(unit),
             CXError_Crashed => Err(Error::Libclang("it crashed while parsing the headers".into())),
             _ => Err(Error::Libclang(format!("it refuses the flags `{}`", flags.join(" ")))),

@@ -4,9 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::loading::Loaded;
-use super::shape::Wire;
+use super::shape::{Shape, Wire};
 use super::signature::{Arg, Call};
-use super::tokens::{elided, unsafety, with_variable};
+use super::tokens::{borrows, elided, unsafety, with_variable};
 
 /// How a function is reached.
 pub enum Route {
@@ -73,6 +73,13 @@ impl Call {
         object.into_iter().chain(declared).collect()
     }
 
+    /// Whether the result is a span that Rust can read after the call: no argument's copy can lie behind it.
+    pub fn places_span(&self) -> bool {
+        let Shape { codec, rust, is_view, .. } = &self.result;
+        let is_span = codec.starts_with("pontoon::Span<") || codec.starts_with("pontoon::Buffer<");
+        is_span && self.args.is_empty() && (borrows(rust) || *is_view && codec.starts_with("pontoon::Span<"))
+    }
+
     /// Everything after the function's name.
     pub fn signature(&self) -> TokenStream {
         let (params, returns) = (self.params(), self.returns());
@@ -136,6 +143,17 @@ impl Call {
                     Some((slot, quote!(__out.as_mut_ptr().cast()))),
                     quote!(::pontoon::glue::finish(__status, __out) #convert),
                 )
+            }
+            _ if self.places_span() => {
+                let get = &self.result.get;
+                let slot = quote!(let mut __out = [::pontoon::glue::Word::uninit(); 2];);
+                let finish = quote! {
+                    ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(())).map(|()| {
+                        let __reader = &mut ::pontoon::glue::Reader::new(&__out);
+                        #get
+                    })
+                };
+                (Some((slot, quote!(__out.as_mut_ptr().cast()))), finish)
             }
             _ => {
                 let (rust, getter) = (elided(&self.result.rust), self.result.getter());

@@ -194,6 +194,7 @@ impl Lowering<'_> {
             match &call.result.wire {
                 Wire::Void => format!("(void)({expression});"),
                 Wire::Direct(direct) => direct.store.replacen('$', &expression, 1),
+                _ if call.places_span() => format!("pontoon::place_span(pn_out, {expression});"),
                 _ => format!("pontoon::deliver<{}>(pn_out, {expression});", call.result.codec),
             }
         };

@@ -9,7 +9,7 @@ use clang_sys::*;
 
 use super::files::Files;
 use crate::clang::{Cursor, Ty};
-use crate::limits::{self, HEADER_BYTES, MACRO_TOKENS, SCOPE_DEPTH, TYPE_DEPTH, TYPE_PARTS};
+use crate::limits::{self, CONSTANT_BYTES, HEADER_BYTES, MACRO_TOKENS, SCOPE_DEPTH, TYPE_DEPTH, TYPE_PARTS};
 use crate::setup::Setup;
 use crate::{Error, Result};
 
@@ -40,6 +40,12 @@ pub fn check_declarations(top_level: &[Cursor], files: &Files) -> Result<()> {
     let macros = definitions.map(|cursor| (cursor.name(), *cursor)).collect();
     let (written, layers, expansions) = Default::default();
     Measures { files, macros, written, layers, expansions }.walk(top_level, 0)
+}
+
+fn is_huge_constant(cursor: Cursor) -> bool {
+    let ty = cursor.ty().canonical();
+    let is_constant = cursor.kind() == CXCursor_VarDecl && ty.is_const() && cursor.initializer().is_some();
+    is_constant && ty.size().is_some_and(|size| size > CONSTANT_BYTES)
 }
 
 /// Each measure is remembered, since a few lines can describe a type of a trillion parts.
@@ -87,9 +93,11 @@ impl<'u> Measures<'_, 'u> {
                 Some(format!("nests templates, pointers, arrays or aliases more than {TYPE_DEPTH} deep"))
             }
             (_, None) => Some(format!("nests members or base classes more than {TYPE_DEPTH} deep")),
-            (Some((_, parts)), _) => {
-                (parts > TYPE_PARTS).then(|| format!("has a type of more than {TYPE_PARTS} parts"))
+            (Some((_, parts)), _) if parts > TYPE_PARTS => {
+                Some(format!("has a type of more than {TYPE_PARTS} parts"))
             }
+            _ => is_huge_constant(cursor)
+                .then(|| format!("is a constant of more than {} MiB", CONSTANT_BYTES >> 20)),
         }
     }
 

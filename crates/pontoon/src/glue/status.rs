@@ -1,12 +1,11 @@
 //! Failures crossing the boundary. Nothing unwinds across it: each side catches, and hands over a value.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::{Error, ErrorKind, Exception, Result};
@@ -113,7 +112,7 @@ pub fn or_throw<T>(result: Result<T>) -> T {
 /// Ends a destructor. A second panic would abort, so while unwinding a failure is discarded.
 #[inline]
 pub fn dropped(status: Status) {
-    if status.0.is_some() || DEFERRED_COUNT.load(Ordering::Relaxed) != 0 {
+    if status.0.is_some() || IS_DEFERRED.get() {
         dropped_badly(status);
     }
 }
@@ -156,25 +155,26 @@ impl Failure {
     }
 }
 
-/// How many threads hold a deferred panic. It spares every call a look at thread-local storage.
-static DEFERRED_COUNT: AtomicUsize = AtomicUsize::new(0);
-
 struct Deferred(Option<Payload>);
 
 impl Drop for Deferred {
     fn drop(&mut self) {
-        DEFERRED_COUNT.fetch_sub(1, Ordering::Relaxed);
+        IS_DEFERRED.set(false);
     }
 }
 
-thread_local!(static DEFERRED: RefCell<Option<Deferred>> = const { RefCell::new(None) });
+thread_local! {
+    static DEFERRED: RefCell<Option<Deferred>> = const { RefCell::new(None) };
+    /// Whether `DEFERRED` is filled. With no destructor it is one plain load, which a loop can hoist.
+    static IS_DEFERRED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Keeps a panic that cannot pass through C or `noexcept` code, until that code returns to Rust.
 pub(super) fn defer(payload: Payload) {
     // While the thread ends there is no caller left to tell.
     let _ = DEFERRED.try_with(|slot| {
         slot.borrow_mut().get_or_insert_with(|| {
-            DEFERRED_COUNT.fetch_add(1, Ordering::Relaxed);
+            IS_DEFERRED.set(true);
             Deferred(Some(payload))
         });
     });
@@ -183,18 +183,16 @@ pub(super) fn defer(payload: Payload) {
 /// Continues a panic that a callback raised during the call that just returned.
 #[inline]
 pub fn resume_panic() {
-    if DEFERRED_COUNT.load(Ordering::Relaxed) != 0 {
+    if IS_DEFERRED.get() {
         resume_deferred();
     }
 }
 
 #[cold]
-fn resume_deferred() {
-    if let Some(payload) = DEFERRED.try_with(RefCell::take).ok().flatten().and_then(|mut held| held.0.take())
-    {
-        match payload.downcast::<Error>() {
-            Ok(error) => failed(*error),
-            Err(panic) => panic::resume_unwind(panic),
-        }
+fn resume_deferred() -> ! {
+    let payload = DEFERRED.take().and_then(|mut held| held.0.take()).expect("the flag is set with the panic");
+    match payload.downcast::<Error>() {
+        Ok(error) => failed(*error),
+        Err(panic) => panic::resume_unwind(panic),
     }
 }

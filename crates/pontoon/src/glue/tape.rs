@@ -83,6 +83,12 @@ pub struct Reader(*const Word);
 
 #[allow(clippy::missing_safety_doc, reason = "the type states the one condition")]
 impl Reader {
+    /// The start of a tape that outlives the reader.
+    #[inline]
+    pub unsafe fn new(tape: &[Word]) -> Self {
+        Self(tape.as_ptr())
+    }
+
     /// Reads the bytes of a value, and owns what they own.
     #[inline]
     pub unsafe fn value<T>(&mut self) -> T {

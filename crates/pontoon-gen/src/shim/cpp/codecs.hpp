@@ -75,6 +75,13 @@ template <class T, class E> struct Span {
 };
 template <class T, class E> constexpr std::size_t fixed_words<Span<T, E>> = 2;
 
+// Writes a span in place of calling a sink, for elements that outlive the call.
+template <class V> void place_span(void *out, V &&range) {
+    static_assert(std::is_lvalue_reference_v<V> || std::is_trivially_destructible_v<V>, "the range owns its elements");
+    static_cast<Word *>(out)[0] = std::data(range);
+    static_cast<Word *>(out)[1] = reinterpret_cast<Word>(std::size_t(range.size()));
+}
+
 template <class T> struct Path {
     using Native = Span<std::string, const char>;
     static T read(Reader &reader) { return T(Native::read(reader)); }
