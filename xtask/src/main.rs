@@ -1,10 +1,12 @@
 //! `cargo xtask`: each command is a list of steps.
 
+mod api;
 mod bench;
 mod conda;
 mod gpu;
 mod matrix;
 mod python;
+mod rustc;
 mod setup;
 mod step;
 
@@ -22,6 +24,8 @@ Usage: cargo xtask COMMAND
          --json      print the rows as JSON
          --rounds N  repeat libtorch's builds
          scaling     instead, bind 1,000 to 100,000 declarations
+  api    Check that no released name or signature has changed
+         --record  also release the new ones
   demo   Set up, then run the demo
   test   Set up, then run rustfmt, clippy and every test
          --gpu  only the tests that need a GPU";
@@ -65,6 +69,14 @@ fn demo() -> Result {
     step("demo", || cargo("run --package pontoon-demo"))
 }
 
+fn lto_test() -> Result {
+    if rustc::version()?.llvm != 22 {
+        eprintln!("ignored: it needs a rustc of LLVM 22, like the tests' clang");
+        return Ok(());
+    }
+    cargo("test --workspace --all-features --test command -- --ignored lto_inlines")
+}
+
 fn test() -> Result {
     setup_all()?;
     step("Debian packages", || setup::debian_packages(TEST_PACKAGES))?;
@@ -73,6 +85,8 @@ fn test() -> Result {
     step("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings"))?;
     step("rustfmt and clippy on the peers' benchmarks", bench::check_peers)?;
     step("tests", || cargo("test --workspace --all-features --no-fail-fast"))?;
+    step("released names and signatures", || api::check(&[]))?;
+    step("cross-language LTO", lto_test)?;
     step("the driver's symbols", gpu::driver_symbols)?;
     step("native memory under valgrind", || {
         cargo_with(&[VALGRIND], "test --package pontoon --all-features --lib --test memory")
@@ -97,6 +111,8 @@ fn main() -> ExitCode {
         "matrix" => matrix::run_rows(None),
         row if row.starts_with("matrix ") => matrix::run_rows(row.strip_prefix("matrix ")),
         _ if arguments.first().is_some_and(|command| command == "bench") => bench::run(&arguments[1..]),
+        "api" => setup_all().and_then(|()| api::check(&[])),
+        "api --record" => setup_all().and_then(|()| api::check(&["--record"])),
         "demo" => demo(),
         "test" => test(),
         "" | "help" | "--help" | "-h" => {

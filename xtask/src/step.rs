@@ -1,6 +1,6 @@
 //! Runs named, timed steps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -36,6 +36,13 @@ pub fn cargo_command(arguments: &str) -> Command {
 /// The root of the checkout.
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
+
+/// Where cargo builds, wherever the user has put that.
+pub fn target_folder() -> Result<PathBuf> {
+    let output = cargo_command("metadata --no-deps --format-version 1").output()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    Ok(metadata["target_directory"].as_str().ok_or("cargo names no target folder")?.into())
 }
 
 /// Runs a program that must succeed.
