@@ -166,7 +166,12 @@ impl Lowering<'_> {
             function.origin,
             Origin::Getter | Origin::MutableGetter | Origin::Setter | Origin::Macro | Origin::Iterator
         );
-        let signature = if is_declared { function.signature() } else { head.qualified.clone() };
+        let signature = match function.origin {
+            // Its parameter has become `self`.
+            Origin::CopyConstructor { .. } => format!("{}(const {} &)", head.qualified, head.name),
+            _ if is_declared => function.signature(),
+            _ => head.qualified.clone(),
+        };
         let doc = match function.origin {
             Origin::Macro => docs::attributes(None, head.doc.as_deref()),
             _ => docs::attributes(

@@ -104,7 +104,7 @@ impl Names {
 
     /// `wanted`, with as many `_` after it as make it free.
     pub fn claim(&mut self, space: Space, wanted: &str) -> String {
-        let mut name = spell(wanted);
+        let mut name = words::shortened(spell(wanted));
         while !self.try_claim(space.clone(), &name) {
             name.push('_');
         }

@@ -41,7 +41,16 @@ pub fn spell(name: &str) -> String {
 pub fn extend(name: &str, words: &[String]) -> String {
     let stem = if name.starts_with("__") { name } else { name.trim_end_matches('_') };
     let added: String = words.iter().map(|word| format!("_{}", word.trim_matches('_'))).collect();
-    format!("{stem}{added}{}", &name[stem.len()..])
+    shortened(format!("{stem}{added}{}", &name[stem.len()..]))
+}
+
+/// The start and a hash of a very long name. Rustdoc names a file after each item, and a file name has 255 bytes.
+pub fn shortened(name: String) -> String {
+    if name.len() <= 160 {
+        return name;
+    }
+    let start: String = name.char_indices().take_while(|&(at, _)| at < 64).map(|it| it.1).collect();
+    format!("{}_{:08x}", start.trim_end_matches('_'), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32)
 }
 
 /// How much of a type's spelling becomes words.

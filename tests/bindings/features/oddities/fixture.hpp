@@ -70,4 +70,11 @@ inline std::filesystem::path beside(const std::filesystem::path &file, const std
 }
 inline std::vector<std::byte> twice(std::byte byte) { return {byte, byte}; }
 
+// Written out, these names would be too long for the files of rustdoc.
+struct AnElementWhoseNameGoesOnAndOnAndOn {};
+template <class, class, class, class, class, class, class, class Last> struct Train { int cars = sizeof(Last); };
+using Car = AnElementWhoseNameGoesOnAndOnAndOn;
+inline Train<Car, Car, Car, Car, Car, Car, Car, short> short_train() { return {}; }
+inline Train<Car, Car, Car, Car, Car, Car, Car, long> long_train() { return {}; }
+
 }  // namespace odd

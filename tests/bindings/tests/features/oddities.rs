@@ -76,3 +76,14 @@ fn initializer_lists_paths_and_bytes_convert() -> Result<()> {
     assert_eq!(odd::twice(200)?, [200, 200]);
     Ok(())
 }
+
+#[test]
+fn a_name_too_long_for_a_file_ends_in_a_hash() -> Result<()> {
+    let (short, long) = (odd::short_train()?, odd::long_train()?);
+    assert_eq!((short.cars, long.cars), (2, 8));
+    let names = [std::any::type_name_of_val(&short), std::any::type_name_of_val(&long)];
+    let [short, long] = names.map(|path| path.rsplit("::").next().unwrap());
+    assert_eq!(short, "Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4");
+    assert_eq!((&long[..65], long.len()), (&short[..65], short.len()));
+    Ok(())
+}
