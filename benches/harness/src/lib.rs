@@ -5,7 +5,7 @@
 
 use std::mem::ManuallyDrop;
 
-const ROUNDS: usize = 81;
+const ROUNDS: usize = 31;
 
 /// How long the baseline runs in one round, in seconds.
 const ROUND_TIME: f64 = 0.004;

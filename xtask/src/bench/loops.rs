@@ -17,7 +17,7 @@ const ALIGNED: &str = "-Cllvm-args=-align-all-functions=6 -Cllvm-args=-align-loo
 const LTO: &str = "-Clinker-plugin-lto -Clinker=clang-22 -Clink-arg=-fuse-ld=lld";
 
 /// Each program is started this often, since where its code lands in memory moves the result.
-const STARTS: usize = 5;
+const STARTS: usize = 21;
 
 fn rows(program: &mut Command, names: &[&str]) -> Result<Vec<Row>> {
     program.args(names).env("OMP_NUM_THREADS", "1").env("MKL_NUM_THREADS", "1").stderr(Stdio::inherit());
