@@ -13,7 +13,7 @@ struct Mapping;
 #[test]
 fn the_manual_shows_the_header_as_it_is() {
     let pages = [include_str!("../../../README.md"), include_str!("../../../docs/mapping.md")].concat();
-    for class in include_str!("../kitchen.hpp").split("\n\n").skip(1) {
-        assert!(pages.contains(class.trim()), "{class}");
+    for part in include_str!("../kitchen.hpp").split("\n\n") {
+        assert!(pages.contains(part.trim()), "{part}");
     }
 }
