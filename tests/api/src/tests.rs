@@ -1,4 +1,5 @@
 use std::process::Command;
+use std::sync::LazyLock;
 
 use crate::items::{self, Items};
 use crate::record::{Form, Record};
@@ -24,11 +25,12 @@ fn items_of(source: &str) -> Items {
 
 /// Whether each form of file, printed and read again, finds a loss after the edit.
 fn losses(old: &str, new: &str) -> [bool; 2] {
+    static BEFORE: LazyLock<Items> = LazyLock::new(|| items_of(RELEASED));
     assert!(RELEASED.contains(old));
-    let (before, after) = (items_of(RELEASED), items_of(&RELEASED.replace(old, new)));
+    let after = items_of(&RELEASED.replace(old, new));
     [Form::Text, Form::Hashes].map(|form| {
         let mut record = Record::parse("", form);
-        record.extend(&before);
+        record.extend(&BEFORE);
         !Record::parse(&record.print(), form).lost(&after).is_empty()
     })
 }

@@ -1,6 +1,7 @@
 //! Build scripts under a real cargo: the generator that they share, and cross-language LTO.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::project::{Project, assert_mentions, json, outcome, succeed, workspace};
@@ -53,14 +54,6 @@ fn the_generator_is_compiled_once_and_again_only_if_damaged() {
         assert_eq!(succeed(run(project, "app", "").env("PONTOON_CACHE", cache.path(""))), PRINTED);
         compiled_the_generator(project)
     };
-    // This workspace's own build scripts have left one in the usual cache.
-    let usual = json(&mut cache.pontoon("cache list"));
-    for item in usual["items"].as_array().unwrap().iter().filter(|it| it["name"] == "the generator") {
-        let entry = std::path::Path::new(item["path"].as_str().unwrap());
-        let damaged = format!("bindings/{}", entry.file_name().unwrap().display());
-        cache.write(&format!("{damaged}/seal"), fs::read(entry.join("seal")).unwrap());
-        cache.write(&format!("{damaged}/pontoon-generator"), "#!/bin/sh\nexit 3\n");
-    }
     assert!(builds_generator(&project()));
 
     let second = project();
@@ -69,6 +62,12 @@ fn the_generator_is_compiled_once_and_again_only_if_damaged() {
     let (status, printed) = outcome(run(&second, "app", "").env("PONTOON_CACHE", cache.path("")));
     assert_eq!(status, Some(101));
     assert_mentions(&printed, &["half.hpp:2:"]);
+
+    let listed = json(cache.pontoon("cache list").env("PONTOON_CACHE", cache.path("")));
+    let entry = listed["items"].as_array().unwrap().iter().find(|it| it["name"] == "the generator").unwrap();
+    let program = Path::new(entry["path"].as_str().unwrap()).join("pontoon-generator");
+    fs::write(program, "#!/bin/sh\nexit 3\n").unwrap();
+    assert!(builds_generator(&project()));
 }
 
 /// Runs the program with LTO, and checks that the wrapper which cannot throw is gone into its caller.
