@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 const PROGRAM: &str = "pontoon-generator";
 
 /// What the program is made of. Where these folders do not exist, a registry's version number stands for them.
-const CRATES: [&str; 3] = [".", "../pontoon-gen", "../pontoon-host"];
+const CRATES: [&str; 4] = [".", "../pontoon-gen", "../pontoon-host", "../pontoon-shim"];
 
 const MANIFEST: &str = r#"
 workspace = {}

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
+use pontoon_gen::project::Project;
 use pontoon_gen::{Error, Language, Pattern, Preset};
+use pontoon_shim::native;
 
 use crate::crates::{Crates, crate_name};
 use crate::output::Output;
 use crate::shipped::Runtime;
 use crate::summary::Summary;
-use crate::{compile_commands, paths, starter, terminal};
+use crate::{compile_commands, origin, paths, starter, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -92,7 +94,10 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
 
     let spinner = terminal::spinner(format!("Binding {name}"));
     let mut output = Output::new(&out);
-    let crates = Crates::new(&mut output, &out, &runtime, scratch);
+    let here = std::env::current_dir().map_err(Error::file("."))?;
+    let project = origin::project(&out, &here, &preset, &options.paths());
+    let command = options.command(&project, &here);
+    let crates = Crates::new(&mut output, &project, command, &runtime, scratch);
     let generated = crates.bind(&preset, &name, options.preset.as_deref())?;
     if let Some(file) = &options.write_preset {
         let file = paths::resolved(file).map_err(Error::file(file))?;
@@ -106,12 +111,56 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
 
     let mut summary = Summary::new(name, &generated, &options.out);
     summary.symbols_checked =
-        !generated.links.is_empty() || !preset.sources.is_empty() || options.preset.is_some();
+        !generated.libraries.links.is_empty() || !preset.sources.is_empty() || options.preset.is_some();
     summary.preset = options.write_preset;
     terminal::print_result(&summary, options.json, Summary::text)
 }
 
 impl Options {
+    /// The paths among the options that name what is read.
+    fn paths(&self) -> Vec<PathBuf> {
+        let flags = native::joined(&self.flags);
+        let flagged = flags.iter().filter_map(|flag| Some(native::split_path(flag)?.1.into()));
+        let files = self.headers.iter().chain(&self.source).chain(&self.preset).chain(&self.compile_commands);
+        files.cloned().chain(flagged).collect()
+    }
+
+    /// The shell command that does the same from the crate's folder, wherever the project is by then.
+    fn command(&self, project: &Project, here: &Path) -> String {
+        let from_crate = |path: &Path| project.portable(&here.join(path));
+        let text = |path: &PathBuf| from_crate(path).display().to_string();
+        let name_or_path = |it: &PathBuf| if it.exists() { text(it) } else { it.display().to_string() };
+        let folder_or_url = |it: &String| if it.contains("://") { it.clone() } else { text(&it.into()) };
+        let lang = self.lang.and_then(|lang| Some(lang.to_possible_value()?.get_name().to_owned()));
+        let mut options = vec![
+            ("--out", vec![".".to_owned()]),
+            ("--runtime", self.runtime.iter().map(folder_or_url).collect()),
+            ("--preset", self.preset.iter().chain(&self.write_preset).map(text).collect()),
+        ];
+        let (mut words, mut flags) = (vec!["pontoon".to_owned(), "bind".to_owned()], Vec::new());
+        // A preset that is written now holds all the rest.
+        if self.write_preset.is_none() {
+            words.extend(self.headers.iter().map(name_or_path));
+            options.extend([
+                ("--name", Vec::from_iter(self.name.clone())),
+                ("--lang", Vec::from_iter(lang)),
+                ("--source", self.source.iter().map(text).collect()),
+                ("--compile-commands", self.compile_commands.iter().map(text).collect()),
+                ("--pkg-config", self.pkg_config.clone()),
+                ("--link", self.link.clone()),
+                ("--safe", self.safe.clone()),
+            ]);
+            flags = native::rebased(&native::rebased(&self.flags, |path| here.join(path)), |it| {
+                project.portable(it)
+            });
+        }
+        for (option, values) in options {
+            words.extend(values.into_iter().flat_map(|value| [option.to_owned(), value]));
+        }
+        words.extend((!flags.is_empty()).then(|| "--".to_owned()).into_iter().chain(flags));
+        words.iter().map(|word| paths::quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
+    }
+
     /// The preset file, if there is one, with what the other options add.
     fn preset(&self) -> Result<Preset> {
         let here = std::env::current_dir().map_err(Error::file("."))?;
@@ -130,7 +179,7 @@ impl Options {
             let flags = compile_commands::flags(database, &preset)?;
             preset.flags.extend(flags);
         }
-        preset.flags.extend(paths::rebased_flags(&self.flags, |path| here.join(path)));
+        preset.flags.extend(native::rebased(&self.flags, |path| here.join(path)));
         preset.safe.extend(self.safe.iter().map(|pattern| Pattern::new(pattern, "--safe")));
         preset.name = self.name.clone().or(preset.name);
         preset.lang = match self.lang {

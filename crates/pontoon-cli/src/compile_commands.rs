@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use pontoon_gen::{Language, Preset, limits};
+use pontoon_shim::native;
 use serde::Deserialize;
 
-use crate::paths::{self, PATH_FLAGS};
+use crate::paths;
 
 /// How the flags start that change what a header declares or how it is laid out. The others are about
 /// warnings, optimisation and output, or, like `-fno-exceptions`, would stop the shim from compiling.
@@ -65,8 +66,7 @@ pub fn flags(path: &Path, preset: &Preset) -> Result<Vec<String>> {
 /// Greater for a better guess: a named source, then one that sees a header and is named after it, then
 /// one that sees a header, then whichever lies nearest.
 fn fit(compiled: &Path, flags: &[String], headers: &[PathBuf], sources: &[PathBuf]) -> impl Ord + use<> {
-    let searched =
-        flags.iter().filter_map(|flag| PATH_FLAGS.iter().find_map(|option| flag.strip_prefix(option)));
+    let searched = flags.iter().filter_map(|flag| Some(native::split_path(flag)?.1));
     let searched: Vec<&Path> = searched.map(Path::new).chain(compiled.parent()).collect();
     let is_seen = |header: &PathBuf| {
         searched
@@ -106,20 +106,17 @@ fn kept_flags(words: &[String], folder: &Path) -> Vec<String> {
             "-Xclang" | "-Xlinker" | "-Xassembler" | "-include-pch" => _ = value(),
             "--sysroot" => kept.push(format!("--sysroot={}", value())),
             "-D" | "-U" => kept.push(format!("{word}{}", value())),
-            _ if PATH_FLAGS.contains(&word.as_str()) => kept.push(format!("{word}{}", value())),
+            _ if native::split_path(word).is_some_and(|(_, path)| path.is_empty()) => {
+                kept.push(format!("{word}{}", value()))
+            }
             _ => kept.push(word.clone()),
         }
     }
-    // The shim needs C++17.
-    let is_too_old =
-        |flag: &str| ["++98", "++03", "++0x", "++11", "++1y", "++14"].iter().any(|it| flag.ends_with(it));
-    for flag in kept.iter_mut().filter(|flag| flag.starts_with("-std=") && is_too_old(flag)) {
+    for flag in kept.iter_mut().filter(|flag| native::is_old_standard(flag)) {
         flag.replace_range(flag.len() - 2.., "17");
     }
     kept.retain(|flag| KEPT.split(' ').any(|start| flag.starts_with(start)));
-    paths::rebased_flags(&kept, |path| {
-        paths::resolved(&folder.join(path)).unwrap_or_else(|_| folder.join(path))
-    })
+    native::rebased(&kept, |path| paths::resolved(&folder.join(path)).unwrap_or_else(|_| folder.join(path)))
 }
 
 #[cfg(test)]

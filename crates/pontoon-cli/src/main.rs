@@ -10,6 +10,7 @@ mod diff;
 mod doctor;
 mod explain;
 mod fetch;
+mod origin;
 mod output;
 mod paths;
 mod reports;

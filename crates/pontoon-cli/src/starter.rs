@@ -35,7 +35,7 @@ pub fn text(preset: &Preset, name: &str, file: &Path) -> Result<String> {
     let lists = [
         list("headers", &files(&preset.headers))?,
         list("sources", &files(&preset.sources))?,
-        list("flags", &paths::rebased_flags(&preset.flags, rebase))?,
+        list("flags", &pontoon_shim::native::rebased(&preset.flags, rebase))?,
         list("pkg-config", &preset.pkg_config)?,
         list("link", &preset.link)?,
         list("safe", &preset.safe)?,

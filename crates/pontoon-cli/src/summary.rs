@@ -63,7 +63,7 @@ impl Summary {
             others: share(false),
             skipped: commonest_first(&wanted),
             symbols_checked: true,
-            libraries: generated.links.iter().map(|link| link.file.clone()).collect(),
+            libraries: generated.libraries.links.iter().map(|link| link.file.clone()).collect(),
             not_exported: wanted.iter().filter(lacks_symbol).count(),
         }
     }

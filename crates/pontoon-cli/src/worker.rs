@@ -11,6 +11,9 @@ use pontoon_gen::Error;
 /// Marks the second process, and holds its scratch folder.
 const SCRATCH: &str = "PONTOON_WORKER_SCRATCH";
 
+/// The file in that folder where the second process says which headers it is reading.
+pub const READING: &str = "reading";
+
 const INTERRUPTIONS: [libc::c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
 /// The second process while it runs, or else 0.
@@ -46,7 +49,9 @@ pub fn run(work: impl FnOnce(&Path) -> Result<()>) -> Result<ExitCode> {
             _,
             Some(libc::SIGSEGV | libc::SIGBUS | libc::SIGILL | libc::SIGABRT | libc::SIGFPE | libc::SIGTRAP),
         ) => {
-            bail!("{} ({status}). {}", pontoon_host::libclang::CRASHED, pontoon_host::libclang::CRASH_REMEDY)
+            let headers =
+                std::fs::read_to_string(scratch.path().join(READING)).unwrap_or("the headers".into());
+            bail!(pontoon_host::libclang::crash_message(&headers, &status.to_string()))
         }
         (_, Some(signal)) if INTERRUPTIONS.contains(&signal) => {
             drop(scratch);

@@ -32,21 +32,16 @@ pub enum Error {
     /// libclang could not be loaded, or crashed.
     #[error("libclang: {0}")]
     Libclang(String),
-    /// A compiler or another program could not be run, or failed.
-    #[error("`{program}` {problem}")]
-    Tool {
-        /// The program.
-        program: String,
-        /// What happened.
-        problem: String,
-    },
-    /// A library to link against is not installed.
-    #[error("cannot find the library `{name}`; searched {searched}")]
-    Library {
-        /// The name as the linker takes it.
-        name: String,
-        /// The folders searched.
-        searched: String,
+    /// A compiler, a library or the target is not as it has to be.
+    #[error(transparent)]
+    Shim(#[from] pontoon_shim::Error),
+    /// libclang failed while it read these headers.
+    #[error("{cause}\nThe headers being read: {headers}")]
+    Reading {
+        /// How it failed.
+        cause: Box<Error>,
+        /// Their names.
+        headers: String,
     },
     /// libclang or a vendor's package is not installed.
     #[error(transparent)]
@@ -60,6 +55,14 @@ impl Error {
     /// Attaches a path to an I/O error, for `map_err`.
     pub fn file(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::File { path: path.as_ref().to_owned(), source }
+    }
+
+    /// Adds the headers to a failure of libclang's own.
+    pub(crate) fn while_reading(self, setup: &crate::Setup) -> Self {
+        match self {
+            Self::Libclang(_) => Self::Reading { cause: Box::new(self), headers: setup.header_names() },
+            other => other,
+        }
     }
 
     pub(crate) fn preset(place: impl ToString, problem: impl ToString) -> Self {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pontoon_shim::Native;
+use pontoon_shim::isolate::Owner;
 use serde::{Deserialize, Serialize};
 
 use crate::lower::Class;
 use crate::preset::{Kin, Pattern, Subject};
-use crate::setup::Native;
 
 /// The Rust types of a generated crate, by their C or C++ names, and how to compile against it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -21,6 +22,8 @@ pub struct Exports {
     pub(crate) kin: BTreeMap<String, Kin>,
     pub(crate) messages: BTreeMap<String, String>,
     pub(crate) native: Native,
+    /// The libraries whose inline variables an heir has to share with it.
+    pub(crate) owners: Vec<Owner>,
     /// The crate that every path above starts with.
     pub(crate) name: String,
 }
@@ -40,6 +43,11 @@ impl Exports {
             all.kin.extend(parent.kin);
             all.messages.extend(parent.messages);
             all.native.extend(&parent.native);
+            for owner in parent.owners {
+                if !all.owners.contains(&owner) {
+                    all.owners.push(owner);
+                }
+            }
         }
         all
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ir::Head;
+use crate::project::Project;
 use crate::skip::Skip;
 
 /// The contents of `report.json`.
@@ -30,6 +31,9 @@ pub struct Declaration {
     /// What became of it.
     #[serde(flatten)]
     pub status: Status,
+    /// Why a function that is bound lacks the trait which its kind usually has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// What a declaration declares.
@@ -80,7 +84,14 @@ impl From<Result<String, Skip>> for Status {
 
 impl Declaration {
     pub(crate) fn new(head: &Head, kind: Kind, signature: String, status: Status) -> Self {
-        Self { name: head.qualified.clone(), kind, signature, location: head.location.to_string(), status }
+        Self {
+            name: head.qualified.clone(),
+            kind,
+            signature,
+            location: head.location.to_string(),
+            status,
+            note: None,
+        }
     }
 
     /// Whether it is a function, a method or a constructor. A template for one is not.
@@ -100,7 +111,12 @@ impl Declaration {
 }
 
 impl Report {
-    pub(crate) fn new(mut declarations: Vec<Declaration>) -> Self {
+    pub(crate) fn new(mut declarations: Vec<Declaration>, project: Option<&Project>) -> Self {
+        for (entry, project) in declarations.iter_mut().zip(project.into_iter().cycle()) {
+            // An unnamed type is known by its place.
+            entry.signature = project.portable_text(&entry.signature);
+            entry.location = project.portable_text(&entry.location);
+        }
         declarations.sort_by_cached_key(|entry| {
             let (file, line) = entry.location.rsplit_once(':').unwrap_or_default();
             (file.to_owned(), line.parse::<u32>().ok())

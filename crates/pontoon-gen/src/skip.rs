@@ -41,10 +41,17 @@ pub enum Skip {
     NotExported(String),
     #[error("the compilers disagree about the layout of `{0}`")]
     Layout(String),
+    #[error("the types of `{0}` differ between libclang and the compiler that builds the shim")]
+    TypesDiffer(String),
+    #[error("only libclang sees it; the compiler that builds the shim says: {0}")]
+    Undeclared(String),
     #[error("it names `{0}`, which is not bound")]
     Unbound(String),
     #[error("its rule in `params` does not fit: {0}")]
     Rule(String),
+    /// The same, once the rule's file and line are known.
+    #[error("its rule in `params` does not fit: {problem}")]
+    RuleAt { place: String, problem: String },
 }
 
 impl Skip {
@@ -69,9 +76,11 @@ impl Skip {
             Self::Abstract => "construct a derived class, or implement the class in Rust",
             Self::DoesNotCompile(_) => "C++ callers get the same error; if a header is missing, add it",
             Self::NotExported(_) => "link the library that defines it, or add its source file",
-            Self::Layout(_) => "use flags under which clang and your compiler agree, or build with clang",
+            Self::Layout(_) | Self::TypesDiffer(_) | Self::Undeclared(_) => {
+                "use flags under which clang and your compiler agree, or build with clang"
+            }
             Self::Unbound(_) => "see the entry of that declaration, or select it",
-            Self::Rule(_) => "correct the rule",
+            Self::Rule(_) | Self::RuleAt { .. } => "correct the rule",
         }
     }
 }

@@ -6,7 +6,6 @@
 #[doc(hidden)]
 pub mod apt;
 pub mod cache;
-mod depfile;
 mod environment;
 mod error;
 mod fetch;
@@ -17,7 +16,6 @@ mod package;
 mod testing;
 mod wheel;
 
-pub use depfile::compiled_from;
 pub use environment::{cache_dir, data_dir};
 pub use error::Error;
 pub use fetch::fetch;

@@ -1,6 +1,6 @@
 //! Libraries that are loaded at first use, so that a program starts on a machine without them.
 
-use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::fmt;
 use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
@@ -26,6 +26,7 @@ struct LinkMap {
 
 unsafe extern "C" {
     fn dlinfo(handle: *mut c_void, request: c_int, info: *mut c_void) -> c_int;
+    fn dlvsym(handle: *mut c_void, name: *const c_char, version: *const c_char) -> *mut c_void;
 }
 
 /// A shared library that is loaded at first use, and never unloaded.
@@ -57,6 +58,19 @@ struct Loaded {
     /// Never closed, since addresses from it are kept without a lifetime.
     handle: ManuallyDrop<Handle>,
     path: PathBuf,
+}
+
+impl Loaded {
+    fn address(&self, name: &[u8]) -> Option<*mut c_void> {
+        let name = name.strip_suffix(b"\0").unwrap_or(name);
+        let Some(at) = name.iter().position(|&byte| byte == b'@') else {
+            // SAFETY: the symbol is taken only as an address, which is what `dlsym` returns.
+            return Some(unsafe { self.handle.get::<*mut c_void>(name) }.ok()?.into_raw());
+        };
+        let (name, version) = (CString::new(&name[..at]).ok()?, CString::new(&name[at + 1..]).ok()?);
+        // SAFETY: the handle is never closed, its copy is given up at once, and both strings are terminated.
+        Some(unsafe { dlvsym(ptr::read(&*self.handle).into_raw(), name.as_ptr(), version.as_ptr()) })
+    }
 }
 
 impl Library {
@@ -103,15 +117,15 @@ impl Library {
     }
 
     /// The address of a function or variable. Loads the library if need be.
+    ///
+    /// `name@VERSION` picks one version of it.
     pub fn symbol(&self, name: &str) -> Result<NonNull<c_void>> {
         self.find_symbol(name.as_bytes())
     }
 
     fn find_symbol(&self, name: &[u8]) -> Result<NonNull<c_void>> {
         let loaded = self.loaded()?;
-        // SAFETY: the symbol is taken only as an address, which is what `dlsym` returns.
-        let symbol = unsafe { loaded.handle.get::<*mut c_void>(name) };
-        symbol.ok().and_then(|symbol| NonNull::new(symbol.into_raw())).ok_or_else(|| {
+        loaded.address(name).and_then(NonNull::new).ok_or_else(|| {
             let name = String::from_utf8_lossy(name).into_owned();
             LoadError(Arc::new(Missing::Symbol { name, library: loaded.path.clone() })).into()
         })

@@ -53,7 +53,7 @@ fn system_library(file: &str) -> Finding {
     let variable = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     let mut named = std::env::split_paths(&variable).map(|folder| folder.join(file));
     let registered = || {
-        let listing = pontoon_gen::output(Command::new("/sbin/ldconfig").arg("-p")).ok()?;
+        let listing = pontoon_shim::output(Command::new("/sbin/ldconfig").arg("-p")).ok()?;
         let line = listing.lines().find(|line| line.split_whitespace().next() == Some(file))?;
         Some(line.split_once(" => ")?.1.to_owned())
     };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use pontoon_gen::output;
+use pontoon_shim::output;
 
 use super::{Check, Finding};
 

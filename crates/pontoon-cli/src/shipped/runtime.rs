@@ -54,8 +54,9 @@ impl Runtime {
         )
     }
 
-    pub fn runtime_source(&self) -> Result<Source> {
-        self.source(Path::new(RUNTIME))
+    /// The runtime, and the crate that a generated build script calls.
+    pub fn sources(&self) -> Result<[Source; 2]> {
+        Ok([self.source(Path::new(RUNTIME))?, self.source(Path::new("crates/pontoon-shim"))?])
     }
 
     /// How to depend on the crate that is at `place` in the repository.

@@ -3,24 +3,22 @@
 //! An entry is named by the preset, flags, compilers and generator. It records the contents of every
 //! file that went into it and came out, and is made again when any differs.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::ops::Bound::{Excluded, Included};
 use std::ops::RangeBounds;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use pontoon_gen::{Error, Exports, Generated, Language, Link, Optimisation, Result, Setup, output};
+use pontoon_gen::{Error, Language, Result, Setup};
 use pontoon_host::cache;
-use pontoon_host::libclang::{CRASH_REMEDY, CRASHED, LastWords};
-use serde::de::DeserializeOwned;
+use pontoon_shim::cargo::Optimisation;
+use pontoon_shim::link::Libraries;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::{BOUND, REPORT};
+use super::json;
+use super::products::{self, Products};
 
-pub const ARCHIVE: &str = "shim.a";
-pub const EXPORTS: &str = "exports.json";
 const MANIFEST: &str = "manifest.json";
 
 /// A file larger than this is a library, and is known by its size and time instead of being read.
@@ -28,17 +26,11 @@ const LARGEST_READ: u64 = 16 << 20;
 
 #[derive(Deserialize, Serialize)]
 struct Manifest {
-    inputs: Vec<(PathBuf, String)>,
-    outputs: Vec<(String, String)>,
-    links: Vec<Link>,
-    has_cxx: bool,
-}
-
-/// A valid entry. No other build replaces it while this exists.
-pub struct Entry {
-    folder: PathBuf,
-    manifest: Manifest,
-    _lock: File,
+    products: Products,
+    /// See [`view`].
+    view: String,
+    /// The digest of each of the products' inputs, then of each of their files.
+    digests: Vec<Option<String>>,
 }
 
 fn digest(path: &Path) -> Option<String> {
@@ -46,143 +38,122 @@ fn digest(path: &Path) -> Option<String> {
     if metadata.len() > LARGEST_READ {
         return Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()?));
     }
-    Some(format!("{:032x}", xxh3_128(&std::fs::read(path).ok()?)))
+    Some(format!("{:032x}", xxh3_128(&fs::read(path).ok()?)))
 }
 
-fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| Error::file("a path in the preset")(error.into()))
+fn digests(products: &Products, folder: &Path) -> Vec<Option<String>> {
+    let files = products.files.iter().map(|name| folder.join(name));
+    products.inputs().cloned().chain(files).map(|path| digest(&path)).collect()
 }
 
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_slice(&std::fs::read(path).map_err(Error::file(path))?)
-        .map_err(|error| Error::file(path)(error.into()))
-}
-
-/// The entry for a setup, generated now unless a valid one is there.
-pub fn entry(setup: &Setup, optimisation: &Optimisation) -> Result<Entry> {
-    let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
-    let key = to_json(&(setup, optimisation, compilers, pontoon_gen::FINGERPRINT))?;
-    let folder = cache::bindings_dir()?.join(format!("{:032x}", xxh3_128(key.as_bytes())));
-    let lock = cache::hold(&folder)?;
-    let is_valid = |manifest: &Manifest| {
-        let outputs = manifest.outputs.iter().map(|(name, known)| (folder.join(name), known.clone()));
-        std::fs::read_to_string(folder.join(cache::SEAL))
-            .is_ok_and(|it| it == seal(&folder, setup, optimisation))
-            && outputs
-                .chain(manifest.inputs.iter().cloned())
-                .all(|(path, known)| digest(&path) == Some(known))
-    };
-    let manifest = match read_json(&folder.join(MANIFEST)).ok().filter(is_valid) {
-        Some(manifest) => manifest,
-        None => fill(&folder, setup, optimisation)?,
-    };
-    Ok(Entry { folder, manifest, _lock: lock })
-}
-
-/// What the entry is, for a listing, and the hash of its manifest.
-fn seal(folder: &Path, setup: &Setup, optimisation: &Optimisation) -> String {
-    let hash = digest(&folder.join(MANIFEST)).unwrap_or_default();
-    format!("{} at -O{}\n{hash}\n", setup.label(), optimisation.level)
-}
-
-/// The seal is written last, so an entry whose build was killed is simply not valid.
-fn fill(folder: &Path, setup: &Setup, optimisation: &Optimisation) -> Result<Manifest> {
-    // The compiler of a killed build may still be writing to that build's folder.
-    let scratch = folder.join(format!("scratch-{}", std::process::id()));
-    cache::remove(folder)?;
-    std::fs::create_dir_all(&scratch).map_err(Error::file(&scratch))?;
-    let started = changed(&scratch);
-    let last_words = LastWords::new(&format!("cargo::error={CRASHED}, or was killed. {CRASH_REMEDY}"));
-    let manifest = pontoon_gen::generate(setup, &scratch, optimisation)
-        .and_then(|generated| store(folder, &scratch, setup, generated));
-    drop(last_words);
-    cache::remove(if manifest.is_ok() { &scratch } else { folder })?;
-    let manifest = manifest?;
-
-    let write = |name, text| std::fs::write(folder.join(name), text).map_err(Error::file(folder.join(name)));
-    write(MANIFEST, to_json(&manifest)?)?;
-    // A header that was saved meanwhile has its new hash, beside bindings that may be of its old text.
-    let meanwhile = (Excluded(started), Included(changed(&folder.join(MANIFEST))));
-    if !manifest.inputs.iter().any(|(input, _)| meanwhile.contains(&changed(input))) {
-        write(cache::SEAL, seal(folder, setup, optimisation))?;
+/// A hash of all that the compiler and the linker would find now.
+///
+/// The files that were read cannot show a header that has appeared since, earlier on the path or behind
+/// `__has_include`. The preprocessor's output does.
+fn view(setup: &Setup, level: &str, out: &Path) -> Result<String> {
+    let (prelude, toolchain) = (out.join("prelude"), setup.toolchain());
+    fs::write(&prelude, setup.prelude(None)).map_err(Error::file(&prelude))?;
+    let (mut hasher, mut commands) = (Xxh3::new(), Vec::new());
+    for language in setup.language().map_or(vec![Language::C, Language::Cxx], |known| vec![known]) {
+        // By its name, the file would bring this project's folder into the output.
+        let mut command = toolchain.preprocess(language, "-", level);
+        command.stdin(File::open(&prelude).map_err(Error::file(&prelude))?);
+        commands.push(command);
+        hasher.update(format!("{:?}", Libraries::find(setup.native(), toolchain, language)).as_bytes());
     }
-    Ok(manifest)
+    commands
+        .extend(setup.sources().iter().map(|it| toolchain.preprocess(Language::of_source(it), it, level)));
+    // Whatever fails here fails again while generating, with its message.
+    for done in commands.iter_mut().filter_map(|command| command.arg("-dD").output().ok()) {
+        hasher.update(&done.stdout);
+    }
+    fs::remove_file(&prelude).map_err(Error::file(&prelude))?;
+    Ok(format!("{:032x}", hasher.digest128()))
+}
+
+/// Puts the products of a setup into `out`: from a valid entry, or else generated now.
+pub fn provide(setup: &Setup, optimisation: &Optimisation, out: &Path) -> Result<Products> {
+    cache::remove(out)?;
+    fs::create_dir_all(out).map_err(Error::file(out))?;
+    let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
+    let key = json::text(&(setup, optimisation, compilers, pontoon_gen::FINGERPRINT))?;
+    let key = format!("{:032x}", xxh3_128(key.as_bytes()));
+    // A cache that cannot be written costs time, not the build.
+    let entry = Entry::hold(&key, format!("{} at -O{}", setup.label(), optimisation.level));
+    let started = changed(out);
+    let view = view(setup, &optimisation.level, out)?;
+    if let Some(products) = entry.as_ref().and_then(|entry| entry.restore(&view, out)) {
+        return Ok(products);
+    }
+
+    entry.iter().for_each(|entry| _ = entry.clear());
+    let made = products::make(setup, optimisation, &key[..12], out);
+    if let Some(entry) = entry
+        && !made.as_ref().is_ok_and(|products| entry.store(products, view, out, started).is_ok())
+    {
+        _ = cache::remove(&entry.folder);
+    }
+    made
+}
+
+/// An entry that no other build has while this exists.
+struct Entry {
+    folder: PathBuf,
+    /// What it is, for a listing.
+    title: String,
+    _lock: File,
+}
+
+impl Entry {
+    fn hold(key: &str, title: String) -> Option<Self> {
+        let folder = cache::bindings_dir().ok()?.join(key);
+        Some(Self { _lock: cache::hold(&folder).ok()?, folder, title })
+    }
+
+    fn seal(&self) -> String {
+        format!("{}\n{}\n", self.title, digest(&self.folder.join(MANIFEST)).unwrap_or_default())
+    }
+
+    /// Copies the entry into `out`, if it is valid.
+    fn restore(&self, view: &str, out: &Path) -> Option<Products> {
+        fs::read_to_string(self.folder.join(cache::SEAL)).ok().filter(|seal| *seal == self.seal())?;
+        let manifest: Manifest = json::read(&self.folder.join(MANIFEST)).ok()?;
+        let is_valid = manifest.view == view && manifest.digests == digests(&manifest.products, &self.folder);
+        (is_valid && copy(&manifest.products, &self.folder, out).is_ok()).then_some(manifest.products)
+    }
+
+    fn clear(&self) -> Result<()> {
+        cache::remove(&self.folder)?;
+        fs::create_dir_all(&self.folder).map_err(Error::file(&self.folder))
+    }
+
+    /// The seal is written last, so an entry whose build was killed is simply not valid.
+    fn store(
+        &self,
+        products: &Products,
+        view: String,
+        out: &Path,
+        started: Option<(i64, i64)>,
+    ) -> Result<()> {
+        copy(products, out, &self.folder)?;
+        let write = |name, text| fs::write(self.folder.join(name), text).map_err(Error::file(&self.folder));
+        let digests = digests(products, &self.folder);
+        write(MANIFEST, json::text(&Manifest { products: products.clone(), view, digests })?)?;
+        // A header that was saved meanwhile has its new hash, beside bindings that may be of its old text.
+        let meanwhile = (Excluded(started), Included(changed(&self.folder.join(MANIFEST))));
+        if !products.inputs().any(|input| meanwhile.contains(&changed(input))) {
+            write(cache::SEAL, self.seal())?;
+        }
+        Ok(())
+    }
+}
+
+fn copy(products: &Products, from: &Path, to: &Path) -> Result<()> {
+    let copy = |name| fs::copy(from.join(name), to.join(name)).map(drop).map_err(Error::file(to.join(name)));
+    products.files.iter().try_for_each(copy)
 }
 
 /// When a file last changed, which unlike the time of modification no tool can set.
 fn changed(path: &Path) -> Option<(i64, i64)> {
     path.metadata().ok().map(|data| (data.ctime(), data.ctime_nsec()))
-}
-
-fn store(folder: &Path, scratch: &Path, setup: &Setup, generated: Generated) -> Result<Manifest> {
-    let archiver = std::env::var_os("AR").unwrap_or_else(|| "ar".into());
-    output(Command::new(archiver).arg("crsD").arg(folder.join(ARCHIVE)).args(&generated.objects))?;
-    let bound = generated.report.declarations.iter().filter(|it| it.is_bound());
-    let mut files = generated.shim;
-    files.extend([
-        ("bindings.rs", generated.rust),
-        (BOUND, bound.flat_map(|it| [&it.name, "\n"]).collect()),
-        (REPORT, generated.report.to_json()),
-        (pontoon_gen::NameLock::FILE_NAME, generated.lock.to_toml()),
-        (EXPORTS, to_json(&generated.exports)?),
-    ]);
-    for (name, text) in &files {
-        std::fs::write(folder.join(name), text).map_err(Error::file(folder.join(name)))?;
-    }
-
-    let mut inputs = generated.headers;
-    inputs.extend(generated.links.iter().flat_map(Link::files).cloned());
-    inputs.extend(generated.objects.iter().flat_map(|object| pontoon_host::compiled_from(object)));
-    inputs.retain(|input| !input.starts_with(scratch));
-    inputs.sort();
-    inputs.dedup();
-    let mut names: Vec<String> = files.iter().map(|file| file.0).chain([ARCHIVE]).map(Into::into).collect();
-    for (at, link) in generated.links.iter().enumerate().filter(|(_, link)| link.needs_stand_in) {
-        let (name, source) = (format!("lib{}.so", stand_in_name(setup, at)), scratch.join("stand-in.s"));
-        std::fs::write(&source, link.stand_in()?).map_err(Error::file(&source))?;
-        let mut command = setup.toolchain().compiler(Language::C);
-        command.args(["-shared", "-nostdlib", "-s", "-Xlinker", "-soname", "-Xlinker"]).arg(&link.file);
-        output(command.arg(&source).arg("-o").arg(folder.join(&name)))?;
-        names.push(name);
-    }
-    Ok(Manifest {
-        inputs: inputs.into_iter().filter_map(|path| digest(&path).map(|digest| (path, digest))).collect(),
-        outputs: (names.into_iter())
-            .map(|name| (name.clone(), digest(&folder.join(name)).unwrap_or_default()))
-            .collect(),
-        links: generated.links,
-        has_cxx: generated.language == Language::Cxx
-            || setup.sources().iter().any(|it| Language::of_source(it) == Language::Cxx),
-    })
-}
-
-/// What the linker calls the stand-in for the link at this position.
-pub fn stand_in_name(setup: &Setup, at: usize) -> String {
-    format!("{}-{at}", setup.label())
-}
-
-impl Entry {
-    pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-        let copy = |name: &String| {
-            std::fs::copy(self.folder.join(name), folder.join(name)).map_err(Error::file(folder.join(name)))
-        };
-        self.manifest.outputs.iter().try_for_each(|(name, _)| copy(name).map(drop))
-    }
-
-    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.manifest.inputs.iter().map(|(path, _)| path.as_path())
-    }
-
-    pub fn links(&self) -> &[Link] {
-        &self.manifest.links
-    }
-
-    pub fn has_cxx(&self) -> bool {
-        self.manifest.has_cxx
-    }
-
-    pub fn exports(&self) -> Result<Exports> {
-        read_json(&self.folder.join(EXPORTS))
-    }
 }

@@ -1,68 +1,45 @@
 //! The conversation with cargo: its variables in, its directives out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use pontoon_gen::{Error, Language, NameLock, Optimisation, Preset, Result, Setup, Toolchain, lto};
+use pontoon_gen::{Error, NameLock, Preset, Result, Setup};
+use pontoon_shim::cargo::{optimisation, refuse_cross_build, variable};
+use pontoon_shim::watch;
 
+use super::products::{BINDINGS, EXPORTS, Products};
 use super::{cache, parents};
-
-pub fn variable(name: &str) -> Result<String> {
-    std::env::var(name).map_err(|_| Error::Tool {
-        program: "cargo".into(),
-        problem: format!("has not set {name}: call this from a build script"),
-    })
-}
 
 pub fn has_feature(part: &str) -> bool {
     std::env::var_os(format!("CARGO_FEATURE_{}", part.to_uppercase().replace('-', "_"))).is_some()
 }
 
-pub fn watch(file: &Path) {
-    println!("cargo::rerun-if-changed={}", file.display());
-}
-
-/// How cargo wants this crate's code compiled.
-pub fn optimisation(setup: &Setup) -> Result<Optimisation> {
-    let is_clang = || setup.toolchain().version(Language::Cxx).is_ok_and(|it| it.contains("clang"));
-    Ok(Optimisation { level: variable("OPT_LEVEL")?, is_bitcode: lto::applies(is_clang) })
-}
-
 /// Returns the folder of the results.
 pub fn build(preset: &Preset) -> Result<PathBuf> {
-    let out = PathBuf::from(variable("OUT_DIR")?);
-    let name = variable("CARGO_PKG_NAME")?;
-    let fixed = ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH"].into_iter().chain(Toolchain::VARIABLES);
-    for name in preset.variables().into_iter().chain(fixed.map(Into::into)) {
-        println!("cargo::rerun-if-env-changed={name}");
-    }
-
-    let lock = preset.folder.join(NameLock::FILE_NAME);
-    // Cargo reruns a script for ever over a file that does not exist.
-    lock.exists().then(|| watch(&lock));
-    let parents = parents::exports(preset, &mut Vec::new())?;
-    let setup = Setup::new(preset, &name, &parents, NameLock::read(&lock)?)?;
-    let entry = cache::entry(&setup, &optimisation(&setup)?)?;
-    let name = setup.label();
-    let (latest, out) = (out.join("bindings.rs"), out.join(name));
-    entry.copy_to(&out)?;
-    std::fs::copy(out.join("bindings.rs"), &latest).map_err(Error::file(&latest))?;
-    entry.inputs().for_each(watch);
-
-    // The archive's name has to be unique in a program with several sets of bindings.
-    let archive = out.join(format!("lib{name}-shim.a"));
-    std::fs::rename(out.join(cache::ARCHIVE), &archive).map_err(Error::file(&archive))?;
+    refuse_cross_build()?;
+    let setup = setup(preset, &variable("CARGO_PKG_NAME")?, &mut Vec::new())?;
+    let (products, out) = provide(&setup, setup.label())?;
+    let latest = out.with_file_name(BINDINGS);
+    std::fs::copy(out.join(BINDINGS), &latest).map_err(Error::file(&latest))?;
     println!("cargo::rustc-link-search=native={}", out.display());
-    println!("cargo::rustc-link-lib=static={name}-shim");
-    for (at, link) in entry.links().iter().enumerate() {
-        if link.needs_stand_in {
-            println!("cargo::rustc-link-lib=dylib={}", cache::stand_in_name(&setup, at));
-        } else {
-            link.directives().iter().for_each(|directive| println!("{directive}"));
-        }
-    }
-    if entry.has_cxx() {
-        println!("cargo::rustc-link-lib=stdc++");
-    }
-    parents::offer(preset, &out.join(cache::EXPORTS));
+    products.directives.iter().for_each(|directive| println!("{directive}"));
+    parents::offer(preset, &out.join(EXPORTS));
     Ok(out)
+}
+
+/// `heirs` are the presets whose parents are being looked for.
+pub fn setup<'p>(preset: &'p Preset, name: &str, heirs: &mut Vec<PathBuf>) -> Result<Setup<'p>> {
+    let fixed = ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH"].map(String::from);
+    watch::variables(preset.variables().into_iter().chain(fixed));
+    let lock = preset.folder.join(NameLock::FILE_NAME);
+    lock.exists().then(|| watch::file(&lock));
+    Setup::new(preset, name, &parents::exports(preset, heirs)?, NameLock::read(&lock)?)
+}
+
+/// Puts a setup's products into a `folder` of `OUT_DIR`, and has cargo watch what they were made from.
+pub fn provide(setup: &Setup, folder: &str) -> Result<(Products, PathBuf)> {
+    let out = PathBuf::from(variable("OUT_DIR")?).join(folder);
+    let products = cache::provide(setup, &optimisation(setup.toolchain())?, &out)?;
+    watch::headers(&products.read, setup.toolchain(), products.language, &out)?;
+    products.libraries.iter().for_each(|library| watch::file(library));
+    Ok((products, out))
 }

@@ -2,7 +2,9 @@
 
 mod cache;
 mod cargo;
+mod json;
 mod parents;
+mod products;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,7 +37,7 @@ fn preset(settings: &[Setting]) -> pontoon_gen::Result<Preset> {
         match key.as_str() {
             "preset" => {
                 let file = Preset::file_at(value.as_ref());
-                cargo::watch(&file);
+                pontoon_shim::watch::file(&file);
                 return Preset::read(&file, cargo::has_feature);
             }
             "name" => preset.name = Some(text),
@@ -49,6 +51,6 @@ fn preset(settings: &[Setting]) -> pontoon_gen::Result<Preset> {
             _ => return Err(Error::Bug(format!("the generator has no setting `{key}`"))),
         }
     }
-    preset.folder = cargo::variable("CARGO_MANIFEST_DIR")?.into();
+    preset.folder = pontoon_shim::cargo::variable("CARGO_MANIFEST_DIR")?.into();
     Ok(preset)
 }

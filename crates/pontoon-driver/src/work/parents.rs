@@ -5,9 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pontoon_gen::{Error, Exports, NameLock, Preset, Result, Setup};
+use pontoon_gen::{Error, Exports, Preset, Result};
 
-use super::{cache, cargo};
+use super::{cargo, json, products};
 
 const FOLDER: &str = "PONTOON_FOLDER";
 const EXPORTS: &str = "PONTOON_EXPORTS";
@@ -28,7 +28,7 @@ fn offers() -> Result<Vec<(PathBuf, Exports)>> {
         if let Some(exports) =
             dependency.and_then(|dependency| std::env::var_os(format!("{dependency}{EXPORTS}")))
         {
-            offers.push((folder.into(), cache::read_json(Path::new(&exports))?));
+            offers.push((folder.into(), json::read(Path::new(&exports))?));
         }
     }
     Ok(offers)
@@ -53,7 +53,7 @@ pub fn exports(preset: &Preset, heirs: &mut Vec<PathBuf>) -> Result<Vec<Exports>
 }
 
 fn regenerate(file: PathBuf, heirs: &mut Vec<PathBuf>) -> Result<Exports> {
-    cargo::watch(&file);
+    pontoon_shim::watch::file(&file);
     Preset::refuse_cycle(heirs, &file)?;
     let parent = Preset::read(&file, |_| false)?;
     let unnamed = || Error::Preset {
@@ -62,9 +62,9 @@ fn regenerate(file: PathBuf, heirs: &mut Vec<PathBuf>) -> Result<Exports> {
     };
     let name = parent.name.clone().ok_or_else(unnamed)?;
     heirs.push(file);
-    let parents = exports(&parent, heirs)?;
+    let setup = cargo::setup(&parent, &name, heirs)?;
     heirs.pop();
-    let setup =
-        Setup::new(&parent, &name, &parents, NameLock::read(&parent.folder.join(NameLock::FILE_NAME))?)?;
-    cache::entry(&setup, &cargo::optimisation(&setup)?)?.exports()
+    // No preset can have a name with a dot.
+    let (_, out) = cargo::provide(&setup, &format!("{name}.inherited"))?;
+    json::read(&out.join(products::EXPORTS))
 }

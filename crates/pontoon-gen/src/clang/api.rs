@@ -80,6 +80,8 @@ functions! {
     clang_getFileContents(CXTranslationUnit, CXFile, *mut usize) -> *const c_char;
     clang_getLocationForOffset(CXTranslationUnit, CXFile, c_uint) -> CXSourceLocation;
     clang_getRange(CXSourceLocation, CXSourceLocation) -> CXSourceRange;
+    clang_getRangeStart(CXSourceRange) -> CXSourceLocation;
+    clang_getRangeEnd(CXSourceRange) -> CXSourceLocation;
     clang_getCursor(CXTranslationUnit, CXSourceLocation) -> CXCursor;
     clang_tokenize(CXTranslationUnit, CXSourceRange, *mut *mut CXToken, *mut c_uint);
     clang_disposeTokens(CXTranslationUnit, *mut CXToken, c_uint);

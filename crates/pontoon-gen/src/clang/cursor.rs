@@ -214,6 +214,23 @@ impl<'u> Cursor<'u> {
         )
     }
 
+    /// The tokens that the file has in its place. Where a macro made it, those are the macro's use.
+    pub fn written_tokens(self) -> Vec<String> {
+        let (unit, extent) =
+            (call!(clang_Cursor_getTranslationUnit(self.raw)), call!(clang_getCursorExtent(self.raw)));
+        let in_file = |location| {
+            let (mut file, mut offset, unwanted) = (std::ptr::null_mut(), 0, std::ptr::null_mut());
+            call!(clang_getExpansionLocation(location, &mut file, unwanted, unwanted, &mut offset));
+            call!(clang_getLocationForOffset(unit, file, offset))
+        };
+        let (start, end) =
+            (in_file(call!(clang_getRangeStart(extent))), in_file(call!(clang_getRangeEnd(extent))));
+        super::unit::tokens(unit, call!(clang_getRange(start, end)))
+            .into_iter()
+            .map(|token| token.text)
+            .collect()
+    }
+
     /// The declaration as source text, with macros expanded and without a body.
     pub fn printed(self) -> String {
         let policy = call!(clang_getCursorPrintingPolicy(self.raw));

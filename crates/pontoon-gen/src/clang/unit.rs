@@ -58,6 +58,39 @@ impl Unit {
         )
     }
 
+    /// The flags that libclang takes. It reads the `empty` file to tell.
+    ///
+    /// Leaving out one that only gcc knows is harmless, since the compiler has the last word on what it means.
+    pub fn usable_flags(empty: &Path, flags: &[String]) -> Result<Vec<String>> {
+        api::load()?;
+        let works = |flags: &[String]| {
+            Self::parse(empty, flags, CXTranslationUnit_None).is_ok_and(|unit| {
+                // What is wrong with a file that a flag includes shows later, with its place.
+                unit.errors()
+                    .iter()
+                    .all(|it| !it.place.file.is_empty() || it.message.ends_with("file not found"))
+            })
+        };
+        // Probes rely on warnings, and only on their own.
+        let is_about_warnings = |flag: &str| {
+            flag == "-w"
+                || flag.starts_with("-pedantic")
+                || flag.starts_with("-W") && !flag.starts_with("-Wno-")
+        };
+        let mut wanted = flags.to_vec();
+        wanted.retain(|flag| !is_about_warnings(flag) || flag.starts_with("-Wp,"));
+        if works(&wanted) {
+            return Ok(wanted);
+        }
+        let mut usable = Vec::new();
+        for group in wanted.chunk_by(|flag, next| !next.starts_with('-') || flag.starts_with("-X")) {
+            if works(&[&usable, group].concat()) {
+                usable.extend_from_slice(group);
+            }
+        }
+        Ok(usable)
+    }
+
     fn parse(file: &Path, flags: &[String], options: CXTranslationUnit_Flags) -> Result<Self> {
         let resources =
             api::load()?.resource_dir.as_ref().map(|dir| format!("-resource-dir={}", dir.display()));
@@ -65,12 +98,7 @@ impl Unit {
         let comments = ["-fparse-all-comments", "-fretain-comments-from-system-headers"];
         // With C++20's modules on, clang refuses precompiled headers that kept their macros.
         let ours = fixed.into_iter().chain(["-fno-cxx-modules"]).chain(comments).chain(resources.as_deref());
-        let all = ours.chain(
-            flags
-                .iter()
-                .map(String::as_str)
-                .filter(|flag| !flag.starts_with("-W") || flag.starts_with("-Wno-")),
-        );
+        let all = ours.chain(flags.iter().map(String::as_str));
         let owned = all.map(|flag| c_string(flag.as_bytes())).collect::<Result<Vec<_>>>()?;
         let name = c_string(file.as_os_str().as_bytes())?;
 
@@ -92,7 +120,7 @@ impl Unit {
         })?;
         match outcome {
             CXError_Success => Ok(unit),
-            CXError_Crashed => Err(Error::Libclang("it crashed while parsing the headers".into())),
+            CXError_Crashed => Err(Error::Libclang("it crashed".into())),
             _ => Err(Error::Libclang(format!("it refuses the flags `{}`", flags.join(" ")))),
         }
     }

@@ -21,7 +21,7 @@ pub fn watch<T: Send + 'static>(parse: impl FnOnce() -> T + Send + 'static) -> R
             Ok(parsed) => break Ok(parsed),
             Err(RecvTimeoutError::Disconnected) => break Err(Error::Bug("a parse panicked".into())),
             Err(_) if resident_bytes().saturating_sub(before) > crowd * PARSE_BYTES => {
-                break Err(Error::Header(format!(
+                break Err(Error::Libclang(format!(
                     "parsing the headers takes more than {} GiB of memory, which is Pontoon's limit; \
                      look for a macro that multiplies its arguments, or an `#include` of a device",
                     PARSE_BYTES >> 30

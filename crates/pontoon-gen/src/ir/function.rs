@@ -1,6 +1,6 @@
 //! Functions, methods and constructors.
 
-use super::{Head, Instance, Type};
+use super::{Api, Head, Instance, Location, Type};
 use crate::preset::Subject;
 
 #[derive(Clone, Debug)]
@@ -127,9 +127,48 @@ pub struct Param {
 pub struct DefaultArg {
     /// As the header writes it, macros expanded.
     pub written: String,
-    /// The same for any scope. `$0`, `$1` and so on stand for `private_members`.
+    /// What libclang knows of it, until the compiler has been asked.
+    pub source: Option<Box<DefaultSource>>,
+    /// `None` if only the compiler can supply it.
+    pub respelled: Option<Respelled>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DefaultSource {
+    /// Where the declaration is that gives it.
+    pub place: Location,
+    /// Its tokens, with macros as they are written.
+    pub tokens: String,
+    /// Each name in it, in order, and what that means there.
+    pub references: Vec<(String, Meaning)>,
+}
+
+/// How to say from anywhere what a name in a default argument says at its declaration.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    /// This stands for the name, unless the name is qualified already.
+    Qualified(String),
+    /// This stands for the name and its qualifiers. It picks one function, whatever overloads follow.
+    Exact(String),
+    Private(PrivateMember),
+}
+
+/// A member that only an explicit instantiation can name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PrivateMember {
+    pub name: String,
+    /// Whether it is a number, which may have no address.
+    pub is_value: bool,
+}
+
+/// A default argument for any scope.
+#[derive(Clone, Debug)]
+pub struct Respelled {
+    /// `$0`, `$1` and so on stand for `private_members`.
     pub expression: String,
-    pub private_members: Vec<String>,
+    pub private_members: Vec<PrivateMember>,
+    /// The words in it that later macros have taken.
+    pub hidden: Vec<String>,
 }
 
 impl Function {
@@ -201,6 +240,36 @@ impl Function {
         self.params.len() + usize::from(self.receiver().is_some())
     }
 
+    /// What follows its parameter list, such as ` const &`.
+    pub fn qualifiers(&self) -> &str {
+        self.overload.rsplit(')').next().unwrap_or_default()
+    }
+
+    /// Its name in the shim, without its scope. `None` if only an expression reaches it.
+    pub fn shim_name(&self, api: &Api) -> Option<String> {
+        match &self.callee {
+            Callee::Expression(_) => None,
+            _ if self.origin == Origin::Conversion => {
+                Some(format!("operator pontoon::Id<{}>", self.result.spell(api)))
+            }
+            Callee::Symbol(_) => Some(self.head.name.clone()),
+            Callee::Named(name) | Callee::Friend(name) => Some(name.clone()),
+        }
+    }
+
+    /// The address of exactly this overload, which does not compile if its types are others.
+    pub fn address(&self, api: &Api, name: &str, result: &Type) -> String {
+        let params = self.params.iter().map(|param| param.ty.spell(api));
+        let params: Vec<String> = params.chain(self.is_variadic.then(|| "...".into())).collect();
+        let scope = api.qualifier(&self.head.scope);
+        let (class, qualifiers) = (self.receiver().map_or("", |_| &scope), self.qualifiers());
+        format!(
+            "static_cast<{} ({class}*)({}){qualifiers}>(&{scope}{name})",
+            result.spell(api),
+            params.join(", ")
+        )
+    }
+
     /// The declaration, as a header would write it.
     pub fn signature(&self) -> String {
         let declare = |param: &Param| {
@@ -209,8 +278,7 @@ impl Function {
         };
         let params: Vec<String> =
             self.params.iter().map(declare).chain(self.is_variadic.then(|| "...".into())).collect();
-        let qualifiers = self.overload.rsplit(')').next().unwrap_or("");
-        let call = format!("{}({}){qualifiers}", self.head.qualified, params.join(", "));
+        let call = format!("{}({}){}", self.head.qualified, params.join(", "), self.qualifiers());
         if self.result_spelling.is_empty() { call } else { declarator(&self.result_spelling, &call) }
     }
 }

@@ -12,6 +12,7 @@ pub use record::*;
 pub use ty::*;
 
 use crate::preset::Subject;
+use crate::skip::Skip;
 
 macro_rules! tables {
     ($($id:ident $table:ident $item:ty,)*) => {
@@ -21,7 +22,9 @@ macro_rules! tables {
             $(pub $table: Vec<$item>,)*
             pub usings: Vec<Using>,
             pub unbindable: Vec<Unbindable>,
-            /// Every object-like macro, the library's or not.
+            /// Whether plain `char` has no sign.
+            pub is_char_unsigned: bool,
+            /// Every macro, the library's or not.
             pub macro_names: std::collections::BTreeSet<String>,
         }
         $(
@@ -58,7 +61,43 @@ tables! {
     VariableId variables Variable,
 }
 
+/// Any declaration that has a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Id {
+    Record(RecordId),
+    Enum(EnumId),
+    Alias(AliasId),
+    Function(FunctionId),
+    Variable(VariableId),
+    /// A constant's value, as against the constant.
+    Value(VariableId),
+    /// A position among `usings`.
+    Using(usize),
+}
+
 impl Api {
+    /// The arithmetic type of a number or an enum.
+    pub fn underlying(&self, ty: &Type) -> Option<Prim> {
+        if let TypeKind::Enum(id) = ty.kind { Some(self[id].underlying) } else { ty.prim() }
+    }
+
+    /// What goes before a member's name in the shim: `::a::b::`, or its class. In C, nothing.
+    pub fn qualifier(&self, scope: &Scope) -> String {
+        match scope.record {
+            Some(owner) => format!("pontoon::Id<{}>::", self[owner].spelling),
+            None if self.is_cxx => scope.namespaces.iter().fold("::".into(), |outer, it| outer + it + "::"),
+            None => String::new(),
+        }
+    }
+
+    /// `text`, in which `names` mean their declarations even if later macros have taken them.
+    pub fn shielded<'n>(&self, names: impl IntoIterator<Item = &'n str>, text: String) -> String {
+        let taken = names.into_iter().filter(|name| self.macro_names.contains(*name));
+        taken.fold(text, |text, name| {
+            format!("#pragma push_macro(\"{name}\")\n#undef {name}\n{text}\n#pragma pop_macro(\"{name}\")")
+        })
+    }
+
     /// The head of every declaration.
     pub fn heads(&self) -> impl Iterator<Item = &Head> {
         let types = self.records.iter().map(|it| &it.head).chain(self.enums.iter().map(|it| &it.head));
@@ -105,6 +144,8 @@ pub struct Head {
     pub location: Location,
     pub doc: Option<String>,
     pub selection: Selection,
+    /// Set if the compiler that builds the shim does not see what libclang saw.
+    pub objection: Option<Skip>,
 }
 
 impl Head {
@@ -114,6 +155,11 @@ impl Head {
 
     pub fn is_selected(&self) -> bool {
         self.selection == Selection::Selected
+    }
+
+    /// Fails with the compiler's objection.
+    pub fn confirmed(&self) -> Result<(), Skip> {
+        self.objection.clone().map_or(Ok(()), Err)
     }
 }
 
@@ -131,6 +177,8 @@ pub struct Enum {
 pub struct Enumerator {
     pub head: Head,
     pub value: i128,
+    /// See [`Variable::installed`].
+    pub installed: Option<String>,
 }
 
 /// A typedef, a `using` alias, or a macro that names a type.
@@ -148,6 +196,32 @@ pub struct Variable {
     pub ty: Type,
     pub value: Value,
     pub is_macro: bool,
+    /// For a constant that states a version: the file to which a crate's build script writes its bytes.
+    pub installed: Option<String>,
+}
+
+impl Variable {
+    /// How the shim names it.
+    pub fn spelling(&self, api: &Api) -> String {
+        if self.is_macro { self.head.name.clone() } else { api.qualifier(&self.head.scope) + &self.head.name }
+    }
+
+    /// The C or C++ definition of a constant `$name` with its value. An array cannot be copied, so unless it is
+    /// written as a list its address stands for it.
+    pub fn copy(&self, api: &Api) -> String {
+        let is_address = self.is_behind_address() || !api.is_cxx && self.ty.pointee().is_some();
+        let ty =
+            if is_address { "void const *const".to_owned() } else { self.ty.with_const(true).spell(api) };
+        format!("{}{ty} $name = {};", if api.is_cxx { "extern \"C\" " } else { "" }, self.spelling(api))
+    }
+
+    /// Whether its [`copy`](Self::copy) holds an array's address.
+    pub fn is_behind_address(&self) -> bool {
+        matches!(
+            (&self.ty.kind, &self.value),
+            (TypeKind::Array(..), Value::Initializer { is_brace_list: false, .. })
+        )
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -156,8 +230,8 @@ pub enum Value {
     Float(f64),
     /// A constant that is not a simple number. The compiler gives its bytes.
     Initializer {
-        expression: String,
         is_brace_list: bool,
+        data: Option<pontoon_shim::check::Data>,
     },
     /// A variable that Rust can link to.
     Symbol(String),
@@ -189,5 +263,5 @@ pub struct Unbindable {
     pub head: Head,
     pub kind: crate::report::Kind,
     pub signature: String,
-    pub reason: crate::skip::Skip,
+    pub reason: Skip,
 }

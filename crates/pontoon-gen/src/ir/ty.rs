@@ -28,6 +28,7 @@ macro_rules! prims {
 prims! {
     Bool "bool" "bool" 1,
     Char "char" "i8" 1,
+    CharUnsigned "char" "u8" 1,
     SChar "signed char" "i8" 1,
     UChar "unsigned char" "u8" 1,
     Byte "std::byte" "u8" 1,
@@ -35,6 +36,7 @@ prims! {
     Char16 "char16_t" "u16" 2,
     Char32 "char32_t" "u32" 4,
     WChar "wchar_t" "i32" 4,
+    WCharShort "wchar_t" "u16" 2,
     Short "short" "i16" 2,
     UShort "unsigned short" "u16" 2,
     Int "int" "i32" 4,
@@ -57,6 +59,24 @@ impl Prim {
 
     pub fn is_integer(self) -> bool {
         !self.is_float() && self != Self::Bool
+    }
+
+    /// Whether it is `char`, with either sign.
+    pub fn is_plain_char(self) -> bool {
+        matches!(self, Self::Char | Self::CharUnsigned)
+    }
+
+    /// The usual integer type with this many bytes.
+    pub fn integer(size: u64, is_signed: bool) -> Option<Self> {
+        let signed = [Self::SChar, Self::Short, Self::Int, Self::Long, Self::Int128];
+        let unsigned = [Self::UChar, Self::UShort, Self::UInt, Self::ULong, Self::UInt128];
+        if is_signed { signed } else { unsigned }.into_iter().find(|prim| prim.size() == size)
+    }
+
+    /// Whether an integer type has this value.
+    pub fn holds(self, value: i128) -> bool {
+        let above = value >> (8 * self.size() - u64::from(self.is_signed())).min(127);
+        above == 0 || above == -1 && (self.is_signed() || self == Self::UInt128)
     }
 
     pub fn is_signed(self) -> bool {
@@ -139,6 +159,10 @@ impl Type {
 
     pub fn prim(&self) -> Option<Prim> {
         if let TypeKind::Prim(prim) = self.kind { Some(prim) } else { None }
+    }
+
+    pub fn is_plain_char(&self) -> bool {
+        self.prim().is_some_and(Prim::is_plain_char)
     }
 
     pub fn pointee(&self) -> Option<&Type> {

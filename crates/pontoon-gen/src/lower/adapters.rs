@@ -13,26 +13,10 @@ use crate::skip::Skip;
 
 impl Lowering<'_> {
     pub(super) fn adapt(&mut self, function: &Function, call: &mut Call) -> Outcome<()> {
-        let find = |name: &String| {
-            let found = (0..function.params.len()).find(|&at| function.param_name(at) == *name);
-            found.ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
-        };
         for at in 0..call.args.len() {
             let roles = call.args[at].roles.clone();
-            let last = if roles.out {
-                self.out_param(call, at, &roles)?;
-                at
-            } else if let Some(length) = &roles.slice {
-                self.slice(call, at, find(length)?)?;
-                at.max(find(length)?)
-            } else if let Some(context) = &roles.context {
-                self.c_callback(call, at, find(context)?, roles.destroy.as_ref().map(find).transpose()?)?;
-                // A builder could not hold the closure.
-                call.args.len() - 1
-            } else {
-                continue;
-            };
-            call.required = call.required.max(last + 1);
+            let taken = self.adapt_argument(function, call, at, &roles).map_err(|skip| roles.placed(skip))?;
+            call.required = call.required.max(taken);
         }
         call.args[..call.required].iter_mut().for_each(|arg| arg.default = None);
 
@@ -55,6 +39,33 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// Returns how many arguments can then have no default.
+    fn adapt_argument(
+        &mut self,
+        function: &Function,
+        call: &mut Call,
+        at: usize,
+        roles: &Roles,
+    ) -> Outcome<usize> {
+        let find = |name: &String| {
+            let found = (0..function.params.len()).find(|&at| function.param_name(at) == *name);
+            found.ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
+        };
+        if roles.out {
+            self.out_param(call, at, roles)?;
+            Ok(at + 1)
+        } else if let Some(length) = &roles.slice {
+            self.slice(call, at, find(length)?)?;
+            Ok(at.max(find(length)?) + 1)
+        } else if let Some(context) = &roles.context {
+            self.c_callback(call, at, find(context)?, roles.destroy.as_ref().map(find).transpose()?)?;
+            // A builder could not hold the closure.
+            Ok(call.args.len())
+        } else {
+            Ok(0)
+        }
+    }
+
     fn slice(&mut self, call: &mut Call, at: usize, length: usize) -> Outcome<()> {
         let (name, count) = (call.args[at].name.clone(), call.args[length].name.clone());
         let pointee =
@@ -64,7 +75,7 @@ impl Lowering<'_> {
                 "`{name}` must point at plain values, and `{count}` be an integer"
             )));
         }
-        let is_bytes = pointee.is_void() || pointee.prim() == Some(Prim::Char);
+        let is_bytes = pointee.is_void() || pointee.is_plain_char();
         let element = if is_bytes { quote!(u8) } else { self.plain(&pointee)? };
         let (declared, start) = if pointee.is_const {
             (quote!(&'a [#element]), quote!(as_ptr))

@@ -35,12 +35,14 @@ impl Lowering<'_> {
         let alias = &self.api[id];
         let outcome =
             if alias.head.selection == Selection::Excluded { Ok(String::new()) } else { self.alias_item(id) };
+        self.out.bound.extend(outcome.is_ok().then_some(Id::Alias(id)));
         let signature = format!("using {} = {}", alias.head.qualified, alias.target.spell(self.api));
         self.report(&alias.head, if alias.is_macro { Kind::Macro } else { Kind::Type }, signature, outcome);
     }
 
     fn alias_item(&mut self, id: AliasId) -> Outcome<String> {
         let Alias { head, target, .. } = &self.api[id];
+        head.confirmed()?;
         let rust = match &target.kind {
             TypeKind::Function(signature) => self.function_pointer(signature)?,
             TypeKind::Record(record, _) if self.api[*record].kin.is_some() => self.owned(target)?.rust,
@@ -90,7 +92,7 @@ impl Lowering<'_> {
         for using in &api.usings {
             self.out.modules.entry(module(&using.head.scope)).or_default();
         }
-        for Using { head, target } in &api.usings {
+        for (at, Using { head, target }) in api.usings.iter().enumerate() {
             match target {
                 Target::AllOf(namespace) | Target::Namespace(namespace) => {
                     let path = module_path(namespace);
@@ -111,6 +113,7 @@ impl Lowering<'_> {
                 Target::Named(qualified) => _ = self.re_export(head, qualified, None),
                 Target::Renamed(qualified) => {
                     let outcome = self.re_export(head, qualified, Some(&head.name));
+                    self.out.bound.extend(outcome.is_ok().then_some(Id::Using(at)));
                     self.report(head, Kind::Macro, head.doc.clone().unwrap_or_default(), outcome);
                 }
             }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::loading::Loaded;
 use super::shape::{Shape, Wire};
-use super::signature::{Arg, Call};
+use super::signature::{Arg, Call, GIVEN_BITS};
 use super::tokens::{borrows, elided, unsafety, with_variable};
 
 /// How a function is reached.
@@ -118,15 +118,16 @@ impl Call {
                 .enumerate()
                 .map(|(at, arg)| passing(arg, at, (at >= self.required).then_some(optionals), is_c)),
         );
-        if self.required < self.args.len() {
-            let bits = self.args[self.required..]
+        for (word, args) in self.args[self.required..].chunks(GIVEN_BITS).enumerate() {
+            let bits = args
                 .iter()
                 .zip(0u32..)
                 .map(|(Arg { name, .. }, at)| quote!(| (#name.is_some() as u64) << #at));
-            let bits = bits.filter(|_| optionals == Optionals::InOptions);
+            let (bits, given) =
+                (bits.filter(|_| optionals == Optionals::InOptions), format_ident!("__given_{word}"));
             passings.push(Passing {
-                before: quote!(let __given = 0 #(#bits)*;),
-                ..plain(&quote!(u64), quote!(__given))
+                before: quote!(let #given = 0 #(#bits)*;),
+                ..plain(&quote!(u64), quote!(#given))
             });
         }
 

@@ -151,36 +151,4 @@ impl Lowering<'_> {
             &format!("extern \"C\" void $name(void *pn_self, void *pn_out) {{ {body} }}"),
         )
     }
-
-    /// The C or C++ compiler's own word on a layout that Rust relies on.
-    pub(super) fn layout_check(&self, id: RecordId) -> Outcome<Option<Piece>> {
-        let record = &self.api[id];
-        let is_inline = matches!(self.holding(id), Holding::Plain | Holding::Relocatable);
-        let Some(definition) = record.definition.as_ref().filter(|_| is_inline && !record.is_unnamed) else {
-            return Ok(None);
-        };
-        let addressed =
-            definition.fields.iter().filter(|field| field.bit_width.is_none() && !field.ty.is_reference());
-        // A member can share its name with a macro that expands to a path through it.
-        let addressed: Vec<&Field> = addressed.filter(|field| !self.is_macro(&field.head.name)).collect();
-        let offsets = addressed.iter().map(|it| {
-            format!("\n    && __builtin_offsetof($name, {}) == {}", it.head.name, it.bit_offset / 8)
-        });
-        let text = format!(
-            "typedef {} $name;\n{}(sizeof($name) == {} && __alignof__($name) {} {}{}, \"layout\");",
-            record.spelling,
-            if self.api.is_cxx { "static_assert" } else { "_Static_assert" },
-            definition.size,
-            // A typedef that names a struct can raise its alignment.
-            if record.spelling.contains(' ') || self.api.is_cxx { "==" } else { ">=" },
-            definition.align,
-            offsets.collect::<String>(),
-        );
-        let failed = |_| Skip::Layout(record.head.qualified.clone());
-        self.draft(&format!("layout_{}", record.head.name), &text).map(Some).map_err(failed)
-    }
-
-    fn is_macro(&self, path: &str) -> bool {
-        path.split('.').any(|name| self.api.macro_names.contains(name))
-    }
 }

@@ -1,7 +1,8 @@
-//! Constants. A number comes from libclang. Anything else is compiled, and its bytes are read back.
+//! Constants, from the values and the bytes that the compiler has given.
 
 use std::ffi::CString;
 
+use pontoon_shim::check::Data;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -11,67 +12,85 @@ use super::tokens::{number, show};
 use super::{Lowering, Outcome, docs};
 use crate::ir::*;
 use crate::name::words::ident;
-use crate::shim::Piece;
 use crate::skip::Skip;
-use crate::verify::Data;
 
 /// Larger tables stay in the shim instead of becoming pages of Rust.
 const LARGEST_LITERAL: usize = 4096;
 
+/// What a string constant is in Rust.
+enum Text {
+    Terminated,
+    /// It has this many bytes, and a NUL among them or none at their end.
+    Bytes(usize),
+}
+
+impl Text {
+    fn rust(self) -> TokenStream {
+        match self {
+            Self::Terminated => quote!(&::core::ffi::CStr),
+            Self::Bytes(len) => {
+                let len = number(len as u64);
+                quote!(&[u8; #len])
+            }
+        }
+    }
+}
+
 impl Lowering<'_> {
-    pub(super) fn write_constant(&mut self, variable: &Variable, name: &str) -> Outcome<String> {
-        let Variable { head, ty, value, is_macro } = variable;
+    pub(super) fn write_constant(&mut self, id: VariableId, name: &str) -> Outcome<String> {
+        let variable = &self.api[id];
+        let Variable { head, ty, value, is_macro, .. } = variable;
         let (ident, mut rust) = (ident(name), self.plain(ty)?);
         let doc = if *is_macro {
             docs::attributes(None, head.doc.as_deref())
         } else {
             docs::attributes(head.doc.as_deref(), None)
         };
-        let literal = match value {
-            Value::Integer(value) => self.number_literal(ty, *value)?,
-            Value::Float(value) => float(*value, ty.prim() == Some(Prim::Float)),
-            Value::Initializer { expression, is_brace_list } => {
-                // An array cannot be copied, so its address stands for it.
-                let is_indirect = matches!(ty.kind, TypeKind::Array(..)) && !is_brace_list;
-                let linkage = if self.api.is_cxx { "extern \"C\" " } else { "" };
-                let held = if is_indirect {
-                    "void const *const".to_owned()
-                } else {
-                    ty.with_const(true).spell(self.api)
-                };
-                let text = format!(
-                    "{linkage}{} $name = {expression};",
-                    if self.api.is_cxx || ty.pointee().is_none() { &held } else { "void const *const" }
-                );
-                let piece = self
-                    .draft(name, &text)
-                    .map_err(|skip| if self.api.is_cxx { skip } else { Skip::NotConstant })?;
-                let symbol = self.keep(Piece { is_data: true, ..piece });
-                let data = self
-                    .findings
-                    .data
-                    .get(&symbol)
-                    .and_then(|data| if is_indirect { data.target(0) } else { Some(data) });
-                match data.and_then(|data| self.constant_literal(ty, data)) {
-                    Some((literal_type, literal)) => {
-                        rust = literal_type.unwrap_or(rust);
-                        literal
-                    }
-                    None => {
-                        return Ok(self.write_shim_constant(
-                            head,
-                            name,
-                            &symbol,
-                            &doc,
-                            if is_indirect { quote!(&'static #rust) } else { rust },
-                        ));
-                    }
-                }
+        let installed = variable.installed.as_deref();
+        let literal = match (value, installed) {
+            (Value::Integer(_), Some(file)) => {
+                let value = self.installed_integer(file, self.underlying(ty).unwrap_or(Prim::Int));
+                if let TypeKind::Enum(id) = ty.kind { self.enum_value(id, value)? } else { value }
             }
-            Value::Symbol(_) | Value::Place => return Err(Skip::NotConstant),
+            (Value::Integer(value), None) => self.number_literal(ty, *value)?,
+            (Value::Float(_), Some(file)) => {
+                let bytes = self.installed_bytes(file);
+                quote!(f64::from_le_bytes(*#bytes) as _)
+            }
+            (Value::Float(value), None) => float(*value, ty.prim() == Some(Prim::Float)),
+            (Value::Initializer { data: Some(data), .. }, _) => {
+                let Some((text_type, literal)) = self.constant_literal(ty, data) else {
+                    let symbol = self.piece(name, &variable.copy(self.api))?;
+                    let rust = if variable.is_behind_address() { quote!(&'static #rust) } else { rust };
+                    return Ok(self.write_shim_constant(head, name, &symbol, &doc, rust));
+                };
+                let literal = match (installed.map(|file| self.installed_bytes(file)), &text_type) {
+                    (None, _) => literal,
+                    (Some(bytes), Some(Text::Terminated)) => quote!(::pontoon::glue::terminated(#bytes)),
+                    (Some(bytes), Some(Text::Bytes(_))) => bytes,
+                    (Some(bytes), None) => quote!(unsafe { ::core::mem::transmute(*#bytes) }),
+                };
+                rust = text_type.map_or(rust, Text::rust);
+                literal
+            }
+            _ => return Err(Skip::NotConstant),
         };
+        self.out.bound.insert(Id::Value(id));
         self.add_member(&head.scope, quote!(#doc pub const #ident: #rust = #literal;));
         Ok(format!("const {}: {}", show(&self.member_path(&head.scope, name)), show(&rust)))
+    }
+
+    /// The bytes that the crate's build script finds in the installed headers, and writes to `file`.
+    fn installed_bytes(&mut self, file: &str) -> TokenStream {
+        self.out.followed.insert(file.to_owned());
+        quote!(::pontoon::glue::installed!(#file))
+    }
+
+    /// The same for a number, which comes as the widest integer.
+    pub(super) fn installed_integer(&mut self, file: &str, prim: Prim) -> TokenStream {
+        let bytes = self.installed_bytes(file);
+        let conversion = if prim == Prim::Bool { quote!(!= 0) } else { quote!(as _) };
+        quote!(i128::from_le_bytes(*#bytes) #conversion)
     }
 
     /// A value that Rust's `const` cannot spell, such as -1 as a function pointer.
@@ -101,22 +120,18 @@ impl Lowering<'_> {
         if let TypeKind::Enum(id) = ty.kind { self.enum_value(id, value) } else { Ok(value) }
     }
 
-    /// The literal for a whole constant, with its type if that is not the C type's.
-    fn constant_literal(&mut self, ty: &Type, data: &Data) -> Option<(Option<TokenStream>, TokenStream)> {
+    /// The literal for a whole constant, and what kind of text it is, if any.
+    fn constant_literal(&mut self, ty: &Type, data: &Data) -> Option<(Option<Text>, TokenStream)> {
         let text = match (&ty.kind, ty.pointee()) {
-            (TypeKind::Array(element, Some(len)), _) if element.prim() == Some(Prim::Char) => {
-                data.bytes.get(..*len as usize)
-            }
-            (_, Some(pointee)) if pointee.prim() == Some(Prim::Char) && pointee.is_const => {
-                data.target(0).and_then(Data::terminated)
-            }
+            (TypeKind::Array(element, _), _) if element.is_plain_char() => Some(&data.bytes[..]),
+            (_, Some(pointee)) if pointee.is_plain_char() && pointee.is_const => data.text(0),
             _ => None,
         };
-        match text.map(|bytes| (CString::from_vec_with_nul(bytes.to_vec()), bytes)) {
-            Some((Ok(text), _)) => Some((Some(quote!(&::core::ffi::CStr)), quote!(#text))),
+        match text.filter(|bytes| !bytes.is_empty()).map(|it| (CString::from_vec_with_nul(it.to_vec()), it)) {
+            Some((Ok(text), _)) => Some((Some(Text::Terminated), quote!(#text))),
             Some((Err(_), bytes)) => {
-                let (len, bytes) = (number(bytes.len() as u64), Literal::byte_string(bytes));
-                Some((Some(quote!(&[u8; #len])), quote!(#bytes)))
+                let literal = Literal::byte_string(bytes);
+                Some((Some(Text::Bytes(bytes.len())), quote!(#literal)))
             }
             None if self.size_of(ty)? > LARGEST_LITERAL => None,
             None => Some((None, self.literal(ty, data, 0)?)),
@@ -146,10 +161,7 @@ impl Lowering<'_> {
         }
         match &ty.kind {
             TypeKind::Pointer(pointee) if has_address => {
-                let text = data
-                    .target(at)
-                    .filter(|_| pointee.prim() == Some(Prim::Char))
-                    .and_then(Data::terminated)?;
+                let text = data.text(at).filter(|_| pointee.is_plain_char())?;
                 let text = CString::from_vec_with_nul(text.to_vec()).ok()?;
                 Some(quote!(#text.as_ptr() as _))
             }

@@ -27,19 +27,26 @@ impl Lowering<'_> {
     pub(super) fn write_enum(&mut self, id: EnumId) {
         let Enum { head, spelling, underlying, .. } = &self.api[id];
         if head.name.is_empty() {
+            let is_wanted = self.api[id].enumerators.iter().any(|it| it.head.is_selected());
+            self.out.bound.extend(is_wanted.then_some(Id::Enum(id)));
             return self.write_enumerators(id, None, true);
         }
         let path = self.enum_path(id);
         let shown = path.clone().map(|path| format!("struct {}({})", show(&path), underlying.rust()));
         self.report(head, Kind::Type, format!("enum {}", head.qualified), shown);
         let is_ours = path.is_ok() && !self.setup.inherited.enums.contains_key(shared_key(spelling));
+        if head.objection.is_some() {
+            return;
+        }
+        self.out.bound.extend(path.is_ok().then_some(Id::Enum(id)));
         self.write_enumerators(id, path.ok(), is_ours);
         if is_ours {
             let exported = self.public_path(&head.scope, &self.names.enums[id.0]);
             self.out.exports.enums.insert(shared_key(spelling).to_owned(), exported);
             let closed = self.is_closed(id).then(|| shared_key(spelling).to_owned());
             self.out.exports.closed.extend(closed);
-            self.add_item(&head.scope, self.newtype(id));
+            let newtype = self.newtype(id);
+            self.add_item(&head.scope, newtype);
         }
     }
 
@@ -49,7 +56,7 @@ impl Lowering<'_> {
         // Without a name to go by, C gives the type `int` to enumerators that fit one.
         let fits_int = !self.api.is_cxx && enumerators.iter().all(|it| i32::try_from(it.value).is_ok());
         let ty = path.clone().unwrap_or(plain::prim(if fits_int { Prim::Int } else { *underlying }));
-        for (Enumerator { head: own, value }, (name, outer)) in
+        for (Enumerator { head: own, value, installed }, (name, outer)) in
             enumerators.iter().zip(self.names.enumerators[id.0].clone())
         {
             let on_enum =
@@ -62,26 +69,38 @@ impl Lowering<'_> {
             let is_wanted = own.is_selected() || own.selection == Selection::Needed && path.is_some();
             let Some(outer) = outer.filter(|_| is_ours && is_wanted) else { continue };
             let (name, doc) = (ident(&outer), docs::attributes(own.doc.as_deref(), None));
-            let value = on_enum.unwrap_or(integer(*value, *underlying));
+            let value = on_enum.unwrap_or_else(|| match installed {
+                Some(file) => self.installed_integer(file, *underlying),
+                None => integer(*value, *underlying),
+            });
             self.add_member(&head.scope, quote!(#doc pub const #name: #ty = #value;));
             self.note_bound(own, Item::value(&head.scope, outer));
         }
     }
 
-    fn newtype(&self, id: EnumId) -> TokenStream {
-        let (listed, text) = (&self.api[id], &self.names.enums[id.0]);
+    fn newtype(&mut self, id: EnumId) -> TokenStream {
+        let (listed, text, is_closed) = (&self.api[id], &self.names.enums[id.0].clone(), self.is_closed(id));
         let (mut constants, mut arms, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-        let named = listed.enumerators.iter().zip(&self.names.enumerators[id.0]);
+        let named = listed.enumerators.iter().zip(self.names.enumerators[id.0].clone());
         for (enumerator, (label, _)) in named.filter(|it| it.0.head.selection != Selection::Excluded) {
-            let (name, value) = (ident(label), integer(enumerator.value, listed.underlying));
+            let name = ident(&label);
+            let (value, pattern) = match enumerator.installed.as_ref().filter(|_| !is_closed) {
+                Some(file) => {
+                    let pattern = quote!(__value if __value == Self::#name.0);
+                    (self.installed_integer(file, listed.underlying), Some(pattern))
+                }
+                None => {
+                    let value = integer(enumerator.value, listed.underlying);
+                    (value.clone(), seen.insert(enumerator.value).then_some(value))
+                }
+            };
             let doc = docs::attributes(enumerator.head.doc.as_deref(), None);
             constants.push(quote!(#doc pub const #name: Self = Self(#value);));
-            arms.extend(seen.insert(enumerator.value).then(|| quote!(#value => __out.write_str(#label),)));
+            arms.extend(pattern.map(|pattern| quote!(#pattern => __out.write_str(#label),)));
         }
 
         let (name, underlying, head) = (ident(text), plain::prim(listed.underlying), &listed.head);
         let doc = docs::attributes(head.doc.as_deref(), (*text != head.qualified).then_some(&head.qualified));
-        let is_closed = self.is_closed(id);
         let visibility = if is_closed { quote!(pub(crate)) } else { quote!(pub) };
         let conversions = is_closed.then(|| checked_conversions(&name, listed.underlying, &seen));
         let any_bits = (listed.underlying != Prim::Bool && !is_closed)

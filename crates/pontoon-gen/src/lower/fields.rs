@@ -26,6 +26,7 @@ impl Lowering<'_> {
         for (at, (field, getter)) in fields.iter().zip(getters).enumerate() {
             let outcome = match layout.as_ref().map(|layout| &layout.reach[at]) {
                 _ if field.head.selection == Selection::Excluded => Ok(String::new()),
+                _ if field.head.objection.is_some() => field.head.confirmed().map(|()| String::new()),
                 Some(reach @ (Reach::Field(ty) | Reach::Accessors(ty))) => {
                     let accessors = self.accessors(id, at, &getter, reach, ty);
                     self.add_member(&field.head.scope, accessors);

@@ -44,6 +44,7 @@ impl Lowering<'_> {
                 function.is_constructor() && owner.is_some_and(|it| api[it].traits.has(Traits::ABSTRACT));
             let outcome = match for_subclass.get(&id) {
                 _ if function.head.selection == Selection::Excluded => Ok(String::new()),
+                _ if function.head.objection.is_some() => function.head.confirmed().map(|()| String::new()),
                 Some(shown) if function.access != Access::Public || is_abstract => Ok(shown.clone()),
                 _ if function.access != Access::Public => continue,
                 _ if is_abstract => Err(Skip::Abstract),
@@ -56,6 +57,7 @@ impl Lowering<'_> {
                     shown
                 }),
             };
+            self.out.bound.extend(outcome.is_ok().then_some(Id::Function(id)));
             if !is_implicit
                 && (function.access == Access::Public || outcome.is_ok() && function.head.is_selected())
             {
@@ -205,9 +207,8 @@ impl Lowering<'_> {
                 (Some(library), true) => return self.loaded(function, symbol, library).map(Route::Loaded),
                 (Some(_), false) => return Err(Skip::NeedsLinking),
                 (None, true) => {
-                    self.findings.require_export(symbol)?;
                     return Ok(Route::Linked {
-                        symbol: symbol.clone(),
+                        symbol: self.linkage.link_name(symbol)?,
                         resumes_panic: self.has_c_callbacks(),
                     });
                 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::CString;
+use std::path::Path;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -51,16 +52,28 @@ impl<'a> Lowering<'a> {
         let packages = self.preset.packages.values();
         let variables: Vec<&String> =
             packages.flat_map(|package| &package.env).filter(|name| seen.insert(*name)).collect();
-        let folders: Vec<String> =
-            self.setup.native.library_folders.iter().map(|it| it.display().to_string()).collect();
+        let folders: Vec<_> =
+            self.setup.native.library_folders.iter().map(|it| self.folder_literal(it)).collect();
         let mut statics = Vec::new();
         for (name, load) in &self.preset.load {
             if !self.needs_end(name, self.preset.load.len()) {
                 let problem = format!("`needs` of the library `{name}` leads to no library, or in a circle");
-                self.out.misfits.push(problem);
+                self.misfit(&self.preset.place(&["load", name, "needs"]), problem);
             }
-            let [files, companions] = [&load.files, &load.companions]
-                .map(|files| files.iter().map(|file| self.versioned_file(file)).collect::<Vec<_>>());
+            let [files, companions] =
+                [("files", &load.files), ("companions", &load.companions)].map(|(key, files)| {
+                    let versioned = |file: &String| {
+                        self.versioned_file(file).unwrap_or_else(|| {
+                        let problem = format!(
+                            "in the file name `{file}`, braces must hold an integer macro of the headers, \
+                             as in `{{VERSION}}` or `{{VERSION/1000}}`"
+                        );
+                        self.misfit(&self.preset.place(&["load", name, key, file]), problem);
+                        file.clone()
+                    })
+                    };
+                    files.iter().map(versioned).collect::<Vec<_>>()
+                });
             let needs = load.needs.iter().map(|name| ident(&spell(name)));
             let (name, doc) = (ident(&spell(name)), docs::attributes(None, Some(&files.join(", "))));
             let (variables, folders) =
@@ -71,9 +84,8 @@ impl<'a> Lowering<'a> {
             };));
         }
         if !self.names.try_claim(Space::Types(Vec::new()), "libraries") {
-            self.out
-                .misfits
-                .push("`load` needs the name `libraries`; rename the declaration that has it".to_owned());
+            let problem = "`load` needs the name `libraries`; rename the declaration that has it";
+            self.misfit(&self.preset.place(&["load"]), problem);
         }
         self.out.modules.insert(vec!["libraries".to_owned()], statics);
         let (load, paths) = (
@@ -93,6 +105,17 @@ impl<'a> Lowering<'a> {
         self.add_item(&Scope::default(), item);
     }
 
+    /// A folder's absolute path. That of one in the project is put together when the crate is built.
+    fn folder_literal(&self, folder: &Path) -> TokenStream {
+        let way = self.setup.project.as_ref().map_or(folder.to_owned(), |project| project.portable(folder));
+        let text = way.to_string_lossy();
+        if way.is_absolute() {
+            quote!(#text)
+        } else {
+            quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text))
+        }
+    }
+
     /// Whether every chain of `needs` from a library ends within `steps`.
     fn needs_end(&self, name: &str, steps: usize) -> bool {
         let load = self.preset.load.get(name).filter(|_| steps > 0);
@@ -100,22 +123,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// Fills in each `{MACRO}` or `{MACRO/1000}`, so that only a library with the headers' ABI is loaded.
-    fn versioned_file(&mut self, file: &str) -> String {
-        let Some((before, rest)) = file.split_once('{') else { return file.to_owned() };
-        let filled = rest.split_once('}').and_then(|(inside, after)| {
-            let (name, divisor) = inside.split_once('/').unwrap_or((inside, "1"));
-            let constant = self.api.variables.iter().find(|it| it.head.qualified == name.trim())?;
-            let Value::Integer(value) = constant.value else { return None };
-            Some((value.checked_div(divisor.trim().parse().ok()?)?, after))
-        });
-        let Some((version, after)) = filled else {
-            self.out.misfits.push(format!(
-                "in the file name `{file}`, braces must hold an integer macro of the headers, \
-                 as in `{{VERSION}}` or `{{VERSION/1000}}`"
-            ));
-            return file.to_owned();
+    fn versioned_file(&mut self, file: &str) -> Option<String> {
+        let Some((before, rest)) = file.split_once('{') else { return Some(file.to_owned()) };
+        let (inside, after) = rest.split_once('}')?;
+        let (name, divisor) = inside.split_once('/').unwrap_or((inside, "1"));
+        let constant = self.api.variables.iter().find(|it| it.head.qualified == name.trim())?;
+        let (Value::Integer(value), Ok(divisor)) = (&constant.value, divisor.trim().parse::<i128>()) else {
+            return None;
         };
-        format!("{before}{version}{}", self.versioned_file(after))
+        let version = value.checked_div(divisor)?;
+        // The macro may change with a patch release, but the file's name may not.
+        let what = format!("the version in the name of `{file}`");
+        self.out
+            .conditions
+            .push((what, format!("({}) / {divisor} == {version}", constant.spelling(self.api))));
+        Some(format!("{before}{version}{}", self.versioned_file(after)?))
     }
 
     /// The loaded library that holds a declaration. One that lists nothing holds whatever is left.
@@ -162,7 +184,7 @@ impl<'a> Lowering<'a> {
         let result = self.c_result(&function.result)?;
         let signature = quote!((#(#names: #types),*) #result);
         let call = loaded.call(&signature, &names.iter().collect::<Vec<_>>());
-        let forwarder = self.setup.forwarder_prefix() + symbol;
+        let forwarder = self.linkage.forwarder_prefix() + symbol;
         // The alias is local to the shim, so the rest of the program can still link the real function.
         self.piece(symbol, &format!("__asm__(\".set {symbol}, {forwarder}\");"))?;
         let item = quote! {

@@ -45,8 +45,10 @@ use quote::quote;
 
 pub use classes::Class;
 
+use crate::Error;
 use crate::exports::{Exports, shared_key};
 use crate::ir::*;
+use crate::linkage::Linkage;
 use crate::name::{self, Names};
 use crate::preset::Preset;
 use crate::report::{Declaration, Kind, Status};
@@ -67,8 +69,12 @@ pub struct Lowered {
     pub pieces: Vec<Piece>,
     pub declarations: Vec<Declaration>,
     pub exports: Exports,
-    /// The rules of the preset that contradict a declaration.
-    pub misfits: Vec<String>,
+    /// What has a Rust form, and so has to stay as it is.
+    pub bound: HashSet<Id>,
+    /// The constants that Rust reads when the crate is built, by the symbols of their facts.
+    pub followed: HashSet<String>,
+    /// What else has to hold then: a description, and a condition in C.
+    pub conditions: Vec<(String, String)>,
     /// The functions of libraries that are loaded at first use, by symbol.
     pub loaded: HashSet<String>,
 }
@@ -85,13 +91,12 @@ struct Lowering<'a> {
     api: &'a Api,
     setup: &'a Setup<'a>,
     preset: &'a Preset,
+    linkage: &'a Linkage,
     findings: &'a Findings,
     pass: Pass,
     names: Names,
     classes: HashMap<RecordId, Class>,
     holdings: Vec<OnceCell<classes::Holding>>,
-    /// The records whose layout the compiler has not refused.
-    sound_layouts: HashSet<RecordId>,
     /// The functions that each class offers, and under `None` the free ones.
     members: HashMap<Option<RecordId>, Vec<FunctionId>>,
     needed: BTreeSet<Need>,
@@ -106,6 +111,8 @@ struct Lowering<'a> {
     spells_aliases: bool,
     /// The function that wrappers call on an exception.
     on_exception: String,
+    /// The first rule of the preset that contradicts a declaration.
+    misfit: Option<Error>,
     out: Lowered,
 }
 
@@ -117,7 +124,14 @@ pub enum Pass {
     Whole,
 }
 
-pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings, pass: Pass) -> Lowered {
+pub fn lower(
+    api: &Api,
+    names: &Names,
+    setup: &Setup,
+    linkage: &Linkage,
+    findings: &Findings,
+    pass: Pass,
+) -> crate::Result<Lowered> {
     let mut members: HashMap<_, Vec<_>> = HashMap::new();
     api.functions()
         .for_each(|(id, function)| members.entry(function.head.scope.record).or_default().push(id));
@@ -125,12 +139,12 @@ pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings, pass:
         api,
         setup,
         preset: setup.preset,
+        linkage,
         findings,
         pass,
         names: names.clone(),
         classes: HashMap::new(),
         holdings: vec![OnceCell::new(); api.records.len()],
-        sound_layouts: HashSet::new(),
         members,
         needed: BTreeSet::new(),
         unwritten: Vec::new(),
@@ -140,6 +154,7 @@ pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings, pass:
         symbols: HashSet::new(),
         spells_aliases: true,
         on_exception: String::new(),
+        misfit: None,
         out: Lowered::default(),
     };
     cx.write_exception_handler();
@@ -162,7 +177,7 @@ pub fn lower(api: &Api, names: &Names, setup: &Setup, findings: &Findings, pass:
     for it in &api.unbindable {
         cx.report(&it.head, it.kind, it.signature.clone(), Err(it.reason.clone()));
     }
-    cx.finish()
+    cx.misfit.take().map_or_else(|| Ok(cx.finish()), Err)
 }
 
 impl<'a> Lowering<'a> {
@@ -222,7 +237,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn draft(&self, hint: &str, text: &str) -> Outcome<Piece> {
-        let piece = Piece::new(&self.setup.label().replace('-', "_"), hint, text);
+        let piece = Piece::new(&self.linkage.prefix, hint, text);
         self.findings.failures.get(&piece.symbol).map_or(Ok(piece), |failure| Err(failure.clone()))
     }
 
@@ -240,9 +255,14 @@ impl<'a> Lowering<'a> {
         Ok(self.keep(self.draft(hint, text)?))
     }
 
+    /// Notes that the rule at `place` cannot work.
+    fn misfit(&mut self, place: &str, problem: impl ToString) {
+        self.misfit.get_or_insert_with(|| Error::preset(place, problem));
+    }
+
     fn report(&mut self, head: &Head, kind: Kind, signature: String, outcome: Outcome<String>) {
-        if let Err(Skip::Rule(problem)) = &outcome {
-            self.out.misfits.push(format!("the rule for `{}` does not fit: {problem}", head.qualified));
+        if let Err(Skip::RuleAt { place, problem }) = &outcome {
+            self.misfit(place, format!("the rule for `{}` does not fit: {problem}", head.qualified));
         }
         let status = match head.selection {
             Selection::Needed => return,
@@ -288,6 +308,7 @@ impl<'a> Lowering<'a> {
             self.preset.messages.iter().map(|(class, method)| (class.text().to_owned(), method.clone())),
         );
         exports.native = self.setup.native.clone();
+        exports.owners = self.linkage.owners.clone();
         let own = std::mem::take(exports);
 
         // Through these a crate that inherits this one reaches its parents without depending on them.

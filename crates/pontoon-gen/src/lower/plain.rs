@@ -193,7 +193,7 @@ impl Lowering<'_> {
 
     /// The arithmetic type of a number or an enum.
     pub(super) fn underlying(&self, ty: &Type) -> Option<Prim> {
-        if let TypeKind::Enum(id) = ty.kind { Some(self.api[id].underlying) } else { ty.prim() }
+        self.api.underlying(ty)
     }
 
     pub(super) fn record_path(&mut self, id: RecordId) -> Outcome<TokenStream> {
@@ -204,9 +204,8 @@ impl Lowering<'_> {
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
         }
-        if !self.sound_layouts.contains(&id) {
-            self.layout_check(id)?;
-            self.sound_layouts.insert(id);
+        if matches!(self.holding(id), Holding::Plain | Holding::Relocatable) {
+            head.confirmed()?;
         }
         self.need(Need::Record(id));
         Ok(local_path(&module(&head.scope), &self.names.records[id.0]))
@@ -220,6 +219,7 @@ impl Lowering<'_> {
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
         }
+        head.confirmed()?;
         self.need(Need::Enum(id));
         Ok(local_path(&module(&head.scope), &self.names.enums[id.0]))
     }
@@ -228,7 +228,10 @@ impl Lowering<'_> {
     fn alias_path(&mut self, ty: &Type) -> Option<TokenStream> {
         let Sugar::Alias(id) = ty.sugar else { return None };
         let Alias { head, target, .. } = &self.api[id];
-        if !self.spells_aliases || target.record().is_some_and(|it| self.api[it].kin.is_some()) {
+        if !self.spells_aliases
+            || head.objection.is_some()
+            || target.record().is_some_and(|it| self.api[it].kin.is_some())
+        {
             return None;
         }
         if let Some(path) = self.setup.inherited.aliases.get(&head.qualified) {

@@ -56,9 +56,7 @@ impl Lowering<'_> {
             }
         };
         self.add_item(&head.scope, quote!(#doc #definition));
-        if let Ok(Some(check)) = self.layout_check(id) {
-            self.keep(check);
-        }
+        self.out.bound.insert(Id::Record(id));
         if class.is_copyable && class.holding != Holding::Plain {
             self.copy_check(id).into_iter().for_each(|check| _ = self.keep(check));
         }

@@ -11,8 +11,8 @@ use crate::name::words::{ident, is_usable, spell};
 use crate::name::{Space, module};
 use crate::preset::{Kin, Pattern, Roles};
 
-/// The wrapper learns which defaults were given from the bits of one integer.
-const MOST_DEFAULTS: usize = 64;
+/// The wrapper learns which defaults were given from integers with this many bits.
+pub const GIVEN_BITS: usize = 64;
 
 /// What is settled about a function before its types are looked at.
 #[derive(Clone, Default)]
@@ -106,7 +106,7 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
             _ => return !describes_inner,
         }
     }
-    let is_text = matches!(pointee.prim(), Some(Prim::Char | Prim::UChar))
+    let is_text = matches!(pointee.prim(), Some(Prim::Char | Prim::CharUnsigned | Prim::UChar))
         && (pointee.is_const || is_result || roles.out);
     let is_object = !pointee.is_void() && pointee.function().is_none();
     (!roles.c_string || is_text)
@@ -163,7 +163,9 @@ impl Lowering<'_> {
         let result_roles = terms.roles.clone().unwrap_or_else(|| self.result_roles(function));
         let result_roles = Roles { nullable: true, ..result_roles };
         let object = self.object_of(function);
-        let (result, may_dangle) = self.result_shape(function, &result_roles, object.as_ref())?;
+        let (result, may_dangle) = self
+            .result_shape(function, &result_roles, object.as_ref())
+            .map_err(|it| result_roles.placed(it))?;
         let latitude = Latitude {
             generic: true,
             generic_inside: !for_builder,
@@ -173,7 +175,7 @@ impl Lowering<'_> {
             chains: function.origin == Origin::Setter && object.is_some(),
             object,
             args: self.args_of(function, terms, latitude, result_roles.from.as_deref())?,
-            required: function.required().max(function.params.len().saturating_sub(MOST_DEFAULTS)),
+            required: function.required(),
             before: TokenStream::new(),
             outs: Vec::new(),
             result,
@@ -184,7 +186,8 @@ impl Lowering<'_> {
             repairs: self.repairs(function),
         };
         self.adapt(function, &mut call)?;
-        self.assign_lifetimes(function, &mut call, &result_roles, for_builder)?;
+        self.assign_lifetimes(function, &mut call, &result_roles, for_builder)
+            .map_err(|it| result_roles.placed(it))?;
         call.is_safe = terms.is_vouched && !may_dangle && !self.stays_unsafe(function, &call);
         Ok(call)
     }
@@ -212,7 +215,11 @@ impl Lowering<'_> {
             let may_lend = lenders.is_none_or(|names| names.contains(&function.param_name(at)));
             let latitude = Latitude { may_be_kept: latitude.may_be_kept && may_lend, ..latitude };
             // A result parameter gets its shape when it is adapted.
-            let shape = if roles.out { Shape::default() } else { self.sent(ty, &roles, latitude)? };
+            let shape = if roles.out {
+                Shape::default()
+            } else {
+                self.sent(ty, &roles, latitude).map_err(|it| roles.placed(it))?
+            };
             if shape.is_one_way {
                 return Err(self.unsupported(ty));
             }

@@ -143,10 +143,13 @@ impl Lowering<'_> {
             {
                 Some((variable, it)) => self.member_path(&it.head.scope, &self.names.variables[variable.0]),
                 None => {
-                    self.out.misfits.push(format!(
-                        "`{constant}` in `defaults` is no constant of the type `{}`",
-                        api[id].head.qualified
-                    ));
+                    let ty = &api[id].head.qualified;
+                    let rule = self.preset.defaults.iter().find(|(_, value)| std::ptr::eq(*value, constant));
+                    let place = rule.map_or("", |(pattern, _)| pattern.place());
+                    self.misfit(
+                        place,
+                        format!("`{constant}` in `defaults` is no constant of the type `{ty}`"),
+                    );
                     return None;
                 }
             },

@@ -30,9 +30,9 @@ impl Lowering<'_> {
     pub(super) fn write_variable(&mut self, id: VariableId) {
         let variable = &self.api[id];
         let (head, name) = (&variable.head, self.names.variables[id.0].clone());
-        let outcome =
-            if head.is_selected() { self.variable_item(variable, &name) } else { Ok(String::new()) };
+        let outcome = if head.is_selected() { self.variable_item(id, &name) } else { Ok(String::new()) };
         if outcome.is_ok() && head.is_selected() {
+            self.out.bound.insert(Id::Variable(id));
             self.note_bound(head, Item::value(&head.scope, name));
         }
         let (kind, signature) = match &variable.value {
@@ -45,8 +45,10 @@ impl Lowering<'_> {
         self.report(head, kind, signature, outcome);
     }
 
-    fn variable_item(&mut self, variable: &Variable, name: &str) -> Outcome<String> {
-        let Variable { head, ty, value, is_macro } = variable;
+    fn variable_item(&mut self, id: VariableId, name: &str) -> Outcome<String> {
+        let variable = &self.api[id];
+        let Variable { head, ty, value, is_macro, .. } = variable;
+        head.confirmed()?;
         if let Some(owner) = head.scope.record {
             self.record_path(owner)?;
         }
@@ -56,15 +58,14 @@ impl Lowering<'_> {
                 return self.linked_variable(variable, name, symbol);
             }
             Value::Symbol(_) | Value::Place => {}
-            _ => match self.write_constant(variable, name) {
+            _ => match self.write_constant(id, name) {
                 Err(skip) if *is_macro || !self.api.is_cxx => return Err(skip),
                 // A constant that is built at run time, or is an object, is read through the shim.
                 Err(_) => {}
                 written => return written,
             },
         }
-        let scope = head.scope.record.map_or(String::new(), |owner| format!("{}::", self.qualifier(owner)));
-        let expression = if scope.is_empty() { head.qualified.clone() } else { scope + &head.name };
+        let expression = variable.spelling(self.api);
         let is_safe = ty.element().is_const && !ty.is_volatile;
         self.write_place(
             &Place {
@@ -85,7 +86,7 @@ impl Lowering<'_> {
         if self.library_of(head).is_some() {
             return Err(Skip::NeedsLinking);
         }
-        self.findings.require_export(symbol)?;
+        let symbol = self.linkage.link_name(symbol)?;
         let (ident, rust, doc) = (
             ident(name),
             self.plain(ty).or_else(|_| self.pointee(ty))?,

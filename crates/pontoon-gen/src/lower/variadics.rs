@@ -28,7 +28,7 @@ impl Lowering<'_> {
                 })
             }
             (Callee::Symbol(symbol), None) => {
-                self.findings.require_export(symbol)?;
+                let symbol = self.linkage.link_name(symbol)?;
                 quote!(unsafe extern "C" { #doc #[link_name = #symbol] pub unsafe fn #ident #signature; })
             }
             _ => {

@@ -1,7 +1,7 @@
 //! The C or C++ side of a call.
 
 use super::shape::Wire;
-use super::signature::{Arg, Call};
+use super::signature::{Arg, Call, GIVEN_BITS};
 use super::{Lowering, Outcome};
 use crate::ir::*;
 use crate::preset::Pattern;
@@ -40,6 +40,16 @@ fn fill(template: &str, object: &str, args: &[String]) -> String {
     filled
 }
 
+/// An expression for a private member. What that needs is added to `before`, under the name `key`.
+fn expose(PrivateMember { name, is_value }: &PrivateMember, key: &str, before: &mut String) -> String {
+    let (address, target) = if *is_value { ("", "") } else { ("&", "*") };
+    *before += &format!(
+        "namespace pontoon {{ struct {key} {{ friend constexpr auto exposed({key}); }}; }}\n\
+         template struct pontoon::Expose<pontoon::{key}, {address}{name}>;\n"
+    );
+    format!("({target}exposed(pontoon::{key}{{}}))")
+}
+
 impl Lowering<'_> {
     /// The function that every wrapper's `catch` calls. It knows the preset's `messages`.
     pub(super) fn write_exception_handler(&mut self) {
@@ -66,7 +76,13 @@ impl Lowering<'_> {
             );
             match self.draft("caught", &text) {
                 Ok(piece) => self.on_exception = self.keep(Piece { is_shared: true, ..piece }),
-                Err(skip) => self.out.misfits.push(format!("a rule in `messages` is wrong: {skip}")),
+                Err(skip) => {
+                    // The compiler's message names the method that is wrong.
+                    let (mut rules, skip) = (self.preset.messages.iter(), skip.to_string());
+                    let wrong = rules.find(|(_, method)| skip.contains(&format!("'{method}'")));
+                    let place = wrong.map_or(self.preset.place(&["messages"]), |it| it.0.place().to_owned());
+                    self.misfit(&place, format!("a rule in `messages` is wrong: {skip}"));
+                }
             }
         }
     }
@@ -119,47 +135,30 @@ impl Lowering<'_> {
 
     /// The ways to call a function, best first.
     pub(super) fn callees(&self, function: &Function) -> Vec<String> {
-        let head = &function.head;
-        let name = match &function.callee {
-            Callee::Expression(expression) => return vec![expression.clone()],
-            Callee::Friend(name) => return vec![format!("{name}($args)")],
-            _ if function.origin == Origin::Conversion => {
-                format!("operator pontoon::Id<{}>", function.result.spell(self.api))
-            }
-            Callee::Symbol(_) => head.name.clone(),
-            Callee::Named(name) => name.clone(),
-        };
-        let scope = match head.scope.record {
-            Some(owner) => format!("{}::", self.qualifier(owner)),
-            None if self.api.is_cxx => {
-                head.scope.namespaces.iter().fold("::".to_owned(), |scope, inner| scope + inner + "::")
-            }
-            None => return vec![format!("({name})($args)")],
+        let name = match (&function.callee, function.shim_name(self.api)) {
+            (Callee::Expression(expression), _) => return vec![expression.clone()],
+            (Callee::Friend(name), _) => return vec![format!("{name}($args)")],
+            (_, name) => name.unwrap_or_default(),
         };
         // The parentheses keep a function-like macro of the same name out of it.
-        let params: Vec<String> = function.params.iter().map(|param| param.ty.spell(self.api)).collect();
-        let (result, params) = (function.result.spell(self.api), params.join(", "));
+        let (scope, exact) =
+            (self.api.qualifier(&function.head.scope), function.address(self.api, &name, &function.result));
         match function.receiver() {
-            None => vec![
-                format!("({scope}{name})($args)"),
-                format!("static_cast<{result} (*)({params})>(&{scope}{name})($args)"),
-            ],
-            Some(_) => {
-                let qualifiers = function.overload.rsplit(')').next().unwrap_or_default();
-                let exact = format!("static_cast<{result} ({scope}*)({params}){qualifiers}>(&{scope}{name})");
-                vec![format!("($self.{name})($args)"), format!("($self.*{exact})($args)")]
-            }
+            None if !self.api.is_cxx => vec![format!("({name})($args)")],
+            None => vec![format!("({scope}{name})($args)"), format!("{exact}($args)")],
+            Some(_) => vec![format!("($self.{name})($args)"), format!("($self.*{exact})($args)")],
         }
     }
 
     /// The first wrapper for a call that is not known to fail.
     pub(super) fn wrapper(&self, name: &str, call: &Call, callees: &[String]) -> Outcome<Piece> {
         let has_defaults = call.required < call.args.len();
+        let can_respell =
+            call.args.iter().filter_map(|arg| arg.default.as_ref()).all(|it| it.respelled.is_some());
+        let respelled = callees.iter().filter(|_| can_respell).map(|callee| (callee, Defaults::Respelled));
         let trailing = callees.first().filter(|_| has_defaults).map(|callee| (callee, Defaults::Trailing));
         let mut first_failure = None;
-        for (at, (callee, defaults)) in
-            callees.iter().map(|callee| (callee, Defaults::Respelled)).chain(trailing).enumerate()
-        {
+        for (at, (callee, defaults)) in respelled.chain(trailing).enumerate() {
             // The later callees only name the overload more exactly.
             let is_ambiguous = first_failure.iter().any(|it: &Skip| it.to_string().contains("ambiguous"));
             if at > 0 && defaults == Defaults::Respelled && !is_ambiguous {
@@ -178,9 +177,10 @@ impl Lowering<'_> {
             Wire::Direct(direct) => format!("{} pn_{at}", direct.cpp),
             _ => format!("void *pn_{at}"),
         };
+        let words = (call.args.len() - call.required).div_ceil(GIVEN_BITS);
         let params: Vec<String> = (call.object.iter().map(|_| "void *pn_self".to_owned()))
             .chain(call.args.iter().enumerate().map(declare))
-            .chain((call.required < call.args.len()).then(|| "unsigned long long pn_given".to_owned()))
+            .chain((0..words).map(|word| format!("unsigned long long pn_given_{word}")))
             .chain((!matches!(call.result.wire, Wire::Void)).then(|| "void *pn_out".to_owned()))
             .collect();
         let object = call.object.as_ref().map_or(String::new(), |object| match self.api.is_cxx {
@@ -201,12 +201,15 @@ impl Lowering<'_> {
 
         let mut args: Vec<String> =
             call.args.iter().enumerate().map(|(at, arg)| self.argument(at, arg)).collect();
-        let mut before = String::new();
+        let (mut before, mut hidden) = (String::new(), Vec::new());
         let body = if defaults == Defaults::Trailing {
             let case = |count: usize| {
+                let bits = |word| (count - call.required).saturating_sub(word * GIVEN_BITS).min(GIVEN_BITS);
+                let given =
+                    (0..words).map(|word| format!("pn_given_{word} == {}u", (1u128 << bits(word)) - 1));
                 format!(
-                    "if (pn_given == {}u) {{ {} }} else ",
-                    (1u128 << (count - call.required)) - 1,
+                    "if ({}) {{ {} }} else ",
+                    given.collect::<Vec<_>>().join(" && "),
                     statement(&args[..count])
                 )
             };
@@ -215,27 +218,22 @@ impl Lowering<'_> {
             (call.required..=args.len()).map(case).collect::<String>() + gap
         } else {
             for (at, arg) in call.args.iter().enumerate() {
-                let Some(default) = &arg.default else { continue };
-                let keys: Vec<String> =
-                    (0..default.private_members.len()).map(|member| format!("$name_{at}_{member}")).collect();
-                for (key, member) in keys.iter().zip(&default.private_members) {
-                    before += &format!(
-                        "namespace pontoon {{ struct {key} {{ friend constexpr auto exposed({key}); }}; }}\n"
-                    );
-                    before += &format!("template struct pontoon::Expose<pontoon::{key}, &{member}>;\n");
-                }
-                let members: Vec<String> =
-                    keys.iter().map(|key| format!("(*exposed(pontoon::{key}{{}}))")).collect();
+                let Some(default) = arg.default.as_ref().and_then(|it| it.respelled.as_ref()) else {
+                    continue;
+                };
+                let expose = |(number, member)| expose(member, &format!("$name_{at}_{number}"), &mut before);
+                let members: Vec<String> = default.private_members.iter().enumerate().map(expose).collect();
                 let (ty, value) = (self.argument_type(arg), fill(&default.expression, "", &members));
+                let (word, bit) = ((at - call.required) / GIVEN_BITS, (at - call.required) % GIVEN_BITS);
                 args[at] = format!(
-                    "(pn_given >> {} & 1 ? {} : pontoon::As<{ty}>::from({value}))",
-                    at - call.required,
+                    "(pn_given_{word} >> {bit} & 1 ? {} : pontoon::As<{ty}>::from({value}))",
                     args[at]
                 );
+                hidden.extend(default.hidden.iter().map(String::as_str));
             }
             statement(&args)
         };
-        before + &self.guarded_with(&params.join(", "), &body, &call.repairs)
+        self.api.shielded(hidden, before + &self.guarded_with(&params.join(", "), &body, &call.repairs))
     }
 
     /// An rvalue reference to a copy is bound to that copy.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Names, words};
 use crate::ir::{Api, Origin};
-use crate::preset::parse_toml;
+use crate::preset::Source;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -36,7 +36,7 @@ impl NameLock {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let lock: Self = parse_toml(path, VERSION)?;
+        let lock: Self = Source::read(path)?.parse(VERSION)?;
         match lock.names.iter().find(|(_, name)| !words::is_usable(name)) {
             Some((key, name)) => {
                 Err(Error::preset(path.display(), format!("`{name}`, for `{key}`, is no Rust name")))

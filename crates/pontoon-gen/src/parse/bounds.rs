@@ -18,7 +18,7 @@ const MACRO_CHAIN: u32 = 1000;
 
 /// Refuses a named header that clang would wait for, or answer with a million errors.
 pub fn check_named_headers(setup: &Setup) -> Result<()> {
-    let mut files = setup.headers.iter().filter_map(|header| header.strip_prefix('"')?.strip_suffix('"'));
+    let mut files = setup.headers.iter().map(|header| &header.0).filter(|path| path.is_absolute());
     files.try_for_each(|file| check_file(Path::new(file)).map_err(Error::file(file)))
 }
 

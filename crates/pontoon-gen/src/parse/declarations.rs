@@ -99,7 +99,9 @@ impl<'u> Importer<'_, '_, 'u> {
         let name = if cursor.is_unnamed() { String::new() } else { cursor.name() };
         let head = self.state.head_in(scope, cursor, name);
 
-        let listed = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_EnumConstantDecl);
+        let mut listed = cursor.children();
+        listed.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
+        self.state.note_enumerators(&listed, head.name.is_empty());
         let enumerator = |child: Cursor| {
             let mut own = self.state.head_in(head.scope.clone(), child, child.name());
             if cursor.is_scoped() {
@@ -113,9 +115,9 @@ impl<'u> Importer<'_, '_, 'u> {
             if !head.name.is_empty() && !is_excluded_alone {
                 own.selection = head.selection;
             }
-            Enumerator { head: own, value: child.enumerator_value(underlying.is_signed()) }
+            Enumerator { head: own, value: child.enumerator_value(underlying.is_signed()), installed: None }
         };
-        let enumerators = listed.map(enumerator).collect();
+        let enumerators = listed.into_iter().map(enumerator).collect();
         let id = EnumId(self.api().enums.len());
         self.state.enums.insert(key, id);
         self.api().enums.push(Enum {
@@ -139,13 +141,14 @@ impl<'u> Importer<'_, '_, 'u> {
         let is_linked =
             cursor.has_external_linkage() && cursor.definition().is_none() && !cursor.is_thread_local();
         let value = if is_constant {
-            constant(cursor, &ty, &head.qualified)
+            self.state.note_constant(cursor);
+            constant(cursor, &ty)
         } else if is_linked && head.scope.record.is_none() {
             Value::Symbol(cursor.symbol())
         } else {
             Value::Place
         };
-        self.api().variables.push(Variable { head, ty, value, is_macro: false });
+        self.api().variables.push(Variable { head, ty, value, is_macro: false, installed: None });
     }
 
     fn using(&mut self, cursor: Cursor<'u>) {
@@ -188,12 +191,12 @@ fn is_class(cursor: Cursor) -> bool {
         || [CXCursor_ClassTemplate, CXCursor_ClassTemplatePartialSpecialization].contains(&cursor.kind())
 }
 
-/// The value of a constant variable: a number if libclang can give it exactly, else `expression`.
-pub fn constant(variable: Cursor, ty: &Type, expression: &str) -> Value {
+/// The value of a constant variable: a number if libclang can give it exactly.
+pub fn constant(variable: Cursor, ty: &Type) -> Value {
     let is_exact = matches!(ty.kind, TypeKind::Enum(_)) || ty.prim().is_some_and(|prim| prim.size() <= 8);
     match is_exact.then(|| variable.evaluate()).flatten() {
         Some(Number::Integer(value)) => Value::Integer(value),
         Some(Number::Float(value)) => Value::Float(value),
-        None => Value::Initializer { expression: expression.to_owned(), is_brace_list: false },
+        None => Value::Initializer { is_brace_list: false, data: None },
     }
 }

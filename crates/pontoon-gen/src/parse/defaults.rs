@@ -1,8 +1,6 @@
-//! Default arguments, respelled so that C++ can evaluate them in the shim's scope.
+//! Default arguments, and what each name in them means where they are declared.
 //!
-//! C++ cannot skip one default and give the next, so the builder needs each as an expression.
-
-use std::collections::HashMap;
+//! C++ cannot skip one default and give the next, so a wrapper has to spell each in its own scope.
 
 use clang_sys::*;
 
@@ -22,52 +20,64 @@ impl<'u> Importer<'_, '_, 'u> {
             return;
         }
         // An instantiation has no defaults until a call needs them; its template has them all.
-        let written =
-            std::iter::successors(Some(cursor), |it| it.template()).last().unwrap_or(cursor).params();
+        let declaration = std::iter::successors(Some(cursor), |it| it.template()).last().unwrap_or(cursor);
+        let written = declaration.params();
         if written.len() != function.params.len() {
             return;
         }
         for (at, param) in written.into_iter().enumerate() {
-            if let (None, Some(initializer)) = (&self.state.api[id].params[at].default, param.initializer()) {
-                let default = self.default_arg(id, at, param, initializer);
-                self.api()[id].params[at].default = default;
+            if let (None, Some(value)) = (&self.state.api[id].params[at].default, param.initializer()) {
+                let source = DefaultSource {
+                    place: declaration.location(),
+                    tokens: param
+                        .written_tokens()
+                        .splitn(2, |it| it == "=")
+                        .nth(1)
+                        .unwrap_or_default()
+                        .join(" "),
+                    references: self.references(id, value),
+                };
+                let written = param.printed().split_once(" = ").map(|(_, value)| value.to_owned());
+                self.api()[id].params[at].default = written.map(|written| DefaultArg {
+                    written,
+                    source: Some(Box::new(source)),
+                    respelled: None,
+                });
             }
         }
     }
 
-    fn default_arg(
-        &mut self,
-        id: FunctionId,
-        at: usize,
-        param: Cursor<'u>,
-        value: Cursor<'u>,
-    ) -> Option<DefaultArg> {
-        let written = param.printed().split_once(" = ")?.1.to_owned();
-        let api = &self.state.api;
-        let ty = &api[id].params[at].ty;
-        let is_small = matches!(ty.kind, TypeKind::Enum(_)) || ty.prim().is_some_and(|prim| prim.size() <= 8);
-        if let Some(Number::Integer(number)) =
-            (is_small && is_pure(value)).then(|| value.evaluate()).flatten()
-        {
-            let expression = format!("static_cast<{}>({}ull)", ty.spell(api), number as u64);
-            return Some(DefaultArg { written, expression, private_members: Vec::new() });
-        }
+    fn references(&mut self, id: FunctionId, value: Cursor<'u>) -> Vec<(String, Meaning)> {
+        let kinds = [CXCursor_DeclRefExpr, CXCursor_TypeRef, CXCursor_TemplateRef, CXCursor_NamespaceRef];
+        let used = value.descendants().into_iter().filter(|it| kinds.contains(&it.kind()));
+        let targets = used.filter_map(Cursor::referenced);
+        targets.filter_map(|target| Some((target.name(), self.meaning(id, target)?))).collect()
+    }
 
-        let (mut names, mut private_members) = (HashMap::new(), Vec::new());
-        let references =
-            [CXCursor_DeclRefExpr, CXCursor_TypeRef, CXCursor_TemplateRef, CXCursor_NamespaceRef];
-        let used = value.descendants().into_iter().filter(|it| references.contains(&it.kind()));
-        for target in used.filter_map(Cursor::referenced) {
-            let Some(mut name) = self.global_name(id, target) else { continue };
-            if target.access() != Access::Public
-                && [CXCursor_VarDecl, CXCursor_CXXMethod].contains(&target.kind())
-            {
-                private_members.push(name);
-                name = format!("${}", private_members.len() - 1);
-            }
-            names.insert(target.name(), name);
+    fn meaning(&mut self, id: FunctionId, target: Cursor<'u>) -> Option<Meaning> {
+        let is_in_lambda = target.parent().is_some_and(|parent| parent.kind() == CXCursor_CXXMethod);
+        if is_in_lambda && !is_parameter(&target) {
+            return Some(Meaning::Qualified(target.name()));
         }
-        Some(DefaultArg { expression: respell(&written, &names), written, private_members })
+        let name = self.global_name(id, target)?;
+        let is_hidden = target.access() != Access::Public;
+        let is_enumerator = target.kind() == CXCursor_EnumConstantDecl;
+        Some(match target.kind() {
+            CXCursor_VarDecl | CXCursor_CXXMethod | CXCursor_EnumConstantDecl if is_hidden => {
+                let is_number =
+                    || target.ty().is_const() && matches!(target.evaluate(), Some(Number::Integer(_)));
+                Meaning::Private(PrivateMember { name, is_value: is_enumerator || is_number() })
+            }
+            // A call through a reference would lose the function's own defaults.
+            CXCursor_FunctionDecl
+                if target.template().is_none()
+                    && target.params().iter().all(|it| it.initializer().is_none()) =>
+            {
+                let ty = super::types::shim_spelling(target.ty());
+                Meaning::Exact(format!("static_cast<pontoon::Id<{ty}> &>({name})"))
+            }
+            _ => Meaning::Qualified(name),
+        })
     }
 
     /// What names `target` from anywhere, for the instantiation that the function belongs to.
@@ -101,56 +111,5 @@ impl<'u> Importer<'_, '_, 'u> {
                 Some(format!("::{}", self.state.qualify(&scope, &name)))
             }
         }
-    }
-}
-
-/// Whether evaluating it once is as good as evaluating it at every call.
-fn is_pure(value: Cursor) -> bool {
-    value.descendants().into_iter().all(|part| {
-        let is_dependent = part.ty().spelling().contains("dependent");
-        !is_dependent
-            && ![CXCursor_CallExpr, CXCursor_BinaryOperator, CXCursor_TypeRef].contains(&part.kind())
-    })
-}
-
-/// Replaces each identifier that starts a name. Those after `::`, `.` or `->`, and literals, stay.
-fn respell(expression: &str, names: &HashMap<String, String>) -> String {
-    let (mut respelled, mut rest) = (String::new(), expression);
-    while let Some(first) = rest.chars().next() {
-        let len = match first {
-            '"' | '\'' => {
-                let mut escaped = false;
-                let closes = |letter| {
-                    !std::mem::replace(&mut escaped, false) && {
-                        escaped = letter == '\\';
-                        letter == first
-                    }
-                };
-                rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
-            }
-            _ => rest
-                .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .unwrap_or(rest.len())
-                .max(first.len_utf8()),
-        };
-        let (token, after) = rest.split_at(len);
-        let is_member = ["::", ".", "->"].iter().any(|before| respelled.ends_with(before));
-        respelled += names.get(token).filter(|_| !is_member).map_or(token, String::as_str);
-        rest = after;
-    }
-    respelled
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_start_of_a_name_is_qualified() {
-        let names = HashMap::from([("k".to_owned(), "::ns::k".to_owned())]);
-        assert_eq!(
-            respell(r#"f(k, a.k, T::k, "k\"k", 'k', kk)"#, &names),
-            r#"f(::ns::k, a.k, T::k, "k\"k", 'k', kk)"#
-        );
     }
 }

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use clang_sys::CXCursor_InclusionDirective;
+use clang_sys::*;
 
 use crate::clang::Cursor;
 use crate::ir::Location;
-use crate::preset::{Pattern, Subject};
+use crate::preset::{Language, Pattern, Subject};
 use crate::setup::Setup;
 
 /// What stands for a file name where a declaration is in the preset's `extra`.
@@ -28,7 +28,7 @@ struct Inclusion {
 }
 
 impl Files {
-    pub fn new(setup: &Setup, main: &Path, top_level: &[Cursor]) -> Self {
+    pub fn new(setup: &Setup, language: Language, main: &Path, top_level: &[Cursor]) -> Self {
         let header_count = setup.headers.len() as u32;
         let mut files = Self {
             main: main.to_owned(),
@@ -50,7 +50,7 @@ impl Files {
             .filter(|it| it.from.file == EXTRA && it.from.line == 0)
             .map(|it| it.file.clone());
         files.library = if setup.preset.files.is_empty() {
-            same_library(named.collect(), &inclusions, &setup.include_folders())
+            same_library(named.collect(), &inclusions, &setup.include_folders(language))
         } else {
             let all: BTreeSet<&String> = inclusions.iter().map(|it| &it.file).collect();
             all.into_iter().filter(|file| matches_path(&setup.preset.files, file)).cloned().collect()
@@ -78,6 +78,25 @@ impl Files {
 
     pub fn has(&self, location: &Location) -> bool {
         self.library.contains(&location.file)
+    }
+
+    /// The names that the library's files declare among `cursors`, which every symbol of its own starts with.
+    pub fn outermost_names(&self, cursors: &[Cursor]) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for &cursor in cursors {
+            match cursor.kind() {
+                CXCursor_LinkageSpec => names.extend(self.outermost_names(&cursor.children())),
+                CXCursor_MacroExpansion | CXCursor_MacroDefinition | CXCursor_InclusionDirective => {}
+                CXCursor_UsingDeclaration => {}
+                _ if cursor.parent().is_some_and(Cursor::is_record) => {}
+                _ if self.has(&self.locate(cursor)) => _ = names.insert(cursor.name()),
+                _ => {}
+            }
+        }
+        names.retain(|name| {
+            pontoon_shim::check::tokens::is_word(name) && name != "std" && name != "__gnu_cxx"
+        });
+        names
     }
 
     pub fn library(&self) -> impl Iterator<Item = &String> {

@@ -30,6 +30,8 @@ pub struct State<'s> {
     pub macros: HashMap<String, Head>,
     /// How many instantiations lie between the headers and what is being read.
     pub depth: u32,
+    /// The words that each constant and enumerator is written with.
+    pub mentions: HashMap<String, Vec<String>>,
 }
 
 impl<'s> State<'s> {
@@ -46,6 +48,7 @@ impl<'s> State<'s> {
             probes: Vec::new(),
             macros: HashMap::new(),
             depth: 0,
+            mentions: HashMap::new(),
         }
     }
 
@@ -141,7 +144,7 @@ impl State<'_> {
         let qualified = self.qualify(&scope, &name);
         let location = self.files.locate(cursor);
         let doc = self.files.has(&location).then(|| cursor.comment()).flatten();
-        Head { name, qualified, scope, location, doc, selection: Selection::Needed }
+        Head { name, qualified, scope, location, doc, ..Head::default() }
     }
 
     /// Whether a public declaration, which rules know by `subjects`, is wanted.

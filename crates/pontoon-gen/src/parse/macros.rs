@@ -49,15 +49,16 @@ impl<'u> Importer<'_, '_, 'u> {
         let definitions = top_level.iter().filter(|cursor| cursor.kind() == CXCursor_MacroDefinition);
         let macros = Macros(definitions.map(|cursor| (cursor.name(), *cursor)).collect());
         for (name, &cursor) in &macros.0 {
-            if !cursor.is_function_like() {
-                self.api().macro_names.insert(name.clone());
-            }
+            self.api().macro_names.insert(name.clone());
             let head = self.state.head_in(Scope::default(), cursor, name.clone());
             // `#define X X` only tells the preprocessor that the enumerator or variable `X` exists.
             if head.selection != Selection::Needed && macros.body(name) != [name.as_str()] {
                 self.ask_about_macro(head, cursor, &macros);
             }
         }
+        let own = macros.0.iter().filter(|(_, it)| self.state.files.has(&self.state.files.locate(**it)));
+        let own = own.map(|(name, _)| name.clone()).collect();
+        self.state.note_macros(own, |name| macros.body(name));
         for (at, rule) in self.state.setup.preset.macros.iter().enumerate() {
             let (result, name, params) = prototype(rule).ok_or_else(|| rule.error("is not a C prototype"))?;
             self.ask(Question::MacroSignature(at), |probe| format!("{result} {probe}{params};"));
@@ -168,8 +169,8 @@ impl<'u> Importer<'_, '_, 'u> {
                 let is_array = ty.aliased_type().canonical().len().is_some();
                 let written = value.initializer().map(without_conversions).filter(|_| !is_array);
                 let ty = self.ty(written.map_or(ty.aliased_type().canonical(), Cursor::ty));
-                let value = constant(value, &ty, &head.name);
-                self.api().variables.push(Variable { head, ty, value, is_macro: true });
+                let value = constant(value, &ty);
+                self.api().variables.push(Variable { head, ty, value, is_macro: true, installed: None });
             }
             (Some(_), None) => self.unbindable(head, Kind::Macro, signature, Skip::NotConstant),
             _ => self.unbindable(head, Kind::Macro, signature, Skip::NoValue),
@@ -181,8 +182,8 @@ impl<'u> Importer<'_, '_, 'u> {
             Some(probe) => {
                 let ty = self.ty(probe.ty().canonical());
                 let is_brace_list = probe.initializer().is_some_and(|it| it.kind() == CXCursor_InitListExpr);
-                let value = match constant(probe, &ty, &head.name) {
-                    Value::Initializer { expression, .. } => Value::Initializer { expression, is_brace_list },
+                let value = match constant(probe, &ty) {
+                    Value::Initializer { data, .. } => Value::Initializer { is_brace_list, data },
                     number => number,
                 };
                 self.api().variables.push(Variable {
@@ -190,6 +191,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     ty,
                     value,
                     is_macro: true,
+                    installed: None,
                 });
             }
             None => self.unbindable(head, Kind::Macro, signature, Skip::UnknownInitializer),

@@ -16,7 +16,9 @@ mod probes;
 mod records;
 mod templates;
 mod types;
+mod versions;
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::clang::{Diagnostic, Precompiled, Unit};
@@ -31,24 +33,45 @@ use importer::{Importer, State};
 /// How many of clang's messages to show. The rest usually follow from the first.
 const SHOWN_ERRORS: usize = 10;
 
+/// The name of the file that includes the headers, and holds the preset's `extra`.
+pub const MAIN_FILE: &str = "headers";
+
 pub struct Parsed {
     pub api: Api,
     pub language: Language,
     pub precompiled: Precompiled,
     /// Every header that was read.
     pub files: Vec<PathBuf>,
+    /// Those that are the library's.
+    pub own_files: Vec<PathBuf>,
+    /// What the library declares outside all namespaces, those included.
+    pub outermost_names: BTreeSet<String>,
+    /// The constants and enumerators that state a version, or are made from one.
+    pub versions: HashSet<String>,
+}
+
+/// The headers, parsed as one language.
+struct Attempt {
+    language: Language,
+    flags: Vec<String>,
+    unit: Unit,
+    errors: Vec<Diagnostic>,
+    is_char_unsigned: bool,
 }
 
 pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
     bounds::check_named_headers(setup)?;
-    let main = scratch.join("headers");
-    std::fs::write(&main, setup.prelude()).map_err(Error::file(&main))?;
-    let (language, unit) = parse_headers(setup, &main)?;
+    let main = scratch.join(MAIN_FILE);
+    std::fs::write(&main, setup.prelude(None)).map_err(Error::file(&main))?;
+    let Attempt { language, flags, unit, is_char_unsigned, .. } = parse_headers(setup, &main)?;
 
     let top_level = unit.cursor().children();
-    let mut state = State::new(setup, language, Files::new(setup, &main, &top_level));
+    let mut state = State::new(setup, language, Files::new(setup, language, &main, &top_level));
+    state.api.is_char_unsigned = is_char_unsigned;
     bounds::check_declarations(&top_level, &state.files)?;
-    let precompiled = unit.precompile(scratch, &setup.clang_flags(language))?;
+    let precompiled = unit.precompile(scratch, &flags)?;
+    let outermost_names =
+        if state.api.is_cxx { state.files.outermost_names(&top_level) } else { BTreeSet::new() };
     let mut importer = Importer::new(&mut state);
     importer.walk(&top_level);
     importer.ask_about_macros(&top_level)?;
@@ -59,35 +82,48 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
     drop(unit);
 
     probes::answer_all(&mut state, &precompiled)?;
-    Ok(Parsed { api: state.into_api(), language, precompiled, files })
+    let (own_files, versions) = (state.files.library().map(PathBuf::from).collect(), state.versions());
+    Ok(Parsed { api: state.into_api(), language, precompiled, files, own_files, outermost_names, versions })
 }
 
-fn parse_headers(setup: &Setup, main: &Path) -> Result<(Language, Unit)> {
-    let attempt = |language| -> Result<(Language, Unit, Vec<Diagnostic>)> {
-        let mut flags = setup.clang_flags(language);
-        if language == Language::Cxx {
-            flags.insert(0, format!("-include{}", main.with_file_name(shim::GLUE_NAME).display()));
-        }
-        let unit = Unit::headers(main, &flags)?;
-        let errors = unit.errors();
-        Ok((language, unit, errors))
-    };
+fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {
+    // A compiler can have a sign of its own for `char`, with no flag to show it.
+    let is_char_unsigned = setup.toolchain.predefined(language)?.contains("__CHAR_UNSIGNED__");
+    let own = [
+        format!("-x{}", language.name()),
+        format!("-f{}signed-char", if is_char_unsigned { "un" } else { "" }),
+    ];
+    let empty = main.with_file_name("empty");
+    std::fs::write(&empty, "").map_err(Error::file(&empty))?;
+    let flags = Unit::usable_flags(&empty, &[&own[..], &setup.toolchain.flags(language)].concat())?;
+
+    // The compiler reads what `-include` names before the shim's first line, too.
+    let glue = format!("-include{}", main.with_file_name(shim::GLUE_NAME).display());
+    let unit = Unit::headers(
+        main,
+        &[flags.clone(), Vec::from_iter((language == Language::Cxx).then_some(glue))].concat(),
+    )?;
+    Ok(Attempt { language, flags, errors: unit.errors(), unit, is_char_unsigned })
+}
+
+fn parse_headers(setup: &Setup, main: &Path) -> Result<Attempt> {
+    let attempt = |language| attempt(setup, main, language);
     let mut best = attempt(setup.language().unwrap_or(Language::C))?;
-    if !best.2.is_empty() && setup.language().is_none() {
+    if !best.errors.is_empty() && setup.language().is_none() {
         let as_cxx = attempt(Language::Cxx)?;
         // A missing `<string>` ends the C parse with one error, however many C++ would find.
-        let lacks_header = best.2.iter().any(|error| {
+        let lacks_header = best.errors.iter().any(|error| {
             error.message.ends_with("file not found")
-                && as_cxx.2.iter().all(|other| other.message != error.message)
+                && as_cxx.errors.iter().all(|other| other.message != error.message)
         });
-        if lacks_header || as_cxx.2.len() < best.2.len() {
+        if lacks_header || as_cxx.errors.len() < best.errors.len() {
             best = as_cxx;
         }
     }
-    let (language, unit, errors) = best;
-    if errors.is_empty() {
-        return Ok((language, unit));
+    if best.errors.is_empty() {
+        return Ok(best);
     }
+    let errors = best.errors;
     let mut lines: Vec<String> =
         errors.iter().take(SHOWN_ERRORS).map(|error| describe(error, setup, main)).collect();
     if errors.len() > SHOWN_ERRORS {
@@ -112,7 +148,7 @@ fn describe(error: &Diagnostic, setup: &Setup, main: &Path) -> String {
         // An unclosed brace is found at the end of everything; its note says where it opened.
         _ => match error.notes.iter().map(|note| &note.0).find(|place| Path::new(&place.file) != main) {
             Some(place) => format!("{place}: error: {}", error.message),
-            None => format!("at the end of {}: error: {}", setup.headers.join(", "), error.message),
+            None => format!("at the end of {}: error: {}", setup.header_names(), error.message),
         },
     }
 }

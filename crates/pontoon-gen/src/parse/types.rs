@@ -112,6 +112,7 @@ impl<'u> Importer<'_, '_, 'u> {
             _ if canonical.kind() == CXType_Record => self.record_type(ty).unwrap_or_else(unsupported),
             kind if kind != canonical.kind() => return self.ty(canonical),
             _ if canonical.unqualified().spelling() == "char8_t" => TypeKind::Prim(Prim::Char8),
+            CXType_WChar if canonical.size() == Some(2) => TypeKind::Prim(Prim::WCharShort),
             kind => prim(kind).map_or_else(unsupported, TypeKind::Prim),
         };
         kind.into()
@@ -176,7 +177,8 @@ fn is_local(cursor: Cursor) -> bool {
 fn prim(kind: CXTypeKind) -> Option<Prim> {
     Some(match kind {
         CXType_Bool => Prim::Bool,
-        CXType_Char_S | CXType_Char_U => Prim::Char,
+        CXType_Char_S => Prim::Char,
+        CXType_Char_U => Prim::CharUnsigned,
         CXType_SChar => Prim::SChar,
         CXType_UChar => Prim::UChar,
         CXType_Char16 => Prim::Char16,

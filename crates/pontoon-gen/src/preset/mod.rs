@@ -8,29 +8,20 @@ mod source;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use pontoon_shim::native;
 use serde::{Deserialize, Serialize};
 
 pub use pattern::Pattern;
 pub(crate) use pattern::{Patterns, Subject};
+pub use pontoon_shim::Language;
 pub(crate) use roles::Roles;
 pub(crate) use rules::Kin;
-pub(crate) use source::parse_toml;
+pub(crate) use source::Source;
 
 use crate::{Error, Result};
 
 /// The format version that this release reads.
 const VERSION: u32 = 1;
-
-/// The language to parse headers as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Language {
-    /// C.
-    #[serde(rename = "c")]
-    C,
-    /// C++17 or newer.
-    #[serde(rename = "c++")]
-    Cxx,
-}
 
 /// A library that is loaded at first use instead of being linked.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -87,6 +78,8 @@ macro_rules! keys {
             /// The folder that relative paths start from.
             #[serde(skip_deserializing)]
             pub folder: PathBuf,
+            #[serde(skip)]
+            source: Source,
         }
 
         impl Preset {
@@ -156,7 +149,9 @@ impl Preset {
     /// Reads a preset, with the parts that `wanted` accepts and those they require.
     pub fn read(path: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let path = Self::file_at(path);
-        let mut preset: Self = parse_toml(&path, VERSION)?;
+        let source = Source::read(&path)?;
+        let mut preset = source.parse::<Self>(VERSION)?;
+        preset.source = source;
         let absolute = path.canonicalize().map_err(Error::file(&path))?;
         preset.folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
 
@@ -164,13 +159,10 @@ impl Preset {
             word.starts_with(char::is_alphabetic)
                 && word.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
         };
-        let mut words = preset
-            .name
-            .as_deref()
-            .into_iter()
-            .chain(preset.module.iter().flat_map(|module| module.split("::")));
-        if let Some(word) = words.find(|word| !is_word(word)) {
-            return Err(Error::preset(path.display(), format!("`{word}` cannot name a crate or a module")));
+        let modules = preset.module.iter().flat_map(|module| module.split("::")).map(|word| ("module", word));
+        let mut words = preset.name.iter().map(|name| ("name", name.as_str())).chain(modules);
+        if let Some((key, word)) = words.find(|(_, word)| !is_word(word)) {
+            return Err(preset.error(&[key], format!("`{word}` cannot name a crate or a module")));
         }
         let mut parts = std::mem::take(&mut preset.parts);
         let known: Vec<String> = parts.keys().cloned().collect();
@@ -186,7 +178,7 @@ impl Preset {
             } else {
                 continue;
             };
-            return Err(Error::preset(path.display(), format!("the part `{name}` {problem}")));
+            return Err(preset.error(&["parts", name, "requires"], format!("the part `{name}` {problem}")));
         }
         for name in known.iter().filter(|name| wanted(name)) {
             preset.take_part(name, &mut parts);
@@ -201,6 +193,17 @@ impl Preset {
         }
     }
 
+    /// The files and folders that the preset names, as it writes them.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let flags = native::joined(&self.flags).into_iter();
+        let flagged = flags.filter_map(|flag| Some(native::split_path(&flag)?.1.into()));
+        [&self.headers, &self.sources, &self.include, &self.inherits]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(flagged)
+    }
+
     /// The vendor's packages that the preset names.
     pub fn packages(&self) -> impl Iterator<Item = (&String, &pontoon_host::Package)> {
         self.packages.iter()
@@ -212,7 +215,17 @@ impl Preset {
             "`{}` in `inherits` is neither a preset's path nor a preset crate that this one depends on",
             parent.display()
         );
-        Error::preset(self.folder.join(Self::FILE_NAME).display(), problem)
+        self.error(&["inherits", &parent.to_string_lossy()], problem)
+    }
+
+    /// The file and line of an entry, which `keys` lead to through tables and arrays.
+    pub(crate) fn place(&self, keys: &[&str]) -> String {
+        self.source.place_of(keys)
+    }
+
+    /// An error about that entry.
+    pub(crate) fn error(&self, keys: &[&str], problem: impl ToString) -> Error {
+        Error::preset(self.place(keys), problem)
     }
 
     /// Fails if the preset `file` is among its own `heirs`.

@@ -85,6 +85,11 @@ impl Pattern {
         split_params(self.text())
     }
 
+    /// The file and line where it is written.
+    pub(crate) fn place(&self) -> &str {
+        &self.place
+    }
+
     pub(crate) fn is_optional(&self) -> bool {
         self.written.starts_with('?')
     }

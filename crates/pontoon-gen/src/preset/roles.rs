@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::source::nearest;
+use crate::skip::Skip;
 
 const WORDS: [&str; 10] =
     ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from"];
@@ -33,9 +34,29 @@ pub(crate) struct Roles {
     pub scoped: bool,
     /// The only parameters that a result borrows from.
     pub from: Option<Vec<String>>,
+    #[serde(skip)]
+    pub place: RulePlace,
+}
+
+/// The file and line of a rule. Roles are equal wherever they are written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RulePlace(pub String);
+
+impl PartialEq for RulePlace {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Roles {
+    /// Gives the place of these roles to a complaint about them.
+    pub fn placed(&self, skip: Skip) -> Skip {
+        match skip {
+            Skip::Rule(problem) => Skip::RuleAt { place: self.place.0.clone(), problem },
+            other => other,
+        }
+    }
+
     /// Whether these roles say that a pointer is to a single object.
     pub fn is_reference(&self) -> bool {
         !self.c_string && self.slice.is_none() && (self.borrowed || self.is_static)

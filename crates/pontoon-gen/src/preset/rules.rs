@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::roles::RulePlace;
 use super::{Pattern, Preset, Roles, Subject};
 use crate::ir::Function;
 use crate::{Error, Result};
@@ -110,7 +111,7 @@ impl Preset {
             .filter(|(_, key, roles)| (key.is(name) || key.is(spelling)) && fit(roles))
             .inspect(|(pattern, key, _)| [pattern, key].into_iter().for_each(|used| used.mark_used()))
             .max_by_key(|(pattern, key, _)| (key.is(name), pattern.precision()))
-            .map(|(_, _, roles)| roles.clone())
+            .map(|(_, key, roles)| Roles { place: RulePlace(key.place().to_owned()), ..roles.clone() })
             .unwrap_or_default()
     }
 

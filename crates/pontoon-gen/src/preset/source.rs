@@ -5,42 +5,83 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::{Error, Result, limits};
 
 thread_local! {
-    /// The name and text of the file being read. serde has no way to pass them to a `Pattern`.
-    static CURRENT: RefCell<(String, String)> = RefCell::default();
+    /// The file being read. serde has no way to pass it to a `Pattern`.
+    static CURRENT: RefCell<Source> = RefCell::default();
 }
 
 /// `file:line` for a byte offset in the file being read.
 pub(super) fn place(offset: usize) -> String {
-    CURRENT.with_borrow(|(name, text)| {
-        format!("{name}:{}", 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
-    })
+    CURRENT.with_borrow(|source| source.place_at(offset))
 }
 
-pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, version: u32) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: Option<u32>,
+/// A file's name and text. Both are empty for a preset that is made of options.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = limits::read(path, limits::PRESET_BYTES)?;
+        // Bytes that are not UTF-8 are harmless in a comment, and match nothing in a rule.
+        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        Ok(Self { name: path.display().to_string(), text })
     }
 
-    let bytes = limits::read(path, limits::PRESET_BYTES)?;
-    // Bytes that are not UTF-8 are harmless in a comment, and match nothing in a rule.
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    CURRENT.set((path.display().to_string(), text.to_owned()));
-    let located = |error: toml::de::Error| {
-        Error::preset(place(error.span().map_or(0, |span| span.start)), with_suggestion(error.message()))
-    };
-    match toml::from_str::<Versioned>(text).map_err(located)?.version {
-        Some(found) if found != version => Err(Error::preset(
-            path.display(),
-            format!("it has format version {found}, and this Pontoon reads version {version}"),
-        )),
-        _ => toml::from_str(text).map_err(located),
+    pub fn parse<T: DeserializeOwned>(&self, version: u32) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<u32>,
+        }
+
+        CURRENT.set(self.clone());
+        let located = |error: toml::de::Error| {
+            Error::preset(place(error.span().map_or(0, |span| span.start)), with_suggestion(error.message()))
+        };
+        match toml::from_str::<Versioned>(&self.text).map_err(located)?.version {
+            Some(found) if found != version => Err(Error::preset(
+                self.place_of(&["version"]),
+                format!("it has format version {found}, and this Pontoon reads version {version}"),
+            )),
+            _ => toml::from_str(&self.text).map_err(located),
+        }
     }
+
+    fn place_at(&self, offset: usize) -> String {
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        format!("{}:{line}", self.name)
+    }
+
+    /// The place of the entry that most of `keys` lead to, in the preset itself or in one of its parts.
+    pub fn place_of(&self, keys: &[&str]) -> String {
+        let Ok(root) = DeTable::parse(&self.text) else { return self.name.clone() };
+        let root = DeValue::Table(root.into_inner());
+        let parts = root.get("parts").and_then(|parts| parts.get_ref().as_table());
+        let parts = parts.into_iter().flat_map(|parts| parts.values().map(Spanned::get_ref));
+        match parts.chain([&root]).map(|table| offsets(table, keys)).max_by_key(Vec::len).as_deref() {
+            Some([.., offset]) => self.place_at(*offset),
+            _ if self.name.is_empty() => "the options".to_owned(),
+            _ => self.name.clone(),
+        }
+    }
+}
+
+/// Where each of `keys` stands, as far as they lead. In an array, a key is an element's text.
+fn offsets(mut value: &DeValue, keys: &[&str]) -> Vec<usize> {
+    let step = |key: &&str| {
+        let element = || value.as_array()?.iter().find(|it| it.get_ref().as_str() == Some(key));
+        let found = value.get(*key).or_else(element)?;
+        value = found.get_ref();
+        Some(found.span().start)
+    };
+    keys.iter().map_while(step).collect()
 }
 
 /// Replaces serde's list of every allowed word with the one that was probably meant.

@@ -16,6 +16,7 @@ pub const GLUE: &str = concat!(
     include_str!("cpp/codecs.hpp"),
     include_str!("cpp/pointers.hpp"),
     include_str!("cpp/calls.hpp"),
+    include_str!("cpp/facts.hpp"),
 );
 
 /// A wrapper, a constant or an assertion. Each one is checked, and can fail, on its own.
@@ -24,8 +25,6 @@ pub struct Piece {
     /// It is made from the text, so a failure is known again when the same piece is written again.
     pub symbol: String,
     pub text: String,
-    /// Whether it defines constant data, whose bytes the generator reads back.
-    pub is_data: bool,
     /// Whether other pieces use what it defines.
     pub is_shared: bool,
     /// Where the class is declared that it belongs to.
@@ -37,8 +36,8 @@ impl Piece {
     pub fn new(prefix: &str, hint: &str, text: &str) -> Self {
         let hint: String =
             hint.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').take(40).collect();
-        let symbol = format!("{prefix}_{hint}_{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
-        Self { text: text.replace("$name", &symbol), symbol, is_data: false, is_shared: false, class: None }
+        let symbol = format!("{prefix}_{hint}_{}", pontoon_shim::digest(text));
+        Self { text: text.replace("$name", &symbol), symbol, is_shared: false, class: None }
     }
 
     /// Whether it is one of `pieces`, or one of them names it.

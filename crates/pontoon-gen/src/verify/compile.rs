@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use pontoon_shim::check::blame;
+use pontoon_shim::{Toolchain, run};
+
 use crate::preset::Language;
 use crate::setup::Setup;
 use crate::shim::{Listing, Piece};
-use crate::toolchain::{Toolchain, failure, run};
 use crate::{Error, Result, emit};
 
 /// The most pieces in one file of a split shim. The compiler's memory grows with it, but each further file
@@ -31,38 +33,37 @@ pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool) -> Vec<
     new.chunks(new.len().div_ceil(count)).map(with_what_they_use).collect()
 }
 
-/// What it takes to compile a file of the shim.
+/// What it takes to compile a file of pieces.
 pub struct Compiler<'c> {
     toolchain: &'c Toolchain,
     language: Language,
     folder: &'c Path,
     opt_level: &'c str,
-    flags: Vec<String>,
+    is_split: bool,
     start: String,
 }
 
 impl<'c> Compiler<'c> {
     pub fn new(setup: &'c Setup, language: Language, folder: &'c Path, opt_level: &'c str) -> Self {
-        let (mut flags, start) = (setup.native.flags_for(language), emit::shim_start(setup, language));
-        // Rust binds every symbol at start-up, so the jump through the PLT would buy nothing.
-        flags.push("-fno-plt".into());
-        // Wrappers gain little from more, and thousands of them take several times as long.
-        let opt_level = if setup.preset.split && opt_level != "0" { "1" } else { opt_level };
-        Self { toolchain: &setup.toolchain, language, folder, opt_level, flags, start }
+        let (is_split, start) = (setup.preset.split, emit::shim_start(setup, language, None));
+        Self { toolchain: &setup.toolchain, language, folder, opt_level, is_split, start }
     }
 
-    /// `number` tells the file from the others.
-    pub fn compile<'p>(&self, number: usize, pieces: &'p [Piece]) -> Result<Outcome<'p>> {
-        let name = format!("{number}-{}", emit::shim_name(self.language));
+    /// `stem` tells the file from the others.
+    pub fn compile<'p>(&self, stem: &str, pieces: &'p [Piece]) -> Result<Outcome<'p>> {
+        let name = self.language.file(stem);
         let source = self.folder.join(&name);
         let Some(messages) = self.try_compile(&source, pieces)? else {
             return Ok(Ok(source.with_extension("o")));
         };
-        let blamed = blame(&messages, &format!("{name}:"), &Listing::new(&self.start, pieces));
+        let listing = Listing::new(&self.start, pieces);
+        let blamed = blame(&messages, &source.to_string_lossy(), |line| listing.piece_at(line));
         if !blamed.is_empty() {
             return Ok(Err(blamed));
         }
-        let failure = |problem| failure(&self.toolchain.compiler(self.language), problem);
+        let failure = |problem| {
+            Error::from(pontoon_shim::Error::tool(&self.toolchain.command(self.language, "0"), problem))
+        };
         let message = messages.lines().find_map(|line| Some(line.split_once("error: ")?.1));
         let message = message.ok_or_else(|| failure(format!("failed:\n{messages}")))?;
         if let Some(messages) = self.try_compile(&source, &[])? {
@@ -81,35 +82,13 @@ impl<'c> Compiler<'c> {
     /// The compiler's messages, if it fails.
     fn try_compile(&self, source: &Path, pieces: &[Piece]) -> Result<Option<String>> {
         std::fs::write(source, Listing::new(&self.start, pieces).text).map_err(Error::file(source))?;
-        let mut command =
-            self.toolchain.compile(source, &source.with_extension("o"), &self.flags, self.opt_level);
+        let mut command = self.toolchain.compile(source, &source.with_extension("o"), self.opt_level);
+        // Wrappers gain little from more, and thousands of them take several times as long.
+        command.args((self.is_split && self.opt_level != "0").then_some("-O1"));
         let done =
             run(command.args((self.language == Language::Cxx).then_some("-ftemplate-backtrace-limit=0")))?;
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))
     }
-}
-
-/// The piece behind each error. gcc says where a template was needed before the error, clang after it.
-fn blame<'p>(messages: &str, shim: &str, listing: &Listing<'p>) -> Vec<(&'p Piece, String)> {
-    let (mut blamed, mut needed_by, mut unblamed) = (Vec::new(), None, None);
-    for line in messages.lines() {
-        let place = line.split_once(shim).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
-        let piece = place.and_then(|line| listing.piece_at(line));
-        if let Some((_, message)) = line.split_once("error: ") {
-            unblamed = None;
-            match piece.or(needed_by) {
-                Some(piece) => blamed.push((piece, message.to_owned())),
-                None => unblamed = Some(message.to_owned()),
-            }
-        } else if line.contains("required from") || line.contains("in 'constexpr' expansion") {
-            needed_by = piece.or(needed_by);
-        } else if line.contains(": In ") {
-            needed_by = None;
-        } else if let Some((piece, message)) = piece.and_then(|piece| Some((piece, unblamed.take()?))) {
-            blamed.push((piece, message));
-        }
-    }
-    blamed
 }
 
 #[cfg(test)]

@@ -4,50 +4,38 @@
 //! compiler builds the shim, and its object file tells which symbols each wrapper needs.
 
 mod compile;
-mod libraries;
 mod object;
 mod screen;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub use libraries::find_library;
-pub use object::Data;
+pub use compile::Compiler;
+pub use screen::screen;
 
+use crate::linkage::{Linkage, demangle};
 use crate::parse::Parsed;
-use crate::preset::Language;
 use crate::setup::Setup;
 use crate::shim::{Failures, Piece};
 use crate::skip::Skip;
-use crate::toolchain::output;
 use crate::{Error, Result};
 
-/// What the compilers and the libraries have said so far.
+/// What the compilers have said so far.
 #[derive(Default)]
 pub struct Findings {
     pub failures: Failures,
-    /// The bytes of each constant.
-    pub data: HashMap<String, Data>,
     /// The functions that are loaded at first use and that the headers' inline functions call.
     pub called_by_shim: HashSet<String>,
-    /// Every symbol that a program can link to. `None` if no library was named, so that nothing is known.
-    exports: Option<HashSet<String>>,
-}
-
-impl Findings {
-    pub fn require_export(&self, symbol: &str) -> Result<(), Skip> {
-        let is_there = self.exports.as_ref().is_none_or(|exports| exports.contains(symbol));
-        if is_there { Ok(()) } else { Err(Skip::NotExported(object::demangle(symbol))) }
-    }
 }
 
 pub struct Verifier<'v> {
     setup: &'v Setup<'v>,
     parsed: &'v Parsed,
+    linkage: &'v Linkage,
     folder: &'v Path,
     opt_level: &'v str,
     pub findings: Findings,
-    /// The object files of the preset's sources, then of the shim.
+    /// The object files of the shim.
     pub objects: Vec<PathBuf>,
     /// The pieces that libclang has seen.
     screened: HashSet<String>,
@@ -57,28 +45,25 @@ pub struct Verifier<'v> {
 }
 
 impl<'v> Verifier<'v> {
-    /// Compiles the preset's sources into `folder`, and reads what they and the libraries export.
-    pub fn new(setup: &'v Setup, parsed: &'v Parsed, folder: &'v Path, opt_level: &'v str) -> Result<Self> {
-        let mut objects = Vec::new();
-        for (at, source) in setup.sources.iter().enumerate() {
-            let (object, flags) =
-                (folder.join(format!("source-{at}.o")), setup.native.flags_for(Language::of_source(source)));
-            output(&mut setup.toolchain.compile(source, &object, &flags, opt_level))?;
-            objects.push(object);
-        }
-        let exports = libraries::exports(setup, parsed.language, &objects)?;
-
-        Ok(Self {
+    pub fn new(
+        setup: &'v Setup,
+        parsed: &'v Parsed,
+        linkage: &'v Linkage,
+        folder: &'v Path,
+        opt_level: &'v str,
+    ) -> Self {
+        Self {
             setup,
             parsed,
+            linkage,
             folder,
             opt_level,
-            findings: Findings { exports, ..Findings::default() },
-            objects,
+            findings: Findings::default(),
+            objects: Vec::new(),
             screened: HashSet::new(),
             compiled: HashSet::new(),
             files_written: 0,
-        })
+        }
     }
 
     /// Checks the pieces. Returns whether anything new was found, so that lowering has to run again.
@@ -94,17 +79,16 @@ impl<'v> Verifier<'v> {
 
     /// Whether the object files hold every piece.
     pub fn has_compiled(&self, pieces: &[Piece]) -> bool {
-        self.objects.len() > self.setup.sources.len()
-            && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
+        !self.objects.is_empty() && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
     }
 
-    /// Replaces each object file of a C++ shim with bitcode.
-    pub fn compile_to_bitcode(&self) -> Result<()> {
-        let flags = self.setup.flags(Language::Cxx);
-        let clang = || self.setup.toolchain.prepared(Language::Cxx, &flags, self.opt_level);
-        self.objects[self.setup.sources.len()..].iter().try_for_each(|object| {
-            crate::lto::compile(clang, &object.with_extension("cpp"), object).map_err(Error::file(object))
-        })
+    /// Replaces each object file of a C++ shim with LLVM's form of it.
+    pub fn compile_for_lto(&mut self) -> Result<()> {
+        for object in &mut self.objects {
+            let source = object.with_extension("cpp");
+            *object = pontoon_shim::lto::compile(&self.setup.toolchain, &source, object, self.opt_level)?;
+        }
+        Ok(())
     }
 
     fn fail(&mut self, piece: &Piece, skip: Skip) {
@@ -117,7 +101,7 @@ impl<'v> Verifier<'v> {
         let (shared, own): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_shared);
         let unchecked: Vec<&Piece> =
             own.into_iter().filter(|piece| !self.screened.contains(&piece.symbol)).collect();
-        for (symbol, message) in screen::screen(&self.parsed.precompiled, &shared, &unchecked)? {
+        for (symbol, message) in screen(&self.parsed.precompiled, &shared, &unchecked)? {
             self.findings.failures.entry(symbol).or_insert(Skip::DoesNotCompile(message));
         }
         self.screened.extend(unchecked.iter().map(|piece| piece.symbol.clone()));
@@ -128,13 +112,13 @@ impl<'v> Verifier<'v> {
     fn compile(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
         if !self.setup.preset.split {
             self.compiled.clear();
-            self.objects.truncate(self.setup.sources.len());
+            self.objects.clear();
         }
         let files = compile::divide(pieces, &self.compiled, self.setup.preset.split);
-        let compiler = compile::Compiler::new(self.setup, self.parsed.language, self.folder, self.opt_level);
+        let compiler = Compiler::new(self.setup, self.parsed.language, self.folder, self.opt_level);
         // One at a time: a compiler can take gigabytes.
         for file in &files {
-            let outcome = compiler.compile(self.files_written, file)?;
+            let outcome = compiler.compile(&format!("{}-shim", self.files_written), file)?;
             self.files_written += 1;
             match outcome {
                 Ok(object) => self.read_object(object, file, loaded)?,
@@ -152,30 +136,19 @@ impl<'v> Verifier<'v> {
             .map_err(|error| Error::Bug(format!("the shim's object file is unreadable: {error}")))?;
         let called = shim.undefined().filter(|symbol| loaded.contains(*symbol));
         self.findings.called_by_shim.extend(called.map(Into::into));
-        let forwarder = self.setup.forwarder_prefix();
+        let forwarder = self.linkage.forwarder_prefix();
         let missing = shim.missing(|symbol| {
             loaded.contains(symbol.strip_prefix(&forwarder).unwrap_or(symbol))
-                || self.findings.require_export(symbol).is_ok()
+                || self.linkage.require_export(symbol).is_ok()
         });
-        let mut runs_at_start = false;
         for piece in pieces {
             if let Some(symbol) = shim.section_of(&piece.symbol).and_then(|section| missing.get(&section)) {
-                self.fail(piece, Skip::NotExported(object::demangle(symbol)));
-            } else if piece.is_data {
-                match shim.data(&piece.symbol) {
-                    Some(data) => _ = self.findings.data.insert(piece.symbol.clone(), data),
-                    None => {
-                        runs_at_start = true;
-                        self.fail(piece, Skip::NotConstant);
-                    }
-                }
+                self.fail(piece, Skip::NotExported(demangle(symbol)));
             }
         }
-        // The linker drops a wrapper that nothing calls, but never an initializer.
-        if !runs_at_start {
-            self.compiled.extend(pieces.iter().map(|piece| piece.symbol.clone()));
-            self.objects.push(path);
-        }
+        // The linker drops a wrapper that nothing calls, with what it needs.
+        self.compiled.extend(pieces.iter().map(|piece| piece.symbol.clone()));
+        self.objects.push(path);
         Ok(())
     }
 }

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-/// What is said when generating ends by a fault.
-pub const CRASHED: &str = "libclang crashed while the headers were being read";
-
-/// What to do about it.
-pub const CRASH_REMEDY: &str = "Unless it printed a cause, such as a full disk, look for an expression, a \
-    type or a template that is nested thousands deep. Bind fewer headers to find it, or try another libclang \
-    with LIBCLANG_PATH.";
+/// What is said, on one line, when generating ends by a fault. `how` it ended follows the first words.
+pub fn crash_message(headers: &str, how: &str) -> String {
+    format!(
+        "libclang crashed ({how}) while reading {headers}. Unless it printed a cause, such as a full disk, look \
+         for an expression, a type or a template that is nested thousands deep. Bind fewer headers to find it, \
+         or try another libclang with LIBCLANG_PATH."
+    )
+}
 
 /// Prints a message if this process dies before the value is dropped.
 ///

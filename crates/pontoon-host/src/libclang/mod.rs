@@ -9,7 +9,7 @@ mod version;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-pub use self::crash::{CRASH_REMEDY, CRASHED, LastWords};
+pub use self::crash::{LastWords, crash_message};
 pub(crate) use self::install::DONE_MARKER;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, Places};

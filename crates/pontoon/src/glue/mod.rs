@@ -2,6 +2,7 @@
 
 mod bits;
 mod closure;
+mod release;
 mod status;
 mod tape;
 
@@ -12,11 +13,12 @@ use std::mem::MaybeUninit;
 
 pub use bits::{get_bits, get_member, get_signed_bits, set_bits, set_member};
 pub use closure::{Callable, Closure, Reply, Scoped, c_callback, drop_box};
+pub use release::{made_for, terminated};
 pub(crate) use status::Thrown;
 pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
 pub use tape::{Reader, Sink, Tape, Word, span};
 
-pub use crate::__flags as flags;
+pub use crate::{__flags as flags, __installed as installed};
 use crate::{Delete, Inherits, Iter, Native, Owned};
 
 /// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.

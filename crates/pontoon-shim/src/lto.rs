@@ -1,13 +1,12 @@
 //! Cross-language LTO: compiling a shim to LLVM bitcode, which the linker inlines into Rust.
-//!
-//! The crates of `pontoon bind` hold a copy of this file, so it uses only the standard library.
 
-use std::path::Path;
-use std::process::Command;
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+
+use crate::error::write;
+use crate::{Language, Result, Toolchain, output};
 
 /// Whether the Rust flags of this build script ask for it, and the C++ compiler can do it.
-pub fn applies(is_clang: impl FnOnce() -> bool) -> bool {
+pub(crate) fn applies(is_clang: impl FnOnce() -> bool) -> bool {
     let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let last =
         flags.split('\x1f').filter_map(|flag| Some(flag.split_once("linker-plugin-lto")?.1)).next_back();
@@ -22,19 +21,19 @@ pub fn applies(is_clang: impl FnOnce() -> bool) -> bool {
     }
 }
 
-/// Compiles `source` to the bitcode file `object`. `clang` gives the compiler with its flags.
-pub fn compile(clang: impl Fn() -> Command, source: &Path, object: &Path) -> io::Result<()> {
-    let run = |flags: &[&str], from: &Path, to: &Path| {
-        let done = clang().arg("-flto=thin").args(flags).arg(from).arg("-o").arg(to).output()?;
-        let failure =
-            || io::Error::other(format!("clang failed:\n{}", String::from_utf8_lossy(&done.stderr)));
-        if done.status.success() { Ok(()) } else { Err(failure()) }
-    };
-    let text = object.with_extension("ll");
-    run(&["-S", "-emit-llvm"], source, &text)?;
-    fs::write(&text, without_idle_personalities(&fs::read_to_string(&text)?))?;
-    run(&["-c", "-Qunused-arguments"], &text, object)?;
-    fs::remove_file(text)
+/// Compiles `source` to LLVM's text form beside `object`. [`package`](crate::package) takes it for an object.
+pub fn compile(toolchain: &Toolchain, source: &Path, object: &Path, level: &str) -> Result<PathBuf> {
+    let (mut clang, text) = (toolchain.command(Language::Cxx, level), object.with_extension("ll"));
+    clang.args(["-flto=thin", "-S", "-emit-llvm"]).arg(source).arg("-o").arg(&text);
+    output(clang.arg("-MD").arg("-MF").arg(object.with_extension("d")))?;
+    Ok(text)
+}
+
+/// Makes the bitcode file `object` from that text.
+pub(crate) fn assemble(toolchain: &Toolchain, module: &str, object: &Path, level: &str) -> Result<()> {
+    let (mut clang, text) = (toolchain.command(Language::Cxx, level), object.with_extension("ll"));
+    write(&text, without_idle_personalities(module))?;
+    output(clang.args(["-flto=thin", "-c", "-Qunused-arguments"]).arg(&text).arg("-o").arg(object)).map(drop)
 }
 
 /// LLVM does not inline a function with C++'s exception personality into one with Rust's. A wrapper keeps its

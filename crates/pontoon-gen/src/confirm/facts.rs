@@ -1,0 +1,294 @@
+//! What libclang has read, as lines that the compiler accepts or fills in only if it reads the same.
+
+use pontoon_shim::check::HEADING;
+
+use crate::exports::shared_key;
+use crate::ir::*;
+use crate::preset::{Kin, Pattern};
+use crate::setup::Setup;
+use crate::shim::Piece;
+
+/// A larger struct is too costly to copy for each of its bit-fields.
+const LARGEST_SAMPLE: u64 = 4096;
+
+/// What a fact says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Claim {
+    SignOfChar,
+    /// The size, the alignment and the offsets.
+    Layout(RecordId),
+    FieldType(RecordId, usize),
+    /// Two of the struct, which differ in every bit of one field.
+    Bits(RecordId, usize),
+    /// The size of an enum, negative if it has a sign.
+    Underlying(EnumId),
+    Enumerator(EnumId, usize),
+    AliasTarget(AliasId),
+    Prototype(FunctionId),
+    /// The function's address, which shows the symbol.
+    FunctionSymbol(FunctionId),
+    VariableType(VariableId),
+    VariableSymbol(VariableId),
+    Value(VariableId),
+}
+
+impl Claim {
+    /// What has to be bound for it to matter.
+    pub fn subject(self) -> Option<Id> {
+        Some(match self {
+            Self::SignOfChar => return None,
+            Self::Layout(id) | Self::FieldType(id, _) | Self::Bits(id, _) => Id::Record(id),
+            Self::Underlying(id) | Self::Enumerator(id, _) => Id::Enum(id),
+            Self::AliasTarget(id) => Id::Alias(id),
+            Self::Prototype(id) | Self::FunctionSymbol(id) => Id::Function(id),
+            Self::VariableType(id) | Self::VariableSymbol(id) => Id::Variable(id),
+            Self::Value(id) => Id::Value(id),
+        })
+    }
+}
+
+pub struct Fact {
+    pub claim: Claim,
+    /// For people, such as "the value of `LIMIT`".
+    pub what: String,
+    pub piece: Piece,
+}
+
+struct Facts<'f> {
+    api: &'f Api,
+    all: Vec<Fact>,
+}
+
+/// The facts of every declaration that may be bound.
+pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
+    let mut facts = Facts { api, all: Vec::new() };
+    let sign = facts.assertion(&format!("((char)-1 > 0) == {}", u8::from(api.is_char_unsigned)));
+    facts.add(Claim::SignOfChar, "the sign", &Head { qualified: "char".into(), ..Head::default() }, sign);
+    let is_wanted = |head: &Head| head.selection != Selection::Excluded;
+    for (id, record) in api.records().filter(|(_, it)| is_wanted(&it.head) && !it.is_unnamed) {
+        if !setup.inherited.records.contains_key(shared_key(&record.key)) {
+            let is_moved =
+                record.holds.is_some() || Pattern::any_of(&setup.preset.relocatable, &record.subjects());
+            facts.record(id, is_moved || record.traits.has(Traits::TRIVIALLY_COPYABLE));
+        }
+    }
+    api.enums().filter(|(_, it)| is_wanted(&it.head)).for_each(|(id, _)| facts.enumeration(id));
+    for (id, Alias { head, target, is_macro }) in api.aliases().filter(|(_, it)| is_wanted(&it.head)) {
+        let scope = if *is_macro { String::new() } else { api.qualifier(&head.scope) };
+        let text = facts.same_type(&(scope + &head.name), &target.spell(api));
+        facts.add_as(Claim::AliasTarget(id), "the meaning", head, *is_macro, text);
+    }
+    let is_offered = |function: &Function| function.head.is_selected() && function.access == Access::Public;
+    api.functions().filter(|(_, it)| is_offered(it)).for_each(|(id, _)| facts.function(id));
+    api.variables().filter(|(_, it)| it.head.is_selected()).for_each(|(id, _)| facts.variable(id));
+    facts.all
+}
+
+fn piece(what: &str, hint: &str, text: &str) -> Piece {
+    Piece::new("pontoon_fact", hint, &format!("{HEADING}{} */\n{text}", what.replace("*/", "* /")))
+}
+
+/// A piece for C and C++ alike, which compiles only if the condition holds.
+pub fn condition(what: &str, condition: &str) -> Piece {
+    piece(what, "condition", &format!("extern char $name[{condition} ? 1 : -1];"))
+}
+
+impl Facts<'_> {
+    fn add(&mut self, claim: Claim, aspect: &str, head: &Head, text: String) {
+        self.add_as(claim, aspect, head, false, text);
+    }
+
+    fn add_as(&mut self, claim: Claim, aspect: &str, head: &Head, is_macro: bool, text: String) {
+        let what = format!("{aspect} of `{}`", head.qualified);
+        let text = self.api.shielded(head.name.split('.').filter(|_| !is_macro), text);
+        self.all.push(Fact { claim, piece: piece(&what, &head.name, &text), what });
+    }
+
+    fn assertion(&self, condition: &str) -> String {
+        format!("{}({condition}, \"\");", if self.api.is_cxx { "static_assert" } else { "_Static_assert" })
+    }
+
+    /// Qualifiers on the whole of either type do not count.
+    fn same_type(&self, first: &str, second: &str) -> String {
+        self.assertion(&match self.api.is_cxx {
+            true => format!("pontoon::alike<{first}, {second}>"),
+            false => format!("__builtin_types_compatible_p({first}, {second})"),
+        })
+    }
+
+    fn constant(&self, declaration: &str, value: &str) -> String {
+        format!("{}{declaration} = {value};", if self.api.is_cxx { "extern \"C\" " } else { "" })
+    }
+
+    /// Every integer fits this type, whatever the compiler has made of it.
+    fn integer(&self, value: &str) -> String {
+        self.constant("const __int128 $name", &format!("(__int128)({value})"))
+    }
+
+    /// `is_inline` if Rust may hold the bytes itself.
+    fn record(&mut self, id: RecordId, is_inline: bool) {
+        let (api, record) = (self.api, &self.api[id]);
+        let (Some(definition), ty) = (&record.definition, &record.spelling) else { return };
+        if is_inline {
+            self.layout(id, definition);
+        }
+        for (at, field) in definition.fields.iter().enumerate() {
+            let (head, path) = (&field.head, &field.head.name);
+            let member = format!("(({ty} *)0)->{path}");
+            let text = match api.underlying(&field.ty).filter(|_| field.bit_width.is_some() && !api.is_cxx) {
+                // C tells no more of a bit-field's type than this.
+                Some(prim) => self.assertion(&format!(
+                    "((__typeof__(((void)0, {member})))-1 < 0) == {}",
+                    u8::from(prim.is_signed())
+                )),
+                None => self.same_type(&format!("__typeof__({member})"), &field.ty.spell(api)),
+            };
+            if head.selection != Selection::Excluded {
+                self.add(Claim::FieldType(id, at), "the type", head, text);
+            }
+            if field.bit_width.is_some() && is_inline && definition.size <= LARGEST_SAMPLE {
+                let sample = |bits: i8| match api.is_cxx {
+                    true => {
+                        format!("[] {{ {ty} it{{}}; it.{path} = decltype(it.{path})({bits}); return it; }}()")
+                    }
+                    false => format!("{{ .{path} = {bits} }}"),
+                };
+                let declaration = format!("{} {ty} $name[2]", if api.is_cxx { "constexpr" } else { "const" });
+                let text = self.constant(&declaration, &format!("{{ {}, {} }}", sample(0), sample(-1)));
+                self.add(Claim::Bits(id, at), "the bits", head, text);
+            }
+        }
+    }
+
+    fn layout(&mut self, id: RecordId, definition: &Definition) {
+        let (api, record) = (self.api, &self.api[id]);
+        // A typedef that names a struct can raise its alignment.
+        let relation = if record.spelling.contains(' ') || api.is_cxx { "==" } else { ">=" };
+        let mut condition = format!(
+            "sizeof($name) == {} && __alignof__($name) {relation} {}",
+            definition.size, definition.align
+        );
+        if api.is_cxx && record.traits.has(Traits::TRIVIALLY_COPYABLE) {
+            condition += " && __is_trivially_copyable($name)";
+        }
+        let addressed =
+            || definition.fields.iter().filter(|it| it.bit_width.is_none() && !it.ty.is_reference());
+        condition.extend(addressed().map(|field| {
+            format!("\n    && __builtin_offsetof($name, {}) == {}", field.head.name, field.bit_offset / 8)
+        }));
+        let text = format!("typedef {} $name;\n{}", record.spelling, self.assertion(&condition));
+        let text = api.shielded(addressed().flat_map(|field| field.head.name.split('.')), text);
+        self.add(Claim::Layout(id), "the layout", &record.head, text);
+    }
+
+    fn enumeration(&mut self, id: EnumId) {
+        let (api, Enum { head, spelling, enumerators, is_scoped, .. }) = (self.api, &self.api[id]);
+        if !head.name.is_empty() {
+            let ty = if api.is_cxx { format!("__underlying_type({spelling})") } else { spelling.clone() };
+            let text = self.integer(&format!("(int)sizeof({ty}) * (({ty})-1 < 0 ? -1 : 1)"));
+            self.add(Claim::Underlying(id), "the integer type", head, text);
+        }
+        let is_named = *is_scoped || api.is_cxx && !head.name.is_empty();
+        let scope = if is_named { format!("pontoon::Id<{spelling}>::") } else { api.qualifier(&head.scope) };
+        for (at, Enumerator { head, .. }) in enumerators.iter().enumerate() {
+            if head.selection != Selection::Excluded {
+                let text = self.integer(&format!("{scope}{}", head.name));
+                self.add(Claim::Enumerator(id, at), "the value", head, text);
+            }
+        }
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let (api, function) = (self.api, &self.api[id]);
+        let (Some(name), head) = (function.shim_name(api), &function.head) else { return };
+        // What has no address is called, with numbers that convert to nothing but their own type.
+        let is_number =
+            |ty: &Type| ty.referent().prim().is_some() && (!ty.is_reference() || ty.referent().is_const);
+        let arguments = || {
+            let argument = |Param { ty, .. }: &Param| match is_number(ty) {
+                true => format!("pontoon::Exactly<{}>()", ty.referent().with_const(false).spell(api)),
+                false => format!("std::declval<{}>()", ty.spell(api)),
+            };
+            function.params.iter().map(argument).collect::<Vec<_>>().join(", ")
+        };
+        let texts = match (head.scope.record, function.origin) {
+            (_, Origin::Destructor) => Vec::new(),
+            (Some(owner), _) if function.is_constructor() => {
+                let call =
+                    || format!("using $name = decltype(::new {}({}));", api[owner].spelling, arguments());
+                Vec::from_iter(function.params.iter().any(|it| is_number(&it.ty)).then(call))
+            }
+            _ if matches!(function.callee, Callee::Friend(_)) => {
+                vec![
+                    self.same_type(
+                        &format!("decltype({name}({}))", arguments()),
+                        &function.result.spell(api),
+                    ),
+                ]
+            }
+            _ if api.is_cxx => {
+                // A result is known without the `const` that may be part of the function's type.
+                let may_be_const =
+                    !function.result.is_reference() && function.result_spelling.contains("const");
+                let results =
+                    [Some(function.result.clone()), may_be_const.then(|| function.result.with_const(true))];
+                let address = |result: Type| function.address(api, &name, &result);
+                results
+                    .into_iter()
+                    .flatten()
+                    .map(|it| format!("using $name = decltype({});", address(it)))
+                    .collect()
+            }
+            _ => {
+                let params = function.params.iter().map(|param| param.ty.clone()).collect();
+                let (result, is_variadic) = (function.result.clone(), function.is_variadic);
+                let signature = Signature { params, result, is_variadic, is_noexcept: false };
+                vec![self.same_type(&format!("__typeof__({name})"), &signature.spell(api))]
+            }
+        };
+        texts.into_iter().for_each(|text| self.add(Claim::Prototype(id), "the prototype", head, text));
+        if matches!(function.callee, Callee::Symbol(_)) {
+            let address =
+                if api.is_cxx { function.address(api, &name, &function.result) } else { format!("&{name}") };
+            let text = self.constant("void *const $name", &format!("(void *){address}"));
+            self.add(Claim::FunctionSymbol(id), "the symbol", head, text);
+        }
+    }
+
+    fn variable(&mut self, id: VariableId) {
+        let (api, Variable { head, ty, value, is_macro, .. }) = (self.api, &self.api[id]);
+        let name = api[id].spelling(api);
+        // A string may have any length.
+        let is_text = matches!((&ty.kind, value), (TypeKind::Array(it, _), Value::Initializer { .. }) if it.is_plain_char());
+        let text = match is_text {
+            true => self.same_type(&format!("__typeof__(({name})[0])"), "char"),
+            false => self.same_type(&format!("__typeof__({name})"), &ty.spell(api)),
+        };
+        self.add_as(Claim::VariableType(id), "the type", head, *is_macro, text);
+
+        let (claim, aspect) = (Claim::Value(id), "the value");
+        let (claim, aspect, text) = match value {
+            Value::Integer(_) => (claim, aspect, self.integer(&name)),
+            Value::Float(_) => (claim, aspect, self.constant("const double $name", &name)),
+            Value::Initializer { .. } if api[id].is_behind_address() => {
+                let size = self.constant("const unsigned long $name_size", &format!("sizeof({name})"));
+                (claim, aspect, format!("{}\n{size}", api[id].copy(api)))
+            }
+            Value::Initializer { .. } if is_bytes(api, ty) => (claim, aspect, api[id].copy(api)),
+            Value::Symbol(_) => {
+                let text = self.constant("void *const $name", &format!("(void *)&{name}"));
+                (Claim::VariableSymbol(id), "the symbol", text)
+            }
+            Value::Initializer { .. } | Value::Place => return,
+        };
+        self.add_as(claim, aspect, head, *is_macro, text);
+    }
+}
+
+/// Whether a constant of this type can be nothing but its bytes.
+fn is_bytes(api: &Api, ty: &Type) -> bool {
+    ty.element().record().is_none_or(|id| {
+        api[id].traits.has(Traits::TRIVIALLY_COPYABLE)
+            || matches!(api[id].kin, Some(Kin::Array | Kin::Complex))
+    })
+}

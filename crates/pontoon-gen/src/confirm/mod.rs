@@ -1,0 +1,129 @@
+//! Gives the compiler that builds the shim the last word on what libclang has read.
+//!
+//! ```c
+//! #if __GNUC__ >= 7      // libclang calls itself GCC 4.2
+//! #define BLOCK 64
+//! ```
+//!
+//! Values, symbols and defaults are corrected. A declaration whose types differ gets an objection, and is
+//! skipped. The same questions let a generated crate tell later whether its headers have changed.
+
+mod corrections;
+mod facts;
+mod respell;
+mod spellings;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use pontoon_shim::check::{Constants, Expected, FACTS, Value};
+
+use crate::ir::Id;
+use crate::parse::Parsed;
+use crate::setup::Setup;
+use crate::shim::Piece;
+use crate::verify::{Compiler, screen};
+use crate::{Error, Result};
+use corrections::Answer;
+use facts::{Claim, Fact};
+use spellings::Question;
+
+/// What the compiler has agreed to.
+pub struct Confirmed {
+    /// Each with its bytes, printed, if it has any.
+    facts: Vec<(Fact, Option<String>)>,
+    questions: Vec<Question>,
+}
+
+/// What a crate asks again when it is built.
+pub struct Checks {
+    pub facts: Vec<Piece>,
+    /// The tokens to expand, one for each spelling that is `expected`.
+    pub questions: Vec<String>,
+    pub expected: Expected,
+}
+
+pub fn confirm(setup: &Setup, parsed: &mut Parsed, scratch: &Path, level: &str) -> Result<Confirmed> {
+    let facts = facts::of(&parsed.api, setup);
+    let answers = ask(setup, parsed, &facts, scratch, level)?;
+    let mut agreed = Vec::new();
+    for fact in facts {
+        let answer = &answers[&fact.piece.symbol];
+        corrections::apply(&mut parsed.api, &fact, answer, &parsed.versions);
+        if let Answer::Accepted(data) = answer {
+            agreed.push((fact, data.as_ref().filter(|_| setup.project.is_some()).map(ToString::to_string)));
+        }
+    }
+    corrections::settle_enums(&mut parsed.api);
+    let questions = spellings::correct(setup, &mut parsed.api, parsed.language, scratch, level)?;
+    Ok(Confirmed { facts: agreed, questions })
+}
+
+/// The answer to each fact, by its symbol.
+fn ask(
+    setup: &Setup,
+    parsed: &Parsed,
+    facts: &[Fact],
+    scratch: &Path,
+    level: &str,
+) -> Result<HashMap<String, Answer>> {
+    let mut seen = HashSet::new();
+    let pieces: Vec<&Piece> =
+        facts.iter().map(|fact| &fact.piece).filter(|it| seen.insert(&it.symbol)).collect();
+    let unaskable = screen(&parsed.precompiled, &[], &pieces)?;
+    let mut answers: HashMap<_, _> =
+        unaskable.into_iter().map(|(symbol, _)| (symbol, Answer::Unaskable)).collect();
+    let compiler = Compiler::new(setup, parsed.language, scratch, level);
+    loop {
+        let open = pieces.iter().filter(|piece| !answers.contains_key(&piece.symbol));
+        let open: Vec<Piece> = open.map(|&piece| piece.clone()).collect();
+        match compiler.compile(FACTS, &open)? {
+            Ok(object) => {
+                let bytes = std::fs::read(&object).map_err(Error::file(&object))?;
+                let constants = Constants::parse(&bytes).map_err(pontoon_shim::Error::damaged(&object))?;
+                answers.extend(
+                    open.iter().map(|it| (it.symbol.clone(), Answer::Accepted(constants.get(&it.symbol)))),
+                );
+                return Ok(answers);
+            }
+            Err(refused) => refused.into_iter().for_each(|(piece, message)| {
+                answers.entry(piece.symbol.clone()).or_insert(Answer::Refused(message));
+            }),
+        }
+    }
+}
+
+impl Confirmed {
+    /// The checks for what is `bound`. The constants in `followed` may change, within `conditions`.
+    pub fn checks(
+        self,
+        bound: &HashSet<Id>,
+        followed: &HashSet<String>,
+        conditions: &[(String, String)],
+    ) -> Checks {
+        let facts = conditions.iter().map(|(what, condition)| facts::condition(what, condition)).collect();
+        let mut checks = Checks { facts, questions: Vec::new(), expected: Expected::default() };
+        let mut seen = HashSet::new();
+        for (Fact { claim, what, piece }, data) in self.facts {
+            if claim.subject().is_some_and(|id| !bound.contains(&id)) || !seen.insert(piece.symbol.clone()) {
+                continue;
+            }
+            let symbol = piece.symbol.clone();
+            match data {
+                Some(_) if followed.contains(&symbol) => checks.expected.followed.push(symbol),
+                // Where the header defines it, its address is no concern of the bindings.
+                Some(data) if matches!(claim, Claim::FunctionSymbol(_)) && data.ends_with('?') => {}
+                Some(data) => checks.expected.values.push(Value { what, symbol, data }),
+                None => {}
+            }
+            checks.facts.push(piece);
+        }
+        for Question { subject, tokens, answer } in self.questions {
+            if bound.contains(&subject) {
+                checks.questions.push(tokens);
+                checks.expected.spellings.push(answer);
+            }
+        }
+        checks
+    }
+}

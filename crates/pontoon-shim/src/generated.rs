@@ -1,0 +1,90 @@
+//! The build script of a crate that `pontoon bind` wrote.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::link::Libraries;
+use crate::{
+    Error, Language, Recipe, Result, Toolchain, cargo, compiled_from, digest, lto, output, package, watch,
+};
+
+/// How many changes are named.
+const SHOWN: usize = 20;
+
+/// Checks the headers, then compiles and links the shim. On an error it says why and ends the script.
+pub fn build() {
+    try_build().unwrap_or_else(|error| cargo::fail(error));
+}
+
+fn try_build() -> Result<()> {
+    cargo::refuse_cross_build()?;
+    let folder = PathBuf::from(cargo::variable("CARGO_MANIFEST_DIR")?);
+    let out = PathBuf::from(cargo::variable("OUT_DIR")?);
+    watch::file(Path::new(Recipe::FILE));
+    watch::variables([]);
+    let (mut recipe, origin) = Recipe::read(&folder)?;
+    recipe.native.library_folders.iter_mut().for_each(|it| *it = resolved(&folder.join(&it)));
+    let toolchain = Toolchain::new(&recipe.native.flags)?;
+    toolchain.predefined(recipe.language)?;
+    let optimisation = cargo::optimisation(&toolchain)?;
+    let compiler = (&toolchain, optimisation.level.as_str());
+
+    let (changes, objects) = std::thread::scope(|scope| {
+        let check =
+            scope.spawn(|| recipe.expected.changes(compiler, recipe.language, Path::new("shim"), &out));
+        let objects = compile(&recipe, &toolchain, &optimisation, &out);
+        (check.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), objects)
+    });
+    let stale =
+        |error: Error| origin.stale(&folder, format!("{error}\nThe headers may have changed or moved."));
+    let changes = changes.map_err(stale)?;
+    if !changes.is_empty() {
+        return Err(origin.stale(&folder, describe(&changes)));
+    }
+    let objects = objects.map_err(stale)?;
+
+    let checked = out.join("facts.o");
+    let read = objects.iter().chain([&checked]).flat_map(|object| compiled_from(object)).collect();
+    watch::headers(&read, &toolchain, recipe.language, &out)?;
+    let libraries = Libraries::find(&recipe.native, &toolchain, recipe.language)?;
+    libraries.files().for_each(|file| watch::file(file));
+    let place = digest(out.as_os_str().as_encoded_bytes());
+    println!("cargo::rustc-link-search=native={}", out.display());
+    package(&recipe, compiler, &libraries, &objects, &place, &out)?
+        .iter()
+        .for_each(|line| println!("{line}"));
+    Ok(())
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn compile(
+    recipe: &Recipe,
+    toolchain: &Toolchain,
+    cargo::Optimisation { level, is_bitcode }: &cargo::Optimisation,
+    out: &Path,
+) -> Result<Vec<PathBuf>> {
+    let debug: &[&str] = if cargo::variable("DEBUG").is_ok_and(|it| it == "true") { &["-g"] } else { &[] };
+    let mut objects = toolchain.compile_all(&recipe.sources, level, debug, out)?;
+    let (source, object) = (Path::new("shim").join(recipe.language.file("shim")), out.join("shim.o"));
+    objects.push(if *is_bitcode && recipe.language == Language::Cxx {
+        lto::compile(toolchain, &source, &object, level)?
+    } else {
+        output(toolchain.compile(&source, &object, level).args(debug)).map(|_| object)?
+    });
+    Ok(objects)
+}
+
+fn describe(changes: &BTreeSet<String>) -> String {
+    let mut text = String::from(
+        "The headers, as this compiler reads them with these flags, no longer say what this crate was made from. \
+         Changed or gone:",
+    );
+    text.extend(changes.iter().take(SHOWN).map(|change| format!("\n  {change}")));
+    if changes.len() > SHOWN {
+        text += &format!("\n  and {} more", changes.len() - SHOWN);
+    }
+    text
+}
