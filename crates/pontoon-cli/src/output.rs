@@ -12,12 +12,16 @@ use tempfile::TempPath;
 use crate::paths::children;
 
 /// Lists the files that Pontoon wrote, which are the only ones that it replaces or removes.
+/// Where several outputs share the folder, an empty line parts their lists.
 pub const WRITTEN: &str = ".pontoon-files";
 
 /// How the name starts of a file that is not yet in its place.
 const STAGED: &str = ".pontoon-staged-";
 
 type Writer = Box<dyn Fn(&mut File) -> io::Result<()>>;
+
+/// The files that one output wrote.
+pub type Listed = BTreeSet<PathBuf>;
 
 pub enum Content {
     Bytes(Vec<u8>),
@@ -30,6 +34,28 @@ pub enum Content {
 impl From<String> for Content {
     fn from(text: String) -> Self {
         Self::Bytes(text.into_bytes())
+    }
+}
+
+/// The sole right to write a folder. Two commands that wrote one at once would leave files of both.
+pub struct Turn {
+    _lock: File,
+    /// What each earlier output wrote there.
+    pub lists: Vec<Listed>,
+}
+
+impl Turn {
+    pub fn wait(folder: &Path) -> Result<Self> {
+        let lock = std::fs::create_dir_all(folder).and_then(|()| File::open(folder));
+        let lock = lock.map_err(Error::file(folder))?;
+        // Some network file systems cannot lock a folder, and one writer needs no lock.
+        _ = lock.lock();
+        let is_inside = |line: &&str| {
+            !line.is_empty() && Path::new(line).components().all(|it| matches!(it, Component::Normal(_)))
+        };
+        let files = |list: &str| list.lines().filter(is_inside).map(|line| folder.join(line)).collect();
+        let text = std::fs::read_to_string(folder.join(WRITTEN)).unwrap_or_default();
+        Ok(Self { _lock: lock, lists: text.split("\n\n").map(files).collect() })
     }
 }
 
@@ -53,16 +79,16 @@ impl Output {
         self.unlisted.insert(file, text.into());
     }
 
+    /// Takes the place of all that Pontoon wrote in the folder.
     pub fn commit(self) -> Result<()> {
-        let _turn = self.wait_for_turn().map_err(Error::file(&self.folder))?;
-        let list = self.folder.join(WRITTEN);
-        let listed = std::fs::read_to_string(&list).unwrap_or_default();
-        let is_inside = |line: &&str| {
-            !line.is_empty() && Path::new(line).components().all(|it| matches!(it, Component::Normal(_)))
-        };
-        let earlier: BTreeSet<PathBuf> =
-            listed.lines().filter(is_inside).map(|line| self.folder.join(line)).collect();
-        if let Some(foreign) = self.files.keys().find(|file| is_there(file) && !earlier.contains(*file)) {
+        let turn = Turn::wait(&self.folder)?;
+        self.commit_beside(&turn, &[])
+    }
+
+    /// The same, but the files of `others`, which are some of the turn's lists, stay.
+    pub fn commit_beside(self, turn: &Turn, others: &[&Listed]) -> Result<()> {
+        let is_listed = |file: &PathBuf| turn.lists.iter().any(|list| list.contains(file));
+        if let Some(foreign) = self.files.keys().find(|file| is_there(file) && !is_listed(file)) {
             return Err(Error::file(foreign)(io::Error::other(
                 "Pontoon did not write this file, and will not replace it; choose another folder",
             )));
@@ -73,29 +99,34 @@ impl Output {
         let changed = self.files.iter().chain(&self.unlisted).filter(|(file, content)| !holds(file, content));
         let staged: Vec<_> =
             changed.map(|(file, content)| Ok((file, stage(file, content)?))).collect::<Result<_>>()?;
-        if staged.is_empty() && earlier.iter().eq(self.files.keys()) {
+        let own: Listed = self.files.keys().cloned().collect();
+        let earlier: Listed =
+            turn.lists.iter().filter(|it| !others.contains(it)).flatten().cloned().collect();
+        if staged.is_empty() && earlier == own {
             return Ok(());
         }
-        let listing = |files: BTreeSet<&PathBuf>| {
-            let names = files.into_iter().filter_map(|file| file.strip_prefix(&self.folder).ok());
-            stage(&list, &names.map(|name| format!("{}\n", name.display())).collect::<String>().into())
-        };
-        let last_list = listing(self.files.keys().collect())?;
-        replace(&list, listing(self.files.keys().chain(&earlier).collect())?)?;
+        let list = self.folder.join(WRITTEN);
+        let listing = |own: &Listed| stage(&list, &self.listing(others.iter().copied().chain([own])).into());
+        let last_list = listing(&own)?;
+        // If the run is killed, the next one must know both the new files and those still to remove.
+        let meanwhile = earlier.iter().filter(|file| is_there(file)).chain(&own).cloned().collect();
+        replace(&list, listing(&meanwhile)?)?;
         staged.into_iter().try_for_each(|(file, staged)| replace(file, staged))?;
-        for stale in earlier.iter().filter(|file| !self.files.contains_key(*file) && is_there(file)) {
+        let is_stale = |file: &&PathBuf| is_there(file) && !others.iter().any(|list| list.contains(*file));
+        for stale in earlier.difference(&own).filter(is_stale) {
             std::fs::remove_file(stale).map_err(Error::file(stale))?;
+            // Only a folder that is now empty can be removed.
+            _ = stale.parent().map(std::fs::remove_dir);
         }
         replace(&list, last_list)
     }
 
-    /// Two commands that wrote one folder at once would leave files of both.
-    fn wait_for_turn(&self) -> io::Result<File> {
-        std::fs::create_dir_all(&self.folder)?;
-        let folder = File::open(&self.folder)?;
-        // Some network file systems cannot lock a folder, and one writer needs no lock.
-        _ = folder.lock();
-        Ok(folder)
+    fn listing<'l>(&self, lists: impl Iterator<Item = &'l Listed>) -> String {
+        let text = |list: &Listed| {
+            let names = list.iter().filter_map(|file| file.strip_prefix(&self.folder).ok());
+            names.map(|name| format!("{}\n", name.display())).collect::<String>()
+        };
+        lists.map(text).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join("\n")
     }
 
     /// Removes what a killed run had staged.

@@ -71,6 +71,11 @@ impl Libraries {
         Ok(libraries)
     }
 
+    /// The name of each file and alias.
+    pub fn names(&self) -> BTreeSet<String> {
+        self.files.keys().chain(self.aliases.keys()).cloned().collect()
+    }
+
     fn expect(&mut self, names: &[String], is_the_machines: bool) {
         let Some(first) = names.first().filter(|_| !names.iter().any(|name| self.has(name))) else { return };
         let is_expected = is_the_machines || self.is_left_out(first);

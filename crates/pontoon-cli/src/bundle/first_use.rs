@@ -23,7 +23,7 @@ pub struct Declared {
     pub names: Vec<String>,
     variables: Vec<String>,
     folders: Vec<String>,
-    companions: Vec<String>,
+    pub companions: Vec<String>,
     /// Where in the file the number of `folders` is.
     pub folder_count_offset: u64,
 }

@@ -1,31 +1,30 @@
 //! `pontoon bundle`.
 //!
-//! Every library goes into one folder, `lib`, which the program's copy is changed to search. A library
-//! is copied byte for byte unless its own search path would lead the loader elsewhere.
+//! A program's libraries go into one folder, which its copy is changed to search. That is `lib`, unless
+//! the program cannot share it with those that are there.
 
 mod collect;
+mod copy;
 mod elf;
 mod first_use;
+mod neighbours;
 mod rewrite;
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use indicatif::ProgressBar;
-use object::elf::{DT_NEEDED, DT_RUNPATH};
 use pontoon_gen::Error;
 use serde::Serialize;
 
-use crate::output::{Content, Output};
+use crate::output::{Content, Output, Turn};
 use crate::terminal::{self, GOOD, NOTABLE, counted, paint, size};
 use crate::{paths, shipped};
 use collect::Libraries;
+use copy::Edits;
 use elf::Elf;
+use neighbours::{Clash, Neighbours};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -33,9 +32,6 @@ Examples:
   pontoon bundle target/release/serve --out dist --with plugins/libcodec.so --without libssl";
 
 const LIB: &str = "lib";
-
-/// How much is copied between two steps of the progress bar.
-const STEP: u64 = 32 << 20;
 
 #[derive(Args)]
 pub struct Options {
@@ -60,6 +56,9 @@ struct Bundle {
     program: PathBuf,
     bytes: u64,
     libraries: Vec<Copied>,
+    library_folder: PathBuf,
+    /// Why that is not `lib`.
+    clash: Option<Clash>,
     expected: BTreeSet<String>,
     not_found: BTreeSet<String>,
 }
@@ -81,71 +80,47 @@ pub fn run(options: Options) -> Result<()> {
             options.binary.display()
         );
     }
+    if name.contains('\n') {
+        bail!(
+            "{:?}: the list of a bundle's files cannot hold a line break; rename the program",
+            options.binary
+        );
+    }
     let extra = options.with.iter().map(|file| std::path::absolute(file).map_err(Error::file(file)));
     let extra = extra.collect::<Result<Vec<_>, _>>()?;
 
     let spinner = terminal::spinner(format!("Finding the libraries of {name}"));
     let left_out = [options.without, shipped::system_libraries()].concat();
     let declared = first_use::declared(&program).map_err(Error::file(&program.path))?;
-    let Libraries { files, aliases, expected, not_found, .. } =
-        Libraries::of(&program, &declared, &extra, left_out)?;
+    let found = Libraries::of(&program, &declared, &extra, left_out)?;
+    let turn = Turn::wait(&out)?;
+    let neighbours = Neighbours::of(&name, &out, &turn);
+    let clash = neighbours.clash(&program, &found)?;
     drop(spinner);
+    let folder = if clash.is_some() { neighbours::own_folder(&name) } else { LIB.to_owned() };
+
+    let names = found.names();
+    let Libraries { files, aliases, expected, not_found, .. } = found;
     let copied =
         |(name, elf): (&String, &Elf)| Copied { name: name.clone(), from: elf.path.clone(), bytes: elf.len };
     let libraries: Vec<Copied> = files.iter().map(copied).collect();
     let bytes = program.len + libraries.iter().map(|library| library.bytes).sum::<u64>();
 
     let (mut output, bar) = (Output::new(&out), terminal::byte_bar(bytes));
-    let names: BTreeSet<String> = files.keys().chain(aliases.keys()).cloned().collect();
-    // The folders of the build come before the program's search path, and may exist on the other machine.
-    let bundled = declared.iter().filter(|library| library.names.iter().any(|name| names.contains(name)));
-    let edits = Edits {
-        search_path: (!program.texts(DT_NEEDED).is_empty()).then_some("$ORIGIN/lib"),
-        zeroed: bundled.map(|library| library.folder_count_offset).collect(),
-    };
-    output.add(out.join(&name), copy(program, edits, bar.clone()));
+    let edits = Edits::of_program(&program, &declared, &names, &folder);
+    output.add(out.join(&name), copy::content(program, edits, bar.clone()));
     for (name, elf) in files {
-        let edits =
-            Edits { search_path: looks_elsewhere(&elf, &names).then_some("$ORIGIN"), zeroed: Vec::new() };
-        output.add(out.join(LIB).join(name), copy(elf, edits, bar.clone()));
+        let edits = Edits::of_library(&elf, &names, &folder);
+        output.add(out.join(&folder).join(name), copy::content(elf, edits, bar.clone()));
     }
     for (alias, name) in aliases {
-        output.add(out.join(LIB).join(alias), Content::Link(name.into()));
+        output.add(out.join(&folder).join(alias), Content::Link(name.into()));
     }
-    output.commit()?;
+    output.commit_beside(&turn, &neighbours.lists())?;
     drop(bar);
-    let bundle = Bundle { program: options.out.join(name), bytes, libraries, expected, not_found };
+    let (program, library_folder) = (options.out.join(name), options.out.join(folder));
+    let bundle = Bundle { program, bytes, libraries, library_folder, clash, expected, not_found };
     terminal::print_result(&bundle, options.json, text)
-}
-
-/// Whether the loader would miss a neighbour that this library needs, or take it from outside the bundle.
-fn looks_elsewhere(library: &Elf, bundled: &BTreeSet<String>) -> bool {
-    let (needed, folders) = (library.texts(DT_NEEDED), library.search_path());
-    let own =
-        folders.iter().position(|folder| Path::new(folder.trim_end_matches("/.")) == Path::new("$ORIGIN"));
-    // A library with no DT_RUNPATH goes on to search the program's path.
-    let arrives = own.is_some() || library.value(DT_RUNPATH).is_none();
-    let strays = folders[..own.unwrap_or(folders.len())].iter().any(|folder| !folder.starts_with("$ORIGIN"));
-    needed.iter().any(|name| name.contains('/') || bundled.contains(name) && (strays || !arrives))
-}
-
-/// How a copy differs from its original.
-struct Edits {
-    search_path: Option<&'static str>,
-    /// The offsets of words to clear.
-    zeroed: Vec<u64>,
-}
-
-fn copy(elf: Elf, edits: Edits, bar: ProgressBar) -> Content {
-    Content::Executable(Box::new(move |copy: &mut File| {
-        bar.set_message(first_use::name(&elf.path));
-        (&elf.file).rewind()?;
-        while let copied @ 1.. = io::copy(&mut (&elf.file).take(STEP), copy)? {
-            bar.inc(copied);
-        }
-        edits.zeroed.iter().try_for_each(|offset| copy.write_all_at(&[0; 8], *offset))?;
-        edits.search_path.map_or(Ok(()), |path| rewrite::redirect(&elf, copy, path))
-    }))
 }
 
 fn text(bundle: &Bundle) -> String {
@@ -157,6 +132,13 @@ fn text(bundle: &Bundle) -> String {
             "{} {}. The program starts without them. If it will ask for one, add it with --with.",
             paint(NOTABLE, "Not found:"),
             names.join(", ")
+        ));
+    }
+    if let Some(Clash { program, library }) = &bundle.clash {
+        lines.push(format!(
+            "{} {program} does not use the same {library}, so this program's libraries are in {}.",
+            paint(NOTABLE, "Not shared:"),
+            bundle.library_folder.display()
         ));
     }
     let libraries = counted(bundle.libraries.len(), "library", "libraries");
