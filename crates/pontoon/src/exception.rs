@@ -86,6 +86,15 @@ impl fmt::Debug for Exception {
 ///
 /// C++ sees the original exception if the error is one, and the Rust code that called into C++
 /// gets the error back as `Err`. Outside a callback this unwinds like a panic with no message.
+///
+/// With `panic = "abort"` nothing can unwind, so this panics with the error's text, and the program ends.
+#[track_caller]
 pub fn throw(error: crate::Error) -> ! {
+    // `resume_unwind` skips the panic hook, and would abort without a word.
+    if cfg!(panic = "abort") {
+        panic!(
+            "{error}\nThis error cannot be passed on, because the program is built with panic = \"abort\"."
+        );
+    }
     std::panic::resume_unwind(Box::new(error))
 }

@@ -1,5 +1,6 @@
 //! The `pontoon` command, run as a user runs it.
 
+mod aborting;
 mod as_saved;
 mod build_cache;
 mod build_scripts;

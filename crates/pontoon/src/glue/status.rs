@@ -105,8 +105,12 @@ fn failed(error: Error) -> ! {
 
 /// The result of a base class's method, inside an override.
 #[inline]
+#[track_caller]
 pub fn or_throw<T>(result: Result<T>) -> T {
-    result.unwrap_or_else(|error| crate::throw(error))
+    match result {
+        Ok(value) => value,
+        Err(error) => crate::throw(error),
+    }
 }
 
 /// Ends a destructor. A second panic would abort, so while unwinding a failure is discarded.
