@@ -4,6 +4,7 @@ mod c_roles;
 mod c_types;
 mod callbacks;
 mod classes;
+mod durations;
 mod handles;
 mod lifetimes;
 mod loaded;

@@ -114,8 +114,8 @@ fn deep_nesting_in_each_direction() -> Result<()> {
 }
 
 #[test]
-fn durations_truncate_and_refuse_what_does_not_fit() -> Result<()> {
-    assert_eq!(whole_milliseconds(Duration::from_micros(1_002_999))?, Duration::from_millis(1002));
+fn durations_round_up_and_refuse_what_does_not_fit() -> Result<()> {
+    assert_eq!(whole_milliseconds(Duration::from_micros(1_002_999))?, Duration::from_millis(1003));
     assert_eq!(in_minutes(Duration::from_secs(90))?, Duration::from_secs(90));
     assert_eq!(seconds(i64::MAX)?, Duration::from_secs(i64::MAX as u64));
     assert_eq!(short_ticks(Duration::from_secs(32767))?, 32767);
