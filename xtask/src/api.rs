@@ -1,4 +1,4 @@
-//! `cargo xtask api`: holds the crates to their released names and signatures.
+//! `cargo xtask api`: holds the crates to the names and signatures that their released docs show.
 
 use crate::rustc;
 use crate::step::{Result, cargo, cargo_command, run, target_folder, workspace};

@@ -7,11 +7,20 @@ use anyhow::{Context, Result};
 use public_api::PublicItem;
 use public_api::tokens::Token;
 
+use crate::text::{implementation, is_impl};
+
 /// Traits that stable Rust cannot name.
 const UNSTABLE: [&str; 4] = ["Freeze", "UnsafeUnpin", "StructuralPartialEq", "TrivialClone"];
 
-/// Each item's text, with the name of the type or module that holds it.
-pub type Items = BTreeMap<String, String>;
+/// By their text.
+pub type Items = BTreeMap<String, Item>;
+
+pub struct Item {
+    /// The name of the type or module that holds it.
+    pub holder: String,
+    /// Whether it is, or is part of, a preset's implementation of a trait of `pontoon::glue`.
+    pub implements_glue: bool,
+}
 
 /// Reads rustdoc's JSON for the crate `name`.
 pub fn read(json: &Path, name: &str) -> Result<Items> {
@@ -31,16 +40,22 @@ pub fn read(json: &Path, name: &str) -> Result<Items> {
         let mut ancestors = std::iter::successors(parent(item), |it| parent(it.0));
         let holder = ancestors.find_map(|it| declared_name(&it.1)).unwrap_or(name);
         if let Some(text) = promise(text, parent(item).map_or("", |it| &it.1)) {
-            let known = items.entry(text).or_insert_with(|| holder.to_owned());
-            *known = holder.min(known).to_owned();
+            let implements_glue = is_glue_impl(item) || parent(item).is_some_and(|it| is_glue_impl(it.0));
+            let known =
+                items.entry(text).or_insert_with(|| Item { holder: holder.to_owned(), implements_glue });
+            known.holder = holder.min(&known.holder).to_owned();
         }
     }
     Ok(items)
 }
 
+fn is_glue_impl(item: &PublicItem) -> bool {
+    let text = item.to_string();
+    is_impl(&text) && implementation(&text).is_some_and(|[_, name]| name.starts_with("pontoon::glue::"))
+}
+
 /// What callers can rely on in an item. A method comes with the bounds of its `impl`.
 fn promise(text: &str, parent: &str) -> Option<String> {
-    let is_impl = |text: &str| ["impl ", "impl<", "unsafe impl"].iter().any(|start| text.starts_with(start));
     let implemented = |text: &str| text.split_once(" for ").map(|it| it.0.to_owned());
     if is_impl(text) {
         let head = implemented(text)?;

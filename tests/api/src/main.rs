@@ -1,17 +1,21 @@
 //! Compares the crates' public items with `released/`. `cargo xtask api` makes rustdoc's JSON and runs this.
 
+mod changelog;
+mod hidden;
 mod items;
 mod record;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use changelog::HEADING;
 use record::{Form, Record};
 
-/// How many items of a list are printed.
+/// How many breaks of a crate are printed.
 const SHOWN: usize = 20;
 
 const CRATES: [(&str, Form); 5] = [
@@ -22,36 +26,44 @@ const CRATES: [(&str, Form); 5] = [
     ("pontoon_torch", Form::Hashes),
 ];
 
-fn list(heading: &str, items: &[String]) {
-    if !items.is_empty() {
-        eprintln!("{heading} ({}):", items.len());
-        items.iter().take(SHOWN).for_each(|item| eprintln!("    {item}"));
-    }
+fn read(file: &Path) -> Result<String> {
+    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (folder, records_new) = match &arguments[..] {
+    let (folder, records) = match &arguments[..] {
         [folder] => (Path::new(folder), false),
         [folder, option] if option == "--record" => (Path::new(folder), true),
         _ => bail!("usage: pontoon-api-check JSON_FOLDER [--record]"),
     };
-    let (mut has_lost, mut has_new) = (false, false);
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let changelog = read(&package.join("../../CHANGELOG.md"))?;
+    let (mut is_broken, mut next_release) = (false, Vec::new());
     for (name, form) in CRATES {
-        let items = items::read(&folder.join(format!("{name}.json")), name)?;
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("released/{name}.txt"));
-        let text = fs::read_to_string(&file).with_context(|| format!("cannot read {}", file.display()))?;
-        let mut record = Record::parse(&text, form);
-        let (lost, new) = (record.lost(&items), record.extend(&items));
+        let json = folder.join(format!("{name}.json"));
+        // Only the runtime has glue, and a preset's JSON is too large to copy.
+        let masked = (name == "pontoon").then(|| hidden::masked(&json)).transpose()?;
+        let items = items::read(masked.as_ref().map_or(&json, |copy| copy.path()), name)?;
+        let file = package.join(format!("released/{name}.txt"));
+        let listed = changelog::listed_paths(&changelog, name);
+        let breaks = Record::parse(&read(&file)?, form).unlisted_breaks(name, &items, &listed);
         eprintln!("{name}: {} items", items.len());
-        list("  Released, and now gone or changed", &lost);
-        list("  New", &new);
-        if records_new && lost.is_empty() {
-            fs::write(&file, record.print()).with_context(|| format!("cannot write {}", file.display()))?;
+        if !breaks.is_empty() {
+            eprintln!("  Released, and now gone or changed ({}):", breaks.len());
+            breaks.iter().take(SHOWN).for_each(|line| eprintln!("    {line}"));
+            is_broken = true;
         }
-        (has_lost, has_new) = (has_lost || !lost.is_empty(), has_new || !new.is_empty());
+        next_release.extend(records.then(|| (file, Record::of(&items, form))));
     }
-    ensure!(!has_lost, "a released name or signature changed. Keep it, and add the new one beside it.");
-    ensure!(records_new || !has_new, "there are new public items. To release them: cargo xtask api --record");
+    ensure!(
+        !is_broken,
+        "a released name or signature changed. Restore it. Or, if users gain by the break, give the upgrade \
+         step under `{HEADING}` in CHANGELOG.md, with the item's path in backticks, as in \
+         `pontoon::Pointer::len`. For an implementation of a trait, give its type's path."
+    );
+    for (file, record) in next_release {
+        fs::write(&file, record.print()).with_context(|| format!("cannot write {}", file.display()))?;
+    }
     Ok(())
 }
