@@ -112,7 +112,7 @@ fn a_build_that_dies_says_why_and_harms_no_other() {
     project.write("meanwhile", "kill -KILL $PPID");
     let (status, printed) = outcome(&mut build(&project, "out"));
     assert_eq!(status, None);
-    assert_mentions(&printed, &["cargo::error=libclang crashed", "or was killed"]);
+    assert_mentions(&printed, &["cargo::error=libclang crashed", "or was killed", "shape.h"]);
     assert_eq!(cache(&project, "list")["items"][0]["kind"], "unfinished");
     assert_mentions(&bindings(&project).0, &["fn area"]);
 }
@@ -145,4 +145,43 @@ fn pruning_takes_what_is_old_and_leaves_packages_unless_asked() {
     assert_eq!(cache(&project, "list")["bytes"], 5);
     assert_eq!(removed("--packages"), ["packages"]);
     assert!(bindings(&project).1);
+}
+
+#[test]
+fn a_header_that_appears_or_a_new_include_path_is_never_missed() {
+    let project = project();
+    let header = "#include <size.h>\n#define SHOWN SIZE\n#define NAME <extra.h>\n#if __has_include(NAME)\n#define EXTRA 1\n#endif\n";
+    project.write("shape.h", header);
+    project.write("pontoon.toml", "version = 1\nheaders = ['shape.h']\ninclude = ['first']\n");
+    let with_path = |folder: &str| {
+        succeed(build(&project, "out").env("CPATH", project.path(folder)));
+        project.read("out/bindings.rs")
+    };
+    for (folder, size) in [("one", 1), ("two", 2), ("first", 3)] {
+        project.write(&format!("{folder}/size.h"), format!("#define SIZE {size}\n"));
+        let searched = if folder == "first" { "two" } else { folder };
+        assert_mentions(&with_path(searched), &[&format!("SHOWN: i32 = {size}")]);
+    }
+    project.write("two/extra.h", "");
+    assert_mentions(&with_path("two"), &["EXTRA: i32 = 1"]);
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_costs_only_time() {
+    let project = project();
+    succeed(build(&project, "out").env("PONTOON_CACHE", "/dev/null/cache"));
+    assert_mentions(&project.read("out/bindings.rs"), &["SIDES: i32 = 4"]);
+
+    // This one fails only when the results are to be stored.
+    project.write("meanwhile", "rm -r cache; touch cache");
+    assert_mentions(&bindings(&project).0, &["SIDES: i32 = 4"]);
+}
+
+#[test]
+fn a_build_for_another_target_is_refused() {
+    let project = project();
+    let targets = [("HOST", "x86_64-unknown-linux-gnu"), ("TARGET", "aarch64-unknown-linux-gnu")];
+    let (status, printed) = outcome(build(&project, "out").envs(targets));
+    assert_eq!(status, Some(1));
+    assert_mentions(&printed, &["cargo::error=", "aarch64-unknown-linux-gnu", "another target"]);
 }

@@ -54,3 +54,31 @@ fn fetching_an_unknown_package_lists_the_known_ones() {
         &["cuba: no preset has", "cublas, cuda, cudnn"],
     );
 }
+
+#[test]
+fn a_rule_that_cannot_work_is_blamed_on_its_line() {
+    let header =
+        "struct Pin { Pin(int); int code() const; };\n#define TEXT \"x\"\nvoid get(Pin *value, int *list);\n";
+    for (rules, problem) in [
+        ("[params.get]\nlist = 'borrowed'\nvalue = 'out'", "cannot make an empty `value`"),
+        ("[params]\n\nget = { list = 'slice(count)' }", "no parameter `count`"),
+        ("[messages]\n\nPin = 'absent'", "`messages`"),
+        ("[defaults]\n\nPin = 'TEXT'", "`defaults`"),
+        ("[load.pins]\nfiles = [\n'libpins.so.{TEXT}']", "integer macro"),
+        ("[load.pins]\nfiles = ['libpins.so']\nneeds = ['absent']", "`needs`"),
+        ("\ninherits = [\n'nobody']", "`inherits`"),
+        ("\n[parts.extra]\nrequires = ['absent']", "not a part"),
+    ] {
+        let preset = format!("version = 1\nheaders = ['pin.hpp']\n{rules}\n");
+        let project = Project::with(&[("pin.hpp", header), ("mine.toml", &preset)]);
+        assert_mentions(&project.refusal("--preset mine.toml"), &["mine.toml:5", problem]);
+    }
+}
+
+#[test]
+fn another_target_is_refused() {
+    let project = Project::with(&[("shape.h", HEADER)]);
+    for flag in ["-m32", "--target=aarch64-linux-gnu", "-target aarch64-linux-gnu"] {
+        assert_mentions(&project.refusal(&format!("shape.h -- {flag}")), &["another target"]);
+    }
+}

@@ -1,6 +1,7 @@
 //! The `pontoon` command, run as a user runs it.
 
 mod aborting;
+mod answers;
 mod as_saved;
 mod build_cache;
 mod build_scripts;
@@ -24,4 +25,6 @@ mod parsers;
 mod project;
 mod random_abi;
 mod shipped_presets;
+mod stale;
 mod text;
+mod together;

@@ -29,7 +29,7 @@ fn the_flags_are_those_of_the_librarys_own_entry() {
         json(&mut project.pontoon("bind lib/include/shape.h --compile-commands lib/build --out out"));
     assert_eq!((&summary["functions"]["bound"], &summary["name"]), (&1.into(), &"shape".into()));
     assert_mentions(&project.read("out/report.json"), &["unsafe fn area() -> i64"]);
-    assert!(!project.read("out/build.rs").contains("-Werror"));
+    assert!(!project.read("out/shim/recipe").contains("-Werror"));
 
     project.write("empty.json", "[]");
     assert_mentions(&project.refusal("shape.h --compile-commands empty.json"), &["empty.json", "no entries"]);

@@ -105,11 +105,15 @@ impl Project {
         files
     }
 
-    /// The entries of `out/report.json` that are bound.
+    /// The entries of `out/report.json`.
+    pub fn report(&self) -> Vec<Value> {
+        let report: Value = serde_json::from_str(&self.read("out/report.json")).unwrap();
+        report["declarations"].as_array().unwrap().clone()
+    }
+
+    /// Those that are bound.
     pub fn bound(&self) -> Vec<Value> {
-        let report: Value = serde_json::from_slice(&fs::read(self.path("out/report.json")).unwrap()).unwrap();
-        let entries = report["declarations"].as_array().unwrap();
-        entries.iter().filter(|entry| entry["status"] == "bound").cloned().collect()
+        self.report().into_iter().filter(|entry| entry["status"] == "bound").collect()
     }
 
     /// Builds `main` against crates given by name and folder, and returns what it prints with an empty
@@ -127,14 +131,19 @@ impl Project {
         options: &str,
         main: &str,
     ) -> String {
+        self.write_program(name, dependencies, options, main);
+        succeed(&mut self.cargo("build", "app"));
+        succeed(Command::new(shared_target().join("debug").join(name)).env_clear())
+    }
+
+    /// Writes such a program into the folder `app`.
+    pub fn write_program(&self, name: &str, dependencies: &[(&str, PathBuf)], options: &str, main: &str) {
         let by_path =
             |(name, folder): &(&str, PathBuf)| format!("{name} = {{ path = {folder:?}{options} }}\n");
         let dependencies: String = dependencies.iter().map(by_path).collect();
         let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
         self.write("app/Cargo.toml", format!("{package}[dependencies]\n{dependencies}"));
         self.write("app/src/main.rs", main);
-        succeed(&mut self.cargo("build", "app"));
-        succeed(Command::new(shared_target().join("debug").join(name)).env_clear())
     }
 
     /// A cargo command on the crate in `folder`, for which a warning is an error.

@@ -127,7 +127,7 @@ fn set_value(variable: &mut Variable, bytes: &Data, integer: Option<i128>) {
             (std::mem::replace(known, value) != value).then(|| value.to_string())
         }
         (Value::Float(known), _, Some(value)) => {
-            (std::mem::replace(known, value).to_bits() != value.to_bits()).then(|| format!("{value:?}"))
+            (std::mem::replace(known, value) != value && !value.is_nan()).then(|| format!("{value:?}"))
         }
         _ => None,
     };

@@ -6,7 +6,7 @@ use crate::exports::shared_key;
 use crate::ir::*;
 use crate::preset::{Kin, Pattern};
 use crate::setup::Setup;
-use crate::shim::Piece;
+use crate::shim::{Piece, expose};
 
 /// A larger struct is too costly to copy for each of its bit-fields.
 const LARGEST_SAMPLE: u64 = 4096;
@@ -153,8 +153,12 @@ impl Facts<'_> {
                     }
                     false => format!("{{ .{path} = {bits} }}"),
                 };
-                let declaration = format!("{} {ty} $name[2]", if api.is_cxx { "constexpr" } else { "const" });
-                let text = self.constant(&declaration, &format!("{{ {}, {} }}", sample(0), sample(-1)));
+                // gcc takes a lambda's variables for `extern` if its declaration is.
+                let start = match api.is_cxx {
+                    true => format!("extern \"C\" const {ty} $name[2];\nconstexpr"),
+                    false => "const".to_owned(),
+                };
+                let text = format!("{start} {ty} $name[2] = {{ {}, {} }};", sample(0), sample(-1));
                 self.add(Claim::Bits(id, at), "the bits", head, text);
             }
         }
@@ -192,7 +196,12 @@ impl Facts<'_> {
         let scope = if is_named { format!("pontoon::Id<{spelling}>::") } else { api.qualifier(&head.scope) };
         for (at, Enumerator { head, .. }) in enumerators.iter().enumerate() {
             if head.selection != Selection::Excluded {
-                let text = self.integer(&format!("{scope}{}", head.name));
+                let (mut name, mut text) = (format!("{scope}{}", head.name), String::new());
+                // It may be protected, and reach Rust through a subclass.
+                if api.is_cxx && head.scope.record.is_some() && !head.is_selected() {
+                    name = expose(&PrivateMember { name, is_value: true }, "$name", &mut text);
+                }
+                text += &self.integer(&name);
                 self.add(Claim::Enumerator(id, at), "the value", head, text);
             }
         }
@@ -211,45 +220,31 @@ impl Facts<'_> {
             };
             function.params.iter().map(argument).collect::<Vec<_>>().join(", ")
         };
-        let texts = match (head.scope.record, function.origin) {
-            (_, Origin::Destructor) => Vec::new(),
+        let text = match (head.scope.record, function.origin) {
+            (_, Origin::Destructor) => return,
             (Some(owner), _) if function.is_constructor() => {
-                let call =
-                    || format!("using $name = decltype(::new {}({}));", api[owner].spelling, arguments());
-                Vec::from_iter(function.params.iter().any(|it| is_number(&it.ty)).then(call))
+                if api[owner].traits.has(Traits::ABSTRACT)
+                    || !function.params.iter().any(|it| is_number(&it.ty))
+                {
+                    return;
+                }
+                format!("using $name = decltype(::new {}({}));", api[owner].spelling, arguments())
             }
             _ if matches!(function.callee, Callee::Friend(_)) => {
-                vec![
-                    self.same_type(
-                        &format!("decltype({name}({}))", arguments()),
-                        &function.result.spell(api),
-                    ),
-                ]
+                self.same_type(&format!("decltype({name}({}))", arguments()), &function.result.spell(api))
             }
-            _ if api.is_cxx => {
-                // A result is known without the `const` that may be part of the function's type.
-                let may_be_const =
-                    !function.result.is_reference() && function.result_spelling.contains("const");
-                let results =
-                    [Some(function.result.clone()), may_be_const.then(|| function.result.with_const(true))];
-                let address = |result: Type| function.address(api, &name, &result);
-                results
-                    .into_iter()
-                    .flatten()
-                    .map(|it| format!("using $name = decltype({});", address(it)))
-                    .collect()
-            }
+            _ if api.is_cxx => format!("using $name = decltype({});", function.address(api, &name)),
             _ => {
                 let params = function.params.iter().map(|param| param.ty.clone()).collect();
-                let (result, is_variadic) = (function.result.clone(), function.is_variadic);
+                let (result, is_variadic) =
+                    (function.result.with_const(function.has_const_result), function.is_variadic);
                 let signature = Signature { params, result, is_variadic, is_noexcept: false };
-                vec![self.same_type(&format!("__typeof__({name})"), &signature.spell(api))]
+                self.same_type(&format!("__typeof__({name})"), &signature.spell(api))
             }
         };
-        texts.into_iter().for_each(|text| self.add(Claim::Prototype(id), "the prototype", head, text));
+        self.add(Claim::Prototype(id), "the prototype", head, text);
         if matches!(function.callee, Callee::Symbol(_)) {
-            let address =
-                if api.is_cxx { function.address(api, &name, &function.result) } else { format!("&{name}") };
+            let address = if api.is_cxx { function.address(api, &name) } else { format!("&{name}") };
             let text = self.constant("void *const $name", &format!("(void *){address}"));
             self.add(Claim::FunctionSymbol(id), "the symbol", head, text);
         }
@@ -260,11 +255,19 @@ impl Facts<'_> {
         let name = api[id].spelling(api);
         // A string may have any length.
         let is_text = matches!((&ty.kind, value), (TypeKind::Array(it, _), Value::Initializer { .. }) if it.is_plain_char());
-        let text = match is_text {
-            true => self.same_type(&format!("__typeof__(({name})[0])"), "char"),
-            false => self.same_type(&format!("__typeof__({name})"), &ty.spell(api)),
+        let text = match ty.prim().filter(|prim| prim.is_float() && *is_macro) {
+            // gcc has types of its own, such as `_Float32`, with the same values.
+            Some(prim) => self.assertion(&format!(
+                "sizeof({name}) == {} && __builtin_classify_type({name}) == __builtin_classify_type(0.0)",
+                prim.size()
+            )),
+            None if is_text => self.same_type(&format!("__typeof__(({name})[0])"), "char"),
+            None => self.same_type(&format!("__typeof__({name})"), &ty.spell(api)),
         };
-        self.add_as(Claim::VariableType(id), "the type", head, *is_macro, text);
+        // A brace list has whatever type it initialises.
+        if !(*is_macro && matches!(value, Value::Initializer { is_brace_list: true, .. })) {
+            self.add_as(Claim::VariableType(id), "the type", head, *is_macro, text);
+        }
 
         let (claim, aspect) = (Claim::Value(id), "the value");
         let (claim, aspect, text) = match value {

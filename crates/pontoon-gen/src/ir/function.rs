@@ -12,6 +12,8 @@ pub struct Function {
     pub result: Type,
     /// The result's type as the header writes it.
     pub result_spelling: String,
+    /// Whether that type is `const`, which is part of the function's type and of no use to a caller.
+    pub has_const_result: bool,
     /// What sets it apart from its overloads, such as `(int, char *) const`.
     pub overload: String,
     pub is_variadic: bool,
@@ -181,6 +183,7 @@ impl Function {
             params: Vec::new(),
             result,
             result_spelling: String::new(),
+            has_const_result: false,
             overload: String::new(),
             is_variadic: false,
             is_noexcept: false,
@@ -258,7 +261,8 @@ impl Function {
     }
 
     /// The address of exactly this overload, which does not compile if its types are others.
-    pub fn address(&self, api: &Api, name: &str, result: &Type) -> String {
+    pub fn address(&self, api: &Api, name: &str) -> String {
+        let result = self.result.with_const(self.has_const_result);
         let params = self.params.iter().map(|param| param.ty.spell(api));
         let params: Vec<String> = params.chain(self.is_variadic.then(|| "...".into())).collect();
         let scope = api.qualifier(&self.head.scope);

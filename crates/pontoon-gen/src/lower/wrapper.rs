@@ -5,7 +5,7 @@ use super::signature::{Arg, Call, GIVEN_BITS};
 use super::{Lowering, Outcome};
 use crate::ir::*;
 use crate::preset::Pattern;
-use crate::shim::Piece;
+use crate::shim::{Piece, expose};
 use crate::skip::Skip;
 
 /// The codecs that call `Reader::keep`.
@@ -38,16 +38,6 @@ fn fill(template: &str, object: &str, args: &[String]) -> String {
         }
     }
     filled
-}
-
-/// An expression for a private member. What that needs is added to `before`, under the name `key`.
-fn expose(PrivateMember { name, is_value }: &PrivateMember, key: &str, before: &mut String) -> String {
-    let (address, target) = if *is_value { ("", "") } else { ("&", "*") };
-    *before += &format!(
-        "namespace pontoon {{ struct {key} {{ friend constexpr auto exposed({key}); }}; }}\n\
-         template struct pontoon::Expose<pontoon::{key}, {address}{name}>;\n"
-    );
-    format!("({target}exposed(pontoon::{key}{{}}))")
 }
 
 impl Lowering<'_> {
@@ -141,8 +131,7 @@ impl Lowering<'_> {
             (_, name) => name.unwrap_or_default(),
         };
         // The parentheses keep a function-like macro of the same name out of it.
-        let (scope, exact) =
-            (self.api.qualifier(&function.head.scope), function.address(self.api, &name, &function.result));
+        let (scope, exact) = (self.api.qualifier(&function.head.scope), function.address(self.api, &name));
         match function.receiver() {
             None if !self.api.is_cxx => vec![format!("({name})($args)")],
             None => vec![format!("({scope}{name})($args)"), format!("{exact}($args)")],

@@ -137,6 +137,7 @@ impl<'u> Importer<'_, '_, 'u> {
         let result = if is_wanted { self.ty(ty.result()).with_const(false) } else { TypeKind::Void.into() };
         let function = &mut self.api()[id];
         (function.params, function.result) = (params, result);
+        function.has_const_result = ty.result().canonical().is_const();
         function.result_spelling = if has_result { ty.result().spelling() } else { String::new() };
         (function.is_variadic, function.is_noexcept) = (ty.canonical().is_variadic(), ty.is_noexcept());
         self.read_defaults(id, cursor);

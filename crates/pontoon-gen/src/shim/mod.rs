@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::ir::Location;
+use crate::ir::{Location, PrivateMember};
 use crate::skip::Skip;
 
 /// The file name of the header that every C++ shim starts with.
@@ -44,6 +44,16 @@ impl Piece {
     pub fn is_needed_by(&self, pieces: &[&Self]) -> bool {
         pieces.iter().any(|piece| piece.text.contains(&self.symbol))
     }
+}
+
+/// An expression for a private member. What that needs is added to `before`, under the name `key`.
+pub fn expose(PrivateMember { name, is_value }: &PrivateMember, key: &str, before: &mut String) -> String {
+    let (address, target) = if *is_value { ("", "") } else { ("&", "*") };
+    *before += &format!(
+        "namespace pontoon {{ struct {key} {{ friend constexpr auto exposed({key}); }}; }}\n\
+         template struct pontoon::Expose<pontoon::{key}, {address}{name}>;\n"
+    );
+    format!("({target}exposed(pontoon::{key}{{}}))")
 }
 
 /// The pieces that do not compile or link, by symbol.
