@@ -1,4 +1,4 @@
-//! Hashes the generator's source, for `FINGERPRINT`.
+//! Hashes the source of all that makes bindings, for `FINGERPRINT`.
 
 use std::io;
 use std::path::Path;
@@ -17,8 +17,16 @@ fn hash(path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = Xxh3::new();
-    hash(Path::new("src"), &mut hasher)?;
-    println!("cargo::rerun-if-changed=src");
+    hasher.update(env!("CARGO_PKG_VERSION").split('+').next().unwrap_or_default().as_bytes());
+    // In a registry the neighbours are elsewhere, and the version stands for them.
+    for folder in ["src", "../pontoon-build/src", "../pontoon-shim/src"]
+        .map(Path::new)
+        .into_iter()
+        .filter(|it| it.exists())
+    {
+        hash(folder, &mut hasher)?;
+        println!("cargo::rerun-if-changed={}", folder.display());
+    }
     println!("cargo::rustc-env=PONTOON_GEN_FINGERPRINT={:016x}", hasher.digest());
     Ok(())
 }

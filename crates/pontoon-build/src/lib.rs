@@ -8,6 +8,10 @@
 //! The crate then says `pontoon::include_bindings!();` wherever it wants them.
 
 mod outcome;
+#[doc(hidden)]
+pub mod pipeline;
+#[doc(hidden)]
+pub mod script;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -33,7 +37,7 @@ pub fn try_bind(preset: impl AsRef<Path>) -> Result<Bindings> {
 /// ```
 #[derive(Debug, Default)]
 #[must_use = "nothing happens until `bind`"]
-pub struct Builder(Vec<pontoon_driver::Setting>);
+pub struct Builder(Vec<script::Setting>);
 
 impl Builder {
     /// No header yet.
@@ -83,15 +87,12 @@ impl Builder {
 
     /// Generates, compiles and links. On an error it prints the message and ends the build script.
     pub fn bind(self) -> Bindings {
-        self.try_bind().unwrap_or_else(|error| {
-            error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
-            std::process::exit(1)
-        })
+        self.try_bind().unwrap_or_else(|error| pontoon_shim::cargo::fail(error))
     }
 
     /// [`bind`](Self::bind), but it returns the error.
     pub fn try_bind(self) -> Result<Bindings> {
-        pontoon_driver::run(&self.0).map_err(Error).and_then(Bindings::read)
+        script::run(&self.0).map_err(Error).and_then(Bindings::read)
     }
 
     fn with(mut self, key: &str, value: impl Into<OsString>) -> Self {

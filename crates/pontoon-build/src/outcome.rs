@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::pipeline;
+
 /// Bindings that have been generated and linked.
 #[derive(Clone)]
 pub struct Bindings {
@@ -12,10 +14,10 @@ pub struct Bindings {
 
 impl Bindings {
     pub(crate) fn read(folder: PathBuf) -> Result<Self> {
-        let file = folder.join(pontoon_driver::BOUND);
+        let file = folder.join(pipeline::BOUND);
         let names =
             std::fs::read_to_string(&file).map_err(|why| Error(format!("{}: {why}", file.display())))?;
-        Ok(Self { report: folder.join(pontoon_driver::REPORT), names })
+        Ok(Self { report: folder.join(pipeline::REPORT), names })
     }
 
     /// Whether a declaration with this qualified C or C++ name is bound. A build script can set a `cfg` by it,

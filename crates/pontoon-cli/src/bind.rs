@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
+use pontoon_build::pipeline::{Member, REPORT};
 use pontoon_gen::project::Project;
 use pontoon_gen::{Error, Language, Pattern, Preset};
 use pontoon_shim::native;
 
-use crate::crates::{Crates, crate_name};
+use crate::crates::Crates;
 use crate::output::Output;
 use crate::shipped::Runtime;
 use crate::summary::Summary;
@@ -89,7 +90,7 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         bail!("{}: it exists, and --write-preset will not replace it", file.display());
     }
     let preset = options.preset()?;
-    let name = crate_name(&preset)?;
+    let name = preset.crate_name()?;
     let runtime = Runtime::new(options.runtime.as_deref())?;
 
     let spinner = terminal::spinner(format!("Binding {name}"));
@@ -97,8 +98,9 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     let here = std::env::current_dir().map_err(Error::file("."))?;
     let project = origin::project(&out, &here, &preset, &options.paths());
     let command = options.command(&project, &here);
-    let crates = Crates::new(&mut output, &project, command, &runtime, scratch);
-    let generated = crates.bind(&preset, &name, options.preset.as_deref())?;
+    let root = Member::root(preset.clone(), name.clone(), options.preset.as_deref());
+    let made = Crates { project: &project, command, runtime: &runtime, scratch }.bind(root, &mut output)?;
+    let report = serde_json::from_str(&made.read(REPORT)?)?;
     if let Some(file) = &options.write_preset {
         let file = paths::resolved(file).map_err(Error::file(file))?;
         output.add_unlisted(file.clone(), starter::text(&preset, &name, &file)?);
@@ -109,9 +111,10 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     output.commit()?;
     drop(spinner);
 
-    let mut summary = Summary::new(name, &generated, &options.out);
-    summary.symbols_checked =
-        !generated.libraries.links.is_empty() || !preset.sources.is_empty() || options.preset.is_some();
+    let libraries = made.products.libraries;
+    let symbols_checked = !libraries.is_empty() || !preset.sources.is_empty() || options.preset.is_some();
+    let mut summary = Summary::new(name, &report, libraries, &options.out);
+    summary.symbols_checked = symbols_checked;
     summary.preset = options.write_preset;
     terminal::print_result(&summary, options.json, Summary::text)
 }

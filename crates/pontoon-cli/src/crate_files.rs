@@ -1,7 +1,8 @@
 //! The files of a generated crate. It builds with cargo and a compiler, without libclang.
 
+use pontoon_build::pipeline::{BINDINGS, Made, Member, RECIPE, REPORT};
 use pontoon_gen::project::Project;
-use pontoon_gen::{Generated, MARK, Preset};
+use pontoon_gen::{MARK, Result};
 use pontoon_shim::{Origin, Recipe};
 
 use crate::paths::relative;
@@ -15,10 +16,9 @@ pub struct Dependency {
 }
 
 pub struct Crate<'c> {
-    pub name: &'c str,
+    pub member: &'c Member,
     pub project: &'c Project,
-    pub preset: &'c Preset,
-    pub generated: &'c Generated,
+    pub made: &'c Made,
     pub origin: Origin,
     /// The runtime, and what the build script calls.
     pub runtime: [Source; 2],
@@ -27,18 +27,18 @@ pub struct Crate<'c> {
 
 impl Crate<'_> {
     /// Each file's name and text.
-    pub fn files(&self) -> Vec<(String, String)> {
-        let generated = self.generated;
+    pub fn files(&self) -> Result<Vec<(String, String)>> {
+        let made = self.made;
         let files = [
             ("Cargo.toml", self.manifest()),
             ("build.rs", format!("// {MARK}\n\nfn main() {{\n    pontoon_shim::build();\n}}\n")),
             ("src/lib.rs", self.library()),
-            ("src/bindings.rs", generated.rust.clone()),
-            ("report.json", generated.report.to_json()),
-            (Recipe::FILE, format!("# {MARK}\n{}", generated.recipe.text(&self.origin))),
+            ("src/bindings.rs", made.read(BINDINGS)?),
+            ("report.json", made.read(REPORT)?),
+            (Recipe::FILE, format!("# {MARK}\n{}{}", self.origin.text(), made.read(RECIPE)?)),
         ];
-        let shim = generated.shim.iter().map(|(file, text)| (format!("shim/{file}"), text.clone()));
-        files.into_iter().map(|(file, text)| (file.to_owned(), text)).chain(shim).collect()
+        let shim = made.products.shim.iter().map(|file| Ok((format!("shim/{file}"), made.read(file)?)));
+        files.into_iter().map(|(file, text)| Ok((file.to_owned(), text))).chain(shim).collect()
     }
 
     fn manifest(&self) -> String {
@@ -54,7 +54,7 @@ impl Crate<'_> {
         };
         let parents: String = self.parents.iter().map(|parent| line(&parent.name, &parent.source)).collect();
         let (name, runtime, build) =
-            (self.name, line("pontoon", &self.runtime[0]), line("pontoon-shim", &self.runtime[1]));
+            (&self.member.name, line("pontoon", &self.runtime[0]), line("pontoon-shim", &self.runtime[1]));
         format!(
             "# {MARK}\n[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
              [dependencies]\n{runtime}{parents}\n[build-dependencies]\n{build}"
@@ -62,10 +62,10 @@ impl Crate<'_> {
     }
 
     fn library(&self) -> String {
-        let names = self.preset.headers.iter().filter_map(|header| header.file_name());
+        let names = self.member.preset.headers.iter().filter_map(|header| header.file_name());
         let headers: Vec<String> =
             names.map(|it| format!("`{}`", it.to_string_lossy().replace('`', "'").escape_debug())).collect();
-        let modules = self.preset.module.iter().flat_map(|path| path.rsplit("::"));
+        let modules = self.member.preset.module.iter().flat_map(|path| path.rsplit("::"));
         let bindings = modules.fold("include!(\"bindings.rs\");".to_owned(), |inner, module| {
             format!("pub mod {module} {{ {inner} }}")
         });

@@ -1,10 +1,11 @@
 //! Generating a crate, and one inside it for each inherited preset that is not already a crate.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use pontoon_build::pipeline::{self, Known, Made, Member, Order, Parent};
 use pontoon_gen::project::Project;
-use pontoon_gen::{Error, Exports, Generated, NameLock, Preset, Setup};
+use pontoon_gen::{Error, NameLock, Preset};
 use pontoon_shim::Origin;
 use pontoon_shim::cargo::Optimisation;
 
@@ -13,123 +14,90 @@ use crate::output::Output;
 use crate::paths::relative;
 use crate::shipped::{self, Runtime, Source};
 
-/// The crates that a generated one uses, and Rust's keywords.
-const RESERVED: &str = "pontoon std core alloc test proc_macro pontoon_shim abstract as async await become box break \
-    const continue crate do dyn else enum extern false final fn for gen if impl in let loop macro match mod move \
-    mut override priv pub ref return self Self static struct super trait true try type typeof unsafe unsized \
-    use virtual where while yield";
-
 pub struct Crates<'c> {
-    output: &'c mut Output,
-    project: &'c Project,
-    /// The command that makes all these crates again, from the outermost one's folder.
-    command: String,
-    runtime: &'c Runtime,
-    scratch: &'c Path,
-    /// The presets whose parents are being generated, to notice a cycle.
-    heirs: Vec<PathBuf>,
+    /// That of the outermost crate.
+    pub project: &'c Project,
+    /// The command that makes them all again, from that crate's folder.
+    pub command: String,
+    pub runtime: &'c Runtime,
+    pub scratch: &'c Path,
 }
 
-impl<'c> Crates<'c> {
-    pub fn new(
-        output: &'c mut Output,
-        project: &'c Project,
-        command: String,
-        runtime: &'c Runtime,
-        scratch: &'c Path,
-    ) -> Self {
-        Self { output, project, command, runtime, scratch, heirs: Vec::new() }
-    }
-
-    /// `file` is where the preset was read from, if it was.
-    pub fn bind(mut self, preset: &Preset, name: &str, file: Option<&Path>) -> Result<Generated> {
-        self.heirs.extend(file.and_then(|file| Preset::file_at(file).canonicalize().ok()));
-        let beside_preset = file.map(|_| preset.folder.join(NameLock::FILE_NAME));
+impl Crates<'_> {
+    /// Adds the files of every crate to `output`, and returns the bindings of `root`.
+    pub fn bind(&self, root: Member, output: &mut Output) -> Result<Made> {
+        let beside_preset = root.file.as_ref().map(|_| root.preset.folder.join(NameLock::FILE_NAME));
         let in_crate = self.project.folder.join(NameLock::FILE_NAME);
-        let lock = NameLock::read(beside_preset.as_ref().filter(|it| it.exists()).unwrap_or(&in_crate))?;
-        let generated = self.generate(preset, name, lock, Some(&self.project.folder))?;
-        if !generated.lock.is_empty() {
+        let own_lock = beside_preset.as_ref().filter(|file| file.exists()).unwrap_or(&in_crate);
+
+        let family = pipeline::family(root, &|entry, file| self.shipped_preset(entry, file))?;
+        let mut made = Vec::new();
+        for (at, member) in family.iter().enumerate() {
+            let (lock, folder) = match at + 1 == family.len() {
+                true => (own_lock.clone(), self.project.folder.clone()),
+                false => {
+                    (member.preset.folder.join(NameLock::FILE_NAME), self.project.folder.join(&member.name))
+                }
+            };
+            // Of a parent that is a crate, only what an heir needs is worked out.
+            let project = (!member.is_crate).then(|| Project { folder, ..self.project.clone() });
+            made.push(self.make(member, &made, NameLock::read(&lock)?, project.clone())?);
+            if let Some(project) = &project {
+                let parents = member.parents.iter().zip(&member.preset.inherits);
+                let parents = parents.filter_map(|(parent, entry)| match parent {
+                    Parent::Member(at) => Some(self.dependency(&family[*at], &member.preset, entry)),
+                    Parent::Built(_) => None,
+                });
+                let folder = relative(&self.project.folder, &project.folder);
+                let (origin, runtime) =
+                    (Origin { command: self.command.clone(), folder }, self.runtime.sources()?);
+                let parents = parents.collect::<Result<_>>()?;
+                let files = Crate { member, project, made: &made[at], origin, runtime, parents }.files()?;
+                files.into_iter().for_each(|(file, text)| output.add(project.folder.join(file), text));
+            }
+        }
+
+        let made = made.pop().expect("a family has its root");
+        let lock = NameLock::read(&made.folder.join(NameLock::FILE_NAME))?;
+        if !lock.is_empty() {
             // One that is not Pontoon's does not parse, and is not replaced.
             NameLock::read(&in_crate)?;
-            for file in [in_crate].into_iter().chain(beside_preset) {
-                self.output.add_unlisted(file, generated.lock.to_toml());
-            }
+            [in_crate]
+                .into_iter()
+                .chain(beside_preset)
+                .for_each(|file| output.add_unlisted(file, lock.to_toml()));
         }
-        Ok(generated)
+        Ok(made)
     }
 
-    /// Without a `folder`, only what an heir needs is worked out.
-    fn generate(
-        &mut self,
-        preset: &Preset,
-        name: &str,
+    fn make(
+        &self,
+        member: &Member,
+        earlier: &[Made],
         lock: NameLock,
-        folder: Option<&Path>,
-    ) -> Result<Generated> {
-        let parents =
-            preset.inherits.iter().map(|parent| self.parent(preset, parent)).collect::<Result<Vec<_>>>()?;
-        let (exports, parents): (Vec<Exports>, Vec<Dependency>) = parents.into_iter().unzip();
-        let mut setup = Setup::new(preset, name, &exports, lock)?;
-        setup.project = folder.map(|folder| Project { folder: folder.to_owned(), ..self.project.clone() });
+        project: Option<Project>,
+    ) -> Result<Made> {
         let note = self.scratch.join(crate::worker::READING);
-        std::fs::write(&note, setup.header_names()).map_err(Error::file(note))?;
-        let scratch = tempfile::tempdir_in(self.scratch).map_err(Error::file(self.scratch))?;
+        std::fs::write(&note, member.preset.header_names()).map_err(Error::file(note))?;
         // Unoptimised code needs the most symbols, so what links now links in every profile.
-        let unoptimised = Optimisation { level: "0".into(), is_bitcode: false };
-        let generated = pontoon_gen::generate(&setup, scratch.path(), &unoptimised)?;
-        if let Some(project @ Project { folder, .. }) = &setup.project {
-            let origin =
-                Origin { command: self.command.clone(), folder: relative(&self.project.folder, folder) };
-            let runtime = self.runtime.sources()?;
-            let made = Crate { name, project, preset, generated: &generated, origin, runtime, parents };
-            made.files().into_iter().for_each(|(file, text)| self.output.add(folder.join(file), text));
-        }
-        Ok(generated)
+        let optimisation = |_: &_| Ok(Optimisation { level: "0".into(), is_bitcode: false });
+        let out = self.scratch.join(earlier.len().to_string());
+        Ok(pipeline::make(member, earlier, Order { out, lock, project, optimisation })?)
     }
 
-    fn parent(&mut self, heir: &Preset, parent: &Path) -> Result<(Exports, Dependency)> {
-        let (file, shipped) = match Preset::file_at(&heir.folder.join(parent)).canonicalize() {
-            Ok(file) => (file, None),
-            Err(_) => {
-                let place = shipped::preset_folder(parent)?.ok_or_else(|| heir.unknown_parent(parent))?;
-                (
-                    self.runtime.provide()?.join(&place).join(Preset::FILE_NAME),
-                    Some(self.runtime.source(&place)?),
-                )
-            }
+    /// One of Pontoon's own presets, for an entry of `inherits` that leads to no `file`.
+    fn shipped_preset(&self, entry: &Path, file: Option<&Path>) -> Result<Option<Known>> {
+        let place = if file.is_none() { shipped::preset_folder(entry)? } else { None };
+        place.map(|it| Ok(Known::File(self.runtime.provide()?.join(it).join(Preset::FILE_NAME)))).transpose()
+    }
+
+    fn dependency(&self, parent: &Member, heir: &Preset, entry: &Path) -> Result<Dependency> {
+        let is_shipped = !Preset::file_at(&heir.folder.join(entry)).exists();
+        let source = match if is_shipped { shipped::preset_folder(entry)? } else { None } {
+            Some(place) => self.runtime.source(&place)?,
+            None if parent.is_crate => Source::Absolute(parent.preset.folder.clone()),
+            None => Source::Relative(self.project.folder.join(&parent.name)),
         };
-        Preset::refuse_cycle(&self.heirs, &file)?;
-        let is_crate = file.with_file_name("Cargo.toml").exists() && file.with_file_name("build.rs").exists();
-        // A dependency on a crate turns on its default parts, so only their types are sure to exist.
-        let usual =
-            shipped::default_features(&std::fs::read(file.with_file_name("Cargo.toml")).unwrap_or_default());
-        let preset = Preset::read(&file, |part| !is_crate || usual.iter().any(|it| it == part))?;
-        let name = crate_name(&preset)?;
-        let folder = if is_crate { preset.folder.clone() } else { self.project.folder.join(&name) };
-        self.heirs.push(file);
-        let lock = NameLock::read(&preset.folder.join(NameLock::FILE_NAME))?;
-        let generated = self.generate(&preset, &name, lock, (!is_crate).then_some(&folder))?;
-        self.heirs.pop();
-        let is_shipped = shipped.is_some();
-        let own = if is_crate { Source::Absolute(folder) } else { Source::Relative(folder) };
-        Ok((generated.exports, Dependency { name, source: shipped.unwrap_or(own), is_shipped }))
-    }
-}
-
-pub fn crate_name(preset: &Preset) -> Result<String> {
-    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    let is_valid = |name: &str| {
-        name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.chars().all(is_allowed)
-            && !RESERVED.split(' ').any(|word| word == name.replace('-', "_"))
-    };
-    match &preset.name {
-        Some(name) if is_valid(name) => Ok(name.clone()),
-        Some(name) => bail!("the crate's name: cargo or Rust cannot take `{name}`"),
-        None => {
-            let stem = preset.headers.first().and_then(|header| header.file_stem()).unwrap_or_default();
-            let name = stem.to_string_lossy().replace(|letter| !is_allowed(letter), "_");
-            Ok(if is_valid(&name) { name } else { format!("lib{name}") })
-        }
+        Ok(Dependency { name: parent.name.clone(), source, is_shipped })
     }
 }

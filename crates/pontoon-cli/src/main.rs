@@ -75,6 +75,8 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    #[command(name = pontoon_build::script::COMMAND, hide = true)]
+    BuildScript { words: Vec<std::ffi::OsString> },
 }
 
 fn main() -> ExitCode {
@@ -90,6 +92,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Bind(options) => return worker::run(|scratch| bind::run(*options, scratch)),
+        Command::BuildScript { words } => return Ok(pontoon_build::script::serve(words)),
         Command::Diff(options) => return diff::run(options),
         Command::Doctor(options) => return doctor::run(options),
         Command::Explain(options) => explain::run(options)?,

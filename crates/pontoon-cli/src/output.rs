@@ -173,3 +173,24 @@ fn stage(file: &Path, content: &Content) -> Result<TempPath> {
 fn replace(file: &Path, staged: TempPath) -> Result<()> {
     staged.persist(file).map_err(|failed| Error::file(file)(failed.error))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_replaces_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let commit = |first: &str, second: Content| {
+            let mut output = Output::new(folder.path());
+            output.add(folder.path().join("a"), first.to_owned());
+            output.add(folder.path().join("b"), second);
+            output.commit()
+        };
+        commit("old", "old".to_owned().into()).unwrap();
+        let full = Content::Executable(Box::new(|_| Err(io::ErrorKind::StorageFull.into())));
+        assert!(commit("new", full).unwrap_err().to_string().contains("/b: "));
+        assert_eq!(std::fs::read_to_string(folder.path().join("a")).unwrap(), "old");
+        assert_eq!(children(folder.path()).len(), 3);
+    }
+}

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pontoon_gen::Generated;
-use pontoon_gen::report::{Declaration, Status};
+use pontoon_gen::report::{Declaration, Report, Status};
 use serde::Serialize;
 
 use crate::paths::quoted;
@@ -45,8 +44,7 @@ struct Skipped {
 }
 
 impl Summary {
-    pub fn new(name: String, generated: &Generated, out: &Path) -> Self {
-        let report = &generated.report;
+    pub fn new(name: String, report: &Report, libraries: Vec<PathBuf>, out: &Path) -> Self {
         let lacks_symbol = |it: &&&Declaration| matches!(&it.status, Status::Skipped { reason, .. } if reason.ends_with("does not export"));
         let wanted: Vec<&Declaration> =
             report.declarations.iter().filter(|it| it.status != Status::Excluded).collect();
@@ -63,7 +61,7 @@ impl Summary {
             others: share(false),
             skipped: commonest_first(&wanted),
             symbols_checked: true,
-            libraries: generated.libraries.links.iter().map(|link| link.file.clone()).collect(),
+            libraries,
             not_exported: wanted.iter().filter(lacks_symbol).count(),
         }
     }

@@ -8,6 +8,7 @@ mod emit;
 mod error;
 mod exports;
 mod ir;
+mod keywords;
 pub mod limits;
 mod linkage;
 mod lower;
@@ -90,7 +91,11 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     }
 
     let mut recipe = linkage.recipe(setup, &parsed);
-    let mut files = vec![(language.file("shim"), emit::shim(setup, language, &lowered.pieces))];
+    let parts = verify::divide(&lowered.pieces, &Default::default(), setup.preset.split);
+    let name = |at| language.file(&if at == 0 { "shim".to_owned() } else { format!("shim-{at}") });
+    let mut files =
+        Vec::from_iter(parts.iter().enumerate().map(|(at, it)| (name(at), emit::shim(setup, language, it))));
+    recipe.wrappers = files.iter().map(|(name, _)| name.clone()).collect();
     files.extend((language == Language::Cxx).then(|| (shim::GLUE_NAME.to_owned(), emit::glue())));
     if let Some(project) = &setup.project {
         let checks = confirmed.checks(&lowered.bound, &lowered.followed, &lowered.conditions);

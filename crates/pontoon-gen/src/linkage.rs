@@ -86,6 +86,7 @@ impl Linkage {
         Recipe {
             prefix: self.prefix.clone(),
             language: parsed.language,
+            is_split: setup.preset.split,
             native,
             sources: setup.sources.iter().map(|source| portable(source)).collect(),
             owners: self.owners.iter().map(owner).collect(),

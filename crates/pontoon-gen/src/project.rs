@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 /// Where a crate is being written, and what surrounds it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Project {
     /// The crate's folder, [`resolved`].
     pub folder: PathBuf,

@@ -23,10 +23,11 @@ pub struct Setup<'p> {
     pub(crate) parents: Vec<String>,
     pub(crate) inherited: Exports,
     pub(crate) toolchain: Toolchain,
+    /// The cache looks at it apart.
+    #[serde(skip)]
     pub(crate) lock: crate::NameLock,
     /// Set for a crate that is written out, and built later from whatever headers are installed then.
-    #[serde(skip)]
-    pub project: Option<Project>,
+    pub(crate) project: Option<Project>,
 }
 
 /// A header's absolute path, or else its name on the include path. It prints as `#include` takes it.
@@ -42,7 +43,13 @@ impl fmt::Display for Header {
 
 impl<'p> Setup<'p> {
     /// Finds the preset's packages and headers. `parents` are the exports of the presets it inherits.
-    pub fn new(preset: &'p Preset, name: &str, parents: &[Exports], lock: crate::NameLock) -> Result<Self> {
+    pub fn new(
+        preset: &'p Preset,
+        name: &str,
+        parents: &[Exports],
+        lock: crate::NameLock,
+        project: Option<Project>,
+    ) -> Result<Self> {
         let mut native = native(preset)?;
         let inherited = Exports::union(parents);
         native.extend(&inherited.native);
@@ -67,7 +74,7 @@ impl<'p> Setup<'p> {
             native,
             inherited,
             lock,
-            project: None,
+            project,
         })
     }
 
@@ -91,10 +98,14 @@ impl<'p> Setup<'p> {
         &self.sources
     }
 
-    /// The headers, for a message.
-    pub fn header_names(&self) -> String {
-        let names: Vec<_> = self.headers.iter().map(|header| header.0.to_string_lossy()).collect();
-        if names.is_empty() { "the preset's `extra`".to_owned() } else { names.join(", ") }
+    /// The names that functions have had so far.
+    pub fn lock(&self) -> &crate::NameLock {
+        &self.lock
+    }
+
+    /// Where the crate goes, if one is written.
+    pub fn project(&self) -> Option<&Project> {
+        self.project.as_ref()
     }
 
     /// The language, unless it has to be found out by parsing.
@@ -140,6 +151,7 @@ fn native(preset: &Preset) -> Result<Native> {
     }
     let mut listed = Native::default();
     for package in &preset.pkg_config {
+        // The pkg-config crate keeps only folders and macros, and the macros in no order.
         let flags = output(Command::new("pkg-config").args(["--cflags", "--libs", "--", package]))?;
         listed.extend(&Native::from_flags(&shlex::split(&flags).unwrap_or_default(), &preset.folder));
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::link::Libraries;
 use crate::{
-    Error, Language, Recipe, Result, Toolchain, cargo, compiled_from, digest, lto, output, package, watch,
+    Error, Language, Recipe, Result, Toolchain, cargo, compiled_from, digest, lto, output, package,
+    split_flag, watch,
 };
 
 /// How many changes are named.
@@ -68,12 +69,16 @@ fn compile(
 ) -> Result<Vec<PathBuf>> {
     let debug: &[&str] = if cargo::variable("DEBUG").is_ok_and(|it| it == "true") { &["-g"] } else { &[] };
     let mut objects = toolchain.compile_all(&recipe.sources, level, debug, out)?;
-    let (source, object) = (Path::new("shim").join(recipe.language.file("shim")), out.join("shim.o"));
-    objects.push(if *is_bitcode && recipe.language == Language::Cxx {
-        lto::compile(toolchain, &source, &object, level)?
-    } else {
-        output(toolchain.compile(&source, &object, level).args(debug)).map(|_| object)?
-    });
+    // One at a time: a compiler can take gigabytes.
+    for file in &recipe.wrappers {
+        let (source, object) = (Path::new("shim").join(file), out.join(file).with_extension("o"));
+        objects.push(if *is_bitcode && recipe.language == Language::Cxx {
+            lto::compile(toolchain, &source, &object, level)?
+        } else {
+            let mut command = toolchain.compile(&source, &object, level);
+            output(command.args(debug).args(split_flag(recipe.is_split, level))).map(|_| object)?
+        });
+    }
     Ok(objects)
 }
 

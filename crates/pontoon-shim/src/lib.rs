@@ -22,7 +22,7 @@ pub use error::{Error, Result, output, run};
 pub use generated::build;
 pub use native::Native;
 pub use package::package;
-pub use recipe::{Origin, Recipe};
+pub use recipe::{Origin, Recipe, split_flag};
 pub use toolchain::{Language, Toolchain};
 
 /// The release of Pontoon. Generated code needs the runtime of the same one.

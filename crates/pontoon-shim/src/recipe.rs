@@ -16,6 +16,10 @@ pub struct Recipe {
     pub prefix: String,
     /// The language of the shim.
     pub language: Language,
+    /// The files of wrappers, in the folder `shim`.
+    pub wrappers: Vec<String>,
+    /// Whether the preset says `split`.
+    pub is_split: bool,
     /// Flags and libraries.
     pub native: Native,
     /// The files to compile with the shim.
@@ -35,7 +39,22 @@ pub struct Origin {
     pub folder: PathBuf,
 }
 
+/// The flag that caps the optimisation of a split shim. Its wrappers gain little from more than `-O1`, and
+/// thousands of them would take several times as long.
+pub fn split_flag(is_split: bool, level: &str) -> Option<&'static str> {
+    (is_split && level != "0").then_some("-O1")
+}
+
+fn line(key: &str, values: &[&str]) -> String {
+    values.iter().fold(key.to_owned(), |line, value| line + " " + &quoted(value)) + "\n"
+}
+
 impl Origin {
+    /// The first line of the file. No release may change its form.
+    pub fn text(&self) -> String {
+        line("made-by", &[&release(), &self.command, &self.folder.to_string_lossy()])
+    }
+
     /// The error for a crate in `folder` that has to be made again.
     pub(crate) fn stale(&self, folder: &Path, problem: String) -> Error {
         let folder = folder.join(&self.folder);
@@ -56,18 +75,12 @@ impl Recipe {
     /// The file's place in a crate.
     pub const FILE: &str = "shim/recipe";
 
-    /// The file's text.
-    pub fn text(&self, origin: &Origin) -> String {
+    /// The file's text after that of its [`Origin`].
+    pub fn text(&self) -> String {
         let mut text = String::new();
-        let mut line = |key: &str, values: &[&str]| {
-            text.extend(
-                [key.to_owned()].into_iter().chain(values.iter().map(|it| format!(" {}", quoted(it)))),
-            );
-            text.push('\n');
-        };
-        // No release may change this line.
-        line("made-by", &[&release(), &origin.command, &origin.folder.to_string_lossy()]);
-        line("shim", &[self.language.name(), &self.prefix]);
+        let mut line = |key: &str, values: &[&str]| text += &line(key, values);
+        line("shim", &[self.language.name(), &self.prefix, if self.is_split { "split" } else { "whole" }]);
+        self.wrappers.iter().for_each(|file| line("wrappers", &[file]));
         self.native.flags.iter().for_each(|flag| line("flag", &[flag]));
         self.native.library_folders.iter().for_each(|folder| line("search", &[&folder.to_string_lossy()]));
         self.native.libraries.iter().for_each(|library| line("link", &[library]));
@@ -116,8 +129,9 @@ impl Recipe {
             match *key {
                 "shim" => {
                     recipe.language = if next()? == "c" { Language::C } else { Language::Cxx };
-                    recipe.prefix = next()?;
+                    (recipe.prefix, recipe.is_split) = (next()?, next()? == "split");
                 }
+                "wrappers" => recipe.wrappers.push(next()?),
                 "flag" => native.flags.push(next()?),
                 "search" => native.library_folders.push(next()?.into()),
                 "link" => native.libraries.push(next()?),
@@ -174,7 +188,7 @@ mod tests {
     #[test]
     fn any_text_comes_back_also_after_git_has_changed_the_line_ends() {
         let (recipe, origin) = sample();
-        let text = recipe.text(&origin);
+        let text = origin.text() + &recipe.text();
         assert_eq!(read_back(&text).unwrap(), sample());
         assert_eq!(read_back(&text.replace('\n', "\r\n")).unwrap(), sample());
     }
@@ -182,7 +196,8 @@ mod tests {
     #[test]
     fn another_release_gives_the_command() {
         let (recipe, origin) = sample();
-        let error = read_back(&(recipe.text(&origin).replace(version(), "0.0.9") + "unknown")).unwrap_err();
+        let error =
+            read_back(&(origin.text().replace(version(), "0.0.9") + &recipe.text() + "unknown")).unwrap_err();
         assert!(error.to_string().contains("Pontoon 0.0.9") && error.to_string().ends_with(&origin.command));
     }
 }

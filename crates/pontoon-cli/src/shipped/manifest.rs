@@ -49,13 +49,6 @@ pub fn standalone(member: &[u8], folder: &Path, root: &[u8], build: &str) -> Res
     Ok(format!("# {}\n{}", pontoon_gen::MARK, toml::to_string(&manifest)?))
 }
 
-/// The features that a plain dependency on the crate turns on.
-pub fn default_features(manifest: &[u8]) -> Vec<String> {
-    let listed =
-        || toml::from_slice::<Table>(manifest).ok()?.get("features")?.get("default")?.clone().try_into().ok();
-    listed().unwrap_or_default()
-}
-
 fn entries<'t>(manifest: &'t mut Table, key: &str) -> impl Iterator<Item = (&'t String, &'t mut Value)> {
     manifest.get_mut(key).and_then(Value::as_table_mut).into_iter().flatten()
 }

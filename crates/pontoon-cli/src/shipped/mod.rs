@@ -8,9 +8,9 @@ mod runtime;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use pontoon_build::pipeline::default_features;
 use pontoon_gen::{Error, Preset};
 
-pub use manifest::default_features;
 pub use runtime::{Runtime, Source};
 
 /// Each file's path in the repository, and its contents.

@@ -185,3 +185,71 @@ fn a_build_for_another_target_is_refused() {
     assert_eq!(status, Some(1));
     assert_mentions(&printed, &["cargo::error=", "aarch64-unknown-linux-gnu", "another target"]);
 }
+
+#[test]
+fn the_command_uses_the_cache_too() {
+    let project = project();
+    project.write("shape.h", "static inline int area(int side) { return side * side; }\n");
+    let compilations = || {
+        let mut bind = project.pontoon("bind --preset pontoon.toml --out out");
+        succeed(bind.env("CC", "sh cc.sh").env("PONTOON_CACHE", project.path("cache")));
+        project.read("compilations").len()
+    };
+    assert_eq!((compilations(), compilations()), (1, 1));
+    project.write("shape.h", "static inline int area(int side) { return side; }\n");
+    assert_eq!(compilations(), 2);
+}
+
+#[test]
+fn only_a_command_of_the_same_source_takes_over_the_work() {
+    let project = project();
+    let with_command = |script: &str| {
+        project.write("bin/pontoon", format!("#!/bin/sh\n{script}\n"));
+        succeed(&mut project.command("chmod", "+x bin/pontoon"));
+        let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+        outcome(build(&project, "out").env("PATH", path))
+    };
+    let real = env!("CARGO_BIN_EXE_pontoon");
+    // The flag shows who has done the work.
+    project.write("inner part.h", "#ifdef MARK\n#define SIDES 5\n#else\n#define SIDES 4\n#endif\n");
+    for (script, sides) in [
+        (format!("CFLAGS=-DMARK exec {real} \"$@\""), 5),
+        (format!("shift 3; CFLAGS=-DMARK exec {real} build-script -- other \"$@\""), 4),
+        ("exit 2".to_owned(), 4),
+    ] {
+        assert_mentions(&with_command(&script).1, &["cargo::rustc-link-lib=static"]);
+        assert_mentions(&project.read("out/bindings.rs"), &[&format!("SIDES: i32 = {sides}")]);
+    }
+    project.write("inner part.h", "\nint broken(;\n");
+    let (status, printed) = with_command(&format!("exec {real} \"$@\""));
+    assert_eq!(status, Some(1));
+    assert_mentions(&printed, &["cargo::error=", "inner part.h:2:"]);
+}
+
+#[test]
+fn a_script_and_the_command_inherit_the_same_parts() {
+    let parent = "version = 1\nheaders = ['base.h']\n[parts.usual]\nheaders = ['usual.h']\n[parts.rare]\nheaders = ['rare.h']\n";
+    let project = project();
+    for (file, text) in [
+        ("base/pontoon.toml", parent),
+        (
+            "base/Cargo.toml",
+            "package.name = 'base'\n[features]\ndefault = ['usual']\nusual = []\nrare = []\n",
+        ),
+        ("base/build.rs", ""),
+        ("base/base.h", ""),
+        ("base/usual.h", "struct usual { int x; };\n"),
+        ("base/rare.h", "struct rare { int x; };\n"),
+        (
+            "shape.h",
+            "#include \"base/usual.h\"\n#include \"base/rare.h\"\nvoid take(struct usual *, struct rare *);\n",
+        ),
+        ("pontoon.toml", "version = 1\nheaders = ['shape.h']\ninherits = ['base']\n"),
+    ] {
+        project.write(file, text);
+    }
+    succeed(&mut project.pontoon("bind --preset pontoon.toml --out crate"));
+    for rust in [bindings(&project).0, project.read("crate/src/bindings.rs")] {
+        assert!(rust.contains("::base::usual") && rust.contains("pub struct rare"), "{rust}");
+    }
+}

@@ -1,10 +1,9 @@
-//! Build scripts under a real cargo: the generator that they share, and cross-language LTO.
+//! Build scripts under a real cargo: vendored and offline, and with cross-language LTO.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use crate::project::{Project, assert_mentions, json, outcome, succeed, workspace};
+use crate::project::{Project, succeed, workspace};
 
 const HEADER: &str = "#include <stdexcept>
 inline int halved(int value) { return value / 2; }
@@ -34,46 +33,32 @@ fn project() -> Project {
     ])
 }
 
-/// `cargo run`, in a target folder that no other project has used.
 fn run(project: &Project, folder: &str, options: &str) -> Command {
     let mut cargo = project.cargo(&format!("run {options}"), folder);
-    cargo.env("CARGO_TARGET_DIR", project.path("target"));
     cargo.env("LIBCLANG_PATH", pontoon_host::libclang::find().unwrap().path);
     cargo
 }
 
-fn compiled_the_generator(project: &Project) -> bool {
-    let mut scripts = fs::read_dir(project.path("target/debug/build")).unwrap();
-    scripts.any(|script| script.unwrap().path().join("out/project").exists())
-}
-
 #[test]
-fn the_generator_is_compiled_once_and_again_only_if_damaged() {
-    let cache = Project::with(&[]);
-    let builds_generator = |project: &Project| {
-        assert_eq!(succeed(run(project, "app", "").env("PONTOON_CACHE", cache.path(""))), PRINTED);
-        compiled_the_generator(project)
-    };
-    assert!(builds_generator(&project()));
-
-    let second = project();
-    assert!(!builds_generator(&second));
-    second.write("app/half.hpp", "\nint broken(;\n");
-    let (status, printed) = outcome(run(&second, "app", "").env("PONTOON_CACHE", cache.path("")));
-    assert_eq!(status, Some(101));
-    assert_mentions(&printed, &["half.hpp:2:"]);
-
-    let listed = json(cache.pontoon("cache list").env("PONTOON_CACHE", cache.path("")));
-    let entry = listed["items"].as_array().unwrap().iter().find(|it| it["name"] == "the generator").unwrap();
-    let program = Path::new(entry["path"].as_str().unwrap()).join("pontoon-generator");
-    fs::write(program, "#!/bin/sh\nexit 3\n").unwrap();
-    assert!(builds_generator(&project()));
+fn a_vendored_build_works_offline_with_the_users_lock_and_patch() {
+    let project = project();
+    let mut vendor = project.cargo("vendor", "app");
+    succeed(vendor.arg("vendor"));
+    // The generator cannot be built without this crate, and after the move only the patch has it.
+    fs::rename(project.path("vendor/strsim"), project.path("patched")).unwrap();
+    let config = "source.crates-io.replace-with = 'vendored'\nsource.vendored.directory = 'vendor'\n\
+                  patch.crates-io.strsim.path = 'patched'\n";
+    project.write(".cargo/config.toml", config);
+    let mut cargo = run(&project, "app", "--offline");
+    cargo.envs([("CARGO_HOME", project.path("empty")), ("PONTOON_CACHE", project.path("cache"))]);
+    assert_eq!(succeed(cargo.env("CARGO_TARGET_DIR", project.path("target"))), PRINTED);
 }
 
 /// Runs the program with LTO, and checks that the wrapper which cannot throw is gone into its caller.
 fn assert_inlined(project: &Project, folder: &str) {
     let flags = "-Clinker-plugin-lto -Clinker=clang-22 -Clink-arg=-fuse-ld=lld";
     let mut cargo = run(project, folder, "--release");
+    cargo.env("CARGO_TARGET_DIR", project.path("target"));
     assert_eq!(succeed(cargo.env("RUSTFLAGS", flags).env("CXX", "clang++-22")), PRINTED);
     let symbols = succeed(&mut project.command("nm", "target/release/app"));
     assert!(symbols.contains("_checked_") && !symbols.contains("_halved_"));

@@ -24,8 +24,8 @@ fn a_missing_compiler_or_an_old_libclang_is_named() {
 fn a_crash_of_libclang_is_named_whether_or_not_it_catches_it() {
     let overflows = format!("enum {{ A = {}1 }};\n", "-~".repeat(200_000));
     let project = Project::with(&[("caught.h", "#pragma clang __debug crash\n"), ("fatal.h", &overflows)]);
-    assert_mentions(&project.refusal("caught.h"), &["error: libclang", "crashed"]);
-    assert_mentions(&project.refusal("fatal.h"), &["error: libclang crashed", "SIGSEGV"]);
+    assert_mentions(&project.refusal("caught.h"), &["error: libclang", "crashed", "caught.h"]);
+    assert_mentions(&project.refusal("fatal.h"), &["error: libclang crashed", "SIGSEGV", "fatal.h"]);
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_write_that_fails_leaves_the_earlier_crate() {
     ]);
     let (status, message) = outcome(&mut limited);
     assert_eq!(status, Some(1), "{message}");
-    assert_mentions(&message, &["out/report.json", "File too large"]);
+    assert_mentions(&message, &["report.json", "File too large"]);
     assert!(project.contents() == before);
     project.bind(&header);
     assert_eq!(project.bound().len(), 1000);

@@ -95,7 +95,7 @@ fn installed_from_git() {
 #[ignore = "builds the command and the generator again, which takes minutes"]
 fn installed_from_packages() {
     let project = with_checkout();
-    let crates = ["pontoon-host", "pontoon-shim", "pontoon-gen", "pontoon-cli"];
+    let crates = ["pontoon-host", "pontoon-shim", "pontoon-gen", "pontoon-build", "pontoon-cli"];
     let packages = crates.map(|name| format!("--package {name}")).join(" ");
     succeed(&mut cargo(
         &project,

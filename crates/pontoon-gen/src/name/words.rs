@@ -2,24 +2,20 @@
 
 use proc_macro2::{Ident, Span};
 
-/// In order, for a binary search.
-#[rustfmt::skip]
-const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else",
-    "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop",
-    "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "static", "struct",
-    "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
-];
+use crate::keywords::{has_no_raw_form, has_raw_form};
 
 /// The identifier for a name, raw if it is a keyword.
 pub fn ident(name: &str) -> Ident {
-    let is_keyword = name.len() <= 8 && KEYWORDS.binary_search(&name).is_ok();
-    if is_keyword { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) }
+    if has_raw_form(name) {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
 }
 
 /// Whether Rust can spell the name, perhaps as a raw identifier.
 pub fn is_usable(name: &str) -> bool {
-    !["", "_", "self", "Self", "super", "crate", "__root"].contains(&name) && spell(name) == name
+    !["", "_", "__root"].contains(&name) && !has_no_raw_form(name) && spell(name) == name
 }
 
 pub fn is_primitive(name: &str) -> bool {

@@ -148,7 +148,7 @@ fn describe(error: &Diagnostic, setup: &Setup, main: &Path) -> String {
         // An unclosed brace is found at the end of everything; its note says where it opened.
         _ => match error.notes.iter().map(|note| &note.0).find(|place| Path::new(&place.file) != main) {
             Some(place) => format!("{place}: error: {}", error.message),
-            None => format!("at the end of {}: error: {}", setup.header_names(), error.message),
+            None => format!("at the end of {}: error: {}", setup.preset.header_names(), error.message),
         },
     }
 }

@@ -18,10 +18,14 @@ pub(crate) use roles::Roles;
 pub(crate) use rules::Kin;
 pub(crate) use source::Source;
 
-use crate::{Error, Result};
+use crate::{Error, Result, keywords};
 
 /// The format version that this release reads.
 const VERSION: u32 = 1;
+
+/// The crates that a generated one uses.
+const USED_CRATES: [&str; 8] =
+    ["pontoon", "pontoon_shim", "std", "core", "alloc", "test", "proc_macro", "cc"];
 
 /// A library that is loaded at first use instead of being linked.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -228,8 +232,38 @@ impl Preset {
         Error::preset(self.place(keys), problem)
     }
 
-    /// Fails if the preset `file` is among its own `heirs`.
-    pub fn refuse_cycle(heirs: &[PathBuf], file: &Path) -> Result<()> {
+    /// The headers, for a message.
+    pub fn header_names(&self) -> String {
+        let names: Vec<_> = self.headers.iter().map(|header| header.to_string_lossy()).collect();
+        if names.is_empty() { "the preset's `extra`".to_owned() } else { names.join(", ") }
+    }
+
+    /// The name for a crate of it: its own, or else its first header's.
+    pub fn crate_name(&self) -> Result<String> {
+        let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+        let is_valid = |name: &str| {
+            let word = name.replace('-', "_");
+            name.starts_with(|first: char| first.is_ascii_alphabetic())
+                && name.chars().all(is_allowed)
+                && !keywords::has_raw_form(&word)
+                && !keywords::has_no_raw_form(&word)
+                && !USED_CRATES.contains(&word.as_str())
+        };
+        match &self.name {
+            Some(name) if is_valid(name) => Ok(name.clone()),
+            Some(name) => {
+                Err(self.error(&["name"], format!("the crate's name: cargo or Rust cannot take `{name}`")))
+            }
+            None => {
+                let stem = self.headers.first().and_then(|header| header.file_stem()).unwrap_or_default();
+                let name = stem.to_string_lossy().replace(|letter| !is_allowed(letter), "_");
+                Ok(if is_valid(&name) { name } else { format!("lib{name}") })
+            }
+        }
+    }
+
+    /// Fails if `file`, which an `entry` of `inherits` leads to, is among its own `heirs`.
+    pub fn refuse_cycle(&self, entry: &Path, heirs: &[PathBuf], file: &Path) -> Result<()> {
         let Some(at) = heirs.iter().position(|heir| heir == file) else { return Ok(()) };
         let cycle: Vec<String> = heirs[at..]
             .iter()
@@ -237,7 +271,10 @@ impl Preset {
             .chain([file])
             .map(|it| it.display().to_string())
             .collect();
-        Err(Error::preset(file.display(), format!("it inherits itself: {}", cycle.join(" -> "))))
+        Err(self.error(
+            &["inherits", &entry.to_string_lossy()],
+            format!("it inherits itself: {}", cycle.join(" -> ")),
+        ))
     }
 
     /// The environment variables that decide where the preset's packages are found.

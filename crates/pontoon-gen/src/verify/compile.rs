@@ -83,8 +83,7 @@ impl<'c> Compiler<'c> {
     fn try_compile(&self, source: &Path, pieces: &[Piece]) -> Result<Option<String>> {
         std::fs::write(source, Listing::new(&self.start, pieces).text).map_err(Error::file(source))?;
         let mut command = self.toolchain.compile(source, &source.with_extension("o"), self.opt_level);
-        // Wrappers gain little from more, and thousands of them take several times as long.
-        command.args((self.is_split && self.opt_level != "0").then_some("-O1"));
+        command.args(pontoon_shim::split_flag(self.is_split, self.opt_level));
         let done =
             run(command.args((self.language == Language::Cxx).then_some("-ftemplate-backtrace-limit=0")))?;
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))

@@ -10,7 +10,7 @@ mod screen;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub use compile::Compiler;
+pub use compile::{Compiler, divide};
 pub use screen::screen;
 
 use crate::linkage::{Linkage, demangle};
@@ -114,7 +114,7 @@ impl<'v> Verifier<'v> {
             self.compiled.clear();
             self.objects.clear();
         }
-        let files = compile::divide(pieces, &self.compiled, self.setup.preset.split);
+        let files = divide(pieces, &self.compiled, self.setup.preset.split);
         let compiler = Compiler::new(self.setup, self.parsed.language, self.folder, self.opt_level);
         // One at a time: a compiler can take gigabytes.
         for file in &files {

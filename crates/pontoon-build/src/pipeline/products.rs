@@ -1,30 +1,40 @@
-//! Generating the files that a build script needs.
+//! Generating the files of one set of bindings into a folder.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pontoon_gen::{Error, Generated, Language, NameLock, Result, Setup};
-use pontoon_host::libclang::{LastWords, crash_message};
 use pontoon_shim::cargo::Optimisation;
 use serde::{Deserialize, Serialize};
 
 use super::json;
-use crate::{BOUND, REPORT};
 
+/// The Rust code.
 pub const BINDINGS: &str = "bindings.rs";
+/// What became of every declaration.
+pub const REPORT: &str = "report.json";
+/// The qualified name of each bound declaration, on a line of its own.
+pub const BOUND: &str = "bound.txt";
+/// What an heir needs.
 pub const EXPORTS: &str = "exports.json";
+/// How a crate builds its shim.
+pub const RECIPE: &str = "recipe";
 
 /// What has been generated into a folder.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Products {
     /// The names of the files there.
     pub files: Vec<PathBuf>,
-    /// The lines that make cargo link them.
+    /// Those of them that are C or C++.
+    pub shim: Vec<String>,
+    /// The lines that make cargo link the libraries among them.
     pub directives: Vec<String>,
+    /// The language that the headers were read as.
     pub language: Language,
     /// The headers and sources that were read.
     pub read: BTreeSet<PathBuf>,
+    /// The libraries that are linked.
     pub libraries: Vec<PathBuf>,
 }
 
@@ -40,10 +50,7 @@ pub fn make(setup: &Setup, optimisation: &Optimisation, place: &str, out: &Path)
     // The compiler of a killed build may still be writing to that build's folder.
     let scratch = out.join(format!("scratch-{}", std::process::id()));
     fs::create_dir_all(&scratch).map_err(Error::file(&scratch))?;
-    let last_words =
-        LastWords::new(&format!("cargo::error={}", crash_message(&setup.header_names(), "or was killed")));
     let generated = pontoon_gen::generate(setup, &scratch, optimisation);
-    drop(last_words);
     let products = generated.and_then(|generated| write(setup, generated, &optimisation.level, place, out));
     pontoon_host::cache::remove(&scratch)?;
     let mut products = products?;
@@ -61,20 +68,21 @@ fn write(setup: &Setup, generated: Generated, level: &str, place: &str, out: &Pa
         (REPORT, report.to_json()),
         (NameLock::FILE_NAME, lock.to_toml()),
         (EXPORTS, json::text(&exports)?),
+        (RECIPE, recipe.text()),
     ];
+    let shim_names = shim.iter().map(|(name, _)| name.clone()).collect();
+    // A crate that is written out packages its own shim.
+    let directives = match setup.project() {
+        Some(_) => Vec::new(),
+        None => pontoon_shim::package(&recipe, (setup.toolchain(), level), &libraries, &objects, place, out)?,
+    };
     for (name, text) in texts.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(shim) {
         fs::write(out.join(&name), text).map_err(Error::file(out.join(name)))?;
     }
     Ok(Products {
         files: Vec::new(),
-        directives: pontoon_shim::package(
-            &recipe,
-            (setup.toolchain(), level),
-            &libraries,
-            &objects,
-            place,
-            out,
-        )?,
+        shim: shim_names,
+        directives,
         language: recipe.language,
         read: objects.iter().flat_map(|object| pontoon_shim::compiled_from(object)).chain(headers).collect(),
         libraries: libraries.files().cloned().collect(),

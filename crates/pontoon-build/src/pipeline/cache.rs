@@ -9,7 +9,7 @@ use std::ops::RangeBounds;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use pontoon_gen::{Error, Language, Result, Setup};
+use pontoon_gen::{Error, Language, NameLock, Result, Setup};
 use pontoon_host::cache;
 use pontoon_shim::cargo::Optimisation;
 use pontoon_shim::link::Libraries;
@@ -29,6 +29,8 @@ struct Manifest {
     products: Products,
     /// See [`view`].
     view: String,
+    /// The digests of the lock that went in and of the one that came out, which gives the same again.
+    locks: [Option<String>; 2],
     /// The digest of each of the products' inputs, then of each of their files.
     digests: Vec<Option<String>>,
 }
@@ -38,7 +40,11 @@ fn digest(path: &Path) -> Option<String> {
     if metadata.len() > LARGEST_READ {
         return Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()?));
     }
-    Some(format!("{:032x}", xxh3_128(&fs::read(path).ok()?)))
+    Some(digest_of(&fs::read(path).ok()?))
+}
+
+fn digest_of(bytes: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(bytes))
 }
 
 fn digests(products: &Products, folder: &Path) -> Vec<Option<String>> {
@@ -77,19 +83,20 @@ pub fn provide(setup: &Setup, optimisation: &Optimisation, out: &Path) -> Result
     fs::create_dir_all(out).map_err(Error::file(out))?;
     let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
     let key = json::text(&(setup, optimisation, compilers, pontoon_gen::FINGERPRINT))?;
-    let key = format!("{:032x}", xxh3_128(key.as_bytes()));
+    let key = digest_of(key.as_bytes());
     // A cache that cannot be written costs time, not the build.
     let entry = Entry::hold(&key, format!("{} at -O{}", setup.label(), optimisation.level));
     let started = changed(out);
     let view = view(setup, &optimisation.level, out)?;
-    if let Some(products) = entry.as_ref().and_then(|entry| entry.restore(&view, out)) {
+    let lock = digest_of(setup.lock().to_toml().as_bytes());
+    if let Some(products) = entry.as_ref().and_then(|entry| entry.restore(&view, &lock, out)) {
         return Ok(products);
     }
 
     entry.iter().for_each(|entry| _ = entry.clear());
     let made = products::make(setup, optimisation, &key[..12], out);
     if let Some(entry) = entry
-        && !made.as_ref().is_ok_and(|products| entry.store(products, view, out, started).is_ok())
+        && !made.as_ref().is_ok_and(|products| entry.store(products, view, lock, out, started).is_ok())
     {
         _ = cache::remove(&entry.folder);
     }
@@ -115,10 +122,12 @@ impl Entry {
     }
 
     /// Copies the entry into `out`, if it is valid.
-    fn restore(&self, view: &str, out: &Path) -> Option<Products> {
+    fn restore(&self, view: &str, lock: &str, out: &Path) -> Option<Products> {
         fs::read_to_string(self.folder.join(cache::SEAL)).ok().filter(|seal| *seal == self.seal())?;
         let manifest: Manifest = json::read(&self.folder.join(MANIFEST)).ok()?;
-        let is_valid = manifest.view == view && manifest.digests == digests(&manifest.products, &self.folder);
+        let is_valid = manifest.view == view
+            && manifest.locks.iter().flatten().any(|known| known == lock)
+            && manifest.digests == digests(&manifest.products, &self.folder);
         (is_valid && copy(&manifest.products, &self.folder, out).is_ok()).then_some(manifest.products)
     }
 
@@ -132,13 +141,15 @@ impl Entry {
         &self,
         products: &Products,
         view: String,
+        lock: String,
         out: &Path,
         started: Option<(i64, i64)>,
     ) -> Result<()> {
         copy(products, out, &self.folder)?;
         let write = |name, text| fs::write(self.folder.join(name), text).map_err(Error::file(&self.folder));
-        let digests = digests(products, &self.folder);
-        write(MANIFEST, json::text(&Manifest { products: products.clone(), view, digests })?)?;
+        let (digests, locks) =
+            (digests(products, &self.folder), [Some(lock), digest(&out.join(NameLock::FILE_NAME))]);
+        write(MANIFEST, json::text(&Manifest { products: products.clone(), view, locks, digests })?)?;
         // A header that was saved meanwhile has its new hash, beside bindings that may be of its old text.
         let meanwhile = (Excluded(started), Included(changed(&self.folder.join(MANIFEST))));
         if !products.inputs().any(|input| meanwhile.contains(&changed(input))) {

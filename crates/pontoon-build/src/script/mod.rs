@@ -1,0 +1,101 @@
+//! The conversation with cargo: its variables in, its directives out. It is not for programs.
+
+mod installed;
+mod offers;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub use installed::{COMMAND, serve};
+use pontoon_gen::{Error, Language, NameLock, Pattern, Preset, Result};
+use pontoon_host::libclang::{LastWords, crash_message};
+use pontoon_shim::cargo::{optimisation, refuse_cross_build, variable};
+use pontoon_shim::watch;
+
+use crate::pipeline::{self, BINDINGS, EXPORTS, Made, Member, Order};
+
+/// A key of `pontoon.toml` with one value, or `preset` with the path of a whole file.
+pub(crate) type Setting = (String, OsString);
+
+/// Generates, compiles and links, and returns the folder of the results.
+pub(crate) fn run(settings: &[Setting]) -> Result<PathBuf, String> {
+    let root = root(settings).map_err(|error| error.to_string())?;
+    let folder = folder_of(&root, true).map_err(|error| error.to_string())?;
+    installed::hand_over(settings).unwrap_or_else(|| build(root).map_err(|error| error.to_string()))?;
+    Ok(folder)
+}
+
+fn root(settings: &[Setting]) -> Result<Member> {
+    let (mut preset, name) = (Preset::default(), variable("CARGO_PKG_NAME")?);
+    for (key, value) in settings {
+        let text = value.to_string_lossy().into_owned();
+        match key.as_str() {
+            "preset" => {
+                return Ok(Member::root(
+                    Preset::read(value.as_ref(), has_feature)?,
+                    name,
+                    Some(value.as_ref()),
+                ));
+            }
+            "name" => preset.name = Some(text),
+            "headers" => preset.headers.push(value.into()),
+            "sources" => preset.sources.push(value.into()),
+            "pkg-config" => preset.pkg_config.push(text),
+            "link" => preset.link.push(text),
+            "flags" => preset.flags.push(text),
+            "safe" => preset.safe.push(Pattern::new(&text, "build.rs")),
+            "lang" => preset.lang = Some(if text == "c" { Language::C } else { Language::Cxx }),
+            _ => return Err(Error::Bug(format!("the generator has no setting `{key}`"))),
+        }
+    }
+    preset.folder = variable("CARGO_MANIFEST_DIR")?.into();
+    Ok(Member::root(preset, name, None))
+}
+
+fn has_feature(part: &str) -> bool {
+    std::env::var_os(format!("CARGO_FEATURE_{}", part.to_uppercase().replace('-', "_"))).is_some()
+}
+
+fn folder_of(member: &Member, is_root: bool) -> Result<PathBuf> {
+    let label = member.preset.name.clone().unwrap_or_else(|| member.name.replace('-', "_"));
+    // No preset can have a name with a dot.
+    Ok(PathBuf::from(variable("OUT_DIR")?).join(if is_root { label } else { label + ".inherited" }))
+}
+
+fn build(root: Member) -> Result<()> {
+    refuse_cross_build()?;
+    let family = pipeline::family(root, &offers::find)?;
+    let mut made = Vec::new();
+    for (at, member) in family.iter().enumerate() {
+        made.push(make(member, &made, folder_of(member, at + 1 == family.len())?)?);
+    }
+    let (Some(root), Some(Made { folder, products, .. })) = (family.last(), made.last()) else {
+        return Ok(());
+    };
+    let latest = folder.with_file_name(BINDINGS);
+    std::fs::copy(folder.join(BINDINGS), &latest).map_err(Error::file(&latest))?;
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    products.directives.iter().for_each(|directive| println!("{directive}"));
+    offers::make(&root.preset, &folder.join(EXPORTS));
+    Ok(())
+}
+
+/// Makes a member's bindings, and has cargo watch what they are made from.
+fn make(member: &Member, earlier: &[Made], out: PathBuf) -> Result<Made> {
+    let (preset, fixed) =
+        (&member.preset, ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH"].map(String::from));
+    watch::variables(preset.variables().into_iter().chain(fixed));
+    let lock = preset.folder.join(NameLock::FILE_NAME);
+    member.file.iter().chain(lock.exists().then_some(&lock)).for_each(|file| watch::file(file));
+
+    let _last_words =
+        LastWords::new(&format!("cargo::error={}", crash_message(&preset.header_names(), "or was killed")));
+    let made = pipeline::make(
+        member,
+        earlier,
+        Order { out, lock: NameLock::read(&lock)?, project: None, optimisation },
+    )?;
+    watch::headers(&made.products.read, &made.toolchain, made.products.language, &made.folder)?;
+    made.products.libraries.iter().for_each(|library| watch::file(library));
+    Ok(made)
+}

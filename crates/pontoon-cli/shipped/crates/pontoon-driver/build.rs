@@ -1,1 +1,0 @@
-../../../../pontoon-driver/build.rs
