@@ -139,15 +139,37 @@ impl<T: Delete + fmt::Debug + ?Sized> fmt::Debug for Owned<T> {
     }
 }
 
+// Every comparison is passed on, because a class may define each in its own way.
 impl<T: Delete + PartialEq<U> + ?Sized, U: Delete + ?Sized> PartialEq<Owned<U>> for Owned<T> {
     fn eq(&self, other: &Owned<U>) -> bool {
         **self == **other
+    }
+
+    #[expect(clippy::partialeq_ne_impl, reason = "the class may have an `operator!=` of its own")]
+    fn ne(&self, other: &Owned<U>) -> bool {
+        **self != **other
     }
 }
 
 impl<T: Delete + PartialOrd<U> + ?Sized, U: Delete + ?Sized> PartialOrd<Owned<U>> for Owned<T> {
     fn partial_cmp(&self, other: &Owned<U>) -> Option<Ordering> {
         (**self).partial_cmp(other)
+    }
+
+    fn lt(&self, other: &Owned<U>) -> bool {
+        **self < **other
+    }
+
+    fn le(&self, other: &Owned<U>) -> bool {
+        **self <= **other
+    }
+
+    fn gt(&self, other: &Owned<U>) -> bool {
+        **self > **other
+    }
+
+    fn ge(&self, other: &Owned<U>) -> bool {
+        **self >= **other
     }
 }
 
