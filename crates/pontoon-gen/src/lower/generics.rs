@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::calls::generics;
 use super::functions::Bound;
 use super::signature::Call;
 use super::tokens::{borrows, is_generic, local_path, show, unsafety, with_lifetime};
+use super::traits::RustType;
 use super::{Lowering, docs};
 use crate::ir::*;
 use crate::name::words::{extend, ident};
@@ -20,7 +21,9 @@ struct Case<'c> {
     bound: &'c Bound,
     call: &'c Call,
     /// The Rust type that picks it.
-    key: TokenStream,
+    key: RustType,
+    /// Of two instantiations with one key, the one with fewer of these is called.
+    inexact_types: u32,
     /// For each parameter, its type, with `Self` for the key, and the argument to pass on.
     params: Vec<(TokenStream, TokenStream)>,
     returns_key: bool,
@@ -41,20 +44,17 @@ impl Lowering<'_> {
         for family in families.into_values() {
             let mut cases: Vec<Case> = Vec::new();
             for (function, bound) in family.iter().copied() {
-                let case = self.case(function, bound);
-                let is_new = |case: &Case| {
-                    cases.iter().all(|it| {
-                        show(&it.key).replace("c_char", "i8") != show(&case.key).replace("c_char", "i8")
-                    })
-                };
+                let Some(case) = self.case(function, bound) else { continue };
                 let spelled =
                     |case: &Case| case.params.iter().map(|param| show(&param.0)).collect::<Vec<_>>();
-                let agrees = |case: &Case| {
-                    cases.first().is_none_or(|first| {
-                        spelled(first) == spelled(case) && first.returns_key == case.returns_key
-                    })
-                };
-                cases.extend(case.filter(|case| is_new(case) && agrees(case)));
+                let agrees = cases.first().is_none_or(|first| {
+                    spelled(first) == spelled(&case) && first.returns_key == case.returns_key
+                });
+                match cases.iter_mut().find(|known| known.key == case.key) {
+                    Some(known) if agrees && case.inexact_types < known.inexact_types => *known = case,
+                    None if agrees => cases.push(case),
+                    _ => {}
+                }
             }
             if !cases.is_empty() {
                 self.write_generic(family[0].0, &cases);
@@ -70,10 +70,7 @@ impl Lowering<'_> {
         let is_argument = |ty: &Type| bare(ty) == bare(argument);
         let returns_key = is_argument(&function.result) && !borrows(&call.result.rust);
 
-        let mut key = returns_key
-            .then(|| self.without_aliases(|cx| cx.owned(argument).ok()))
-            .flatten()
-            .map(|shape| shape.rust);
+        let mut key = (returns_key && !argument.is_void()).then(|| self.rust_type(&call.result.rust));
         let mut params = Vec::new();
         for arg in &call.args[..call.required] {
             let (name, declared) = (&arg.name, arg.declared.clone()?);
@@ -91,14 +88,13 @@ impl Lowering<'_> {
                 continue;
             }
             let operand = self.operands(arg).into_iter().next().filter(|_| !borrows(&declared))?;
-            if show(key.get_or_insert(operand.ty.clone())) != show(&operand.ty) {
+            if *key.get_or_insert_with(|| operand.ty.clone()) != operand.ty {
                 return None;
             }
             params.push((quote!(Self), operand.pass(quote!(#name))));
         }
-        let key =
-            key.or_else(|| self.without_aliases(|cx| cx.owned(argument).ok()).map(|shape| shape.rust))?;
-        Some(Case { bound, call, key: with_lifetime(&key, "k"), params, returns_key })
+        let key = key.or_else(|| self.owned(argument).ok().map(|shape| self.rust_type(&shape.rust)))?;
+        Some(Case { bound, call, key, inexact_types: self.inexact_types(argument), params, returns_key })
     }
 
     /// The names of the generic function and of its trait.
@@ -170,6 +166,7 @@ impl Lowering<'_> {
                 result
             };
             let output = has_output.then(|| quote!(type Output = #output;));
+            let key = with_lifetime(&key.to_token_stream(), "k");
             quote! {
                 impl<'k> #trait_ident for #key {
                     #output #[inline]

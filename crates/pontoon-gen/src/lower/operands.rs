@@ -1,109 +1,180 @@
-//! The concrete Rust types that stand for a parameter where `impl Trait` cannot.
+//! The concrete Rust types that stand for a function's parameters where `impl Trait` cannot.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 use super::Lowering;
 use super::classes::Holding;
 use super::shape::{Latitude, Wire};
 use super::signature::Arg;
-use super::tokens::show;
+use super::tokens::is_generic;
+use super::traits::{Borrow, Rank, RustType, Target};
 use crate::ir::*;
 use crate::preset::Kin;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 /// One side of an operator, or the source of a conversion.
 #[derive(Clone)]
 pub struct Operand {
     /// How the trait takes it: a plain value by value, an object by reference.
-    pub ty: TokenStream,
+    pub ty: RustType,
     /// The same without a reference.
-    pub bare: TokenStream,
-    pub is_reference: bool,
-    /// Whether the function wants a reference where the trait has a value.
-    pub is_lent: bool,
-    pub is_mutable: bool,
-    /// Whether this crate declares it, as the orphan rule asks.
+    pub bare: RustType,
+    pub passing: Passing,
+    /// Whether this crate declares `bare`.
     pub is_local: bool,
+    /// The class that `bare` is.
     pub class: Option<RecordId>,
+    pub rank: Rank,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    /// A `Copy` value.
+    Copied,
+    /// A `Copy` value, of which the function wants a reference.
+    Lent,
+    /// Any other value.
+    Moved,
+    Shared,
+    /// A `&mut` for what C++ takes as `T &&`, or through a pointer.
+    Exclusive,
+    /// A `&mut` for what C++ takes as `T &`, in order to change it.
+    Changed,
 }
 
 impl Operand {
-    /// The argument for the function, given the trait's.
-    pub fn pass(&self, value: TokenStream) -> TokenStream {
-        if self.is_lent { quote!(&#value) } else { value }
+    pub fn is_reference(&self) -> bool {
+        matches!(self.passing, Passing::Shared | Passing::Exclusive | Passing::Changed)
     }
 
-    /// The same, given a reference to `bare`.
-    pub(super) fn pass_borrowed(&self, reference: TokenStream) -> TokenStream {
-        if self.is_reference || self.is_lent { reference } else { quote!(*#reference) }
+    /// The argument for the function, given the trait's.
+    pub fn pass(&self, value: TokenStream) -> TokenStream {
+        if self.passing == Passing::Lent { quote!(&#value) } else { value }
+    }
+
+    /// The same, given a `&` to `bare`, if that is enough.
+    pub fn pass_shared(&self, reference: TokenStream) -> Option<TokenStream> {
+        match self.passing {
+            Passing::Copied => Some(quote!(*#reference)),
+            Passing::Lent | Passing::Shared => Some(reference),
+            Passing::Moved | Passing::Exclusive | Passing::Changed => None,
+        }
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn without_aliases<T>(&mut self, spell: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.spells_aliases, false);
-        let spelled = spell(self);
-        self.spells_aliases = before;
-        spelled
+    /// The operands for the object and for each required parameter.
+    pub(super) fn sides(&mut self, target: &Target) -> Vec<Vec<Operand>> {
+        let object = self.object_operand(target).map(|object| vec![object]);
+        let args = &target.call.args[..target.call.required];
+        object.into_iter().chain(args.iter().map(|arg| self.operands(arg))).collect()
+    }
+
+    pub(super) fn object_operand(&mut self, target: &Target) -> Option<Operand> {
+        let (owner, object) = target.function.head.scope.record.zip(target.call.object.as_ref())?;
+        let path = self.record_path(owner).ok()?;
+        let (ty, passing) = match self.holding(owner) {
+            _ if object.is_exclusive => (quote!(&'a mut #path), Passing::Changed),
+            Holding::Plain => (path, Passing::Lent),
+            _ => (quote!(&'a #path), Passing::Shared),
+        };
+        let is_rvalue = matches!(object.receiver, Receiver::Rvalue | Receiver::ConstRvalue);
+        let needs_mutable = !object.receiver.is_const() && !object.is_exclusive;
+        let rank =
+            Rank { mismatched_references: Rank::of_reference(is_rvalue, needs_mutable), ..Rank::default() };
+        Some(self.operand(RustType::new(ty), passing, rank))
     }
 
     /// The concrete types that can stand for an argument.
     pub(super) fn operands(&mut self, arg: &Arg) -> Vec<Operand> {
-        match &arg.declared {
-            Some(declared)
-                if arg.roles.slice.is_none() && !arg.roles.is_static && arg.roles.context.is_none() =>
-            {
-                self.operands_of(&arg.ty, &arg.roles, declared.to_string().starts_with('&'))
-            }
-            _ => Vec::new(),
+        let Some(ty) = self.concrete_type(arg) else { return Vec::new() };
+        let value = arg.ty.referent();
+        let wants_reference = self.declared_type(arg).is_some_and(|it| it.referent().is_some());
+        let is_mutable_lvalue = matches!(arg.ty.kind, TypeKind::Reference(_)) && !value.element().is_const;
+        let is_plain = self.is_plain(value) && value.pointee().is_none();
+        let (ty, passing) = match ty.referent() {
+            Some((Borrow::Shared, bare)) if is_plain && wants_reference => (bare, Passing::Lent),
+            Some((Borrow::Shared, bare)) if is_plain => (bare, Passing::Copied),
+            Some((Borrow::Shared, _)) => (ty, Passing::Shared),
+            Some((Borrow::Exclusive, _)) if is_mutable_lvalue => (ty, Passing::Changed),
+            Some((Borrow::Exclusive, _)) => (ty, Passing::Exclusive),
+            None if self.is_copy(value) => (ty, Passing::Copied),
+            None => (ty, Passing::Moved),
+        };
+        let is_rvalue = matches!(arg.ty.kind, TypeKind::Rvalue(_));
+        let needs_mutable = is_mutable_lvalue && passing == Passing::Shared;
+        let rank = Rank {
+            mismatched_references: Rank::of_reference(is_rvalue, needs_mutable),
+            inexact_types: self.inexact_types(value),
+            ..Rank::default()
+        };
+        let is_text = matches!(self.kin(value), Some(Kin::String | Kin::StringView));
+        if !is_text || ty != RustType::new(quote!(&'a ::pontoon::BStr)) {
+            return vec![self.operand(ty, passing, rank)];
+        }
+        // A container of bytes has the better claim to `&[u8]`.
+        let as_bytes = rank + Rank { inexact_types: 3, ..Rank::default() };
+        [(quote!(&'a str), rank), (quote!(&'a [u8]), as_bytes)]
+            .map(|(ty, rank)| self.operand(RustType::new(ty), passing, rank))
+            .into()
+    }
+
+    pub(super) fn operand(&self, ty: RustType, passing: Passing, rank: Rank) -> Operand {
+        let bare = ty.referent().map_or_else(|| ty.clone(), |(_, bare)| bare);
+        Operand { is_local: self.is_local(&bare), class: self.class_named(&bare), ty, bare, passing, rank }
+    }
+
+    fn declared_type(&mut self, arg: &Arg) -> Option<RustType> {
+        Some(self.rust_type(arg.declared.as_ref()?))
+    }
+
+    /// The parameter's type in the function's signature, or if that is generic a type that it accepts.
+    fn concrete_type(&mut self, arg: &Arg) -> Option<RustType> {
+        let Arg { roles, shape, .. } = arg;
+        let is_adapted = roles.slice.is_some() || roles.context.is_some() || roles.is_static;
+        let kin = self.kin(arg.ty.referent());
+        if is_adapted || matches!(shape.wire, Wire::InOut(_)) || kin == Some(Kin::Function) {
+            return None;
+        }
+        let own = self.rust_type(&shape.rust);
+        if !is_generic(arg.declared.as_ref()?) {
+            // A `unique_ptr` can show as the object that it holds, which would pass for another overload.
+            let is_disguised = shape.accepts.is_some() || kin == Some(Kin::UniquePtr) && shape.is_view;
+            return (!is_disguised).then_some(own);
+        }
+        let narrow = self.sent(&arg.ty, roles, Latitude::default()).ok()?;
+        let narrow = self.rust_type(&narrow.rust);
+        // `accepts` only ever widens a type. An `impl Trait` inside one can also change what is around it.
+        let is_accepted = !is_generic(&own.to_token_stream()) || narrow.instantiates(&own);
+        is_accepted.then_some(narrow)
+    }
+
+    /// Whether the Rust type of a parameter is `Copy` and borrows nothing.
+    fn is_copy(&self, ty: &Type) -> bool {
+        match self.kin(ty) {
+            Some(Kin::Duration | Kin::Monostate) => true,
+            Some(Kin::Tuple | Kin::Array) => self.elements(ty).all(|element| self.is_copy(element)),
+            _ => self.is_plain(ty) && ty.pointee().is_none(),
         }
     }
 
-    pub(super) fn operands_of(
-        &mut self,
-        ty: &Type,
-        roles: &crate::preset::Roles,
-        wants_reference: bool,
-    ) -> Vec<Operand> {
-        let value = ty.referent();
-        let is_mutable = matches!(ty.kind, TypeKind::Reference(_)) && !value.is_const;
-        let is_plain = self.is_plain(value) && value.pointee().is_none() && !is_mutable;
-        let shape =
-            self.without_aliases(|cx| cx.sent(if is_plain { value } else { ty }, roles, Latitude::default()));
-        let kin = self.kin(value);
-        let Some(shape) = shape.ok().filter(|it| it.accepts.is_none()) else {
-            return Vec::new();
-        };
-        if matches!(shape.wire, Wire::InOut(_)) || kin == Some(Kin::Function) {
-            return Vec::new();
+    /// How many of the types in `ty` are not the ones that their Rust types stand for. A number stands for
+    /// its `<cstdint>` type, a slice for a `std::vector`, text for a `std::string`, and a reference for one.
+    pub(super) fn inexact_types(&self, ty: &Type) -> u32 {
+        use Prim::*;
+        match (&ty.kind, ty.record().and_then(|id| self.api[id].kin)) {
+            (TypeKind::Prim(prim), _) => {
+                let is_fixed_width =
+                    matches!(prim, SChar | UChar | Short | UShort | Int | UInt | Long | ULong);
+                u32::from(prim.is_integer() && prim.size() <= 8 && !is_fixed_width)
+            }
+            (TypeKind::Pointer(_), _) | (_, Some(Kin::StringView)) => 1,
+            (TypeKind::Array(element, _), _) => self.inexact_types(element),
+            (_, None | Some(Kin::String)) => 0,
+            (_, Some(kin)) => {
+                let inside: u32 = self.elements(ty).map(|element| self.inexact_types(element)).sum();
+                inside + u32::from(matches!(kin, Kin::Span | Kin::List))
+            }
         }
-        let class = value.record().filter(|_| kin.is_none() && self.as_array_or_complex(value).is_none());
-        let is_local = match value.kind {
-            TypeKind::Enum(id) => {
-                !self.setup.inherited.enums.contains_key(crate::exports::shared_key(&self.api[id].spelling))
-            }
-            _ => class.is_some_and(|id| {
-                self.foreign_record(id).is_none()
-                    && (ty.is_reference() || self.holding(id) != Holding::Opaque)
-            }),
-        };
-        let is_text =
-            show(&shape.rust).ends_with("BStr") && matches!(kin, Some(Kin::String | Kin::StringView));
-        let types = if is_text { vec![quote!(&'a str), quote!(&'a [u8])] } else { vec![shape.rust] };
-        let operand = |ty: TokenStream| {
-            let is_reference = ty.to_string().starts_with('&');
-            let skipped =
-                if is_reference { 3 + usize::from(ty.to_string().starts_with("& 'a mut")) } else { 0 };
-            let bare = ty.clone().into_iter().skip(skipped).collect();
-            Operand {
-                ty,
-                bare,
-                is_reference,
-                is_lent: is_plain && wants_reference,
-                is_mutable,
-                is_local,
-                class,
-            }
-        };
-        types.into_iter().map(operand).collect()
     }
 }

@@ -1,266 +1,225 @@
-//! Rust's operator traits for C++'s operators.
+//! The traits of `std::ops` for C++'s arithmetic, bit and assignment operators.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
 
 use super::Lowering;
 use super::classes::Holding;
-use super::functions::Bound;
-use super::operands::Operand;
-use super::signature::Call;
-use super::tokens::{borrows, elided, show};
-use super::traits::invoke;
+use super::operands::{Operand, Passing};
+use super::tokens::{borrows, elided, with_lifetime};
+use super::traits::{Header, Offered, Omission, Rank, RustType, Target, offer_each, pairs};
 use crate::ir::*;
-use crate::preset::Kin;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
 
-const BINARY: [(&str, &str, char); 10] = [
-    ("+", "Add", '+'),
-    ("-", "Sub", '-'),
-    ("*", "Mul", '*'),
-    ("/", "Div", '/'),
-    ("%", "Rem", '%'),
-    ("&", "BitAnd", '&'),
-    ("|", "BitOr", '|'),
-    ("^", "BitXor", '^'),
-    ("<<", "Shl", '<'),
-    (">>", "Shr", '>'),
+/// An operator, its two traits, and the character by which `pontoon::glue::Operator` knows it.
+struct Binary {
+    symbol: &'static str,
+    name: &'static str,
+    assigning: &'static str,
+    tag: char,
+}
+
+const BINARY: [Binary; 10] = [
+    Binary { symbol: "+", name: "Add", assigning: "AddAssign", tag: '+' },
+    Binary { symbol: "-", name: "Sub", assigning: "SubAssign", tag: '-' },
+    Binary { symbol: "*", name: "Mul", assigning: "MulAssign", tag: '*' },
+    Binary { symbol: "/", name: "Div", assigning: "DivAssign", tag: '/' },
+    Binary { symbol: "%", name: "Rem", assigning: "RemAssign", tag: '%' },
+    Binary { symbol: "&", name: "BitAnd", assigning: "BitAndAssign", tag: '&' },
+    Binary { symbol: "|", name: "BitOr", assigning: "BitOrAssign", tag: '|' },
+    Binary { symbol: "^", name: "BitXor", assigning: "BitXorAssign", tag: '^' },
+    Binary { symbol: "<<", name: "Shl", assigning: "ShlAssign", tag: '<' },
+    Binary { symbol: ">>", name: "Shr", assigning: "ShrAssign", tag: '>' },
 ];
 
+const CHANGES_OPERAND: &str = "it takes an operand by mutable reference";
+const RESULT_BORROWS: &str = "its result borrows";
+
+/// The orphan rule.
+pub fn require_local(name: &'static str, operands: &[&Operand]) -> Offered {
+    if operands.iter().any(|operand| operand.is_local) {
+        return Ok(());
+    }
+    let because = if operands.iter().any(|operand| operand.passing == Passing::Moved) {
+        "it takes an operand by value that is not `Copy`"
+    } else {
+        "this crate declares none of its operands"
+    };
+    Err(Omission { name, because })
+}
+
 impl Lowering<'_> {
-    fn is_boxed(&self, operand: &Operand) -> bool {
-        operand.is_reference
-            && operand.class.is_some_and(|id| {
-                self.holding(id) == Holding::Opaque && self.classes.get(&id).is_some_and(|it| it.is_ownable)
-            })
-    }
-
-    /// A plain enum already has the bit operators, and every enum its comparisons.
-    fn is_built_in(&self, function: &Function, symbol: &str) -> bool {
-        let is_bitwise = ["|", "&", "^", "~", "|=", "&=", "^="].contains(&symbol);
-        function.params.iter().all(|param| match param.ty.referent().kind {
-            TypeKind::Enum(id) => {
-                ["==", "<"].contains(&symbol) || is_bitwise && self.has_free_bit_operators(id)
+    pub(super) fn offer_operator(&mut self, symbol: &str, target: &Target) -> Offered {
+        let find = |symbol| BINARY.iter().find(|binary| binary.symbol == symbol);
+        let (computing, assigning) = (find(symbol), symbol.strip_suffix('=').and_then(find));
+        match (&self.sides(target)[..], symbol, computing, assigning) {
+            ([only], "-", ..) => offer_each("Neg", only, |it| self.offer_unary("Neg", 'n', it, target)),
+            ([only], "!" | "~", ..) => offer_each("Not", only, |it| self.offer_unary("Not", '!', it, target)),
+            ([left, right], "[]", ..) => {
+                offer_each("Index", pairs(left, right), |both| self.offer_index(both, target))
             }
-            _ => false,
-        }) && function.receiver().is_none()
-    }
-
-    pub(super) fn unary(
-        &mut self,
-        operand: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
-    ) -> Option<TokenStream> {
-        let (name, tag) = match function.operator()? {
-            "-" => ("Neg", 'n'),
-            "!" | "~" if !self.is_built_in(function, "~") => ("Not", '!'),
-            _ => return None,
-        };
-        let Operand { ty, bare, .. } = operand;
-        if !operand.is_local
-            || operand.is_mutable
-            || borrows(&call.result.rust)
-            || !self.traits.claim(format!("{name} {}", show(ty)))
-        {
-            return None;
+            ([left, right], _, Some(binary), _) => {
+                offer_each(binary.name, pairs(left, right), |both| self.offer_binary(binary, both, target))
+            }
+            ([left, right], _, _, Some(binary)) => offer_each(binary.assigning, pairs(left, right), |both| {
+                self.offer_assignment(binary, both, target)
+            }),
+            ([left, right], ..) => self.offer_comparison(symbol, left, right, target),
+            _ => Ok(()),
         }
-        let (r#trait, method, output) =
-            (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()), call.output());
-        let body = invoke(bound, call, &[operand.pass(quote!(self))]);
-        let for_owned = self.is_boxed(operand).then(|| {
-            quote! {
-                impl ::pontoon::glue::Operator<#tag, ()> for #bare {
-                    type Output = #output;
-                    fn apply(&self, _: ()) -> #output { #body }
-                }
-            }
-        });
-        Some(quote! {
+    }
+
+    fn offer_unary(&mut self, name: &'static str, tag: char, operand: &Operand, target: &Target) -> Offered {
+        let omit = |because| Err(Omission { name, because });
+        require_local(name, &[operand])?;
+        if operand.passing == Passing::Changed {
+            return omit(CHANGES_OPERAND);
+        }
+        if borrows(&target.call.result.rust) {
+            return omit(RESULT_BORROWS);
+        }
+        if target.function.operator() == Some("~") && self.has_logical_not(target.function) {
+            return omit("Rust's `!` stands for the type's `operator!`");
+        }
+        let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
+        let (ty, output) = (&operand.ty, target.call.output());
+        let body = target.invoke(&[operand.pass(quote!(self))]);
+        let for_owned = self.forward_from_owned(operand, tag, &quote!(()), &output, &body);
+        let item = quote! {
             impl<'a> ::core::ops::#r#trait for #ty {
                 type Output = #output;
                 #[inline]
                 fn #method(self) -> #output { #body }
             }
             #for_owned
+        };
+        self.traits.offer(Header::new(name, ty), target.candidate(operand.rank, item));
+        Ok(())
+    }
+
+    /// Whether the operand of `complement` also has an `operator!`, bound or not.
+    fn has_logical_not(&self, complement: &Function) -> bool {
+        let operand_of = |function: &Function| match function.params.first() {
+            Some(param) => Some(param.ty.referent().kind.clone()),
+            None => function.head.scope.record.map(|id| TypeKind::Record(id, Vec::new())),
+        };
+        let operand = operand_of(complement);
+        let mut nots = self.api.functions.iter().filter(|function| function.operator() == Some("!"));
+        nots.any(|not| match (&operand, operand_of(not)) {
+            (Some(TypeKind::Enum(own)), Some(TypeKind::Enum(other))) => *own == other,
+            (Some(TypeKind::Record(own, _)), Some(TypeKind::Record(other, _))) => {
+                *own == other || self.api.ancestors(*own).contains(&other)
+            }
+            _ => false,
         })
     }
 
-    pub(super) fn binary(
+    fn offer_binary(&mut self, binary: &Binary, [left, right]: [&Operand; 2], target: &Target) -> Offered {
+        let name = binary.name;
+        if left.passing == Passing::Changed || right.passing == Passing::Changed {
+            return Err(Omission { name, because: CHANGES_OPERAND });
+        }
+        require_local(name, &[left, right])?;
+        if borrows(&target.call.result.rust) {
+            return Err(Omission { name, because: RESULT_BORROWS });
+        }
+        let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
+        let (ty, output) = (&left.ty, target.call.output());
+        for (right_type, value) in self.right_forms(left, right) {
+            let other = with_lifetime(&right_type.to_token_stream(), "b");
+            let body = target.invoke(&[left.pass(quote!(self)), value]);
+            let for_owned = self.forward_from_owned(left, binary.tag, &other, &output, &body);
+            let item = quote! {
+                impl<'a, 'b> ::core::ops::#r#trait<#other> for #ty {
+                    type Output = #output;
+                    #[inline]
+                    fn #method(self, __right: #other) -> #output { #body }
+                }
+                #for_owned
+            };
+            let candidate = target.candidate(left.rank + right.rank, item);
+            self.traits.offer(Header::with(name, &right_type, ty), candidate);
+        }
+        Ok(())
+    }
+
+    fn offer_assignment(
+        &mut self,
+        binary: &Binary,
+        [left, right]: [&Operand; 2],
+        target: &Target,
+    ) -> Offered {
+        let name = binary.assigning;
+        if !left.is_reference() {
+            return Err(Omission { name, because: "it does not take its left operand by mutable reference" });
+        }
+        if right.passing == Passing::Changed {
+            return Err(Omission { name, because: "it takes its right operand by mutable reference" });
+        }
+        require_local(name, &[left, right])?;
+        let (r#trait, method) =
+            (format_ident!("{name}"), format_ident!("{}_assign", binary.name.to_lowercase()));
+        let this = elided(&left.bare.to_token_stream());
+        let object = left.pass_shared(quote!(&*self)).unwrap_or(quote!(self));
+        for (right_type, value) in self.right_forms(left, right) {
+            let other = with_lifetime(&right_type.to_token_stream(), "b");
+            let body = target.invoke(&[object.clone(), value]);
+            let item = quote! {
+                impl<'b> ::core::ops::#r#trait<#other> for #this {
+                    #[inline]
+                    fn #method(&mut self, __right: #other) { let _ = #body; }
+                }
+            };
+            let candidate = target.candidate(assigned_rank(left, target.function) + right.rank, item);
+            self.traits.offer(Header::with(name, &right_type, &left.bare), candidate);
+        }
+        Ok(())
+    }
+
+    /// The types that an impl takes on the right, and the argument that each gives as `__right`.
+    fn right_forms(&mut self, left: &Operand, right: &Operand) -> Vec<(RustType, TokenStream)> {
+        let mut forms = vec![(right.ty.clone(), right.pass(quote!(__right)))];
+        // `Owned` is foreign, so only the left operand can satisfy the orphan rule.
+        if left.is_local && self.is_held_in_owned(right) {
+            let (class, mutable) = (&right.bare, (right.passing == Passing::Exclusive).then(|| quote!(mut)));
+            let owner = RustType::new(quote!(&'a #mutable ::pontoon::Owned<#class>));
+            forms.push((owner, quote!(&#mutable **__right)));
+        }
+        forms
+    }
+
+    /// The impl through which the runtime gives `&Owned<T>` an operator of `&T`.
+    fn forward_from_owned(
         &mut self,
         left: &Operand,
-        right: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
+        tag: char,
+        right: &TokenStream,
+        output: &TokenStream,
+        body: &TokenStream,
     ) -> Option<TokenStream> {
-        let symbol = function.operator()?;
-        if !left.is_local && !right.is_local || right.is_mutable || self.is_built_in(function, symbol) {
-            return None;
-        }
-        if ["==", "<"].contains(&symbol) {
-            return self.comparison(left, right, function, bound, call);
-        }
-        if symbol == "[]" {
-            return self.index(left, right, function, bound, call);
-        }
-        let assigned = symbol.strip_suffix('=');
-        let &(_, name, tag) = BINARY.iter().find(|it| it.0 == assigned.unwrap_or(symbol))?;
-        let Operand { ty, bare, .. } = left;
-        let right_bare = &right.bare;
-        let as_owned =
-            self.is_boxed(right).then(|| quote!(&'a ::pontoon::Owned<#right_bare>)).filter(|_| left.is_local);
-        let mut items = TokenStream::new();
-        for (other, value) in [(right.ty.clone(), right.pass(quote!(__right)))]
-            .into_iter()
-            .chain(as_owned.map(|ty| (ty, quote!(&**__right))))
-        {
-            let other = super::tokens::with_lifetime(&other, "b");
-            if assigned.is_some() {
-                let (r#trait, method) =
-                    (format_ident!("{name}Assign"), format_ident!("{}_assign", name.to_lowercase()));
-                let body = invoke(bound, call, &[quote!(self), value]);
-                let is_new = left.is_reference
-                    && self.traits.claim(format!("{trait} {} {}", show(bare), show(&other)));
-                items.extend(is_new.then(|| {
-                    quote! {
-                        impl<'b> ::core::ops::#r#trait<#other> for #bare {
-                            #[inline]
-                            fn #method(&mut self, __right: #other) { let _ = #body; }
-                        }
-                    }
-                }));
-            } else if !left.is_mutable
-                && !borrows(&call.result.rust)
-                && self.traits.claim(format!("{name} {} {}", show(ty), show(&other)))
-            {
-                let (r#trait, method, output) =
-                    (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()), call.output());
-                let body = invoke(bound, call, &[left.pass(quote!(self)), value]);
-                items.extend(quote! {
-                    impl<'a, 'b> ::core::ops::#r#trait<#other> for #ty {
-                        type Output = #output;
-                        #[inline]
-                        fn #method(self, __right: #other) -> #output { #body }
-                    }
-                });
-                items.extend((left.is_local && self.is_boxed(left)).then(|| {
-                    quote! {
-                        impl<'b> ::pontoon::glue::Operator<#tag, #other> for #bare {
-                            type Output = #output;
-                            fn apply(&self, __right: #other) -> #output { #body }
-                        }
-                    }
-                }));
+        let class = &left.bare;
+        (left.is_local && left.passing == Passing::Shared && self.is_held_in_owned(left)).then(|| {
+            quote! {
+                impl<'b> ::pontoon::glue::Operator<#tag, #right> for #class {
+                    type Output = #output;
+                    fn apply(&self, __right: #right) -> #output { #body }
+                }
             }
-        }
-        Some(items)
+        })
     }
 
-    fn comparison(
-        &mut self,
-        left: &Operand,
-        right: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
-    ) -> Option<TokenStream> {
-        let is_shared = |it: &Operand| {
-            !it.is_mutable
-                && (it.is_reference
-                    || !borrows(&it.ty) && it.class.is_none_or(|id| self.holding(id) == Holding::Plain))
-        };
-        let is_copied = function.params.iter().all(|it| {
-            it.ty.is_reference()
-                || self.is_plain(&it.ty)
-                || self.kin(&it.ty).is_some_and(|kin| kin == Kin::StringView)
-        });
-        let is_plain_or_lent = |it: &Operand| it.is_reference || !show(&it.ty).contains('<');
-        if function.result.prim() != Some(Prim::Bool)
-            || !is_copied
-            || ![left, right].into_iter().all(|it| is_shared(it) && is_plain_or_lent(it))
-        {
-            return None;
-        }
-        let (this, other) = (elided(&left.bare), elided(&right.bare));
-        let equality = format!("PartialEq {} {}", show(&this), show(&other));
-        let compare = |a, b| invoke(bound, call, &[left.pass_borrowed(a), right.pass_borrowed(b)]);
-        let forward = compare(quote!(self), quote!(__other));
-        if function.operator() == Some("==") {
-            return self.traits.claim(equality).then(|| {
-                quote! {
-                    impl ::core::cmp::PartialEq<#other> for #this {
-                        #[inline]
-                        fn eq(&self, __other: &#other) -> bool { #forward }
-                    }
-                }
-            });
-        }
-        if show(&this) == show(&other) && self.traits.claim(format!("PartialOrd {}", show(&this))) {
-            let backward = compare(quote!(__other), quote!(self));
-            let item = quote! {
-                impl ::core::cmp::PartialOrd for #this {
-                    fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
-                        match () {
-                            () if self < __other => ::core::option::Option::Some(::core::cmp::Ordering::Less),
-                            () if #backward => ::core::option::Option::Some(::core::cmp::Ordering::Greater),
-                            () => (self == __other).then_some(::core::cmp::Ordering::Equal),
-                        }
-                    }
-                    #[inline]
-                    fn lt(&self, __other: &Self) -> bool { #forward }
-                }
-            };
-            self.traits.waiting.push((equality, function.head.scope.clone(), item));
-        }
-        None
+    fn is_held_in_owned(&mut self, operand: &Operand) -> bool {
+        let class = operand.class.filter(|_| operand.is_reference()).map(|id| self.class(id));
+        class.is_some_and(|class| class.holding == Holding::Opaque && class.is_ownable)
     }
+}
 
-    /// `IndexMut` needs an `Index` with the same output, so like `PartialOrd` it waits.
-    fn index(
-        &mut self,
-        object: &Operand,
-        index: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
-    ) -> Option<TokenStream> {
-        let referent = function.result.referent();
-        // The trait's result cannot borrow from its index.
-        let lends_index = call.args[0].declared.as_ref().is_some_and(borrows);
-        let is_lent = matches!(function.result.kind, TypeKind::Reference(_))
-            && self.kin(referent).is_none()
-            && borrows(&call.result.rust);
-        if !is_lent || lends_index {
-            return None;
+/// The rank of the left operand of an assignment, which unlike other operands is not const.
+fn assigned_rank(left: &Operand, function: &Function) -> Rank {
+    let (is_rvalue, is_const) = match (function.receiver(), &function.params[0].ty) {
+        (Some(receiver), _) => {
+            (matches!(receiver, Receiver::Rvalue | Receiver::ConstRvalue), receiver.is_const())
         }
-        let output = self.without_aliases(|cx| cx.pointee(referent));
-        let (output, this, key) = (output.ok()?, &object.bare, super::tokens::with_lifetime(&index.ty, "b"));
-        let body = invoke(bound, call, &[quote!(self), index.pass(quote!(__index))]);
-        let (pair, with_output) = (
-            format!("{} {}", show(this), show(&key)),
-            format!("Index {} {} {}", show(this), show(&key), show(&output)),
-        );
-        if !object.is_mutable {
-            let is_new = self.traits.claim(format!("Index {pair}")) && self.traits.claim(with_output);
-            return is_new.then(|| {
-                quote! {
-                    impl<'b> ::core::ops::Index<#key> for #this {
-                        type Output = #output;
-                        #[inline]
-                        fn index(&self, __index: #key) -> &#output { #body }
-                    }
-                }
-            });
-        }
-        if !referent.is_const && self.traits.claim(format!("IndexMut {pair}")) {
-            let item = quote! {
-                impl<'b> ::core::ops::IndexMut<#key> for #this {
-                    #[inline]
-                    fn index_mut(&mut self, __index: #key) -> &mut #output { #body }
-                }
-            };
-            self.traits.waiting.push((with_output, function.head.scope.clone(), item));
-        }
-        None
-    }
+        (None, ty) => (matches!(ty.kind, TypeKind::Rvalue(_)), ty.referent().is_const),
+    };
+    Rank { mismatched_references: Rank::of_reference(is_rvalue, is_const), ..left.rank }
 }

@@ -127,13 +127,15 @@ impl Lowering<'_> {
         })
     }
 
-    /// Whether it constructs a class that holds a pointer but has no destructor, and so owns nothing.
     pub(super) fn builds_view(&self, function: &Function) -> bool {
-        let class = function.result.record().filter(|_| function.is_constructor()).map(|id| &self.api[id]);
-        class.is_some_and(|it| {
-            it.traits.has(Traits::TRIVIALLY_COPYABLE)
-                && it.definition.as_ref().is_some_and(|it| it.has_pointer_field)
-        })
+        function.is_constructor() && function.result.record().is_some_and(|id| self.is_view_class(id))
+    }
+
+    /// Whether the class holds a pointer but has no destructor, and so owns nothing.
+    pub(super) fn is_view_class(&self, id: RecordId) -> bool {
+        let class = &self.api[id];
+        class.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && class.definition.as_ref().is_some_and(|definition| definition.has_pointer_field)
     }
 
     /// Whether C++ gets the address of a copy that ends with the call, such as a `const std::string &`,
@@ -160,7 +162,7 @@ impl Lowering<'_> {
     }
 
     /// The type arguments of a container, without its allocator and the like.
-    fn elements<'t>(&'t self, container: &'t Type) -> impl Iterator<Item = &'t Type> {
+    pub(super) fn elements<'t>(&'t self, container: &'t Type) -> impl Iterator<Item = &'t Type> {
         let args = if let TypeKind::Record(_, args) = &container.kind { &args[..] } else { &[] };
         args.iter().filter(|arg| {
             let instance = arg.record().and_then(|id| self.api[id].instance.as_ref());

@@ -1,37 +1,55 @@
 //! Rust traits for what C++ has: constructors, conversions, operators, printing and iteration.
 //!
 //! A trait's methods are safe, so a trait appears only when the function behind it is. The function
-//! itself is always there under its own name.
+//! itself is always there under its own name. An impl takes its types from that function's Rust
+//! signature, so the two cannot disagree.
 
-use std::collections::HashSet;
+mod candidates;
+mod comparisons;
+mod conversions;
+mod enum_operators;
+mod indexing;
+mod rust_type;
+mod whole_class;
+
+use std::collections::{BTreeMap, HashSet};
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Lowering;
-use super::classes::Holding;
+pub use candidates::{Candidate, Header, Implemented, Omission, Rank};
+pub use rust_type::{Borrow, RustType};
+
 use super::functions::Bound;
 use super::operands::Operand;
 use super::signature::Call;
-use super::tokens::{borrows, show};
+use super::{Lowering, Pass};
 use crate::ir::*;
-use crate::preset::{Kin, Pattern};
 
-/// Two C++ overloads can be one Rust impl, as those for `long` and `long long` are. The first wins.
-#[derive(Default)]
-pub struct Implemented {
-    keys: HashSet<String>,
-    /// Impls that are written only if the one with their key is: `PartialOrd` needs `PartialEq`.
-    pub waiting: Vec<(String, Scope, TokenStream)>,
+/// `Ok` also for a function that no trait stands for.
+pub type Offered = Result<(), Omission>;
+
+/// A safe function that a trait can call.
+pub struct Target<'t> {
+    pub function: &'t Function,
+    pub bound: &'t Bound,
+    pub call: &'t Call,
 }
 
-impl Implemented {
-    pub fn has(&self, key: &str) -> bool {
-        self.keys.contains(key)
+impl Target<'_> {
+    pub fn invoke(&self, args: &[TokenStream]) -> TokenStream {
+        invoke(self.bound, self.call, args)
     }
 
-    pub fn claim(&mut self, key: String) -> bool {
-        self.keys.insert(key.replace("c_char", "i8"))
+    pub fn candidate(&self, operands: Rank, code: TokenStream) -> Candidate {
+        let function = self.function;
+        let own = Rank {
+            is_conversion_operator: function.origin == Origin::Conversion,
+            is_template: function.instance.is_some(),
+            ..Rank::default()
+        };
+        let (scope, signature) = (function.head.scope.clone(), function.signature());
+        Candidate { rank: own + operands, scope, signature, code, element: None }
     }
 }
 
@@ -45,202 +63,71 @@ pub fn invoke(bound: &Bound, call: &Call, args: &[TokenStream]) -> TokenStream {
     }
 }
 
+/// Offers an impl for each of `operands`. One that can be written is enough.
+pub fn offer_each<T>(
+    name: &'static str,
+    operands: impl IntoIterator<Item = T>,
+    offer: impl FnMut(T) -> Offered,
+) -> Offered {
+    let outcomes = operands.into_iter().map(offer).reduce(|first, next| next.or(first));
+    outcomes.unwrap_or(Err(Omission { name, because: "no one Rust type stands for one of its parameters" }))
+}
+
+/// Each left operand with each right one.
+pub fn pairs<'o>(left: &'o [Operand], right: &'o [Operand]) -> impl Iterator<Item = [&'o Operand; 2]> {
+    left.iter().flat_map(move |left| right.iter().map(move |right| [left, right]))
+}
+
 impl Lowering<'_> {
-    pub(super) fn write_traits(&mut self, function: &Function, bound: &Bound) {
-        self.write_printer(function);
-        let Some(call) = bound.call.as_ref().filter(|call| call.is_safe && call.outs.is_empty()) else {
-            return;
-        };
-        let owner = function.head.scope.record;
-        let mut sides: Vec<Vec<Operand>> = Vec::new();
-        if let (Some(object), Some(owner)) = (&call.object, owner) {
-            let ty =
-                Type::from(TypeKind::Record(owner, Vec::new())).with_const(!object.is_exclusive).reference();
-            sides.push(self.operands_of(&ty, &Default::default(), true));
-        }
-        for arg in &call.args[..call.required] {
-            sides.push(self.operands(arg));
-        }
-        let items = match (function.origin, owner, &sides[..]) {
-            // A copy that the preset has given another name is not what `clone` means for the class.
-            (Origin::CopyConstructor { .. }, ..)
-                if Pattern::lookup(&self.preset.rename, &function.subject()).is_some() =>
-            {
-                return;
+    /// Offers the function for its trait. If it seems to call for one and can have none, this says why.
+    pub(super) fn write_traits(&mut self, function: &Function, bound: &Bound) -> Option<String> {
+        let offered = self.write_printer(function).unwrap_or_else(|| match &bound.call {
+            Some(call) if self.pass == Pass::Whole && call.is_safe && call.outs.is_empty() => {
+                self.offer_traits(&Target { function, bound, call })
             }
-            (Origin::CopyConstructor { .. }, Some(owner), _) => {
-                self.clone_impl(owner, invoke(bound, call, &[quote!(self)]))
-            }
-            (Origin::Iterator, Some(owner), _) => self.iterator_impl(owner, bound, call),
-            (Origin::Conversion, _, [object]) => {
-                object.iter().filter_map(|it| self.conversion(it, function, bound, call)).collect()
-            }
-            (_, Some(owner), []) if function.is_constructor() => {
-                self.default_impl(owner, invoke(bound, call, &[]))
-            }
-            (Origin::Declared, Some(owner), [sources]) if function.is_constructor() => sources
-                .iter()
-                .filter_map(|source| self.construction(owner, source, function, bound, call))
-                .collect(),
-            (_, _, [only]) => only.iter().filter_map(|it| self.unary(it, function, bound, call)).collect(),
-            (_, _, [left, right]) => {
-                let pairs = left.iter().flat_map(|left| right.iter().map(move |right| (left, right)));
-                pairs.filter_map(|(left, right)| self.binary(left, right, function, bound, call)).collect()
-            }
-            _ => TokenStream::new(),
-        };
-        if !items.is_empty() {
-            self.add_item(&function.head.scope, items);
-        }
-    }
-
-    pub(super) fn write_late_traits(&mut self) {
-        for (equality, scope, item) in std::mem::take(&mut self.traits.waiting) {
-            if !self.traits.claim(equality) {
-                self.add_item(&scope, item);
-            }
-        }
-    }
-
-    fn clone_impl(&mut self, owner: RecordId, body: TokenStream) -> TokenStream {
-        let (path, class) = (self.record_path(owner).unwrap_or_default(), self.class(owner));
-        match class.holding {
-            _ if class.is_borrowing || !self.traits.claim(format!("Clone {owner:?}")) => TokenStream::new(),
-            Holding::Opaque => {
-                quote! {
-                    impl ::pontoon::glue::Duplicate for #path {
-                        fn duplicate(&self) -> ::pontoon::Owned<Self> { #body }
-                    }
-                }
-            }
-            _ => quote!(impl ::core::clone::Clone for #path { #[inline] fn clone(&self) -> Self { #body } }),
-        }
-    }
-
-    fn default_impl(&mut self, owner: RecordId, body: TokenStream) -> TokenStream {
-        let (path, class) = (self.record_path(owner).unwrap_or_default(), self.class(owner));
-        match class.holding {
-            _ if class.is_borrowing || !self.traits.claim(format!("Default {owner:?}")) => TokenStream::new(),
-            Holding::Opaque => {
-                quote!(impl ::pontoon::glue::Create for #path { fn create() -> ::pontoon::Owned<Self> { #body } })
-            }
-            _ => quote!(impl ::core::default::Default for #path { #[inline] fn default() -> Self { #body } }),
-        }
-    }
-
-    fn iterator_impl(&mut self, owner: RecordId, bound: &Bound, call: &Call) -> TokenStream {
-        let (path, iterator, body) = (
-            self.record_path(owner).unwrap_or_default(),
-            &call.result.rust,
-            invoke(bound, call, &[quote!(self)]),
-        );
-        let mutable = call.object.as_ref().filter(|it| it.is_exclusive).map(|_| quote!(mut));
-        if !self.traits.claim(format!("IntoIterator {owner:?} {}", mutable.is_some())) {
-            return TokenStream::new();
-        }
-        let item = quote!(<#iterator as ::core::iter::Iterator>::Item);
-        let for_owned = (mutable.is_none() && self.holding(owner) == Holding::Opaque).then(|| {
-            quote! {
-                impl ::pontoon::glue::Iterate for #path {
-                    type Item<'a> = #item;
-                    fn iterate<'a>(&'a self) -> #iterator { #body }
-                }
-            }
+            _ => Ok(()),
         });
-        quote! {
-            impl<'a> ::core::iter::IntoIterator for &'a #mutable #path {
-                type Item = #item;
-                type IntoIter = #iterator;
-                fn into_iter(self) -> #iterator { #body }
+        offered.err().map(|omission| omission.to_string())
+    }
+
+    fn offer_traits(&mut self, target: &Target) -> Offered {
+        let Target { function, call, .. } = target;
+        match (function.origin, function.head.scope.record, function.operator()) {
+            (Origin::CopyConstructor { .. }, Some(owner), _) => self.offer_clone(owner, target),
+            (Origin::Iterator, Some(owner), _) => self.offer_iterator(owner, target),
+            (Origin::Conversion, ..) => self.offer_conversion(target),
+            (_, Some(owner), _) if function.is_constructor() && call.required == 0 => {
+                self.offer_default(owner, target)
             }
-            #for_owned
+            (Origin::Declared, Some(owner), _) if function.is_constructor() && call.required == 1 => {
+                self.offer_construction(owner, target)
+            }
+            (_, _, Some(symbol)) => self.offer_operator(symbol, target),
+            _ => Ok(()),
         }
     }
 
-    fn conversion_impl(
-        &mut self,
-        source: &TokenStream,
-        target: &TokenStream,
-        body: &TokenStream,
-    ) -> Option<TokenStream> {
-        let (from, to) = (show(source), show(target));
-        (from != to && self.traits.claim(format!("From {from} {to}"))).then(|| {
-            quote! {
-                impl<'a> ::core::convert::From<#source> for #target {
-                    #[inline]
-                    fn from(__value: #source) -> Self { #body }
+    /// Writes the best candidate for each impl. Returns why a function has no trait after all, by its
+    /// C++ signature.
+    pub(super) fn write_late_traits(&mut self) -> BTreeMap<String, String> {
+        let best = std::mem::take(&mut self.traits.best);
+        let mut omissions = std::mem::take(&mut self.traits.omissions);
+        let mut written = HashSet::new();
+        for (header, candidate) in &best {
+            let item = match header.name {
+                "IndexMut" => indexing::index_mut(header, &best),
+                name if comparisons::is_method(name) => comparisons::assemble(header, &best),
+                _ => Ok(candidate.code.clone()),
+            };
+            match item {
+                Ok(item) => {
+                    written.insert(&candidate.signature);
+                    self.add_item(&candidate.scope, item);
                 }
+                Err(omission) => _ = omissions.insert(candidate.signature.clone(), omission),
             }
-        })
-    }
-
-    fn conversion(
-        &mut self,
-        object: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
-    ) -> Option<TokenStream> {
-        let is_opaque = self.is_opaque(&function.result) && self.kin(&function.result).is_none();
-        // The standard library has its own `From` for these two.
-        let is_wrapper =
-            self.kin(&function.result).is_some_and(|kin| !matches!(kin, Kin::String | Kin::Vector));
-        if object.is_mutable || borrows(&call.result.rust) || is_opaque || is_wrapper {
-            return None;
         }
-        let target = self.without_aliases(|cx| cx.received(&function.result, &Default::default(), true));
-        self.conversion_impl(
-            &object.ty,
-            &target.ok()?.rust,
-            &invoke(bound, call, &[object.pass(quote!(__value))]),
-        )
-    }
-
-    /// Any constructor of one argument is a `From`. A converting one also serves where the class is a parameter.
-    fn construction(
-        &mut self,
-        owner: RecordId,
-        source: &Operand,
-        function: &Function,
-        bound: &Bound,
-        call: &Call,
-    ) -> Option<TokenStream> {
-        let (path, class) = (self.record_path(owner).ok()?, self.class(owner));
-        let is_kin = source.class.is_some_and(|id| id == owner || self.api.ancestors(id).contains(&owner));
-        if class.is_borrowing || is_kin || source.is_mutable {
-            return None;
-        }
-        let (ty, body) = (&source.ty, invoke(bound, call, &[source.pass(quote!(__value))]));
-        let has_blanket = source.is_reference
-            || function.params[0].ty.referent().prim().is_some_and(|it| it != Prim::LongDouble);
-        let mut items = match class.holding {
-            Holding::Opaque if has_blanket => {
-                self.traits.claim(format!("From {} {owner:?}", show(ty))).then(|| {
-                    quote! {
-                        impl<'a> ::pontoon::glue::Convert<#ty> for #path {
-                            fn convert(__value: #ty) -> ::pontoon::Owned<Self> { #body }
-                        }
-                    }
-                })?
-            }
-            Holding::Opaque if source.is_local => {
-                self.conversion_impl(ty, &quote!(::pontoon::Owned<#path>), &body)?
-            }
-            Holding::Opaque => return None,
-            _ => self.conversion_impl(ty, &path, &body)?,
-        };
-        let is_converting = function.kind == FunctionKind::Constructor { is_converting: true };
-        if is_converting && class.converts && class.holding != Holding::Plain {
-            items.extend(quote! {
-                impl<'a, 'b> ::pontoon::IntoRef<'b, #path> for #ty {
-                    #[inline]
-                    fn into_ref(self) -> ::pontoon::Held<'b, #path> {
-                        let __value = self;
-                        ::pontoon::Held::Made(#body)
-                    }
-                }
-            });
-        }
-        Some(items)
+        omissions.retain(|signature, _| !written.contains(signature));
+        omissions.into_iter().map(|(signature, omission)| (signature, omission.to_string())).collect()
     }
 }
