@@ -80,6 +80,8 @@ impl Lowering<'_> {
 
     fn newtype(&mut self, id: EnumId) -> TokenStream {
         let (listed, text, is_closed) = (&self.api[id], &self.names.enums[id.0].clone(), self.is_closed(id));
+        let ordering = self.declared_ordering(id);
+        let derived_ordering = ordering.is_none().then(|| quote!(PartialOrd, Ord,));
         let (mut constants, mut arms, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         let named = listed.enumerators.iter().zip(self.names.enumerators[id.0].clone());
         for (enumerator, (label, _)) in named.filter(|it| it.0.head.selection != Selection::Excluded) {
@@ -106,16 +108,17 @@ impl Lowering<'_> {
         let any_bits = (listed.underlying != Prim::Bool && !is_closed)
             .then(|| quote!(unsafe impl ::pontoon::AnyBits for #name {}));
         let default = (!is_closed || seen.contains(&0)).then(|| quote!(Default,));
-        let flags = self.has_free_bit_operators(id).then(|| quote!(::pontoon::glue::flags!(#name);));
+        let flags = self.has_free_bit_operators(id).then(|| self.built_in_bit_operators(id, &name));
         quote! {
             #doc
             #[repr(transparent)]
-            #[derive(Clone, Copy, #default PartialEq, Eq, PartialOrd, Ord, Hash)]
+            #[derive(Clone, Copy, #default PartialEq, Eq, #derived_ordering Hash)]
             pub struct #name(#visibility #underlying);
             impl #name { #(#constants)* #conversions }
             unsafe impl ::pontoon::Plain for #name {}
             #any_bits
             #flags
+            #ordering
             impl ::core::fmt::Debug for #name {
                 fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     match self.0 {

@@ -125,7 +125,7 @@ impl Lowering<'_> {
             quote!(impl ::core::ops::Drop for #name { #[inline] fn drop(&mut self) { #call } })
         });
         let path = self.record_path(id).unwrap_or_default();
-        let common = object_traits(name, self.traits.has(&format!("Display {}", show(&path))));
+        let common = object_traits(name, self.traits.displays(&path));
         quote! { #[repr(C, align(#align))]
             pub struct #name { _bytes: ::core::cell::UnsafeCell<::pontoon::glue::Private<#size>> }
             #drop

@@ -156,7 +156,8 @@ impl Lowering<'_> {
             None if self.is_zero_initialized(id) => quote!(unsafe { ::core::mem::zeroed() }),
             None => return None,
         };
-        self.traits.claim(format!("Default {id:?}"));
+        let path = self.record_path(id).ok()?;
+        self.traits.reserve_default(&path);
         Some(quote!(impl ::core::default::Default for #name { #[inline] fn default() -> Self { #value } }))
     }
 
