@@ -42,6 +42,7 @@ impl Lowering<'_> {
             );
             let is_abstract =
                 function.is_constructor() && owner.is_some_and(|it| api[it].traits.has(Traits::ABSTRACT));
+            let mut note = None;
             let outcome = match for_subclass.get(&id) {
                 _ if function.head.selection == Selection::Excluded => Ok(String::new()),
                 _ if function.head.objection.is_some() => function.head.confirmed().map(|()| String::new()),
@@ -51,7 +52,7 @@ impl Lowering<'_> {
                 _ if function.origin == Origin::Destructor => self.dropped(owner),
                 _ => self.write_declared(function, &name).map(|bound| {
                     self.note_bound(&function.head, Item::value(&function.head.scope, name));
-                    self.write_traits(function, &bound);
+                    note = self.write_traits(function, &bound);
                     let shown = bound.shown.clone();
                     instances.extend(function.instance.is_some().then_some((function, bound)));
                     shown
@@ -62,6 +63,9 @@ impl Lowering<'_> {
                 && (function.access == Access::Public || outcome.is_ok() && function.head.is_selected())
             {
                 self.report(&function.head, kind(function), signature(function), outcome);
+                if let Some(entry) = self.out.declarations.last_mut().filter(|_| function.head.is_selected()) {
+                    entry.note = note;
+                }
             }
         }
         self.write_generics(instances);

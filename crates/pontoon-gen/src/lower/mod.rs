@@ -107,8 +107,6 @@ struct Lowering<'a> {
     bound: BTreeMap<String, Vec<aliases::Item>>,
     traits: traits::Implemented,
     symbols: HashSet<String>,
-    /// Off while types are compared: two aliases may be one type.
-    spells_aliases: bool,
     /// The function that wrappers call on an exception.
     on_exception: String,
     /// The first rule of the preset that contradicts a declaration.
@@ -152,7 +150,6 @@ pub fn lower(
         bound: BTreeMap::new(),
         traits: traits::Implemented::default(),
         symbols: HashSet::new(),
-        spells_aliases: true,
         on_exception: String::new(),
         misfit: None,
         out: Lowered::default(),
@@ -172,7 +169,10 @@ pub fn lower(
     cx.write_functions(None);
     api.variables().for_each(|(id, _)| cx.write_variable(id));
     cx.write_needed();
-    cx.write_late_traits();
+    let omissions = cx.write_late_traits();
+    for entry in cx.out.declarations.iter_mut().filter(|entry| entry.is_bound() && entry.note.is_none()) {
+        entry.note = omissions.get(&entry.signature).cloned();
+    }
     cx.write_usings();
     for it in &api.unbindable {
         cx.report(&it.head, it.kind, it.signature.clone(), Err(it.reason.clone()));

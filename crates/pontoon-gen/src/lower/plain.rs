@@ -228,10 +228,7 @@ impl Lowering<'_> {
     fn alias_path(&mut self, ty: &Type) -> Option<TokenStream> {
         let Sugar::Alias(id) = ty.sugar else { return None };
         let Alias { head, target, .. } = &self.api[id];
-        if !self.spells_aliases
-            || head.objection.is_some()
-            || target.record().is_some_and(|it| self.api[it].kin.is_some())
-        {
+        if head.objection.is_some() || target.record().is_some_and(|it| self.api[it].kin.is_some()) {
             return None;
         }
         if let Some(path) = self.setup.inherited.aliases.get(&head.qualified) {
