@@ -24,6 +24,7 @@ mod output;
 mod parsers;
 mod project;
 mod random_abi;
+mod random_operators;
 mod shipped_presets;
 mod stale;
 mod text;

@@ -8,7 +8,8 @@ mod model;
 use std::process::Command;
 
 use crate::project::{Project, succeed};
-use model::{Function, Library, Random, SCALARS, Type};
+pub use model::Random;
+use model::{Function, Library, SCALARS, Type};
 
 const SEED: u64 = 4;
 
