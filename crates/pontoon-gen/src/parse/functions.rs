@@ -56,7 +56,9 @@ impl<'u> Importer<'_, '_, 'u> {
         if cursor.is_deleted() || is_hidden {
             return None;
         }
-        let key = (owner, cursor.usr());
+        // Conversions to two instantiations of one template have the same USR.
+        let converted = (cursor.kind() == CXCursor_ConversionFunction).then(|| display(cursor.ty().result()));
+        let key = (owner, cursor.usr() + &converted.unwrap_or_default());
         if let Some(&id) = self.state.functions.get(&key) {
             self.redeclare(id, cursor);
             return Some(id);
