@@ -60,7 +60,9 @@ impl Lowering<'_> {
     /// struct Row { Row(const Matrix &m) : matrix(&m) {} const Matrix *matrix; };
     /// ```
     fn lasting_source(&self, owner: RecordId, source: Operand) -> Operand {
-        if source.passing != Passing::Lent || !self.is_view_class(owner) {
+        // A view of another view, as a `const_iterator` of an `iterator`, copies its pointers.
+        let is_view = source.class.is_some_and(|id| self.is_view_class(id));
+        if source.passing != Passing::Lent || !self.is_view_class(owner) || is_view {
             return source;
         }
         let bare = &source.bare;
