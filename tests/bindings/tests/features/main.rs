@@ -9,6 +9,7 @@ mod handles;
 mod lifetimes;
 mod loaded;
 mod oddities;
+mod operators;
 mod preset_rules;
 mod smart_pointers;
 mod standard_types;
