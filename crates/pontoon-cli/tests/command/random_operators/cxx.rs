@@ -17,7 +17,8 @@ inline long record(long function, long first, long second = 0) {
     return trace % 97;
 }
 template <class T> long val(const T &value) {
-    if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>) return std::stol(std::string(value));
+    if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>)
+        return std::stol(std::string(value));
     else if constexpr (std::is_class_v<T>) return value.val();
     else return static_cast<long>(value);
 }
@@ -137,8 +138,9 @@ fn class_start(class: usize) -> String {
         Holding::Relocatable => "std::shared_ptr<int> token = std::make_shared<int>();",
     };
     format!(
-        "class C{class} {{\n    C{class}(long value, int, int) : value(value) {{}}\n    {member}\npublic:\n    \
-         long value;\n    static C{class} of(long value) noexcept {{ return {{value, 0, 0}}; }}\n    \
+        "class C{class} {{\n    C{class}(long value, int, int) : value(value) {{}}\n    {member}\n\
+         public:\n    long value;\n    \
+         static C{class} of(long value) noexcept {{ return {{value, 0, 0}}; }}\n    \
          static long read(const C{class} &object) noexcept {{ return object.value; }}\n    \
          long val() const noexcept {{ return value; }}\n"
     )

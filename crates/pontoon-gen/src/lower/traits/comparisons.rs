@@ -94,10 +94,11 @@ pub fn assemble(header: &Header, best: &BTreeMap<Header, Candidate>) -> Result<T
             Ok(quote! {
                 impl ::core::cmp::PartialOrd for #this {
                     fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
+                        use ::core::{cmp::Ordering, option::Option::Some};
                         match () {
-                            () if self < __other => ::core::option::Option::Some(::core::cmp::Ordering::Less),
-                            () if self > __other => ::core::option::Option::Some(::core::cmp::Ordering::Greater),
-                            () => (self == __other).then_some(::core::cmp::Ordering::Equal),
+                            () if self < __other => Some(Ordering::Less),
+                            () if self > __other => Some(Ordering::Greater),
+                            () => (self == __other).then_some(Ordering::Equal),
                         }
                     }
                     #methods

@@ -50,7 +50,12 @@ impl Lowering<'_> {
         let this = self.enum_type(id);
         let mut built_in = vec![(
             Header::new("Not", &this),
-            quote!(impl ::core::ops::Not for #name { type Output = Self; fn not(self) -> Self { Self(!self.0) } }),
+            quote! {
+                impl ::core::ops::Not for #name {
+                    type Output = Self;
+                    fn not(self) -> Self { Self(!self.0) }
+                }
+            },
         )];
         for (computing, assigning, symbol) in [
             ("BitOr", "BitOrAssign", quote!(|)),

@@ -30,9 +30,9 @@ impl Lowering<'_> {
     pub(super) fn offer_default(&mut self, owner: RecordId, target: &Target) -> Offered {
         let (class, body) = (self.constructed("Default", owner, target)?, target.invoke(&[]));
         let item = match self.holding(owner) {
-            Holding::Opaque => {
-                quote!(impl ::pontoon::glue::Create for #class { fn create() -> ::pontoon::Owned<Self> { #body } })
-            }
+            Holding::Opaque => quote! {
+                impl ::pontoon::glue::Create for #class { fn create() -> ::pontoon::Owned<Self> { #body } }
+            },
             _ => {
                 quote!(impl ::core::default::Default for #class { #[inline] fn default() -> Self { #body } })
             }
