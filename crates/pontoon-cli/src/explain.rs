@@ -138,7 +138,11 @@ fn text(answer: &Answer) -> String {
                 paint(NOTABLE, "Remedy:")
             ),
         };
-        format!("{}\n  {outcome}\n  {}\n\n", paint(BOLD, &entry.signature), paint(DIM, &entry.location))
+        let note = entry
+            .note
+            .as_ref()
+            .map_or(String::new(), |note| format!("\n  {}   {note}.", paint(NOTABLE, "Note:")));
+        format!("{}\n  {outcome}{note}\n  {}\n\n", paint(BOLD, &entry.signature), paint(DIM, &entry.location))
     };
     let entries: String = answer.declarations.iter().map(describe).collect();
     entries + &paint(DIM, format!("From {}", answer.report))

@@ -63,7 +63,8 @@ impl Lowering<'_> {
                 && (function.access == Access::Public || outcome.is_ok() && function.head.is_selected())
             {
                 self.report(&function.head, kind(function), signature(function), outcome);
-                if let Some(entry) = self.out.declarations.last_mut().filter(|_| function.head.is_selected()) {
+                if let Some(entry) = self.out.declarations.last_mut().filter(|_| function.head.is_selected())
+                {
                     entry.note = note;
                 }
             }
