@@ -22,8 +22,13 @@ impl Project {
 
     /// Text for people, with the project's paths starting from the crate.
     pub(crate) fn portable_text(&self, text: &str) -> String {
-        let (root, way) = (self.root.display(), relative(&self.root, &self.folder));
-        text.replace(&format!("{root}/"), &format!("{}/", way.display()))
+        let around = self.folder.ancestors().take_while(|folder| folder.starts_with(&self.root));
+        around.fold(text.to_owned(), |text, folder| {
+            text.replace(
+                &format!("{}/", folder.display()),
+                &format!("{}/", relative(folder, &self.folder).display()),
+            )
+        })
     }
 }
 
@@ -69,6 +74,7 @@ mod tests {
     fn only_paths_in_the_project_become_relative() {
         let project = Project { folder: "/p/crates/lib".into(), root: "/p".into() };
         assert_eq!(project.portable("/p/include/a.h".as_ref()), Path::new("../../include/a.h"));
+        assert_eq!(project.portable_text("at /p/crates/a.h:3"), "at ../a.h:3");
         assert_eq!(project.portable("/p2/a.h".as_ref()), Path::new("/p2/a.h"));
     }
 }

@@ -13,6 +13,7 @@ mod doctor;
 mod errors;
 mod explain;
 mod faults;
+mod golden;
 mod help;
 mod inheritance;
 mod install;
