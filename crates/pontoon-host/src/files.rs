@@ -90,6 +90,7 @@ fn unless_missing(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-fn create_parent(path: &Path) -> Result<()> {
+/// Makes the folder that `path` is in.
+pub(crate) fn create_parent(path: &Path) -> Result<()> {
     path.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent).cannot("create", parent))
 }

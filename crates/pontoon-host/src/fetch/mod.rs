@@ -10,13 +10,15 @@ mod python;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unzip;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::python::{Python, Unpacked};
+use self::python::Python;
 pub(crate) use self::tree::{RECORDS, Tree};
+use self::unzip::Failure;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, IoContext, Result};
 use crate::files::{self, entries};
@@ -113,16 +115,18 @@ impl Fetch<'_> {
                 if paths.is_empty() { "all of it".to_owned() } else { paths.join(", ") }
             );
             files::remove_folder(&unpacked)?;
-            match self.python.unpack(wheel, &file, &paths, &unpacked)? {
-                Unpacked::Files(names) => break names,
-                Unpacked::Damaged(reason) => {
-                    files::remove_file(&file)?;
-                    if is_fresh {
-                        return Err(Cause::Unpack { pin: wheel.pin.clone(), reason }.into());
-                    }
-                    eprintln!("Downloading {} again: {reason}", total_size([wheel]));
-                }
+            let failure = match unzip::unpack(&file, &paths, &unpacked) {
+                Ok(names) => break names,
+                Err(failure) => failure,
+            };
+            let is_damaged = matches!(failure, Failure::Damaged(_));
+            if is_damaged {
+                files::remove_file(&file)?;
             }
+            if is_fresh || !is_damaged {
+                return Err(Cause::Unpack { pin: wheel.pin.clone(), reason: failure.to_string() }.into());
+            }
+            eprintln!("Downloading {} again: {failure}", total_size([wheel]));
         };
         self.tree.merge(wheel, &paths, &unpacked, &names)?;
 

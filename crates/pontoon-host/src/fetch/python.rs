@@ -1,30 +1,18 @@
-//! The two jobs that a fetch gives to Python: downloading with pip, and unzipping.
+//! Downloads wheels with pip.
 //!
-//! `pip download` installs nothing, so it also works where Python is "externally managed". Unzipping
-//! in Python keeps a zip crate out of every user's build.
+//! `pip download` installs nothing, so it also works where Python is "externally managed".
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use crate::environment::Environment;
 use crate::error::{Cause, IoContext, Result};
 use crate::wheel::Wheel;
 
-/// The exit status with which `unpack.py` reports a damaged wheel.
-const DAMAGED: i32 = 3;
-
 /// A Python that has pip.
 pub(super) struct Python<'a> {
     program: PathBuf,
     environment: &'a Environment,
-}
-
-pub(super) enum Unpacked {
-    /// The files written, relative to the folder.
-    Files(Vec<String>),
-    /// The wheel is not a sound zip file, for this reason.
-    Damaged(String),
 }
 
 impl<'a> Python<'a> {
@@ -56,33 +44,5 @@ impl<'a> Python<'a> {
             .status()
             .cannot("run", &self.program)?;
         if status.success() { Ok(()) } else { Err(Cause::Download { pin: wheel.pin.clone(), status }.into()) }
-    }
-
-    /// Unpacks `paths` of the wheel `file`, or all of it if there are none, into `folder`.
-    pub(super) fn unpack(
-        &self,
-        wheel: &Wheel,
-        file: &Path,
-        paths: &[String],
-        folder: &Path,
-    ) -> Result<Unpacked> {
-        let output = (self.environment.command(&self.program))
-            .args(["-I", "-X", "utf8", "-c", include_str!("unpack.py")])
-            .args([file, folder])
-            .args(paths)
-            .stdin(Stdio::null())
-            .output()
-            .cannot("run", &self.program)?;
-        let mut reason = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-        if reason.is_empty() {
-            reason = format!("Python ended with {}", output.status);
-        }
-        match output.status.code() {
-            Some(0) => Ok(Unpacked::Files(
-                String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect(),
-            )),
-            Some(DAMAGED) => Ok(Unpacked::Damaged(reason)),
-            _ => Err(Cause::Unpack { pin: wheel.pin.clone(), reason }.into()),
-        }
     }
 }
