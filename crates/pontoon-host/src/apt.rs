@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::environment::{Environment, run};
+use crate::environment::Environment;
 use crate::error::{Cause, Error, Result};
+use crate::programs::run;
 
 // SAFETY: `geteuid` takes nothing, cannot fail, and returns a `uid_t`, which is 32 bits on Linux.
 unsafe extern "C" {

@@ -1,13 +1,10 @@
-//! Environment variables, and what follows from them: the cache and the programs on the PATH.
+//! Environment variables, and the folders that follow from them.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::error::{Cause, Error, IoContext, Result};
+use crate::error::{Cause, Error, Result};
 
 /// The variables that decide where the cache is.
 pub(crate) const CACHE_VARIABLES: [&str; 3] = ["PONTOON_CACHE", "XDG_CACHE_HOME", "HOME"];
@@ -29,7 +26,7 @@ pub fn data_dir() -> Option<PathBuf> {
 
 /// A set of environment variables. It is a value so that tests running side by side can each have their own.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Environment(BTreeMap<OsString, OsString>);
+pub(crate) struct Environment(pub(crate) BTreeMap<OsString, OsString>);
 
 impl Environment {
     pub(crate) fn current() -> Self {
@@ -43,7 +40,7 @@ impl Environment {
     }
 
     /// An empty variable counts as unset, as `NAME= command` intends.
-    fn get(&self, name: &str) -> Option<&OsStr> {
+    pub(crate) fn get(&self, name: &str) -> Option<&OsStr> {
         self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 
@@ -60,37 +57,6 @@ impl Environment {
             .or_else(|| Some(self.path("HOME")?.join(".cache/pontoon")))
             .ok_or_else(|| Cause::NoCache.into())
     }
-
-    /// Every program of this name on the PATH, in order.
-    pub(crate) fn programs(&self, name: &str) -> Vec<PathBuf> {
-        let is_program = |file: &PathBuf| {
-            file.metadata().is_ok_and(|data| data.is_file() && data.permissions().mode() & 0o111 != 0)
-        };
-        let folders = self.get("PATH").into_iter().flat_map(std::env::split_paths);
-        folders.map(|folder| folder.join(name)).filter(is_program).collect()
-    }
-
-    pub(crate) fn program(&self, name: &str) -> Option<PathBuf> {
-        self.programs(name).into_iter().next()
-    }
-
-    /// A command that sees these variables.
-    pub(crate) fn command(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.env_clear().envs(&self.0);
-        command
-    }
-}
-
-/// Runs a command to its end. Its output is progress, so it goes to standard error.
-pub(crate) fn run(command: &mut Command) -> Result<()> {
-    let status = command.stdout(io::stderr()).status().cannot("run", command.get_program())?;
-    if status.success() {
-        return Ok(());
-    }
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let command = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
-    Err(Cause::Command { command, status }.into())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+#[cfg(feature = "fetch")]
 use std::process::ExitStatus;
 
 /// Why something could not be found or installed. The message says what to do about it.
@@ -12,6 +13,7 @@ pub struct Error(pub(crate) Box<Cause>);
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+#[cfg(feature = "fetch")]
 impl Error {
     /// Whether installing pip is the remedy.
     #[doc(hidden)]
@@ -38,6 +40,7 @@ pub(crate) enum Cause {
     #[error("cannot {action} {}: {error}", path.display())]
     Io { action: &'static str, path: PathBuf, error: io::Error },
 
+    #[cfg(feature = "fetch")]
     #[error("`{command}` failed ({status}); its own message is above")]
     Command { command: String, status: ExitStatus },
 
@@ -50,9 +53,11 @@ pub(crate) enum Cause {
     )]
     UnfitLibclangPath { minimum: u32, places: Places },
 
+    #[cfg(feature = "fetch")]
     #[error("cannot install libclang. Tried:{attempts}\n{LIBCLANG_REMEDY}")]
     CannotInstallLibclang { attempts: Places },
 
+    #[cfg(feature = "fetch")]
     #[error("cannot install {packages}, because {reason}. Install them with the system's package manager.")]
     AptUnavailable { packages: String, reason: &'static str },
 
@@ -65,12 +70,14 @@ pub(crate) enum Cause {
     )]
     UnfitVariable { variable: String, name: String, places: Places },
 
+    #[cfg(feature = "fetch")]
     #[error(
         "fetching wheels needs Python 3 with pip, and neither `python3` nor `python` is on the PATH. \
          On Debian, run `apt-get install python3-pip`."
     )]
     NoPython,
 
+    #[cfg(feature = "fetch")]
     #[error(
         "fetching wheels needs pip, and {} has none. On Debian, run `apt-get install python3-pip`; \
          in a virtual environment, `python -m ensurepip`.",
@@ -78,17 +85,20 @@ pub(crate) enum Cause {
     )]
     NoPip { python: PathBuf },
 
+    #[cfg(feature = "fetch")]
     #[error(
         "the cache holds one version of a wheel, but both {first} and {second} are pinned. Make them agree."
     )]
     ConflictingPins { first: String, second: String },
 
+    #[cfg(feature = "fetch")]
     #[error(
         "pip could not download {pin} ({status}); its own message is above. Check the pin, the network \
          and pip's settings, then run again: finished downloads are kept."
     )]
     Download { pin: String, status: ExitStatus },
 
+    #[cfg(feature = "fetch")]
     #[error("cannot unpack {pin}: {reason}")]
     Unpack { pin: String, reason: String },
 }

@@ -62,6 +62,7 @@ fn is_at(file: &File, path: &Path) -> bool {
 }
 
 /// Writes all of a file or none of it. The caller holds the lock that guards `path`.
+#[cfg(feature = "fetch")]
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<()> {
     let mut partial = path.as_os_str().to_owned();
     partial.push(".partial");
@@ -71,6 +72,7 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Moves a file. One that it replaces stays intact for programs that have it open.
+#[cfg(feature = "fetch")]
 pub(crate) fn move_file(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
     fs::rename(from, to).cannot("write", to)

@@ -1,8 +1,10 @@
 //! What is installed on this machine: libclang, vendors' packages and Pontoon's cache.
 //!
 //! Searching ([`libclang::find`], [`Package::locate`]) only reads, so build scripts may do it.
-//! [`libclang::install`] and [`fetch`] download, and are for commands that a person runs.
+//! `libclang::install` and `fetch` download. They are for commands that a person runs, and need the
+//! feature `fetch`.
 
+#[cfg(feature = "fetch")]
 #[doc(hidden)]
 pub mod apt;
 pub mod cache;
@@ -12,12 +14,15 @@ mod fetch;
 mod files;
 pub mod libclang;
 mod package;
+#[cfg(feature = "fetch")]
+mod programs;
 #[cfg(test)]
 mod testing;
 mod wheel;
 
 pub use environment::{cache_dir, data_dir};
 pub use error::Error;
+#[cfg(feature = "fetch")]
 pub use fetch::fetch;
 pub use package::{Installation, Package};
 pub use wheel::Wheel;

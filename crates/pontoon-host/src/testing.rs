@@ -31,6 +31,7 @@ impl Scratch {
     }
 
     /// Writes a shell script that stands in for a program.
+    #[cfg(feature = "fetch")]
     pub(crate) fn script(&self, name: &str, body: &str) {
         let source = self.write(&format!("{name}.text"), &format!("#!/bin/sh\nPATH=/usr/bin:/bin\n{body}\n"));
         // Another process makes the copy: a file that this one wrote may still be open in another

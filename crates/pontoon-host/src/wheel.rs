@@ -39,17 +39,6 @@ pub(crate) fn covers(have: &[String], want: &[String]) -> bool {
     have.is_empty() || (!want.is_empty() && want.iter().all(is_covered))
 }
 
-/// The paths of both lists. An empty list is the whole wheel.
-pub(crate) fn union(first: &[String], second: &[String]) -> Vec<String> {
-    if first.is_empty() || second.is_empty() {
-        return Vec::new();
-    }
-    let mut paths = [first, second].concat();
-    paths.sort();
-    paths.dedup();
-    paths
-}
-
 /// The size of all these downloads, as in "5.6 MB" or "734 MB".
 pub(crate) fn total_size<'a>(wheels: impl IntoIterator<Item = &'a Wheel>) -> String {
     let megabytes: f64 = wheels.into_iter().map(|wheel| wheel.size_mb).sum();

@@ -1,6 +1,7 @@
 //! Finds and installs libclang.
 
 mod crash;
+#[cfg(feature = "fetch")]
 mod install;
 #[cfg(test)]
 mod tests;
@@ -10,13 +11,19 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 pub use self::crash::{LastWords, crash_message};
-pub(crate) use self::install::DONE_MARKER;
+#[cfg(feature = "fetch")]
+pub use self::install::install;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, Places};
 use crate::files::{entries, existing_folders};
 
 /// The first release that can list the members of an instantiated template.
 const MINIMUM: u32 = 21;
+
+/// The conda environment in the cache.
+const CACHE_FOLDER: &str = "libclang";
+/// A conda environment cannot be moved, so it is made in place and counts once it has this file.
+pub(crate) const DONE_MARKER: &str = ".pontoon-done";
 
 /// A libclang that is new enough for Pontoon.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,12 +41,6 @@ pub struct Libclang {
 /// in the active conda environment, else in Pontoon's cache, else the newest on the system.
 pub fn find() -> Result<Libclang, Error> {
     find_in(&Environment::current(), &system_folders(Path::new("/usr")))
-}
-
-/// Like [`find`], but installs libclang if there is none: with apt (through sudo unless the user is
-/// root), else from conda-forge into Pontoon's cache. Progress goes to standard error.
-pub fn install() -> Result<Libclang, Error> {
-    install::install_in(&Environment::current(), Path::new("/usr"))
 }
 
 fn find_in(environment: &Environment, system: &[PathBuf]) -> Result<Libclang, Error> {
@@ -65,8 +66,8 @@ fn in_conda(environment: &Environment, places: &mut Places) -> Option<Libclang> 
 
 fn in_cache(environment: &Environment, places: &mut Places) -> Option<Libclang> {
     let cache = environment.cache_dir().inspect_err(|error| places.add("the cache", error)).ok()?;
-    let prefix = cache.join(install::CACHE_FOLDER);
-    if !prefix.join(install::DONE_MARKER).is_file() {
+    let prefix = cache.join(CACHE_FOLDER);
+    if !prefix.join(DONE_MARKER).is_file() {
         places.add(prefix.display(), "not installed");
         return None;
     }

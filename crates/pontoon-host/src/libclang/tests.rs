@@ -1,24 +1,23 @@
 use std::fs;
 use std::process::Command;
 
-use super::install::install_in;
 use super::*;
 use crate::testing::{Scratch, assert_error, shown, succeed};
 
 /// Lays out what Debian's two packages install. The library is empty, so it could never be loaded.
-fn debian(scratch: &Scratch, major: u32) -> PathBuf {
+pub(super) fn debian(scratch: &Scratch, major: u32) -> PathBuf {
     scratch.write(&format!("usr/lib/llvm-{major}/lib/clang/{major}/include/stddef.h"), "");
     scratch.write(&format!("usr/lib/x86_64-linux-gnu/libclang-{major}.so.{major}"), "")
 }
 
 /// Lays out what conda-forge installs.
-fn conda(scratch: &Scratch, prefix: &str, major: u32) -> PathBuf {
+pub(super) fn conda(scratch: &Scratch, prefix: &str, major: u32) -> PathBuf {
     scratch.write(&format!("{prefix}/conda-meta/libclang13-{major}.1.0-default_0.json"), "");
     scratch.write(&format!("{prefix}/lib/clang/{major}/include/stddef.h"), "");
     scratch.write(&format!("{prefix}/lib/libclang.so.13"), "")
 }
 
-fn environment(scratch: &Scratch) -> Environment {
+pub(super) fn environment(scratch: &Scratch) -> Environment {
     Environment::default().with("PONTOON_CACHE", scratch.path("cache")).with("PATH", scratch.path("bin"))
 }
 
@@ -71,7 +70,7 @@ fn the_error_names_old_incomplete_and_half_installed_copies() {
 }
 
 #[test]
-fn an_unfit_variable_is_an_error_and_installs_nothing() {
+fn an_unfit_variable_is_an_error() {
     let scratch = Scratch::new();
     debian(&scratch, 22);
     for (value, reason) in [
@@ -80,8 +79,7 @@ fn an_unfit_variable_is_an_error_and_installs_nothing() {
         (scratch.write("libclang.so", "text"), "is not a libclang that loads"),
     ] {
         let environment = environment(&scratch).with("LIBCLANG_PATH", &value);
-        let result = install_in(&environment, &scratch.path("usr"));
-        assert_error(result, &["LIBCLANG_PATH is set", &shown(value, reason)]);
+        assert_error(find(&scratch, &environment), &["LIBCLANG_PATH is set", &shown(value, reason)]);
     }
 }
 
@@ -104,70 +102,5 @@ fn a_library_whose_name_hides_the_version_is_asked() {
 #[test]
 fn this_machines_libclang_agrees_with_its_name() {
     let found = super::find().unwrap();
-    assert_eq!(version::from_library(&found.path), Ok(found.major));
-}
-
-/// Stands in for apt, offering `packages`. Its `install` logs its arguments and runs `on_install`.
-fn fake_apt(scratch: &Scratch, packages: &str, on_install: &str) {
-    let root = scratch.path("").display().to_string();
-    scratch.script("bin/sudo", r#"exec "$@""#);
-    scratch.script("bin/apt-cache", &format!("printf '%s\\n' {packages}"));
-    let body = format!("cd '{root}'\n[ $1 = update ] && exit 100\necho \"$@\" >> apt.log\n{on_install}");
-    scratch.script("bin/apt-get", &body);
-}
-
-#[test]
-fn apt_installs_the_tested_release_once_even_if_a_source_is_broken() {
-    let scratch = Scratch::new();
-    let library = debian(&scratch, 22);
-    fs::rename(scratch.path("usr"), scratch.path("offered")).unwrap();
-    fake_apt(&scratch, "libclang1-14 libclang1-21 libclang1-23 libclang1-22", "mv offered usr");
-    for _ in 0..2 {
-        assert_eq!(install_in(&environment(&scratch), &scratch.path("usr")).unwrap().path, library);
-    }
-    let log = fs::read_to_string(scratch.path("apt.log")).unwrap();
-    assert!(log.ends_with(" libclang1-22 libclang-common-22-dev\n") && log.lines().count() == 1, "{log}");
-}
-
-#[test]
-fn conda_takes_over_when_apt_fails_and_clears_a_killed_attempt() {
-    let scratch = Scratch::new();
-    fake_apt(&scratch, "libclang1-22", "exit 100");
-    conda(&scratch, "offered", 22);
-    let leftover = scratch.write("cache/libclang/leftover", "");
-    let body = format!(
-        "while [ $1 != --prefix ]; do shift; done\nmv '{}' \"$2\"",
-        scratch.path("offered").display()
-    );
-    scratch.script("bin/mamba", &body);
-    let found = install_in(&environment(&scratch), &scratch.path("usr")).unwrap();
-    assert_eq!(found.path, scratch.path("cache/libclang/lib/libclang.so.13"));
-    assert!(!leftover.exists());
-}
-
-#[test]
-fn with_no_way_to_install_the_error_says_what_to_install() {
-    let scratch = Scratch::new();
-    let install = || install_in(&environment(&scratch), &scratch.path("usr"));
-    assert_error(install(), &["apt-get is not on the PATH", "none of micromamba", "libclang1-22"]);
-    fake_apt(&scratch, "libclang1-14", "");
-    scratch.script("bin/conda", "exit 1");
-    assert_error(install(), &["apt: it offers no libclang 21", "conda create", "exit status: 1"]);
-}
-
-#[test]
-#[ignore = "downloads 150 MB, and needs micromamba, mamba or conda on the PATH"]
-fn conda_forge_gives_a_libclang_that_loads() {
-    let scratch = Scratch::new();
-    let real = Environment::current();
-    let client = ["micromamba", "mamba", "conda"].into_iter().find_map(|name| real.program(name)).unwrap();
-    // A PATH without apt-get.
-    fs::create_dir(scratch.path("bin")).unwrap();
-    std::os::unix::fs::symlink(&client, scratch.path("bin").join(client.file_name().unwrap())).unwrap();
-    let environment = (real.with("PATH", scratch.path("bin")).with("PONTOON_CACHE", scratch.path("cache")))
-        .with("LIBCLANG_PATH", "")
-        .with("CONDA_PREFIX", "");
-    let found = install_in(&environment, &scratch.path("usr")).unwrap();
-    assert!(found.path.starts_with(scratch.path("cache")));
     assert_eq!(version::from_library(&found.path), Ok(found.major));
 }

@@ -37,7 +37,7 @@ pub struct Package {
     pub include: Vec<PathBuf>,
     /// Library folders, relative to a root.
     pub lib: Vec<PathBuf>,
-    /// The wheels that [`fetch`](crate::fetch()) puts into the cache.
+    /// The wheels that a fetch puts into the cache.
     pub wheels: Vec<Wheel>,
 }
 

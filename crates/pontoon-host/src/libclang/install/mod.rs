@@ -1,23 +1,28 @@
 //! Installs libclang with apt, or from conda-forge.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 
 use super::version::leading_number;
-use super::{Libclang, MINIMUM, find_in, system_folders};
+use super::{CACHE_FOLDER, DONE_MARKER, Libclang, MINIMUM, find_in, system_folders};
 use crate::apt::Apt;
-use crate::environment::{Environment, run};
-use crate::error::{Cause, Places, Result};
+use crate::environment::Environment;
+use crate::error::{Cause, Error, Places, Result};
 use crate::files;
-
-/// The conda environment in the cache.
-pub(super) const CACHE_FOLDER: &str = "libclang";
-/// A conda environment cannot be moved, so it is made in place and counts once it has this file.
-pub(crate) const DONE_MARKER: &str = ".pontoon-done";
+use crate::programs::run;
 
 /// The release that Pontoon is tested with.
 const PREFERRED: u32 = 22;
 
-pub(super) fn install_in(environment: &Environment, usr: &Path) -> Result<Libclang> {
+/// Like [`find`](super::find), but installs libclang if there is none: with apt (through sudo unless the user is
+/// root), else from conda-forge into Pontoon's cache. Progress goes to standard error.
+pub fn install() -> std::result::Result<Libclang, Error> {
+    install_in(&Environment::current(), Path::new("/usr"))
+}
+
+fn install_in(environment: &Environment, usr: &Path) -> Result<Libclang> {
     let find = || find_in(environment, &system_folders(usr));
     match find() {
         Err(error) if matches!(*error.0, Cause::NoLibclang { .. }) => {}
