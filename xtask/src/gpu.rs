@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use pontoon_host::conda::Conda;
+
 use crate::step::{Result, cargo, cargo_with};
 
 /// NVIDIA's link stub of the driver, for the CUDA release that the preset pins.
@@ -30,8 +32,10 @@ fn driver_stub() -> Result<Option<PathBuf>> {
     if stub.is_file() {
         return Ok(Some(stub));
     }
+    let Ok(conda) = Conda::find() else { return Ok(None) };
     if prefix.exists() {
         std::fs::remove_dir_all(&prefix)?;
     }
-    Ok(crate::conda::create(&prefix, &["--no-deps", STUB_PACKAGE])?.then_some(stub))
+    conda.create(&prefix, &["--quiet", "--no-deps", STUB_PACKAGE])?;
+    Ok(Some(stub))
 }

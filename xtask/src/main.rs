@@ -2,7 +2,6 @@
 
 mod api;
 mod bench;
-mod conda;
 mod gpu;
 mod matrix;
 mod python;

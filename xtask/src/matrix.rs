@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use pontoon_host::conda::Conda;
 use serde::Deserialize;
 
 use crate::step::{Result, cargo_with, run, step};
@@ -78,8 +79,8 @@ fn install(home: &Path, row: &Row) -> Result {
             "--target",
         ]);
         run(pip.arg(prefix.join("lib/python3/site-packages")).args(&row.wheels))?;
-    } else if !crate::conda::create(&prefix, &row.conda)? {
-        return Err("this row needs micromamba, mamba or conda".into());
+    } else {
+        Conda::find()?.create(&prefix, &row.conda)?;
     }
     Ok(fs::write(record, wanted)?)
 }

@@ -61,6 +61,10 @@ pub(crate) enum Cause {
     #[error("cannot install {packages}, because {reason}. Install them with the system's package manager.")]
     AptUnavailable { packages: String, reason: &'static str },
 
+    #[cfg(feature = "fetch")]
+    #[error("none of micromamba, mamba and conda is on the PATH")]
+    NoConda,
+
     #[error("cannot find the package `{name}`. Searched:{places}\n{remedy}")]
     NoPackage { name: String, places: Places, remedy: String },
 

@@ -8,6 +8,9 @@
 #[doc(hidden)]
 pub mod apt;
 pub mod cache;
+#[cfg(feature = "fetch")]
+#[doc(hidden)]
+pub mod conda;
 mod environment;
 mod error;
 mod fetch;

@@ -8,10 +8,10 @@ use std::path::Path;
 use super::version::leading_number;
 use super::{CACHE_FOLDER, DONE_MARKER, Libclang, MINIMUM, find_in, system_folders};
 use crate::apt::Apt;
+use crate::conda::Conda;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, Places, Result};
 use crate::files;
-use crate::programs::run;
 
 /// The release that Pontoon is tested with.
 const PREFERRED: u32 = 22;
@@ -34,12 +34,9 @@ fn install_in(environment: &Environment, usr: &Path) -> Result<Libclang> {
         Ok(()) => return find(),
         Err(reason) => attempts.add("apt", reason),
     }
-    match ["micromamba", "mamba", "conda"].into_iter().find_map(|client| environment.program(client)) {
-        None => attempts.add("conda-forge", "none of micromamba, mamba and conda is on the PATH"),
-        Some(client) => match with_conda(environment, &client, || find().is_ok()) {
-            Ok(()) => return find(),
-            Err(error) => attempts.add("conda-forge", error),
-        },
+    match with_conda(environment, || find().is_ok()) {
+        Ok(()) => return find(),
+        Err(error) => attempts.add("conda-forge", error),
     }
     Err(Cause::CannotInstallLibclang { attempts }.into())
 }
@@ -57,7 +54,8 @@ fn with_apt(environment: &Environment) -> std::result::Result<(), String> {
     apt.install(&[&library, &headers]).map_err(|error| error.to_string())
 }
 
-fn with_conda(environment: &Environment, client: &Path, is_installed: impl Fn() -> bool) -> Result<()> {
+fn with_conda(environment: &Environment, is_installed: impl Fn() -> bool) -> Result<()> {
+    let conda = Conda::find_in(environment)?;
     let cache = environment.cache_dir()?;
     let _lock = files::lock(&cache.join("libclang.lock"))?;
     if is_installed() {
@@ -67,11 +65,7 @@ fn with_conda(environment: &Environment, client: &Path, is_installed: impl Fn() 
     files::remove_file(&prefix.join(DONE_MARKER))?;
     files::remove_folder(&prefix)?;
     eprintln!("Downloading libclang {PREFERRED} from conda-forge (about 150 MB) into {}", prefix.display());
-    run(environment
-        .command(client)
-        .args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
-        .arg(&prefix)
-        // `libclang13` is the library, named for its SONAME, and `clang-N` has the builtin headers.
-        .args([format!("libclang13={PREFERRED}"), format!("clang-{PREFERRED}")]))?;
+    // `libclang13` is the library, named for its SONAME, and `clang-N` has the builtin headers.
+    conda.create(&prefix, &[format!("libclang13={PREFERRED}"), format!("clang-{PREFERRED}")])?;
     files::write_whole(&prefix.join(DONE_MARKER), "")
 }

@@ -67,7 +67,7 @@ fn with_no_way_to_install_the_error_says_what_to_install() {
 fn conda_forge_gives_a_libclang_that_loads() {
     let scratch = Scratch::new();
     let real = Environment::current();
-    let client = ["micromamba", "mamba", "conda"].into_iter().find_map(|name| real.program(name)).unwrap();
+    let client = Conda::find_in(&real).unwrap().program;
     // A PATH without apt-get.
     fs::create_dir(scratch.path("bin")).unwrap();
     std::os::unix::fs::symlink(&client, scratch.path("bin").join(client.file_name().unwrap())).unwrap();
