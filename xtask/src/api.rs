@@ -1,6 +1,9 @@
 //! `cargo xtask api`: holds the crates to the names and signatures that their released docs show.
 
-use crate::rustc;
+use std::process::Command;
+
+use pontoon_host::rustc;
+
 use crate::step::{Result, cargo, cargo_command, run, target_folder, workspace};
 
 const PACKAGES: &str = "-p pontoon -p pontoon-build -p pontoon-cuda -p pontoon-nccl -p pontoon-torch";
@@ -9,7 +12,7 @@ const PACKAGES: &str = "-p pontoon -p pontoon-build -p pontoon-cuda -p pontoon-n
 const RUST_MINOR: u32 = 95;
 
 pub fn check(options: &[&str]) -> Result {
-    if rustc::version()?.minor < RUST_MINOR {
+    if rustc::version(&mut Command::new("rustc"))?.minor < RUST_MINOR {
         eprintln!("ignored: it needs Rust 1.{RUST_MINOR}");
         return Ok(());
     }

@@ -5,12 +5,12 @@ mod bench;
 mod gpu;
 mod matrix;
 mod python;
-mod rustc;
 mod setup;
 mod step;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
+use pontoon_host::rustc;
 use step::{Result, cargo, cargo_with, step};
 
 const USAGE: &str = "\
@@ -69,7 +69,7 @@ fn demo() -> Result {
 }
 
 fn lto_test() -> Result {
-    if rustc::version()?.llvm != 22 {
+    if rustc::version(&mut Command::new("rustc"))?.llvm != Some(22) {
         eprintln!("ignored: it needs a rustc of LLVM 22, like the tests' clang");
         return Ok(());
     }

@@ -44,6 +44,9 @@ pub(crate) enum Cause {
     #[error("`{command}` failed ({status}); its own message is above")]
     Command { command: String, status: ExitStatus },
 
+    #[error("`{} -vV` gave no version of Rust. It printed: {printed}", program.display())]
+    NoRustVersion { program: PathBuf, printed: String },
+
     #[error("found no libclang {minimum} or newer. Searched:{places}\n{LIBCLANG_REMEDY}")]
     NoLibclang { minimum: u32, places: Places },
 

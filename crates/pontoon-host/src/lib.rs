@@ -19,6 +19,8 @@ pub mod libclang;
 mod package;
 #[cfg(feature = "fetch")]
 mod programs;
+#[doc(hidden)]
+pub mod rustc;
 #[cfg(test)]
 mod testing;
 mod wheel;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use pontoon_host::rustc;
 use pontoon_shim::output;
 
 use super::{Check, Finding};
@@ -77,8 +78,8 @@ fn pip() -> Finding {
 
 /// rustc can inline C++ only if clang writes bitcode of the same LLVM release.
 fn cross_language_lto() -> Finding {
-    let about_rustc = printed(command("RUSTC", "rustc").arg("-vV"))?;
-    let llvm = *numbers_after(&about_rustc, "LLVM version: ").first().ok_or("rustc names no LLVM version")?;
+    let version = rustc::version(&mut command("RUSTC", "rustc")).map_err(|error| error.to_string())?;
+    let llvm = version.llvm.ok_or("rustc names no LLVM version")?;
     let candidates =
         [command("CXX", "c++"), Command::new(format!("clang++-{llvm}")), Command::new("clang++")];
     let clangs: Vec<(u32, String)> = (candidates.into_iter())
