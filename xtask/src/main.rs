@@ -5,6 +5,7 @@ mod bench;
 mod gpu;
 mod matrix;
 mod python;
+mod quick;
 mod setup;
 mod step;
 
@@ -23,11 +24,12 @@ Usage: cargo xtask COMMAND
          --json      print the rows as JSON
          --rounds N  repeat libtorch's builds
          scaling     instead, bind 1,000 to 100,000 declarations
-  api    Check that no released name or signature has changed
-         --record  also release the new ones
+  api    Check that CHANGELOG.md lists each break of a released name or signature
+         --record  then take the present ones as released
   demo   Set up, then run the demo
   test   Set up, then run rustfmt, clippy and every test
-         --gpu  only the tests that need a GPU";
+         --quick  only rustfmt and the fast tests that need no vendor package
+         --gpu    only the tests that need a GPU";
 
 /// The Debian packages that the tests need.
 const TEST_PACKAGES: &[&str] = &[
@@ -76,6 +78,12 @@ fn lto_test() -> Result {
     cargo("test --workspace --all-features --test command -- --ignored lto_inlines")
 }
 
+fn quick_test() -> Result {
+    step("libclang", setup::libclang)?;
+    step("rustfmt", || cargo("fmt --all --check"))?;
+    step("quick tests", quick::tests)
+}
+
 fn test() -> Result {
     setup_all()?;
     step("Debian packages", || setup::debian_packages(TEST_PACKAGES))?;
@@ -106,6 +114,7 @@ fn main() -> ExitCode {
     let result = match arguments.join(" ").as_str() {
         "setup" => setup(),
         "setup --all" => setup_all(),
+        "test --quick" => quick_test(),
         "test --gpu" => setup_all().and_then(|()| step("GPU tests", gpu::tests)),
         "matrix" => matrix::run_rows(None),
         row if row.starts_with("matrix ") => matrix::run_rows(row.strip_prefix("matrix ")),

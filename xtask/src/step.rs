@@ -1,7 +1,7 @@
 //! Runs named, timed steps.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -38,16 +38,31 @@ pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
 
+/// What cargo knows of the workspace's own packages.
+pub fn metadata() -> Result<serde_json::Value> {
+    Ok(serde_json::from_str(&output(&mut cargo_command("metadata --no-deps --format-version 1"))?)?)
+}
+
 /// Where cargo builds, wherever the user has put that.
 pub fn target_folder() -> Result<PathBuf> {
-    let output = cargo_command("metadata --no-deps --format-version 1").output()?;
-    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    Ok(metadata["target_directory"].as_str().ok_or("cargo names no target folder")?.into())
+    Ok(metadata()?["target_directory"].as_str().ok_or("cargo names no target folder")?.into())
 }
 
 /// Runs a program that must succeed.
 pub fn run(command: &mut Command) -> Result {
+    output(command.stdin(Stdio::inherit()).stdout(Stdio::inherit())).map(drop)
+}
+
+/// The standard output of a program that must succeed.
+pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let status = command.status().map_err(|error| format!("cannot run {program}: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("{command:?} failed ({status})").into()) }
+    let Output { status, stdout, .. } = command
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| format!("cannot run {program}: {error}"))?;
+    if status.success() {
+        Ok(String::from_utf8(stdout)?)
+    } else {
+        Err(format!("{command:?} failed ({status})").into())
+    }
 }
