@@ -26,6 +26,7 @@ Usage: cargo xtask COMMAND
          scaling     instead, bind 1,000 to 100,000 declarations
   api    Check that CHANGELOG.md lists each break of a released name or signature
          --record  then take the present ones as released
+  golden Write the generator's reviewed output again, for `git diff`
   demo   Set up, then run the demo
   test   Set up, then run rustfmt, clippy and every test
          --quick  only rustfmt and the fast tests that need no vendor package
@@ -68,6 +69,11 @@ fn setup_all() -> Result {
 fn demo() -> Result {
     setup()?;
     step("demo", || cargo("run --package pontoon-demo"))
+}
+
+fn golden() -> Result {
+    step("libclang", setup::libclang)?;
+    cargo_with(&[("PONTOON_UPDATE_GOLDEN", "1")], "test --package pontoon-cli --test command -- golden")
 }
 
 fn lto_test() -> Result {
@@ -121,6 +127,7 @@ fn main() -> ExitCode {
         _ if arguments.first().is_some_and(|command| command == "bench") => bench::run(&arguments[1..]),
         "api" => setup_all().and_then(|()| api::check(&[])),
         "api --record" => setup_all().and_then(|()| api::check(&["--record"])),
+        "golden" => golden(),
         "demo" => demo(),
         "test" => test(),
         "" | "help" | "--help" | "-h" => {

@@ -58,11 +58,9 @@ impl Error {
     }
 
     /// Adds the headers to a failure of libclang's own.
-    pub(crate) fn while_reading(self, setup: &crate::Setup) -> Self {
+    pub(crate) fn while_reading(self, headers: String) -> Self {
         match self {
-            Self::Libclang(_) => {
-                Self::Reading { cause: Box::new(self), headers: setup.preset.header_names() }
-            }
+            Self::Libclang(_) => Self::Reading { cause: Box::new(self), headers },
             other => other,
         }
     }

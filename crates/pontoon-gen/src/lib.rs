@@ -3,37 +3,32 @@
 //! The stages are `parse`, `confirm`, `name`, `lower`, `verify` and `emit`; [`generate`] is the whole driver.
 
 mod clang;
+mod config;
 mod confirm;
 mod emit;
 mod error;
-mod exports;
-mod ir;
-mod keywords;
-pub mod limits;
 mod linkage;
 mod lower;
+mod model;
 mod name;
 mod parse;
-mod preset;
-pub mod project;
 pub mod report;
-mod setup;
 mod shim;
-mod skip;
 mod verify;
 
 use std::path::{Path, PathBuf};
 
-pub use emit::MARK;
+pub use config::exports::Exports;
+pub use config::lock::NameLock;
+pub use config::preset::{Language, Pattern, Preset};
+pub use config::setup::Setup;
+pub use config::{limits, project};
 pub use error::{Error, Result};
-pub use exports::Exports;
-pub use name::NameLock;
 use pontoon_shim::Recipe;
 use pontoon_shim::cargo::Optimisation;
 use pontoon_shim::check::{FACTS, SPELLINGS};
 use pontoon_shim::link::Libraries;
-pub use preset::{Language, Pattern, Preset};
-pub use setup::Setup;
+pub use shim::files::MARK;
 
 use linkage::Linkage;
 use lower::Pass;
@@ -69,8 +64,9 @@ pub struct Generated {
 /// Generates bindings, and compiles their shim in `scratch`.
 pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> Result<Generated> {
     let level = &optimisation.level;
-    std::fs::write(scratch.join(shim::GLUE_NAME), emit::glue()).map_err(Error::file(scratch))?;
-    let mut parsed = parse::parse(setup, scratch).map_err(|error| error.while_reading(setup))?;
+    std::fs::write(scratch.join(shim::GLUE_NAME), shim::files::glue()).map_err(Error::file(scratch))?;
+    let mut parsed =
+        parse::parse(setup, scratch).map_err(|error| error.while_reading(setup.preset.header_names()))?;
     let linkage = Linkage::new(setup, &parsed, scratch, level)?;
     let confirmed = confirm::confirm(setup, &mut parsed, scratch, level)?;
     let (api, language) = (&parsed.api, parsed.language);
@@ -93,15 +89,19 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     let mut recipe = linkage.recipe(setup, &parsed);
     let parts = verify::divide(&lowered.pieces, &Default::default(), setup.preset.split);
     let name = |at| language.file(&if at == 0 { "shim".to_owned() } else { format!("shim-{at}") });
-    let mut files =
-        Vec::from_iter(parts.iter().enumerate().map(|(at, it)| (name(at), emit::shim(setup, language, it))));
+    let mut files = Vec::from_iter(
+        parts.iter().enumerate().map(|(at, it)| (name(at), shim::files::listing(setup, language, it))),
+    );
     recipe.wrappers = files.iter().map(|(name, _)| name.clone()).collect();
-    files.extend((language == Language::Cxx).then(|| (shim::GLUE_NAME.to_owned(), emit::glue())));
+    files.extend((language == Language::Cxx).then(|| (shim::GLUE_NAME.to_owned(), shim::files::glue())));
     if let Some(project) = &setup.project {
         let checks = confirmed.checks(&lowered.bound, &lowered.followed, &lowered.conditions);
         let questions = checks.questions.iter().map(String::as_str);
-        files.push((language.file(SPELLINGS), emit::spellings(setup, language, Some(project), questions)));
-        files.push((language.file(FACTS), emit::shim(setup, language, &checks.facts)));
+        files.push((
+            language.file(SPELLINGS),
+            shim::files::spellings(setup, language, Some(project), questions),
+        ));
+        files.push((language.file(FACTS), shim::files::listing(setup, language, &checks.facts)));
         recipe.expected = checks.expected;
     }
     Ok(Generated {
@@ -109,7 +109,7 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         shim: files,
         recipe,
         report: Report::new(lowered.declarations, setup.project.as_ref()),
-        lock: setup.lock.updated(api, &names),
+        lock: setup.lock.updated(names.to_lock(api)),
         exports: lowered.exports,
         objects: [linkage.objects.clone(), verifier.objects].concat(),
         libraries: linkage.libraries,

@@ -7,10 +7,10 @@ use pontoon_shim::isolate::{Owner, name_for_rust};
 use pontoon_shim::link::Libraries;
 use pontoon_shim::{Recipe, compiled_from, digest, native};
 
+use crate::config::project::{Project, common_folder};
+use crate::config::setup::Setup;
+use crate::model::skip::Skip;
 use crate::parse::Parsed;
-use crate::project::{Project, common_folder};
-use crate::setup::Setup;
-use crate::skip::Skip;
 use crate::{Error, Result};
 
 /// What the linker itself defines.

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ir::Head;
-use crate::project::Project;
-use crate::skip::Skip;
+use crate::config::project::Project;
+use crate::model::ir::Head;
+pub use crate::model::ir::Kind;
+use crate::model::skip::Skip;
 
 /// The contents of `report.json`.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -34,22 +35,6 @@ pub struct Declaration {
     /// Why a function that is bound lacks the trait which its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-}
-
-/// What a declaration declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
-pub enum Kind {
-    Function,
-    Method,
-    Constructor,
-    Type,
-    Field,
-    Constant,
-    Variable,
-    Macro,
 }
 
 /// What became of a declaration.

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use clang_sys::*;
 
 use super::{Token, Ty, Unit, call, position, text};
-use crate::ir::{Access, Location};
+use crate::model::ir::{Access, Location};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'u> {

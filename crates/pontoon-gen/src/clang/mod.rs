@@ -28,8 +28,8 @@ fn text(string: clang_sys::CXString) -> String {
 }
 
 /// The file, line and byte offset where a location is, or where its macro was used.
-fn position(location: clang_sys::CXSourceLocation) -> (crate::ir::Location, u32) {
+fn position(location: clang_sys::CXSourceLocation) -> (crate::model::ir::Location, u32) {
     let (mut file, mut line, mut offset) = (std::ptr::null_mut(), 0, 0);
     call!(clang_getExpansionLocation(location, &mut file, &mut line, std::ptr::null_mut(), &mut offset));
-    (crate::ir::Location { file: text(call!(clang_getFileName(file))), line }, offset)
+    (crate::model::ir::Location { file: text(call!(clang_getFileName(file))), line }, offset)
 }

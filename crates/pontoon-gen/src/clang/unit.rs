@@ -8,7 +8,7 @@ use std::ptr::null_mut;
 use clang_sys::*;
 
 use super::{Cursor, api, call, position, text, watchdog};
-use crate::ir::Location;
+use crate::model::ir::Location;
 use crate::{Error, Result};
 
 /// A parsed file.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::limits::PARSE_BYTES;
+use crate::config::limits::PARSE_BYTES;
 use crate::{Error, Result};
 
 /// How many parses are running. Memory is known only for the whole process, so each adds to the allowance.

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use pontoon_shim::check::{Address, Data};
 
 use super::facts::{Claim, Fact};
-use crate::ir::*;
-use crate::report::Kind;
-use crate::skip::Skip;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 
 /// What has come of asking about one fact.
 pub enum Answer {

@@ -2,10 +2,11 @@
 
 use pontoon_shim::check::HEADING;
 
-use crate::exports::shared_key;
-use crate::ir::*;
-use crate::preset::{Kin, Pattern};
-use crate::setup::Setup;
+use crate::config::exports::shared_key;
+use crate::config::preset::Pattern;
+use crate::config::setup::Setup;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
 use crate::shim::{Piece, expose};
 
 /// A larger struct is too costly to copy for each of its bit-fields.

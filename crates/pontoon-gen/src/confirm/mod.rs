@@ -18,9 +18,9 @@ use std::path::Path;
 
 use pontoon_shim::check::{Constants, Expected, FACTS, Value};
 
-use crate::ir::Id;
+use crate::config::setup::Setup;
+use crate::model::ir::Id;
 use crate::parse::Parsed;
-use crate::setup::Setup;
 use crate::shim::Piece;
 use crate::verify::{Compiler, screen};
 use crate::{Error, Result};

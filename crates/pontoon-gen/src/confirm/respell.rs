@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use pontoon_shim::check::tokens::{self, is_word};
 
-use crate::ir::*;
+use crate::model::ir::*;
 
 /// The words of C++ that an expression can have.
 const KEYWORDS: &str = "alignof and and_eq auto bitand bitor bool char char8_t char16_t char32_t class compl const \

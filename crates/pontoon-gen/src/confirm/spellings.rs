@@ -8,11 +8,11 @@ use pontoon_shim::check::spellings::Spellings;
 use pontoon_shim::check::{Parameter, SPELLINGS, Spelling, tokens};
 
 use super::respell::Respeller;
-use crate::ir::*;
-use crate::parse::MAIN_FILE;
-use crate::preset::Language;
-use crate::setup::Setup;
-use crate::{Error, Result, emit};
+use crate::config::preset::Language;
+use crate::config::setup::Setup;
+use crate::model::ir::*;
+use crate::shim::files::{self, MAIN_FILE};
+use crate::{Error, Result};
 
 /// Tokens to expand after the headers, and what that has to agree with.
 pub struct Question {
@@ -52,7 +52,7 @@ pub fn correct(
     let twice = defaults.iter().flat_map(|it| [askable(&it.source.tokens); 2]);
     let asked = renames.iter().map(|&at| api.usings[at].head.name.as_str()).chain(twice);
     let file = scratch.join(language.file(SPELLINGS));
-    std::fs::write(&file, emit::spellings(setup, language, None, asked)).map_err(Error::file(&file))?;
+    std::fs::write(&file, files::spellings(setup, language, None, asked)).map_err(Error::file(&file))?;
     let spellings = Spellings::ask(&setup.toolchain, &file, level)?;
     let mut answers = spellings.answers();
     answers.resize(renames.len() + 2 * defaults.len(), Vec::new());

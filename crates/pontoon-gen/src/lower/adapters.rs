@@ -2,14 +2,15 @@
 
 use quote::{format_ident, quote};
 
-use super::classes::Holding;
 use super::shape::{Latitude, Wire};
 use super::signature::Call;
-use super::tokens::elided;
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::preset::Roles;
-use crate::skip::Skip;
+use crate::config::preset::Roles;
+use crate::model::class::Holding;
+use crate::model::codec::{Codec, Family};
+use crate::model::ir::*;
+use crate::model::rust_type::{Borrow, FnSignature, Library, Lifetime, RustType, TraitBound};
+use crate::model::skip::Skip;
 
 impl Lowering<'_> {
     pub(super) fn adapt(&mut self, function: &Function, call: &mut Call) -> Outcome<()> {
@@ -24,8 +25,8 @@ impl Lowering<'_> {
         for arg in
             call.args.iter_mut().filter(|arg| function.is_noexcept && matches!(arg.shape.wire, Wire::Tape))
         {
-            if arg.shape.codec.contains("pontoon::Function<") {
-                arg.shape.codec = format!("pontoon::WithoutUnwinding<{}>", arg.shape.codec);
+            if arg.shape.codec.contains(Family::Function) {
+                arg.shape.codec = Codec::from(Family::WithoutUnwinding).holding([&arg.shape.codec]);
             }
         }
 
@@ -76,12 +77,9 @@ impl Lowering<'_> {
             )));
         }
         let is_bytes = pointee.is_void() || pointee.is_plain_char();
-        let element = if is_bytes { quote!(u8) } else { self.plain(&pointee)? };
-        let (declared, start) = if pointee.is_const {
-            (quote!(&'a [#element]), quote!(as_ptr))
-        } else {
-            (quote!(&'a mut [#element]), quote!(as_mut_ptr))
-        };
+        let element = if is_bytes { RustType::BYTE } else { self.plain(&pointee)? };
+        let declared = element.slice().borrowed(Borrow::exclusive_if(!pointee.is_const));
+        let start = if pointee.is_const { quote!(as_ptr) } else { quote!(as_mut_ptr) };
         let count_type = &call.args[length].shape.rust;
         let measured = quote!(::pontoon::glue::length::<#count_type>(#name.len()));
         call.before.extend(match call.args[length].declared.take() {
@@ -109,7 +107,7 @@ impl Lowering<'_> {
         let lent = Roles { borrowed: true, ..Roles::default() };
         let (shape, initial, result) = match &value.wire {
             Wire::Direct(direct) if is_zeroable => {
-                let (out, receive) = (&direct.out, &direct.receive);
+                let (out, receive) = (&direct.out, direct.received());
                 let shape = self.sent(&ty, &lent, Latitude::default())?;
                 let initial = quote! {
                     let mut #slot: #out = ::core::mem::zeroed();
@@ -117,7 +115,7 @@ impl Lowering<'_> {
                 };
                 (shape, initial, quote!({ let __abi = #slot; #receive }))
             }
-            _ if self.kin(target).is_some_and(|kin| kin != crate::preset::Kin::Variant) => {
+            _ if self.kin(target).is_some_and(|kin| kin != crate::model::kin::Kin::Variant) => {
                 let initial =
                     quote!(let mut #slot = ::core::default::Default::default(); let #name = &mut #slot;);
                 (self.sent(&ty, &lent, Latitude::default())?, initial, quote!(#slot))
@@ -128,7 +126,7 @@ impl Lowering<'_> {
                 )));
             }
         };
-        let lent_type = elided(&shape.param_type());
+        let lent_type = shape.param_type().elided();
         call.before.extend(quote!(#initial let #name: #lent_type = #name;));
         call.outs.push((result, value.rust));
         let arg = &mut call.args[at];
@@ -160,16 +158,17 @@ impl Lowering<'_> {
             )));
         };
         let types = signature.params.iter().map(|param| self.c_value(param)).collect::<Outcome<Vec<_>>>()?;
-        let output = self.c_result(&signature.result)?;
+        let (output, result) =
+            (self.c_result(&signature.result)?, self.c_output(&signature.result)?.map(Into::into));
         let names: Vec<_> = (0..types.len()).map(|at| format_ident!("__argument_{at}")).collect();
         let others = || (0..types.len()).filter(|&at| at != own_context);
         let (passed, passed_types, held) =
             (others().map(|at| &names[at]), others().map(|at| &types[at]), &names[own_context]);
-        let signature_tokens = quote!((#(#passed_types),*) #output);
+        let closure = FnSignature { params: passed_types.cloned().collect(), result };
 
-        let (bound, function, store) = match is_scoped {
+        let (bounds, function, store) = match is_scoped {
             true => (
-                quote!(::core::ops::FnMut #signature_tokens),
+                vec![TraitBound::Call(Library::FnMut, closure)],
                 quote!((*#held.cast::<::core::cell::RefCell<__F>>()).borrow_mut()),
                 quote! {
                     let __closure = ::core::cell::RefCell::new(#name);
@@ -177,18 +176,24 @@ impl Lowering<'_> {
                 },
             ),
             false => (
-                quote!(::core::ops::Fn #signature_tokens + ::core::marker::Send + ::core::marker::Sync + 'static),
+                [TraitBound::thread_safe(closure), vec![TraitBound::Outlives(Lifetime::Static)]].concat(),
                 quote!(*#held.cast::<__F>()),
                 quote!(let #context_name = ::std::boxed::Box::into_raw(::std::boxed::Box::new(#name)) as _;),
             ),
         };
+        let bound = quote!(#(#bounds)+*);
         let (trampolines, free) = (
             format_ident!("__trampolines_{at}"),
             destroy.map_or(format_ident!("_"), |it| call.args[it].name.clone()),
         );
         if let Some(destroy) = destroy {
             let frees = call.args[destroy].ty.pointee().and_then(Type::function);
-            let takes_context = |it: &Signature| it.spell(self.api).starts_with("void(void *)");
+            let takes_context = |it: &Signature| {
+                let is_writable = |ty: &Type| ty.pointee().is_some_and(|it| !it.is_const && !it.is_volatile);
+                it.result.is_void()
+                    && !it.is_variadic
+                    && matches!(&it.params[..], [only] if is_context(only) && is_writable(only))
+            };
             if is_scoped || !frees.is_some_and(takes_context) {
                 let problem = "must be a `void (*)(void *)`, of a callback that is not `scoped`";
                 return Err(Skip::Rule(format!("`{free}` {problem}")));
@@ -213,7 +218,7 @@ impl Lowering<'_> {
         }
         call.args[at].shape.is_raw =
             self.is_plain(&signature.result) && self.bytes(&signature.result).exposes_pointers;
-        call.args[at].declared = Some(quote!(impl #bound));
+        call.args[at].declared = Some(RustType::Impl(bounds));
         Ok(())
     }
 }

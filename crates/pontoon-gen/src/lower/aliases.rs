@@ -2,13 +2,13 @@
 
 use quote::quote;
 
-use super::tokens::{local_path, show, with_lifetime};
+use super::tokens::{local_path, show};
 use super::{Lowering, Need, Outcome, docs};
-use crate::ir::*;
-use crate::name::words::ident;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
+use crate::model::skip::Skip;
 use crate::name::{Space, module, module_path};
-use crate::report::Kind;
-use crate::skip::Skip;
 
 /// Something that a module declares.
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl Lowering<'_> {
         };
         let Some(text) = self.names.aliases[id.0].clone() else { return Ok(show(&rust)) };
         let (name, doc) = (ident(&text), docs::attributes(head.doc.as_deref(), None));
-        let lifetime = super::tokens::borrows(&rust).then(|| quote!(<'a>));
+        let lifetime = rust.borrows().then(|| quote!(<'a>));
         // Unlike an alias, a re-export brings the enum's constructor along.
         let item = match target.kind {
             TypeKind::Enum(listed) if self.names.try_claim(Space::Values(module(&head.scope)), &text) => {
@@ -68,7 +68,7 @@ impl Lowering<'_> {
         Ok(format!(
             "type {} = {}",
             show(&local_path(&module(&head.scope), &text)),
-            show(&with_lifetime(&rust, "_"))
+            show(&rust.with_lifetime(Lifetime::Elided))
         ))
     }
 
@@ -80,7 +80,11 @@ impl Lowering<'_> {
                     (&api[id].head, &self.names.records[id.0])
                 }
                 Need::Enum(id)
-                    if self.out.exports.enums.contains_key(crate::exports::shared_key(&api[id].spelling)) =>
+                    if self
+                        .out
+                        .exports
+                        .enums
+                        .contains_key(crate::config::exports::shared_key(&api[id].spelling)) =>
                 {
                     (&api[id].head, &self.names.enums[id.0])
                 }
@@ -140,9 +144,10 @@ impl Lowering<'_> {
                 .filter(|(there, _)| self.names.is_taken(there, &item.name))
                 .map(|(_, here)| here)
                 .collect();
-            let mut name = crate::name::words::spell(new_name.unwrap_or(&item.name));
+            let mut name = crate::model::keywords::spell(new_name.unwrap_or(&item.name));
             let is_free = |names: &crate::name::Names, name: &str| {
-                crate::name::words::is_usable(name) && used.iter().all(|space| !names.is_taken(space, name))
+                crate::model::keywords::is_usable(name)
+                    && used.iter().all(|space| !names.is_taken(space, name))
             };
             while new_name.is_some() && !is_free(&self.names, &name) {
                 name.push('_');

@@ -5,10 +5,12 @@ use quote::{format_ident, quote};
 
 use super::calls::{Optionals, Route, prepared};
 use super::signature::{Arg, Call};
-use super::tokens::{local_path, unsafety, with_lifetime};
+use super::tokens::{local_path, unsafety};
 use super::{Lowering, docs};
-use crate::ir::*;
-use crate::name::words::{extend, ident};
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::{Lifetime, RustType};
+use crate::name::words::extend;
 use crate::name::{Space, module};
 
 /// A builder's function and its struct.
@@ -136,10 +138,14 @@ impl Builder<'_> {
 }
 
 /// An argument is held once it is prepared. One that an adapter reads is held as it was declared.
-fn field_type(arg: &Arg) -> TokenStream {
+fn field_type(arg: &Arg) -> RustType {
     match (&arg.prepare, &arg.declared) {
         (None, Some(declared)) => declared.clone(),
-        _ => with_lifetime(&arg.shape.param_type(), if arg.roles.is_static { "static" } else { "a" }),
+        _ => arg.shape.param_type().with_lifetime(if arg.roles.is_static {
+            Lifetime::Static
+        } else {
+            Lifetime::A
+        }),
     }
 }
 

@@ -6,7 +6,9 @@ use quote::{format_ident, quote};
 use super::loading::Loaded;
 use super::shape::{Shape, Wire};
 use super::signature::{Arg, Call, GIVEN_BITS};
-use super::tokens::{borrows, elided, unsafety, with_variable};
+use super::tokens::{unsafety, with_variable};
+use crate::model::codec::Family;
+use crate::model::rust_type::{Lifetime, RustType};
 
 /// How a function is reached.
 pub enum Route {
@@ -29,12 +31,17 @@ pub fn cast_call(symbol: &str) -> TokenStream {
     }
 }
 
-/// `<'a, 'b, T>`, with only the lifetimes that `signature` uses.
-pub fn generics(signature: &TokenStream, types: Option<&TokenStream>) -> Option<TokenStream> {
-    let text = signature.to_string();
-    let lifetimes =
-        [("'a", quote!('a)), ("'b", quote!('b))].into_iter().filter(|(name, _)| text.contains(name));
-    let all: Vec<TokenStream> = lifetimes.map(|it| it.1).chain(types.cloned()).collect();
+/// `<'a, 'b, T>`, with only the lifetimes of the `types`, and of an object that `lends`.
+pub fn generics<'t>(
+    lends: bool,
+    types: impl Iterator<Item = &'t RustType> + Clone,
+    params: Option<&TokenStream>,
+) -> Option<TokenStream> {
+    let is_used = |lifetime: &Lifetime| {
+        lends && *lifetime == Lifetime::A || types.clone().any(|ty| ty.mentions(*lifetime))
+    };
+    let lifetimes = [Lifetime::A, Lifetime::B].into_iter().filter(is_used).map(|lifetime| quote!(#lifetime));
+    let all: Vec<TokenStream> = lifetimes.chain(params.cloned()).collect();
     (!all.is_empty()).then(|| quote!(<#(#all),*>))
 }
 
@@ -47,7 +54,7 @@ pub fn prepared(arg: &Arg) -> Option<TokenStream> {
 /// One argument on its way: what is done before the call, what is passed, and what is done after.
 struct Passing {
     before: TokenStream,
-    abi: TokenStream,
+    abi: RustType,
     value: TokenStream,
     after: TokenStream,
 }
@@ -76,16 +83,22 @@ impl Call {
     /// Whether the result is a span that Rust can read after the call: no argument's copy can lie behind it.
     pub fn places_span(&self) -> bool {
         let Shape { codec, rust, is_view, .. } = &self.result;
-        let is_span = codec.starts_with("pontoon::Span<") || codec.starts_with("pontoon::Buffer<");
-        is_span && self.args.is_empty() && (borrows(rust) || *is_view && codec.starts_with("pontoon::Span<"))
+        let is_span = matches!(codec.family, Family::Span | Family::Buffer);
+        is_span && self.args.is_empty() && (rust.borrows() || *is_view && codec.family == Family::Span)
     }
 
     /// Everything after the function's name.
     pub fn signature(&self) -> TokenStream {
         let (params, returns) = (self.params(), self.returns());
-        let signature = quote!((#(#params),*) #returns);
-        let generics = generics(&signature, self.generics.as_ref());
-        quote!(#generics #signature)
+        let (declared, output) =
+            (self.args[..self.required].iter().filter_map(|arg| arg.declared.as_ref()), self.output());
+        let generics = generics(self.lends_object(), declared.chain([&output]), self.generics.as_ref());
+        quote!(#generics (#(#params),*) #returns)
+    }
+
+    /// Whether the result borrows from the object.
+    pub fn lends_object(&self) -> bool {
+        self.object.as_ref().is_some_and(|object| object.lends)
     }
 
     pub fn item(&self, name: &Ident, route: &Route) -> TokenStream {
@@ -98,9 +111,9 @@ impl Call {
     /// The statements of the call, for an `unsafe` block in which each argument has its shape's type.
     pub fn body(&self, route: &Route, object: &TokenStream, optionals: Optionals) -> TokenStream {
         let is_c = !matches!(route, Route::Shim(_));
-        let address = quote!(*mut ::core::ffi::c_void);
+        let address = RustType::address();
         let plain =
-            |abi: &TokenStream, value| Passing { before: quote!(), abi: abi.clone(), value, after: quote!() };
+            |abi: &RustType, value| Passing { before: quote!(), abi: abi.clone(), value, after: quote!() };
         let mut passings: Vec<Passing> = Vec::new();
         passings.extend(self.object.as_ref().map(|it| {
             plain(
@@ -127,7 +140,7 @@ impl Call {
                 (bits.filter(|_| optionals == Optionals::InOptions), format_ident!("__given_{word}"));
             passings.push(Passing {
                 before: quote!(let #given = 0 #(#bits)*;),
-                ..plain(&quote!(u64), quote!(#given))
+                ..plain(&RustType::Primitive("u64"), quote!(#given))
             });
         }
 
@@ -138,7 +151,7 @@ impl Call {
             }
             Wire::Direct(direct) => {
                 let (out, receive) = (&direct.out, &direct.receive);
-                let convert = (receive.to_string() != "__abi").then(|| quote!(.map(|__abi| #receive)));
+                let convert = receive.as_ref().map(|receive| quote!(.map(|__abi| #receive)));
                 let slot = quote!(let mut __out = ::core::mem::MaybeUninit::<#out>::uninit(););
                 (
                     Some((slot, quote!(__out.as_mut_ptr().cast()))),
@@ -157,7 +170,7 @@ impl Call {
                 (Some((slot, quote!(__out.as_mut_ptr().cast()))), finish)
             }
             _ => {
-                let (rust, getter) = (elided(&self.result.rust), self.result.getter());
+                let (rust, getter) = (self.result.rust.elided(), self.result.getter());
                 let sink = quote!(let mut __out = ::pontoon::glue::Sink::<#rust, _>::new(#getter););
                 (Some((sink, quote!(__out.as_ptr()))), quote!(__out.finish(__status)))
             }
@@ -202,10 +215,10 @@ impl Call {
         }
     }
 
-    fn c_invocation(&self, route: &Route, abis: &[&TokenStream], values: &[&TokenStream]) -> TokenStream {
+    fn c_invocation(&self, route: &Route, abis: &[&RustType], values: &[&TokenStream]) -> TokenStream {
         let (output, receive) = match &self.result.wire {
             Wire::Direct(direct) => (Some(&direct.out), direct.receive.clone()),
-            _ => (None, quote!(__abi)),
+            _ => (None, None),
         };
         let output = output.into_iter();
         let signature = quote!((#(_: #abis),*) #(-> #output)*);
@@ -222,9 +235,10 @@ impl Call {
             ),
             Route::Shim(_) => (quote!(), false),
         };
-        if self.outs.is_empty() && !resumes_panic && receive.to_string() == "__abi" {
+        if self.outs.is_empty() && !resumes_panic && receive.is_none() {
             return call;
         }
+        let receive = receive.unwrap_or_else(|| quote!(__abi));
         let (joined, resume) =
             (self.joined(), resumes_panic.then(|| quote!(::pontoon::glue::resume_panic();)));
         quote!(let __abi = #call; let __value = #receive; let __result = #joined; #resume __result)
@@ -238,7 +252,7 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
     let abi = match &shape.wire {
         _ if is_by_value => shape.rust.clone(),
         Wire::Direct(direct) => direct.abi.clone(),
-        _ => quote!(*mut ::core::ffi::c_void),
+        _ => RustType::address(),
     };
     let nothing = quote!(::core::mem::zeroed());
     let rebind = shape.needs_mut.then(|| quote!(let mut #name = #name;));
@@ -277,7 +291,7 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
         }
         Wire::InOut(contents) => {
             let (sink, rust, getter, put) =
-                (format_ident!("__sink_{at}"), elided(&contents.rust), contents.getter(), &contents.put);
+                (format_ident!("__sink_{at}"), contents.rust.elided(), contents.getter(), &contents.put);
             let tape = fill_tape(&quote!(__tape.value(#sink.as_ptr()); let __value = &mut **__value; #put));
             let write_back = with_value(&quote!(#sink.write_to(__value)), &quote!({}));
             (

@@ -6,13 +6,14 @@ use pontoon_shim::check::Data;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::classes::Holding;
 use super::enums::integer;
 use super::tokens::{number, show};
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::skip::Skip;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::{Library, Lifetime, RustType};
+use crate::model::skip::Skip;
 
 /// Larger tables stay in the shim instead of becoming pages of Rust.
 const LARGEST_LITERAL: usize = 4096;
@@ -25,14 +26,12 @@ enum Text {
 }
 
 impl Text {
-    fn rust(self) -> TokenStream {
-        match self {
-            Self::Terminated => quote!(&::core::ffi::CStr),
-            Self::Bytes(len) => {
-                let len = number(len as u64);
-                quote!(&[u8; #len])
-            }
-        }
+    fn rust(self) -> RustType {
+        let target = match self {
+            Self::Terminated => Library::CStr.bare(),
+            Self::Bytes(len) => RustType::Array(RustType::BYTE.into(), len as u64),
+        };
+        target.shared().elided()
     }
 }
 
@@ -61,7 +60,11 @@ impl Lowering<'_> {
             (Value::Initializer { data: Some(data), .. }, _) => {
                 let Some((text_type, literal)) = self.constant_literal(ty, data) else {
                     let symbol = self.piece(name, &variable.copy(self.api))?;
-                    let rust = if variable.is_behind_address() { quote!(&'static #rust) } else { rust };
+                    let rust = if variable.is_behind_address() {
+                        rust.shared().with_lifetime(Lifetime::Static)
+                    } else {
+                        rust
+                    };
                     return Ok(self.write_shim_constant(head, name, &symbol, &doc, rust));
                 };
                 let literal = match (installed.map(|file| self.installed_bytes(file)), &text_type) {
@@ -100,7 +103,7 @@ impl Lowering<'_> {
         name: &str,
         symbol: &str,
         doc: &TokenStream,
-        rust: TokenStream,
+        rust: RustType,
     ) -> String {
         let (ident, path) = (ident(name), show(&self.member_path(&head.scope, name)));
         if head.scope.record.is_none() {

@@ -7,12 +7,12 @@ use quote::quote;
 
 use super::aliases::Item;
 use super::tokens::{number, show};
-use super::{Lowering, docs, plain};
-use crate::exports::shared_key;
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::preset::Pattern;
-use crate::report::Kind;
+use super::{Lowering, docs};
+use crate::config::exports::shared_key;
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::RustType;
 
 /// A value of an integer type, `bool` included.
 pub fn integer(value: i128, prim: Prim) -> TokenStream {
@@ -51,11 +51,11 @@ impl Lowering<'_> {
     }
 
     /// Reports each enumerator, and unless the enum is scoped writes it beside the enum, as C has it.
-    fn write_enumerators(&mut self, id: EnumId, path: Option<TokenStream>, is_ours: bool) {
+    fn write_enumerators(&mut self, id: EnumId, path: Option<RustType>, is_ours: bool) {
         let Enum { head, underlying, enumerators, .. } = &self.api[id];
         // Without a name to go by, C gives the type `int` to enumerators that fit one.
         let fits_int = !self.api.is_cxx && enumerators.iter().all(|it| i32::try_from(it.value).is_ok());
-        let ty = path.clone().unwrap_or(plain::prim(if fits_int { Prim::Int } else { *underlying }));
+        let ty = path.clone().unwrap_or(RustType::from(if fits_int { Prim::Int } else { *underlying }));
         for (Enumerator { head: own, value, installed }, (name, outer)) in
             enumerators.iter().zip(self.names.enumerators[id.0].clone())
         {
@@ -101,7 +101,7 @@ impl Lowering<'_> {
             arms.extend(pattern.map(|pattern| quote!(#pattern => __out.write_str(#label),)));
         }
 
-        let (name, underlying, head) = (ident(text), plain::prim(listed.underlying), &listed.head);
+        let (name, underlying, head) = (ident(text), RustType::from(listed.underlying), &listed.head);
         let doc = docs::attributes(head.doc.as_deref(), (*text != head.qualified).then_some(&head.qualified));
         let visibility = if is_closed { quote!(pub(crate)) } else { quote!(pub) };
         let conversions = is_closed.then(|| checked_conversions(&name, listed.underlying, &seen));
@@ -154,7 +154,7 @@ impl Lowering<'_> {
 }
 
 fn checked_conversions(name: &proc_macro2::Ident, underlying: Prim, named: &BTreeSet<i128>) -> TokenStream {
-    let (raw, named) = (plain::prim(underlying), named.iter().map(|&value| integer(value, underlying)));
+    let (raw, named) = (RustType::from(underlying), named.iter().map(|&value| integer(value, underlying)));
     quote! {
         /// The enumerator with this value, if there is one.
         pub const fn from_raw(__value: #raw) -> ::core::option::Option<Self> {

@@ -3,15 +3,15 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::classes::Holding;
 use super::layout::{Layout, Reach};
 use super::tokens::{number, show, unsafety};
 use super::variables::Place;
 use super::{Lowering, docs};
-use crate::ir::*;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::RustType;
 use crate::name::Space;
-use crate::name::words::ident;
-use crate::report::Kind;
 
 impl Lowering<'_> {
     pub(super) fn write_fields(&mut self, id: RecordId) {
@@ -69,7 +69,7 @@ impl Lowering<'_> {
         at: usize,
         getter: &str,
         reach: &Reach,
-        ty: &TokenStream,
+        ty: &RustType,
     ) -> TokenStream {
         let field = &self.api[id].fields()[at];
         let name = ident(&self.names.fields[id.0][at]);
@@ -106,7 +106,7 @@ impl Lowering<'_> {
             _ if field.ty.prim() == Some(Prim::Bool) => self.bit_accessors(field, 8, &value),
             _ => {
                 let bytes = self.bytes(&field.ty);
-                let padded = if bytes.has_padding && bytes.any_bits { ty.clone() } else { quote!(u8) };
+                let padded = if bytes.has_padding && bytes.any_bits { ty.clone() } else { RustType::BYTE };
                 (
                     quote!(unsafe { ::pontoon::glue::get_member(self, #offset) }),
                     quote!(unsafe { ::pontoon::glue::set_member::<_, _, #padded>(self, #offset, #value) }),

@@ -7,15 +7,14 @@ use quote::quote;
 
 use super::aliases::Item;
 use super::calls::Route;
-use super::classes::Holding;
 use super::shape::Wire;
 use super::signature::{Call, Terms};
 use super::tokens::show;
 use super::{Lowering, Outcome, Pass, docs};
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::report::Kind;
-use crate::skip::Skip;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::skip::Skip;
 
 /// A function that has been written.
 pub struct Bound {
@@ -245,7 +244,7 @@ fn is_verbatim(call: &Call) -> bool {
     let is_raw = |ty: &Type, roles| !ty.is_reference() && roles == &Default::default();
     call.args.iter().all(|arg| is_raw(&arg.ty, &arg.roles) && arg.prepare.is_none() && arg.declared.is_some())
         && match &call.result.wire {
-            Wire::Direct(direct) => direct.receive.to_string() == "__abi",
+            Wire::Direct(direct) => direct.receive.is_none(),
             _ => true,
         }
 }

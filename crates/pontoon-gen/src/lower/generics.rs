@@ -8,13 +8,16 @@ use quote::{ToTokens, quote};
 use super::calls::generics;
 use super::functions::Bound;
 use super::signature::Call;
-use super::tokens::{borrows, is_generic, local_path, show, unsafety, with_lifetime};
-use super::traits::RustType;
+use super::tokens::{local_path, unsafety};
 use super::{Lowering, docs};
-use crate::ir::*;
-use crate::name::words::{extend, ident};
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Lifetime, RustType};
+use crate::name::words::extend;
 use crate::name::{Space, family_name, module};
-use crate::preset::Kin;
+
+const KEY: RustType = RustType::Parameter("Self");
 
 /// An instantiation, seen as an impl of the template's trait.
 struct Case<'c> {
@@ -25,7 +28,7 @@ struct Case<'c> {
     /// Of two instantiations with one key, the one with fewer of these is called.
     inexact_types: u32,
     /// For each parameter, its type, with `Self` for the key, and the argument to pass on.
-    params: Vec<(TokenStream, TokenStream)>,
+    params: Vec<(RustType, TokenStream)>,
     returns_key: bool,
 }
 
@@ -46,11 +49,11 @@ impl Lowering<'_> {
             for (function, bound) in family.iter().copied() {
                 let Some(case) = self.case(function, bound) else { continue };
                 let spelled =
-                    |case: &Case| case.params.iter().map(|param| show(&param.0)).collect::<Vec<_>>();
+                    |case: &Case| case.params.iter().map(|param| param.0.clone()).collect::<Vec<_>>();
                 let agrees = cases.first().is_none_or(|first| {
                     spelled(first) == spelled(&case) && first.returns_key == case.returns_key
                 });
-                match cases.iter_mut().find(|known| known.key == case.key) {
+                match cases.iter_mut().find(|known| known.key.is_same(&case.key)) {
                     Some(known) if agrees && case.inexact_types < known.inexact_types => *known = case,
                     None if agrees => cases.push(case),
                     _ => {}
@@ -68,9 +71,9 @@ impl Lowering<'_> {
         let api = self.api;
         let bare = |ty: &Type| ty.referent().with_const(false).spell(api);
         let is_argument = |ty: &Type| bare(ty) == bare(argument);
-        let returns_key = is_argument(&function.result) && !borrows(&call.result.rust);
+        let returns_key = is_argument(&function.result) && !call.result.rust.borrows();
 
-        let mut key = (returns_key && !argument.is_void()).then(|| self.rust_type(&call.result.rust));
+        let mut key = (returns_key && !argument.is_void()).then(|| call.result.rust.unaliased());
         let mut params = Vec::new();
         for arg in &call.args[..call.required] {
             let (name, declared) = (&arg.name, arg.declared.clone()?);
@@ -81,19 +84,19 @@ impl Lowering<'_> {
             // A parameter that takes any bytes also takes the string that the function returns.
             if returns_key
                 && self.kin(argument) == Some(Kin::String)
-                && is_generic(&declared)
-                && !borrows(&declared)
+                && declared.is_generic()
+                && !declared.borrows()
             {
-                params.push((quote!(Self), quote!(#name)));
+                params.push((KEY, quote!(#name)));
                 continue;
             }
-            let operand = self.operands(arg).into_iter().next().filter(|_| !borrows(&declared))?;
-            if *key.get_or_insert_with(|| operand.ty.clone()) != operand.ty {
+            let operand = self.operands(arg).into_iter().next().filter(|_| !declared.borrows())?;
+            if !key.get_or_insert_with(|| operand.ty.clone()).is_same(&operand.ty) {
                 return None;
             }
-            params.push((quote!(Self), operand.pass(quote!(#name))));
+            params.push((KEY, operand.pass(quote!(#name))));
         }
-        let key = key.or_else(|| self.owned(argument).ok().map(|shape| self.rust_type(&shape.rust)))?;
+        let key = key.or_else(|| self.owned(argument).ok().map(|shape| shape.rust.unaliased()))?;
         Some(Case { bound, call, key, inexact_types: self.inexact_types(argument), params, returns_key })
     }
 
@@ -117,9 +120,9 @@ impl Lowering<'_> {
         let (scope, first) = (&function.head.scope, &cases[0]);
         let Some(instance) = &function.instance else { return };
         let (name, trait_name) = self.generic_names(function);
-        let is_uniform = cases.iter().all(|case| show(&case.call.output()) == show(&first.call.output()));
+        let is_uniform = cases.iter().all(|case| case.call.output() == first.call.output());
         let has_output = !first.returns_key && !is_uniform;
-        if has_output && cases.iter().any(|case| borrows(&case.call.output())) {
+        if has_output && cases.iter().any(|case| case.call.output().borrows()) {
             return;
         }
         let (is_fallible, unsafety) =
@@ -130,7 +133,7 @@ impl Lowering<'_> {
             } else if has_output {
                 quote!(#key::Output)
             } else {
-                first.call.output()
+                first.call.output().into_token_stream()
             };
             if is_fallible { quote!(-> ::pontoon::Result<#output>) } else { quote!(-> #output) }
         };
@@ -139,7 +142,7 @@ impl Lowering<'_> {
             first
                 .params
                 .iter()
-                .map(move |(ty, _)| if ty.to_string() == "Self" { key.clone() } else { ty.clone() })
+                .map(move |(ty, _)| if *ty == KEY { key.clone() } else { ty.to_token_stream() })
         };
         let (mut receiver, mut object_param, mut object) = (None, None, None);
         if let (Some(it), Some(owner)) =
@@ -155,7 +158,11 @@ impl Lowering<'_> {
 
         let (own_types, own_returns) = (types(quote!(Self)), returns(quote!(Self)));
         let signature = quote!((#object_param #(#names: #own_types),*) #own_returns);
-        let lifetimes = generics(&signature, None);
+        let output = (!first.returns_key && !has_output).then(|| first.call.output());
+        let generics = |params| {
+            generics(first.call.lends_object(), first.params.iter().map(|it| &it.0).chain(&output), params)
+        };
+        let lifetimes = generics(None);
         let trait_ident = ident(&trait_name);
         let impls = cases.iter().map(|Case { bound, call, key, params, .. }| {
             let (path, args, output) = (&bound.path, params.iter().map(|param| &param.1), call.output());
@@ -166,7 +173,7 @@ impl Lowering<'_> {
                 result
             };
             let output = has_output.then(|| quote!(type Output = #output;));
-            let key = with_lifetime(&key.to_token_stream(), "k");
+            let key = key.with_lifetime(Lifetime::K);
             quote! {
                 impl<'k> #trait_ident for #key {
                     #output #[inline]
@@ -175,7 +182,7 @@ impl Lowering<'_> {
             }
         });
         let doc = docs::sentence(&format!("The types that `{}` is instantiated for.", instance.template));
-        let output = has_output.then(|| {
+        let associated = has_output.then(|| {
             quote!(
                 #[doc = " What the function gives for this type."]
                 type Output;
@@ -183,7 +190,7 @@ impl Lowering<'_> {
         });
         let items = quote! {
             #doc pub trait #trait_ident: ::core::marker::Sized {
-                #output #[doc(hidden)]
+                #associated #[doc(hidden)]
                 #unsafety fn __call #lifetimes #signature;
             }
             #(#impls)*
@@ -192,8 +199,8 @@ impl Lowering<'_> {
 
         let (given_types, given_returns, name) = (types(quote!(Type)), returns(quote!(Type)), ident(&name));
         let signature = quote!((#receiver #(#names: #given_types),*) #given_returns);
-        let (generics, object) =
-            (generics(&signature, Some(&quote!(Type: #trait_ident))), receiver.map(|_| quote!(self,)));
+        let bound = quote!(Type: #trait_ident);
+        let (generics, object) = (generics(Some(&bound)), receiver.map(|_| quote!(self,)));
         let doc = docs::attributes(function.head.doc.as_deref(), Some(&instance.template));
         self.add_member(
             scope,

@@ -1,9 +1,9 @@
 //! What C++ can do with a class that has no function of its own.
 
 use super::Lowering;
-use super::classes::Holding;
 use super::signature::Terms;
-use crate::ir::*;
+use crate::model::class::Holding;
+use crate::model::ir::*;
 use crate::name::Space;
 
 impl Lowering<'_> {
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             spelling: api[id].head.qualified.clone(),
             default: None,
         });
-        let roles = crate::preset::Roles { owned: is_boxed, ..Default::default() };
+        let roles = crate::config::preset::Roles { owned: is_boxed, ..Default::default() };
         if self.class(id).is_ownable {
             _ = self.write_function(
                 &function,

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::functions::Bound;
 use super::signature::Terms;
 use super::traits::invoke;
-use crate::ir::*;
+use crate::model::ir::*;
 use crate::name::Space;
 
 impl Lowering<'_> {
@@ -66,7 +66,7 @@ impl Lowering<'_> {
             return;
         };
         // A `shared` holder would give a copy.
-        if !call.is_safe || !super::tokens::borrows(&call.result.rust) {
+        if !call.is_safe || !call.result.rust.borrows() {
             return;
         }
         let body = invoke(getter, call, &[quote!(self)]);

@@ -4,17 +4,19 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::calls::cast_call;
-use super::classes::Holding;
 use super::signature::Terms;
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::RustType;
 use crate::name::Space;
-use crate::name::words::{ident, of_type};
+use crate::name::words::of_type;
 
 /// A class whose bases are being written: one of the library's, or a generated subclass.
 pub struct Derived<'d> {
     pub record: Option<RecordId>,
-    pub path: TokenStream,
+    pub path: RustType,
     pub spelling: &'d str,
     pub scope: &'d Scope,
 }
@@ -72,7 +74,7 @@ impl Lowering<'_> {
         derived: &Derived,
         base: RecordId,
         derefs: bool,
-    ) -> Outcome<(TokenStream, TokenStream)> {
+    ) -> Outcome<(RustType, TokenStream)> {
         let (record, Derived { path, spelling, scope, .. }) = (&self.api[base], derived);
         let cast = |how: &str, to: &str, from: &str| {
             format!("extern \"C\" void *$name(void *pn_self) {{ return {how}<{to} *>(({from} *)pn_self); }}")

@@ -5,13 +5,12 @@
 
 use std::ops::Range;
 
-use proc_macro2::TokenStream;
-
-use super::classes::Bytes;
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::preset::Roles;
-use crate::skip::Skip;
+use crate::config::preset::Roles;
+use crate::model::class::Bytes;
+use crate::model::ir::*;
+use crate::model::rust_type::RustType;
+use crate::model::skip::Skip;
 
 /// The largest struct that x86-64 passes in registers.
 const IN_REGISTERS: u64 = 16;
@@ -28,9 +27,9 @@ pub enum Slot {
 
 pub enum Reach {
     /// It is a Rust field.
-    Field(TokenStream),
+    Field(RustType),
     /// Rust reads it from storage.
-    Accessors(TokenStream),
+    Accessors(RustType),
     /// Only C or C++ may touch it.
     Shim,
 }
@@ -70,7 +69,7 @@ impl Lowering<'_> {
         self.preset.roles(&self.api[id].head.subject(), &field.head.name, "", fits)
     }
 
-    fn field_type(&mut self, id: RecordId, field: &Field) -> Outcome<TokenStream> {
+    fn field_type(&mut self, id: RecordId, field: &Field) -> Outcome<RustType> {
         if field.head.selection == Selection::Excluded || self.field_roles(id, field) != Roles::default() {
             return Err(Skip::Excluded(field.head.qualified.clone()));
         }
@@ -81,7 +80,7 @@ impl Lowering<'_> {
         let api = self.api;
         let definition = api[id].definition.as_ref().expect("a plain record is defined");
         let fields = &definition.fields;
-        let types: Vec<Option<TokenStream>> =
+        let types: Vec<Option<RustType>> =
             fields.iter().map(|field| self.field_type(id, field).ok()).collect();
         let is_private = definition.has_hidden_state || types.iter().any(Option::is_none);
         let is_whole =

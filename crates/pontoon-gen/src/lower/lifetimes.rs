@@ -1,13 +1,12 @@
 //! What a result borrows from. Unless the preset says less, it is the object and every reference argument.
 
-use proc_macro2::TokenStream;
-
 use super::signature::{Arg, Call};
-use super::tokens::{borrows, elided, is_generic, with_lifetime};
 use super::{Lowering, Outcome};
-use crate::ir::Function;
-use crate::preset::{Kin, Roles};
-use crate::skip::Skip;
+use crate::config::preset::Roles;
+use crate::model::ir::Function;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Lifetime, RustType};
+use crate::model::skip::Skip;
 
 impl Lowering<'_> {
     /// Gives `'a` to what the result borrows from, or makes the result `'static` if that is nothing.
@@ -22,7 +21,7 @@ impl Lowering<'_> {
         if let Some(unknown) = result.from.iter().flatten().find(|it| *it != "self" && !names.contains(it)) {
             return Err(Skip::Rule(format!("it has no parameter `{unknown}`")));
         }
-        let needs_lender = borrows(&call.output()) && !result.is_static;
+        let needs_lender = call.output().borrows() && !result.is_static;
         let may_lend = |name: &str| {
             needs_lender && result.from.as_ref().is_none_or(|from| from.iter().any(|it| it == name))
         };
@@ -33,11 +32,12 @@ impl Lowering<'_> {
             // C++ sees a copy of a shared pointer, but the object is the one that Rust's keeps alive.
             let outlives_call =
                 !arg.shape.is_temporary || self.kin(arg.ty.referent()) == Some(Kin::SharedPtr);
-            let lends = may_lend(name) && outlives_call && arg.declared.as_ref().is_some_and(borrows);
+            let lends =
+                may_lend(name) && outlives_call && arg.declared.as_ref().is_some_and(RustType::borrows);
             has_lender |= lends && (for_builder || arg.default.is_none());
             declare(arg, lends || for_builder);
         }
-        call.lifetime = if has_lender { "a" } else { "static" };
+        call.lifetime = if has_lender { Lifetime::A } else { Lifetime::Static };
         Ok(())
     }
 }
@@ -51,17 +51,12 @@ fn declare(arg: &mut Arg, lasts: bool) {
         (declared, arg.prepare) = (wider, Some(prepare));
     }
     arg.declared = Some(if arg.roles.is_static {
-        with_lifetime(&declared, "static")
+        declared.with_lifetime(Lifetime::Static)
     } else if lasts {
         declared
-    } else if has_lifetime_inside_impl(&declared) {
-        with_lifetime(&declared, "b")
+    } else if declared.borrows_inside_impl() {
+        declared.with_lifetime(Lifetime::B)
     } else {
-        elided(&declared)
+        declared.elided()
     });
-}
-
-/// There a lifetime must have a name.
-fn has_lifetime_inside_impl(ty: &TokenStream) -> bool {
-    is_generic(ty) && ty.to_string().split_once("impl ").is_some_and(|(_, inside)| inside.contains("'a"))
 }

@@ -9,11 +9,12 @@ use quote::{format_ident, quote};
 
 use super::tokens::local_path;
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
+use crate::config::preset::{Load, Pattern};
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::keywords::spell;
 use crate::name::Space;
-use crate::name::words::{ident, spell};
 use crate::parse::matches_path;
-use crate::preset::{Load, Pattern};
 
 /// A function of such a library.
 pub struct Loaded {

@@ -43,19 +43,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use classes::Class;
-
 use crate::Error;
-use crate::exports::{Exports, shared_key};
-use crate::ir::*;
+use crate::config::exports::{Exports, shared_key};
+use crate::config::preset::Preset;
+use crate::config::setup::Setup;
 use crate::linkage::Linkage;
+use crate::model::class::{Class, Holding};
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 use crate::name::{self, Names};
-use crate::preset::Preset;
 use crate::report::{Declaration, Kind, Status};
-use crate::setup::Setup;
-use crate::shim::Piece;
-use crate::skip::Skip;
-use crate::verify::Findings;
+use crate::shim::{Findings, Piece};
 
 const INHERITED: &str = "__inherited";
 
@@ -96,7 +94,7 @@ struct Lowering<'a> {
     pass: Pass,
     names: Names,
     classes: HashMap<RecordId, Class>,
-    holdings: Vec<OnceCell<classes::Holding>>,
+    holdings: Vec<OnceCell<Holding>>,
     /// The functions that each class offers, and under `None` the free ones.
     members: HashMap<Option<RecordId>, Vec<FunctionId>>,
     needed: BTreeSet<Need>,
@@ -228,8 +226,10 @@ impl<'a> Lowering<'a> {
         let module = name::module(scope);
         match scope.record {
             Some(record) => {
-                let (owner, name) =
-                    (tokens::local_path(&module, &self.names.records[record.0]), name::words::ident(name));
+                let (owner, name) = (
+                    tokens::local_path(&module, &self.names.records[record.0]),
+                    crate::model::keywords::ident(name),
+                );
                 quote!(#owner::#name)
             }
             None => tokens::local_path(&module, name),
@@ -296,7 +296,7 @@ impl<'a> Lowering<'a> {
     fn finish(mut self) -> Lowered {
         for (id, items) in std::mem::take(&mut self.impls) {
             let scope = &self.api[id].head.scope;
-            let name = name::words::ident(&self.names.records[id.0]);
+            let name = crate::model::keywords::ident(&self.names.records[id.0]);
             if self.needed.contains(&Need::Record(id)) && self.foreign_record(id).is_none() {
                 self.add_item(scope, quote!(impl #name { #(#items)* }));
             }
@@ -312,7 +312,7 @@ impl<'a> Lowering<'a> {
         let own = std::mem::take(exports);
 
         // Through these a crate that inherits this one reaches its parents without depending on them.
-        for parent in self.setup.parents.iter().map(|parent| name::words::ident(parent)) {
+        for parent in self.setup.parents.iter().map(|parent| crate::model::keywords::ident(parent)) {
             self.add_item(
                 &Scope { namespaces: vec![INHERITED.to_owned()], record: None },
                 quote!(pub use ::#parent;),

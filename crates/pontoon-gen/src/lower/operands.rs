@@ -1,16 +1,16 @@
 //! The concrete Rust types that stand for a function's parameters where `impl Trait` cannot.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use super::Lowering;
-use super::classes::Holding;
 use super::shape::{Latitude, Wire};
 use super::signature::Arg;
-use super::tokens::is_generic;
-use super::traits::{Borrow, Rank, RustType, Target};
-use crate::ir::*;
-use crate::preset::Kin;
+use super::traits::{Rank, Target};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Borrow, Library, RustType};
 
 /// One side of an operator, or the source of a conversion.
 #[derive(Clone)]
@@ -43,6 +43,11 @@ pub enum Passing {
 }
 
 impl Operand {
+    pub fn new(ty: RustType, passing: Passing, rank: Rank) -> Self {
+        let bare = ty.referent().map_or(&ty, |(_, bare)| bare).clone();
+        Self { is_local: bare.is_local(), class: bare.class(), ty, bare, passing, rank }
+    }
+
     pub fn is_reference(&self) -> bool {
         matches!(self.passing, Passing::Shared | Passing::Exclusive | Passing::Changed)
     }
@@ -74,27 +79,27 @@ impl Lowering<'_> {
         let (owner, object) = target.function.head.scope.record.zip(target.call.object.as_ref())?;
         let path = self.record_path(owner).ok()?;
         let (ty, passing) = match self.holding(owner) {
-            _ if object.is_exclusive => (quote!(&'a mut #path), Passing::Changed),
+            _ if object.is_exclusive => (path.borrowed(Borrow::Exclusive), Passing::Changed),
             Holding::Plain => (path, Passing::Lent),
-            _ => (quote!(&'a #path), Passing::Shared),
+            _ => (path.shared(), Passing::Shared),
         };
         let is_rvalue = matches!(object.receiver, Receiver::Rvalue | Receiver::ConstRvalue);
         let needs_mutable = !object.receiver.is_const() && !object.is_exclusive;
         let rank =
             Rank { mismatched_references: Rank::of_reference(is_rvalue, needs_mutable), ..Rank::default() };
-        Some(self.operand(RustType::new(ty), passing, rank))
+        Some(Operand::new(ty, passing, rank))
     }
 
     /// The concrete types that can stand for an argument.
     pub(super) fn operands(&mut self, arg: &Arg) -> Vec<Operand> {
         let Some(ty) = self.concrete_type(arg) else { return Vec::new() };
         let value = arg.ty.referent();
-        let wants_reference = self.declared_type(arg).is_some_and(|it| it.referent().is_some());
+        let wants_reference = arg.declared.as_ref().is_some_and(|it| it.referent().is_some());
         let is_mutable_lvalue = matches!(arg.ty.kind, TypeKind::Reference(_)) && !value.element().is_const;
         let is_plain = self.is_plain(value) && value.pointee().is_none();
         let (ty, passing) = match ty.referent() {
-            Some((Borrow::Shared, bare)) if is_plain && wants_reference => (bare, Passing::Lent),
-            Some((Borrow::Shared, bare)) if is_plain => (bare, Passing::Copied),
+            Some((Borrow::Shared, bare)) if is_plain && wants_reference => (bare.clone(), Passing::Lent),
+            Some((Borrow::Shared, bare)) if is_plain => (bare.clone(), Passing::Copied),
             Some((Borrow::Shared, _)) => (ty, Passing::Shared),
             Some((Borrow::Exclusive, _)) if is_mutable_lvalue => (ty, Passing::Changed),
             Some((Borrow::Exclusive, _)) => (ty, Passing::Exclusive),
@@ -109,23 +114,14 @@ impl Lowering<'_> {
             ..Rank::default()
         };
         let is_text = matches!(self.kin(value), Some(Kin::String | Kin::StringView));
-        if !is_text || ty != RustType::new(quote!(&'a ::pontoon::BStr)) {
-            return vec![self.operand(ty, passing, rank)];
+        if !is_text || !ty.is_same(&Library::BStr.bare().shared()) {
+            return vec![Operand::new(ty, passing, rank)];
         }
         // A container of bytes has the better claim to `&[u8]`.
         let as_bytes = rank + Rank { inexact_types: 3, ..Rank::default() };
-        [(quote!(&'a str), rank), (quote!(&'a [u8]), as_bytes)]
-            .map(|(ty, rank)| self.operand(RustType::new(ty), passing, rank))
+        [(RustType::Primitive("str").shared(), rank), (RustType::BYTE.slice().shared(), as_bytes)]
+            .map(|(ty, rank)| Operand::new(ty, passing, rank))
             .into()
-    }
-
-    pub(super) fn operand(&self, ty: RustType, passing: Passing, rank: Rank) -> Operand {
-        let bare = ty.referent().map_or_else(|| ty.clone(), |(_, bare)| bare);
-        Operand { is_local: self.is_local(&bare), class: self.class_named(&bare), ty, bare, passing, rank }
-    }
-
-    fn declared_type(&mut self, arg: &Arg) -> Option<RustType> {
-        Some(self.rust_type(arg.declared.as_ref()?))
     }
 
     /// The parameter's type in the function's signature, or if that is generic a type that it accepts.
@@ -136,16 +132,16 @@ impl Lowering<'_> {
         if is_adapted || matches!(shape.wire, Wire::InOut(_)) || kin == Some(Kin::Function) {
             return None;
         }
-        let own = self.rust_type(&shape.rust);
-        if !is_generic(arg.declared.as_ref()?) {
+        let own = shape.rust.unaliased();
+        if !arg.declared.as_ref()?.is_generic() {
             // A `unique_ptr` can show as the object that it holds, which would pass for another overload.
             let is_disguised = shape.accepts.is_some() || kin == Some(Kin::UniquePtr) && shape.is_view;
             return (!is_disguised).then_some(own);
         }
         let narrow = self.sent(&arg.ty, roles, Latitude::default()).ok()?;
-        let narrow = self.rust_type(&narrow.rust);
+        let narrow = narrow.rust.unaliased();
         // `accepts` only ever widens a type. An `impl Trait` inside one can also change what is around it.
-        let is_accepted = !is_generic(&own.to_token_stream()) || narrow.instantiates(&own);
+        let is_accepted = !own.is_generic() || narrow.instantiates(&own);
         is_accepted.then_some(narrow)
     }
 

@@ -1,14 +1,14 @@
 //! The traits of `std::ops` for C++'s arithmetic, bit and assignment operators.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 
 use super::Lowering;
-use super::classes::Holding;
 use super::operands::{Operand, Passing};
-use super::tokens::{borrows, elided, with_lifetime};
-use super::traits::{Header, Offered, Omission, Rank, RustType, Target, offer_each, pairs};
-use crate::ir::*;
+use super::traits::{Header, Offered, Omission, Rank, Target, offer_each, pairs};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::{Borrow, Library, Lifetime, RustType};
 
 /// An operator, its two traits, and the character by which `pontoon::glue::Operator` knows it.
 struct Binary {
@@ -74,7 +74,7 @@ impl Lowering<'_> {
         if operand.passing == Passing::Changed {
             return omit(CHANGES_OPERAND);
         }
-        if borrows(&target.call.result.rust) {
+        if target.call.result.rust.borrows() {
             return omit(RESULT_BORROWS);
         }
         if target.function.operator() == Some("~") && self.has_logical_not(target.function) {
@@ -83,7 +83,7 @@ impl Lowering<'_> {
         let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
         let (ty, output) = (&operand.ty, target.call.output());
         let body = target.invoke(&[operand.pass(quote!(self))]);
-        let for_owned = self.forward_from_owned(operand, tag, &quote!(()), &output, &body);
+        let for_owned = self.forward_from_owned(operand, tag, &RustType::UNIT, &output, &body);
         let item = quote! {
             impl<'a> ::core::ops::#r#trait for #ty {
                 type Output = #output;
@@ -119,13 +119,13 @@ impl Lowering<'_> {
             return Err(Omission { name, because: CHANGES_OPERAND });
         }
         require_local(name, &[left, right])?;
-        if borrows(&target.call.result.rust) {
+        if target.call.result.rust.borrows() {
             return Err(Omission { name, because: RESULT_BORROWS });
         }
         let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
         let (ty, output) = (&left.ty, target.call.output());
         for (right_type, value) in self.right_forms(left, right) {
-            let other = with_lifetime(&right_type.to_token_stream(), "b");
+            let other = right_type.with_lifetime(Lifetime::B);
             let body = target.invoke(&[left.pass(quote!(self)), value]);
             let for_owned = self.forward_from_owned(left, binary.tag, &other, &output, &body);
             let item = quote! {
@@ -158,10 +158,10 @@ impl Lowering<'_> {
         require_local(name, &[left, right])?;
         let (r#trait, method) =
             (format_ident!("{name}"), format_ident!("{}_assign", binary.name.to_lowercase()));
-        let this = elided(&left.bare.to_token_stream());
+        let this = left.bare.elided();
         let object = left.pass_shared(quote!(&*self)).unwrap_or(quote!(self));
         for (right_type, value) in self.right_forms(left, right) {
-            let other = with_lifetime(&right_type.to_token_stream(), "b");
+            let other = right_type.with_lifetime(Lifetime::B);
             let body = target.invoke(&[object.clone(), value]);
             let item = quote! {
                 impl<'b> ::core::ops::#r#trait<#other> for #this {
@@ -180,9 +180,8 @@ impl Lowering<'_> {
         let mut forms = vec![(right.ty.clone(), right.pass(quote!(__right)))];
         // `Owned` is foreign, so only the left operand can satisfy the orphan rule.
         if left.is_local && self.is_held_in_owned(right) {
-            let (class, mutable) = (&right.bare, (right.passing == Passing::Exclusive).then(|| quote!(mut)));
-            let owner = RustType::new(quote!(&'a #mutable ::pontoon::Owned<#class>));
-            forms.push((owner, quote!(&#mutable **__right)));
+            let borrow = Borrow::exclusive_if(right.passing == Passing::Exclusive);
+            forms.push((Library::Owned.of(right.bare.clone()).borrowed(borrow), quote!(&#borrow **__right)));
         }
         forms
     }
@@ -192,8 +191,8 @@ impl Lowering<'_> {
         &mut self,
         left: &Operand,
         tag: char,
-        right: &TokenStream,
-        output: &TokenStream,
+        right: &RustType,
+        output: &RustType,
         body: &TokenStream,
     ) -> Option<TokenStream> {
         let class = &left.bare;

@@ -1,12 +1,12 @@
 //! The methods that a Rust subclass overrides, and the C++ class that forwards them.
 
 use super::signature::{Arg, Call, Object};
-use super::tokens::{borrows, elided};
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::preset::Roles;
-use crate::skip::Skip;
+use crate::config::preset::Roles;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
+use crate::model::skip::Skip;
 use proc_macro2::{Ident, TokenStream};
 use std::collections::HashSet;
 
@@ -85,7 +85,7 @@ impl<'a> Lowering<'a> {
                 ..Roles::default()
             };
             let shape = self.received(&param.ty, &roles, false)?;
-            let declared = Some(elided(&shape.param_type()));
+            let declared = Some(shape.param_type().elided());
             args.push(Arg {
                 name: self.local_name(&function.head.scope, &wanted, &taken),
                 ty: param.ty.clone(),
@@ -103,14 +103,14 @@ impl<'a> Lowering<'a> {
                 spelling: String::new(),
                 receiver,
                 is_exclusive: !receiver.is_const(),
-                lends: borrows(&result.rust),
+                lends: result.rust.borrows(),
             }),
             required: args.len(),
             args,
             before: TokenStream::new(),
             outs: Vec::new(),
             result,
-            lifetime: if result_roles.is_static { "static" } else { "a" },
+            lifetime: if result_roles.is_static { Lifetime::Static } else { Lifetime::A },
             generics: None,
             is_safe: terms.is_vouched && !is_raw,
             is_fallible: !terms.never_fails,

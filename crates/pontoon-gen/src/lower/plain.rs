@@ -3,25 +3,16 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::classes::{Bytes, Holding};
-use super::tokens::{foreign_path, local_path, number};
+use super::tokens::{foreign_path, local_path};
 use super::{Lowering, Need, Outcome};
-use crate::exports::shared_key;
-use crate::ir::*;
-use crate::name::{module, words::ident};
-use crate::preset::Kin;
-use crate::skip::Skip;
-
-pub fn prim(prim: Prim) -> TokenStream {
-    match prim {
-        Prim::Char => quote!(::core::ffi::c_char),
-        Prim::LongDouble => quote!(::pontoon::LongDouble),
-        _ => {
-            let name = ident(prim.rust());
-            quote!(#name)
-        }
-    }
-}
+use crate::config::exports::shared_key;
+use crate::model::class::Bytes;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Borrow, Declared, FnSignature, Library, RustType, TypeDeclaration};
+use crate::model::skip::Skip;
+use crate::name::module;
 
 /// Whether C passes it in a register or two, whatever the platform's rules for structs are.
 pub fn is_scalar(ty: &Type) -> bool {
@@ -42,26 +33,16 @@ impl Lowering<'_> {
     }
 
     /// The Rust type of a `Copy` value.
-    pub(super) fn plain(&mut self, ty: &Type) -> Outcome<TokenStream> {
+    pub(super) fn plain(&mut self, ty: &Type) -> Outcome<RustType> {
         let structure = match &ty.kind {
             TypeKind::Prim(it) if ty.sugar == Sugar::PointerSized => {
-                if it.is_signed() {
-                    quote!(isize)
-                } else {
-                    quote!(usize)
-                }
+                RustType::Primitive(if it.is_signed() { "isize" } else { "usize" })
             }
-            TypeKind::Prim(it) => prim(*it),
-            TypeKind::Complex(part) => {
-                let part = prim(*part);
-                quote!(::pontoon::Complex<#part>)
-            }
+            TypeKind::Prim(it) => (*it).into(),
+            TypeKind::Complex(part) => Library::Complex.of((*part).into()),
             TypeKind::Enum(id) => self.enum_path(*id)?,
             TypeKind::Pointer(pointee) => self.pointer(pointee)?,
-            TypeKind::Array(element, len) => {
-                let (element, len) = (self.plain(element)?, number(len.unwrap_or(0)));
-                quote!([#element; #len])
-            }
+            TypeKind::Array(element, len) => RustType::Array(self.plain(element)?.into(), len.unwrap_or(0)),
             TypeKind::Record(id, _) => match self.as_array_or_complex(ty) {
                 Some(same_bytes) => self.plain(&same_bytes)?,
                 None if self.holding(*id) == Holding::Plain => self.record_path(*id)?,
@@ -69,7 +50,7 @@ impl Lowering<'_> {
             },
             _ => return Err(self.unsupported(ty)),
         };
-        Ok(self.alias_path(ty).unwrap_or(structure))
+        Ok(self.as_written(ty, structure))
     }
 
     /// `std::array` and `std::complex` are laid out as their C kin.
@@ -93,17 +74,17 @@ impl Lowering<'_> {
     }
 
     /// The Rust type behind a pointer or a reference, which need not be `Copy`.
-    pub(super) fn pointee(&mut self, ty: &Type) -> Outcome<TokenStream> {
+    pub(super) fn pointee(&mut self, ty: &Type) -> Outcome<RustType> {
         let structure = match (self.plain(ty), &ty.kind) {
             (_, TypeKind::Array(element, None)) => return self.pointee(element),
             (Ok(plain), _) => return Ok(plain),
             (_, TypeKind::Record(id, _)) if self.api[*id].kin.is_some() => return self.record_path(*id),
             (_, TypeKind::Record(id, _)) => self.record_path(*id)?,
-            (_, TypeKind::Void) => quote!(::core::ffi::c_void),
-            (_, TypeKind::VaList) => quote!(::pontoon::VaList),
+            (_, TypeKind::Void) => Library::CVoid.bare(),
+            (_, TypeKind::VaList) => Library::VaList.bare(),
             (Err(skip), _) => return Err(skip),
         };
-        Ok(self.alias_path(ty).unwrap_or(structure))
+        Ok(self.as_written(ty, structure))
     }
 
     pub(super) fn is_opaque(&self, ty: &Type) -> bool {
@@ -122,13 +103,10 @@ impl Lowering<'_> {
         }
     }
 
-    fn pointer(&mut self, pointee: &Type) -> Outcome<TokenStream> {
+    fn pointer(&mut self, pointee: &Type) -> Outcome<RustType> {
         let target = match pointee.function() {
             Some(signature) => match self.function_pointer(signature) {
-                Ok(function) => {
-                    let function = self.alias_path(pointee).unwrap_or(function);
-                    return Ok(quote!(::core::option::Option<#function>));
-                }
+                Ok(function) => return Ok(self.as_written(pointee, function).optional()),
                 Err(skip) => Err(skip),
             },
             None => self.pointee(pointee),
@@ -136,28 +114,26 @@ impl Lowering<'_> {
         let target = match target {
             Err(skip @ Skip::Excluded(_)) => return Err(skip),
             // Rust can carry a pointer to what it cannot name.
-            Err(_) => quote!(::core::ffi::c_void),
+            Err(_) => Library::CVoid.bare(),
             Ok(class) if self.is_opaque(pointee) => {
-                return Ok(if pointee.is_const {
-                    quote!(::pontoon::ConstPtr<#class>)
-                } else {
-                    quote!(::pontoon::MutPtr<#class>)
-                });
+                return Ok(if pointee.is_const { Library::ConstPtr } else { Library::MutPtr }.of(class));
             }
             Ok(target) => target,
         };
-        Ok(if pointee.is_const { quote!(*const #target) } else { quote!(*mut #target) })
+        Ok(RustType::Pointer(Borrow::exclusive_if(!pointee.is_const), target.into()))
     }
 
-    pub(super) fn function_pointer(&mut self, signature: &Signature) -> Outcome<TokenStream> {
+    pub(super) fn function_pointer(&mut self, signature: &Signature) -> Outcome<RustType> {
         let params = signature.params.iter().map(|param| self.c_value(param)).collect::<Outcome<Vec<_>>>()?;
-        let dots = signature.is_variadic.then(|| quote!(...));
-        let result = self.c_result(&signature.result)?;
-        Ok(quote!(unsafe extern "C" fn(#(#params,)* #dots) #result))
+        let result = self.c_output(&signature.result)?.map(Into::into);
+        Ok(RustType::Function {
+            signature: FnSignature { params, result },
+            is_variadic: signature.is_variadic,
+        })
     }
 
     /// The type of a parameter that Rust can pass exactly as C does.
-    pub(super) fn c_value(&mut self, ty: &Type) -> Outcome<TokenStream> {
+    pub(super) fn c_value(&mut self, ty: &Type) -> Outcome<RustType> {
         match ty.record() {
             _ if ty.is_reference() => self.pointer(ty.referent()),
             // A struct can hold a callback that takes the struct, so this may not ask for its class.
@@ -167,8 +143,13 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn c_output(&mut self, ty: &Type) -> Outcome<Option<RustType>> {
+        (!ty.is_void()).then(|| self.c_value(ty)).transpose()
+    }
+
+    /// The same with its arrow.
     pub(super) fn c_result(&mut self, ty: &Type) -> Outcome<TokenStream> {
-        let value = (!ty.is_void()).then(|| self.c_value(ty)).transpose()?.into_iter();
+        let value = self.c_output(ty)?.into_iter();
         Ok(quote!(#(-> #value)*))
     }
 
@@ -196,10 +177,10 @@ impl Lowering<'_> {
         self.api.underlying(ty)
     }
 
-    pub(super) fn record_path(&mut self, id: RecordId) -> Outcome<TokenStream> {
+    pub(super) fn record_path(&mut self, id: RecordId) -> Outcome<RustType> {
         let head = &self.api[id].head;
         if let Some((path, _)) = self.foreign_record(id) {
-            return Ok(foreign_path(path));
+            return Ok(RustType::Declared(inherited(TypeDeclaration::Record(id), path)));
         }
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
@@ -208,34 +189,47 @@ impl Lowering<'_> {
             head.confirmed()?;
         }
         self.need(Need::Record(id));
-        Ok(local_path(&module(&head.scope), &self.names.records[id.0]))
+        Ok(RustType::Declared(local(TypeDeclaration::Record(id), head, &self.names.records[id.0])))
     }
 
-    pub(super) fn enum_path(&mut self, id: EnumId) -> Outcome<TokenStream> {
+    pub(super) fn enum_path(&mut self, id: EnumId) -> Outcome<RustType> {
         let Enum { head, spelling, .. } = &self.api[id];
         if let Some(path) = self.setup.inherited.enums.get(shared_key(spelling)) {
-            return Ok(foreign_path(path));
+            return Ok(RustType::Declared(inherited(TypeDeclaration::Enum(id), path)));
         }
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
         }
         head.confirmed()?;
         self.need(Need::Enum(id));
-        Ok(local_path(&module(&head.scope), &self.names.enums[id.0]))
+        Ok(RustType::Declared(local(TypeDeclaration::Enum(id), head, &self.names.enums[id.0])))
     }
 
-    /// The alias that a type was written by. The caller has found that its target has a Rust form.
-    fn alias_path(&mut self, ty: &Type) -> Option<TokenStream> {
-        let Sugar::Alias(id) = ty.sugar else { return None };
+    /// `structure`, under the alias that the type was written by.
+    fn as_written(&mut self, ty: &Type, structure: RustType) -> RustType {
+        let Sugar::Alias(id) = ty.sugar else { return structure };
         let Alias { head, target, .. } = &self.api[id];
         if head.objection.is_some() || target.record().is_some_and(|it| self.api[it].kin.is_some()) {
-            return None;
+            return structure;
         }
-        if let Some(path) = self.setup.inherited.aliases.get(&head.qualified) {
-            return Some(foreign_path(path));
+        let alias = match (self.setup.inherited.aliases.get(&head.qualified), &self.names.aliases[id.0]) {
+            (Some(path), _) => inherited(TypeDeclaration::Alias(id), path),
+            (None, Some(name)) => local(TypeDeclaration::Alias(id), head, name),
+            (None, None) => return structure,
+        };
+        if alias.is_local {
+            self.need(Need::Alias(id));
         }
-        let path = local_path(&module(&head.scope), self.names.aliases[id.0].as_ref()?);
-        self.need(Need::Alias(id));
-        Some(path)
+        // Only the target tells whether a number is a `size_t`.
+        let number = target.prim().and_then(|_| self.plain(target).ok());
+        RustType::Alias(alias, number.unwrap_or(structure).into())
     }
+}
+
+pub fn local(declaration: TypeDeclaration, head: &Head, name: &str) -> Declared {
+    Declared { declaration, is_local: true, path: local_path(&module(&head.scope), name) }
+}
+
+fn inherited(declaration: TypeDeclaration, path: &[String]) -> Declared {
+    Declared { declaration, is_local: false, path: foreign_path(path) }
 }

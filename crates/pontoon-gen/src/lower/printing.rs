@@ -5,7 +5,7 @@ use super::operands::Operand;
 use super::operators::require_local;
 use super::signature::Terms;
 use super::traits::{Header, Offered, Omission, Target, offer_each};
-use crate::ir::*;
+use crate::model::ir::*;
 use crate::name::Space;
 use quote::quote;
 

@@ -3,13 +3,12 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::classes::Holding;
 use super::tokens::{number, show};
 use super::{Lowering, docs};
-use crate::exports::shared_key;
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::report::Kind;
+use crate::config::exports::shared_key;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
 
 impl Lowering<'_> {
     pub(super) fn write_record(&mut self, id: RecordId) {

@@ -1,12 +1,12 @@
 //! Whether a result is borrowed or copied.
 
-use super::classes::Holding;
 use super::shape::Shape;
 use super::signature::Object;
-use super::tokens::borrows;
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::preset::{Kin, Roles};
+use crate::config::preset::Roles;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
 
 /// The templates that only say how a standard container works.
 const POLICIES: [&str; 7] = [
@@ -54,7 +54,7 @@ impl Lowering<'_> {
         if self.builds_view(function) {
             return Ok((borrowed, function.params.iter().any(|param| self.is_lent_copy(&param.ty))));
         }
-        if !borrows(&borrowed.rust) || roles.is_static {
+        if !borrowed.rust.borrows() || roles.is_static {
             return Ok((borrowed, false));
         }
         let target = ty.pointee().unwrap_or(ty.referent());
@@ -83,7 +83,7 @@ impl Lowering<'_> {
         // A shared handle's methods return the handle itself. Anything else is lent to be changed in place.
         let is_handle = target.record().is_some_and(|id| self.class(id).is_shared);
         match self.received(ty, roles, true) {
-            Ok(copied) if !borrows(&copied.rust) && (is_handle || !borrowed.needs_mut) => Ok((copied, false)),
+            Ok(copied) if !copied.rust.borrows() && (is_handle || !borrowed.needs_mut) => Ok((copied, false)),
             _ => Ok((borrowed, true)),
         }
     }

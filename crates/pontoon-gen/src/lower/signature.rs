@@ -4,12 +4,15 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::shape::{Latitude, Shape, Wire};
-use super::tokens::{borrows, with_lifetime};
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::name::words::{ident, is_usable, spell};
+use crate::config::preset::{Pattern, Roles};
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::keywords::is_usable;
+use crate::model::keywords::spell;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::name::{Space, module};
-use crate::preset::{Kin, Pattern, Roles};
 
 /// The wrapper learns which defaults were given from integers with this many bits.
 pub const GIVEN_BITS: usize = 64;
@@ -30,7 +33,7 @@ pub struct Arg {
     pub roles: Roles,
     pub shape: Shape,
     /// Its type in the Rust signature. `None` if `Call::before` makes it.
-    pub declared: Option<TokenStream>,
+    pub declared: Option<RustType>,
     /// Turns what the caller gave, as `__given`, into the shape's type.
     pub prepare: Option<TokenStream>,
     pub default: Option<DefaultArg>,
@@ -55,10 +58,10 @@ pub struct Call {
     /// Statements that make some arguments from others.
     pub before: TokenStream,
     /// The value and type of each result parameter.
-    pub outs: Vec<(TokenStream, TokenStream)>,
+    pub outs: Vec<(TokenStream, RustType)>,
     pub result: Shape,
     /// What `'a` in the result stands for.
-    pub lifetime: &'static str,
+    pub lifetime: Lifetime,
     pub generics: Option<TokenStream>,
     pub is_safe: bool,
     pub is_fallible: bool,
@@ -70,13 +73,10 @@ pub struct Call {
 
 impl Call {
     /// The Rust type of a successful call.
-    pub fn output(&self) -> TokenStream {
+    pub fn output(&self) -> RustType {
         let own = (!matches!(self.result.wire, Wire::Void)).then_some(&self.result.rust);
-        let parts: Vec<_> = own.into_iter().chain(self.outs.iter().map(|out| &out.1)).collect();
-        with_lifetime(
-            &if parts.len() == 1 { quote!(#(#parts)*) } else { quote!((#(#parts),*)) },
-            self.lifetime,
-        )
+        let mut parts: Vec<_> = own.into_iter().chain(self.outs.iter().map(|out| &out.1)).cloned().collect();
+        if parts.len() == 1 { parts.remove(0) } else { RustType::Tuple(parts) }.with_lifetime(self.lifetime)
     }
 
     /// `-> T`, `-> Result<T>` or nothing.
@@ -85,7 +85,7 @@ impl Call {
         match (self.is_fallible, self.chains) {
             (_, true) => quote!(-> &mut Self),
             (true, _) => quote!(-> ::pontoon::Result<#output>),
-            _ if output.to_string() == "()" => TokenStream::new(),
+            _ if output == RustType::UNIT => TokenStream::new(),
             _ => quote!(-> #output),
         }
     }
@@ -169,7 +169,7 @@ impl Lowering<'_> {
         let latitude = Latitude {
             generic: true,
             generic_inside: !for_builder,
-            may_be_kept: borrows(&result.rust) || self.builds_view(function),
+            may_be_kept: result.rust.borrows() || self.builds_view(function),
         };
         let mut call = Call {
             chains: function.origin == Origin::Setter && object.is_some(),
@@ -179,7 +179,7 @@ impl Lowering<'_> {
             before: TokenStream::new(),
             outs: Vec::new(),
             result,
-            lifetime: "a",
+            lifetime: Lifetime::A,
             generics: None,
             is_safe: false,
             is_fallible: !terms.never_fails,
@@ -236,7 +236,7 @@ impl Lowering<'_> {
         let target = function.result.pointee().unwrap_or(function.result.referent());
         // A second `&'static mut` would alias a plain value, or invalidate what an object has lent.
         let can_alias = self.is_opaque(target) && target.record().is_some_and(|id| !self.lends_views(id));
-        let is_global = call.lifetime == "static" && borrows(&result.rust) && !can_alias;
+        let is_global = call.lifetime == Lifetime::Static && result.rust.borrows() && !can_alias;
         let lends_too_much = result.needs_mut && (is_global || self.lends_part(function));
 
         let only_reads_field = function.origin == Origin::Getter && !result.needs_mut;
@@ -249,7 +249,7 @@ impl Lowering<'_> {
         let takes_raw = owner.is_some_and(|id| self.class(id).bytes.exposes_pointers)
             || call.args[..call.required].iter().any(|arg| arg.shape.is_raw);
 
-        let out_may_dangle = call.outs.iter().any(|out| borrows(&out.1))
+        let out_may_dangle = call.outs.iter().any(|out| out.1.borrows())
             && call.args.iter().any(|arg| !arg.roles.out && self.is_lent_copy(&arg.ty));
         lends_too_much || gives_raw || takes_raw || out_may_dangle || function.is_variadic
     }

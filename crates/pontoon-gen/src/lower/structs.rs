@@ -1,12 +1,12 @@
 //! The Rust struct of a plain record, with its layout assertions and its `Default`.
 
-use super::classes::Holding;
 use super::layout::{Layout, Reach, Slot};
 use super::tokens::number;
 use super::{Lowering, docs};
-use crate::ir::*;
-use crate::name::words::ident;
-use crate::preset::Pattern;
+use crate::config::preset::Pattern;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 

@@ -6,26 +6,27 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::calls::Route;
-use super::classes::Holding;
 use super::inheritance::Derived;
 use super::overrides::Method;
 use super::records::opaque_struct;
 use super::shape::{Direct, Shape, Wire, answer};
 use super::signature::Arg;
-use super::tokens::{borrows, local_path, number, show, with_lifetime};
+use super::tokens::{local_path, number, show};
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
-use crate::name::words::ident;
+use crate::config::preset::Roles;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::{Library, RustType, TypeDeclaration};
+use crate::model::skip::Skip;
 use crate::name::{Space, module};
-use crate::preset::Roles;
 use crate::shim::Piece;
-use crate::skip::Skip;
 
 /// The names of what is generated for one class.
-struct Family {
+struct Implementable {
     class: RecordId,
     r#trait: TokenStream,
-    subclass: TokenStream,
+    subclass: RustType,
     /// The subclass in C++.
     spelling: String,
 }
@@ -50,8 +51,13 @@ impl<'a> Lowering<'a> {
             .map(|it| self.names.claim(Space::Types(module(scope)), &format!("{class_name}{it}")));
         let methods = self.methods(id)?;
         let definition = self.draft(&subclass_name, &self.subclass_text(id, &methods))?;
-        let [r#trait, subclass] = [&trait_name, &subclass_name].map(|name| local_path(&module(scope), name));
-        let family = Family { class: id, r#trait, subclass, spelling: definition.symbol.clone() };
+        let r#trait = local_path(&module(scope), &trait_name);
+        let subclass = RustType::Declared(super::plain::local(
+            TypeDeclaration::Subclass(id),
+            &record.head,
+            &subclass_name,
+        ));
+        let family = Implementable { class: id, r#trait, subclass, spelling: definition.symbol.clone() };
         let destructor = self.destructor_of(&subclass_name, &family.spelling, Holding::Opaque)?;
         self.keep(Piece { is_shared: true, ..definition });
 
@@ -114,7 +120,7 @@ impl<'a> Lowering<'a> {
         Ok(shown)
     }
 
-    fn base_call(&mut self, family: &Family, at: usize, method: &Method) -> Outcome<TokenStream> {
+    fn base_call(&mut self, family: &Implementable, at: usize, method: &Method) -> Outcome<TokenStream> {
         let mut call = method.call.clone();
         call.object.iter_mut().for_each(|object| object.spelling = family.spelling.clone());
         let piece =
@@ -126,15 +132,15 @@ impl<'a> Lowering<'a> {
 
     fn trait_method(
         &self,
-        family: &Family,
+        family: &Implementable,
         Method { function, name, call, .. }: &Method,
         has_default: bool,
     ) -> TokenStream {
         let (subclass, doc) =
             (&family.subclass, docs::attributes(function.head.doc.as_deref(), Some(&function.signature())));
         let (names, types): (Vec<_>, Vec<_>) = call.args.iter().map(|arg| (&arg.name, &arg.declared)).unzip();
-        let output = with_lifetime(&call.result.rust, call.lifetime);
-        let lifetime = borrows(&output).then(|| quote!('a));
+        let output = call.result.rust.with_lifetime(call.lifetime);
+        let lifetime = output.borrows().then(|| quote!('a));
         let generics = lifetime.as_ref().map(|lifetime| quote!(<#lifetime>));
         let mutable = call.object.as_ref().filter(|object| object.is_exclusive).map(|_| quote!(mut));
         let output = (!function.result.is_void()).then(|| quote!(-> #output));
@@ -151,7 +157,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// An `implement` for each constructor that a subclass may call.
-    fn write_constructors(&mut self, family: &Family, is_sound: bool) -> HashMap<FunctionId, String> {
+    fn write_constructors(&mut self, family: &Implementable, is_sound: bool) -> HashMap<FunctionId, String> {
         let mut shown = HashMap::new();
         for id in self.members_of(Some(family.class)) {
             let declared = &self.api[id];
@@ -180,12 +186,12 @@ impl<'a> Lowering<'a> {
 
     fn write_implement(
         &mut self,
-        family: &Family,
+        family: &Implementable,
         constructor: &Function,
         name: &str,
         is_sound: bool,
     ) -> Outcome<String> {
-        let Family { r#trait, subclass, spelling, .. } = family;
+        let Implementable { r#trait, subclass, spelling, .. } = family;
         let scope = &constructor.head.scope;
         let mut call = self.call(constructor, &self.terms(constructor), false)?;
         let taken: Vec<Ident> = call.args.iter().map(|arg| arg.name.clone()).collect();
@@ -200,7 +206,7 @@ impl<'a> Lowering<'a> {
                 ty,
                 roles: Roles::default(),
                 shape,
-                declared: Some(quote!(Implementation)),
+                declared: Some(RustType::Parameter("Implementation")),
                 prepare: None,
                 default: None,
             },
@@ -213,12 +219,12 @@ impl<'a> Lowering<'a> {
         });
         let made = Direct {
             store: "*(void **)pn_out = $;".into(),
-            out: quote!(::pontoon::Owned<#subclass>),
-            receive: quote!(::pontoon::Subclass::__join(__abi, __shared)),
+            out: Library::Owned.of(subclass.clone()),
+            receive: Some(quote!(::pontoon::Subclass::__join(__abi, __shared))),
             ..direct
         };
         call.result = Shape {
-            rust: quote!(::pontoon::Subclass<#subclass, Implementation>),
+            rust: Library::Subclass.of_all(vec![subclass.clone(), RustType::Parameter("Implementation")]),
             wire: Wire::Direct(made),
             ..Shape::default()
         };
@@ -237,7 +243,7 @@ impl<'a> Lowering<'a> {
 }
 
 /// The closure that the C++ subclass calls, with the number of the method and `this` before its arguments.
-fn dispatch(family: &Family, methods: &[Method]) -> TokenStream {
+fn dispatch(family: &Implementable, methods: &[Method]) -> TokenStream {
     let r#trait = &family.r#trait;
     let arms = methods.iter().zip(0u64..).filter(|(method, _)| method.overrides).map(
         |(Method { name, call, .. }, at)| {

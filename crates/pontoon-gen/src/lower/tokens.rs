@@ -1,9 +1,9 @@
 //! Small operations on Rust tokens.
 
-use proc_macro2::{Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
-use crate::name::words::ident;
+use crate::model::keywords::ident;
 
 /// The path of an item in these bindings. Emitting makes `__root` relative to where it stands.
 pub fn local_path(module: &[String], name: &str) -> TokenStream {
@@ -27,48 +27,6 @@ pub fn unsafety(is_safe: bool) -> Option<TokenStream> {
     (!is_safe).then(|| quote!(unsafe))
 }
 
-/// Whether a type borrows. Shapes call every lifetime `'a`.
-pub fn borrows(ty: &TokenStream) -> bool {
-    let mut after_tick = false;
-    ty.clone().into_iter().any(|tree| match tree {
-        TokenTree::Group(group) => borrows(&group.stream()),
-        TokenTree::Ident(name) => std::mem::take(&mut after_tick) && name == "a",
-        other => {
-            after_tick = matches!(other, TokenTree::Punct(tick) if tick.as_char() == '\'');
-            false
-        }
-    })
-}
-
-/// The type with another lifetime for `'a`. With `_`, a reference gets none at all.
-pub fn with_lifetime(ty: &TokenStream, lifetime: &str) -> TokenStream {
-    let mut trees: Vec<TokenTree> = Vec::new();
-    let is =
-        |tree: Option<&TokenTree>, mark| matches!(tree, Some(TokenTree::Punct(it)) if it.as_char() == mark);
-    for tree in ty.clone() {
-        match tree {
-            TokenTree::Group(group) => {
-                trees.push(Group::new(group.delimiter(), with_lifetime(&group.stream(), lifetime)).into())
-            }
-            TokenTree::Ident(name) if name == "a" && is(trees.last(), '\'') => {
-                trees.pop();
-                if lifetime != "_" || !is(trees.last(), '&') {
-                    trees.extend([
-                        Punct::new('\'', Spacing::Joint).into(),
-                        Ident::new(lifetime, Span::call_site()).into(),
-                    ] as [TokenTree; 2]);
-                }
-            }
-            other => trees.push(other),
-        }
-    }
-    trees.into_iter().collect()
-}
-
-pub fn elided(ty: &TokenStream) -> TokenStream {
-    with_lifetime(ty, "_")
-}
-
 /// An expression with `variable` for each `*__value`, unless it also uses `__value` in another way.
 pub fn with_variable(expression: &TokenStream, variable: &Ident) -> Option<TokenStream> {
     let mut trees: Vec<TokenTree> = Vec::new();
@@ -86,15 +44,8 @@ pub fn with_variable(expression: &TokenStream, variable: &Ident) -> Option<Token
     Some(trees.into_iter().collect())
 }
 
-pub fn is_generic(ty: &TokenStream) -> bool {
-    ty.clone().into_iter().any(|tree| match tree {
-        TokenTree::Group(group) => is_generic(&group.stream()),
-        tree => matches!(tree, TokenTree::Ident(name) if name == "impl"),
-    })
-}
-
 /// Tokens as people write them, for the report: tight, and with well-known paths left out.
-pub fn show(tokens: &TokenStream) -> String {
+pub fn show(tokens: &impl ToTokens) -> String {
     const SHORTER: [(&str, &str); 16] = [
         (" :: ", "::"),
         (":: ", "::"),
@@ -113,7 +64,9 @@ pub fn show(tokens: &TokenStream) -> String {
         ("::core::option::", " "),
         ("::core::convert::", " "),
     ];
-    let mut text = SHORTER.iter().fold(tokens.to_string(), |text, (long, short)| text.replace(long, short));
+    let mut text = SHORTER
+        .iter()
+        .fold(tokens.to_token_stream().to_string(), |text, (long, short)| text.replace(long, short));
     for path in [
         "::std::vec::",
         "::std::boxed::",

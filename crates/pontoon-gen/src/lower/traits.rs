@@ -9,7 +9,6 @@ mod comparisons;
 mod conversions;
 mod enum_operators;
 mod indexing;
-mod rust_type;
 mod whole_class;
 
 use std::collections::{BTreeMap, HashSet};
@@ -18,13 +17,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use candidates::{Candidate, Header, Implemented, Omission, Rank};
-pub use rust_type::{Borrow, RustType};
 
 use super::functions::Bound;
 use super::operands::Operand;
 use super::signature::Call;
 use super::{Lowering, Pass};
-use crate::ir::*;
+use crate::model::ir::*;
 
 /// `Ok` also for a function that no trait stands for.
 pub type Offered = Result<(), Omission>;

@@ -3,16 +3,15 @@
 use quote::quote;
 
 use super::aliases::Item;
-use super::classes::Holding;
 use super::signature::Terms;
 use super::tokens::show;
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
+use crate::config::preset::Roles;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::skip::Skip;
 use crate::name::Space;
-use crate::name::words::ident;
-use crate::preset::Roles;
-use crate::report::Kind;
-use crate::skip::Skip;
 
 /// Something that C or C++ can read and perhaps assign.
 pub struct Place<'p> {

@@ -3,10 +3,10 @@
 use super::functions::Bound;
 use super::tokens::{show, unsafety};
 use super::{Lowering, Outcome, docs};
-use crate::ir::*;
-use crate::name::words::ident;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::skip::Skip;
 use crate::shim::Piece;
-use crate::skip::Skip;
 use quote::quote;
 
 impl Lowering<'_> {

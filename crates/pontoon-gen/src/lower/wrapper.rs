@@ -3,13 +3,10 @@
 use super::shape::Wire;
 use super::signature::{Arg, Call, GIVEN_BITS};
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::preset::Pattern;
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 use crate::shim::{Piece, expose};
-use crate::skip::Skip;
-
-/// The codecs that call `Reader::keep`.
-const KEEPERS: [&str; 3] = ["pontoon::Function<", "pontoon::Unowned<", "pontoon::View<"];
 
 /// Who spells out the defaults that the caller leaves.
 #[derive(Clone, Copy, PartialEq)]
@@ -234,7 +231,7 @@ impl Lowering<'_> {
     /// An expression of exactly the parameter's type, so that C++ picks the right overload.
     fn argument(&self, at: usize, arg: &Arg) -> String {
         let codec = &arg.shape.codec;
-        let store = if KEEPERS.iter().any(|it| codec.contains(it)) { ", pontoon::Store()" } else { "" };
+        let store = if codec.needs_store() { ", pontoon::Store()" } else { "" };
         let reader = format!("pontoon::Reader(pn_{at}{store}).self()");
         let value = match &arg.shape.wire {
             Wire::Direct(direct) if !self.api.is_cxx => {

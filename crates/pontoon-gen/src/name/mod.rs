@@ -1,18 +1,17 @@
 //! A Rust name for every declaration. Names are given before anything is skipped, so that binding
 //! more of a library never changes a name.
 
-mod lock;
 mod overloads;
 pub mod words;
 
 use std::collections::{HashMap, HashSet};
 
-pub use lock::NameLock;
 pub use overloads::family_name;
 
-use crate::ir::*;
-use crate::preset::{Pattern, Preset};
-use words::{is_usable, spell};
+use crate::config::lock::NameLock;
+use crate::config::preset::{Pattern, Preset};
+use crate::model::ir::*;
+use crate::model::keywords::{is_usable, spell};
 
 /// A set of names that must differ from each other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +85,14 @@ impl Names {
             names.fields.push(fields);
         }
         names
+    }
+
+    /// The name of each function that could gain an overload, by its key in `names.lock`.
+    pub fn to_lock<'n>(&'n self, api: &'n Api) -> impl Iterator<Item = (String, String)> + 'n {
+        let functions = api
+            .functions()
+            .filter(|(_, it)| api.is_cxx && it.head.is_selected() && it.origin != Origin::Destructor);
+        functions.map(|(id, function)| (function.key(), self.functions[id.0].clone()))
     }
 
     pub fn is_taken(&self, space: &Space, name: &str) -> bool {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::words::{self, Detail};
 use super::{NameLock, Names, Space};
-use crate::ir::*;
-use crate::preset::{Pattern, Preset, Subject};
+use crate::config::preset::{Pattern, Preset};
+use crate::model::ir::*;
+use crate::model::subject::Subject;
 
 /// The overloads of each name of each scope, those whose name is made up last.
 type Sets<'a> = BTreeMap<(bool, &'a Scope, String), Vec<FunctionId>>;

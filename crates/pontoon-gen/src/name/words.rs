@@ -1,36 +1,9 @@
 //! Turning C and C++ text into Rust identifiers.
 
-use proc_macro2::{Ident, Span};
-
-use crate::keywords::{has_no_raw_form, has_raw_form};
-
-/// The identifier for a name, raw if it is a keyword.
-pub fn ident(name: &str) -> Ident {
-    if has_raw_form(name) {
-        Ident::new_raw(name, Span::call_site())
-    } else {
-        Ident::new(name, Span::call_site())
-    }
-}
-
-/// Whether Rust can spell the name, perhaps as a raw identifier.
-pub fn is_usable(name: &str) -> bool {
-    !["", "_", "__root"].contains(&name) && !has_no_raw_form(name) && spell(name) == name
-}
-
 pub fn is_primitive(name: &str) -> bool {
     "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
         .split(' ')
         .any(|it| it == name)
-}
-
-/// The name with `_` for whatever an identifier cannot hold.
-pub fn spell(name: &str) -> String {
-    let body = name.chars().map(|letter| if unicode_ident::is_xid_continue(letter) { letter } else { '_' });
-    let needs_start = !name.starts_with(|first| {
-        unicode_ident::is_xid_start(first) || !unicode_ident::is_xid_continue(first) || first == '_'
-    });
-    needs_start.then_some('_').into_iter().chain(body).collect()
 }
 
 /// Adds words to a name. A trailing `_`, which marks an in-place function in some libraries, stays last.

@@ -1,4 +1,4 @@
-//! Holding the headers to the [limits](crate::limits), before anything takes minutes or overflows a stack.
+//! Holding the headers to the [limits](crate::config::limits), before anything takes minutes or overflows a stack.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -9,8 +9,10 @@ use clang_sys::*;
 
 use super::files::Files;
 use crate::clang::{Cursor, Ty};
-use crate::limits::{self, CONSTANT_BYTES, HEADER_BYTES, MACRO_TOKENS, SCOPE_DEPTH, TYPE_DEPTH, TYPE_PARTS};
-use crate::setup::Setup;
+use crate::config::limits::{
+    self, CONSTANT_BYTES, HEADER_BYTES, MACRO_TOKENS, SCOPE_DEPTH, TYPE_DEPTH, TYPE_PARTS,
+};
+use crate::config::setup::Setup;
 use crate::{Error, Result};
 
 /// How long a chain of macros is followed. They are measured in order, so most chains end at a known one.

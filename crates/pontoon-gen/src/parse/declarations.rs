@@ -4,10 +4,9 @@ use clang_sys::*;
 
 use super::importer::Importer;
 use crate::clang::{Cursor, Number};
-use crate::ir::*;
-use crate::preset::Pattern;
-use crate::report::Kind;
-use crate::skip::Skip;
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 
 impl<'u> Importer<'_, '_, 'u> {
     pub fn walk(&mut self, cursors: &[Cursor<'u>]) {

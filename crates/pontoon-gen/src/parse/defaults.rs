@@ -7,7 +7,7 @@ use clang_sys::*;
 use super::importer::Importer;
 use super::templates::is_parameter;
 use crate::clang::{Cursor, Number};
-use crate::ir::*;
+use crate::model::ir::*;
 
 impl<'u> Importer<'_, '_, 'u> {
     pub fn read_defaults(&mut self, id: FunctionId, cursor: Cursor<'u>) {

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use clang_sys::*;
 
 use crate::clang::Cursor;
-use crate::ir::Location;
-use crate::preset::{Language, Pattern, Subject};
-use crate::setup::Setup;
+use crate::config::preset::{Language, Pattern};
+use crate::config::setup::Setup;
+use crate::model::ir::Location;
+use crate::model::subject::Subject;
 
 /// What stands for a file name where a declaration is in the preset's `extra`.
 pub const EXTRA: &str = "<extra>";

@@ -6,8 +6,8 @@ use super::importer::Importer;
 use super::probes::Question;
 use super::types::display;
 use crate::clang::Cursor;
-use crate::ir::*;
-use crate::preset::Subject;
+use crate::model::ir::*;
+use crate::model::subject::Subject;
 
 impl<'u> Importer<'_, '_, 'u> {
     /// Reads a function, or what another declaration of it adds. `owner` is the class that offers it.

@@ -7,11 +7,11 @@ use clang_sys::*;
 use super::files::Files;
 use super::probes::Probe;
 use crate::clang::{Cursor, Ty};
-use crate::ir::*;
-use crate::preset::{Language, Pattern, Subject};
-use crate::report::Kind;
-use crate::setup::Setup;
-use crate::skip::Skip;
+use crate::config::preset::{Language, Pattern};
+use crate::config::setup::Setup;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
+use crate::model::subject::Subject;
 
 /// Plain data only, since each pass has a translation unit of its own.
 pub struct State<'s> {

@@ -9,10 +9,9 @@ use super::importer::Importer;
 use super::probes::{Answer, Question};
 use crate::Result;
 use crate::clang::Cursor;
-use crate::ir::*;
-use crate::preset::Pattern;
-use crate::report::Kind;
-use crate::skip::Skip;
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 
 /// Every macro by name, as last defined.
 struct Macros<'u>(BTreeMap<String, Cursor<'u>>);

@@ -22,9 +22,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::clang::{Diagnostic, Precompiled, Unit};
-use crate::ir::Api;
-use crate::preset::Language;
-use crate::setup::Setup;
+use crate::config::preset::Language;
+use crate::config::setup::Setup;
+use crate::model::ir::Api;
+use crate::shim::files::MAIN_FILE;
 use crate::{Error, Result, shim};
 use files::Files;
 pub use files::{EXTRA, matches_path};
@@ -32,9 +33,6 @@ use importer::{Importer, State};
 
 /// How many of clang's messages to show. The rest usually follow from the first.
 const SHOWN_ERRORS: usize = 10;
-
-/// The name of the file that includes the headers, and holds the preset's `extra`.
-pub const MAIN_FILE: &str = "headers";
 
 pub struct Parsed {
     pub api: Api,

@@ -7,7 +7,7 @@ use clang_sys::*;
 use super::importer::{Importer, State};
 use crate::Result;
 use crate::clang::{Cursor, Number, Precompiled};
-use crate::ir::*;
+use crate::model::ir::*;
 
 const PREFIX: &str = "pontoon_probe_";
 

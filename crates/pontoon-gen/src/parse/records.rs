@@ -7,8 +7,10 @@ use clang_sys::*;
 use super::importer::Importer;
 use super::types::{display, shim_spelling};
 use crate::clang::{Cursor, Ty};
-use crate::ir::*;
-use crate::preset::{Kin, Pattern, Subject};
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::subject::Subject;
 
 /// Instantiations further than this from the headers get no methods: `Box<T>::wrap` gives a `Box<Box<T>>`.
 const INSTANTIATION_DEPTH: u32 = 1;

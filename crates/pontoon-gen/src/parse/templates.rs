@@ -7,9 +7,9 @@ use clang_sys::*;
 use super::importer::Importer;
 use super::probes::Question;
 use crate::clang::{Cursor, Token, Unit};
-use crate::ir::*;
-use crate::preset::Pattern;
-use crate::skip::Skip;
+use crate::config::preset::Pattern;
+use crate::model::ir::*;
+use crate::model::skip::Skip;
 
 impl<'u> Importer<'_, '_, 'u> {
     pub fn ask_about_templates(&mut self, unit: &'u Unit) {

@@ -4,7 +4,7 @@ use clang_sys::*;
 
 use super::importer::Importer;
 use crate::clang::{Cursor, Ty};
-use crate::ir::*;
+use crate::model::ir::*;
 
 /// The typedefs that Rust has a type of its own for.
 const POINTER_SIZED: [&str; 8] =

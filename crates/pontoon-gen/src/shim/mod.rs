@@ -1,10 +1,12 @@
 //! The shim: the C or C++ file that wraps what Rust cannot call directly.
 
-use std::collections::HashMap;
+pub mod files;
+
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::ir::{Location, PrivateMember};
-use crate::skip::Skip;
+use crate::model::ir::{Location, PrivateMember};
+use crate::model::skip::Skip;
 
 /// The file name of the header that every C++ shim starts with.
 pub const GLUE_NAME: &str = "pontoon.hpp";
@@ -56,8 +58,14 @@ pub fn expose(PrivateMember { name, is_value }: &PrivateMember, key: &str, befor
     format!("({target}exposed(pontoon::{key}{{}}))")
 }
 
-/// The pieces that do not compile or link, by symbol.
-pub type Failures = HashMap<String, Skip>;
+/// What the compilers have said so far.
+#[derive(Default)]
+pub struct Findings {
+    /// The pieces that do not compile or link, by symbol.
+    pub failures: HashMap<String, Skip>,
+    /// The functions that are loaded at first use and that the headers' inline functions call.
+    pub called_by_shim: HashSet<String>,
+}
 
 /// Pieces as one text, which remembers whose each line is.
 pub struct Listing<'p> {

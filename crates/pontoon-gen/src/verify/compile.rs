@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use pontoon_shim::check::blame;
 use pontoon_shim::{Toolchain, run};
 
-use crate::preset::Language;
-use crate::setup::Setup;
-use crate::shim::{Listing, Piece};
-use crate::{Error, Result, emit};
+use crate::config::preset::Language;
+use crate::config::setup::Setup;
+use crate::shim::{Listing, Piece, files};
+use crate::{Error, Result};
 
 /// The most pieces in one file of a split shim. The compiler's memory grows with it, but each further file
 /// reads the headers again.
@@ -45,7 +45,7 @@ pub struct Compiler<'c> {
 
 impl<'c> Compiler<'c> {
     pub fn new(setup: &'c Setup, language: Language, folder: &'c Path, opt_level: &'c str) -> Self {
-        let (is_split, start) = (setup.preset.split, emit::shim_start(setup, language, None));
+        let (is_split, start) = (setup.preset.split, files::start_of_shim(setup, language, None));
         Self { toolchain: &setup.toolchain, language, folder, opt_level, is_split, start }
     }
 

@@ -13,20 +13,12 @@ use std::path::{Path, PathBuf};
 pub use compile::{Compiler, divide};
 pub use screen::screen;
 
+use crate::config::setup::Setup;
 use crate::linkage::{Linkage, demangle};
+use crate::model::skip::Skip;
 use crate::parse::Parsed;
-use crate::setup::Setup;
-use crate::shim::{Failures, Piece};
-use crate::skip::Skip;
+use crate::shim::{Findings, Piece};
 use crate::{Error, Result};
-
-/// What the compilers have said so far.
-#[derive(Default)]
-pub struct Findings {
-    pub failures: Failures,
-    /// The functions that are loaded at first use and that the headers' inline functions call.
-    pub called_by_shim: HashSet<String>,
-}
 
 pub struct Verifier<'v> {
     setup: &'v Setup<'v>,

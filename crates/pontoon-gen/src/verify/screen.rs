@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Result;
 use crate::clang::{Diagnostic, Precompiled};
-use crate::ir::Location;
+use crate::model::ir::Location;
 use crate::shim::{Listing, Piece};
 
 /// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.

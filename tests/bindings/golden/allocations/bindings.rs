@@ -1042,16 +1042,6 @@ mod __bindings {
                 unsafe { ::pontoon::glue::base_mut(self) }
             }
         }
-        impl ::pontoon::glue::Duplicate for Dial {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Dial::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Dial {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Dial::new())
-            }
-        }
         impl ::pontoon::glue::Duplicate for Gauge {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Gauge::try_clone(self))
@@ -1060,6 +1050,16 @@ mod __bindings {
         impl ::pontoon::glue::Create for Gauge {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Gauge::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Dial {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Dial::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Dial {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Dial::new())
             }
         }
         impl Point {

@@ -839,16 +839,6 @@ mod __bindings {
                 unsafe { ::pontoon::glue::base_mut(self) }
             }
         }
-        impl ::pontoon::glue::Duplicate for Filter {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Filter::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Filter {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Filter::new())
-            }
-        }
         impl ::pontoon::glue::Duplicate for Guard {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Guard::try_clone(self))
@@ -857,6 +847,16 @@ mod __bindings {
         impl ::pontoon::glue::Create for Guard {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Guard::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Filter {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Filter::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Filter {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Filter::new())
             }
         }
         impl Guard {

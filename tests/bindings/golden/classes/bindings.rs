@@ -3305,178 +3305,13 @@ mod __bindings {
                 unsafe { classes_0a3b83ac_catch_Stock_d45f8e639a30(__address) }
             }
         }
-        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a [u8] {
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for i32 {
             #[inline]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
                 let __value = self;
-                ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
-            }
-        }
-        impl<'a> ::core::iter::IntoIterator for &'a Basket {
-            type Item = <::pontoon::Iter<'a, &'a i32> as ::core::iter::Iterator>::Item;
-            type IntoIter = ::pontoon::Iter<'a, &'a i32>;
-            fn into_iter(self) -> ::pontoon::Iter<'a, &'a i32> {
-                Basket::iter(self)
-            }
-        }
-        impl ::pontoon::glue::Iterate for Basket {
-            type Item<'a> = <::pontoon::Iter<
-                'a,
-                &'a i32,
-            > as ::core::iter::Iterator>::Item;
-            fn iterate<'a>(&'a self) -> ::pontoon::Iter<'a, &'a i32> {
-                Basket::iter(self)
-            }
-        }
-        impl<'a> ::core::iter::IntoIterator for &'a Countdown {
-            type Item = <::pontoon::Iter<
-                'a,
-                ::pontoon::BString,
-            > as ::core::iter::Iterator>::Item;
-            type IntoIter = ::pontoon::Iter<'a, ::pontoon::BString>;
-            fn into_iter(self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
-                Countdown::iter(self)
-            }
-        }
-        impl<'a, 'b> ::core::ops::Add<&'b ::pontoon::Owned<Name>> for &'a Name {
-            type Output = ::pontoon::Owned<Name>;
-            #[inline]
-            fn add(self, __right: &'b ::pontoon::Owned<Name>) -> ::pontoon::Owned<Name> {
-                ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
-            }
-        }
-        impl<'b> ::pontoon::glue::Operator<'+', &'b ::pontoon::Owned<Name>> for Name {
-            type Output = ::pontoon::Owned<Name>;
-            fn apply(
-                &self,
-                __right: &'b ::pontoon::Owned<Name>,
-            ) -> ::pontoon::Owned<Name> {
-                ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
-            }
-        }
-        impl<'a, 'b> ::core::ops::Add<&'b Name> for &'a Name {
-            type Output = ::pontoon::Owned<Name>;
-            #[inline]
-            fn add(self, __right: &'b Name) -> ::pontoon::Owned<Name> {
-                ::pontoon::glue::no_fail(Name::op_add(self, __right))
-            }
-        }
-        impl<'b> ::pontoon::glue::Operator<'+', &'b Name> for Name {
-            type Output = ::pontoon::Owned<Name>;
-            fn apply(&self, __right: &'b Name) -> ::pontoon::Owned<Name> {
-                ::pontoon::glue::no_fail(Name::op_add(self, __right))
-            }
-        }
-        impl<'a> ::core::iter::IntoIterator for &'a mut Basket {
-            type Item = <::pontoon::Iter<
-                'a,
-                &'a mut i32,
-            > as ::core::iter::Iterator>::Item;
-            type IntoIter = ::pontoon::Iter<'a, &'a mut i32>;
-            fn into_iter(self) -> ::pontoon::Iter<'a, &'a mut i32> {
-                Basket::iter_mut(self)
-            }
-        }
-        impl<'a> ::core::iter::IntoIterator for &'a mut Countdown {
-            type Item = <::pontoon::Iter<
-                'a,
-                ::pontoon::BString,
-            > as ::core::iter::Iterator>::Item;
-            type IntoIter = ::pontoon::Iter<'a, ::pontoon::BString>;
-            fn into_iter(self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
-                Countdown::iter_mut(self)
-            }
-        }
-        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a str {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Name> {
-                let __value = self;
-                ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Aligned {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Aligned::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Aligned {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Aligned::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Anchor {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Anchor::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Anchor {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Anchor::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Basket {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Basket::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Basket {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Basket::new())
-            }
-        }
-        impl<'b> ::core::ops::Index<usize> for Basket {
-            type Output = i32;
-            #[inline]
-            fn index(&self, __index: usize) -> &i32 {
-                ::pontoon::glue::no_fail(Basket::op_index(self, __index))
-            }
-        }
-        impl<'b> ::core::ops::IndexMut<usize> for Basket {
-            #[inline]
-            fn index_mut(&mut self, __index: usize) -> &mut i32 {
-                ::pontoon::glue::no_fail(Basket::op_index_mut(self, __index))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Copier {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Copier::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Copier {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Copier::new())
-            }
-        }
-        impl<'a> ::core::convert::From<i32> for Countdown {
-            #[inline]
-            fn from(__value: i32) -> Self {
-                ::pontoon::glue::no_fail(Countdown::new(__value))
-            }
-        }
-        impl<'a> ::core::convert::From<i32> for Counter {
-            #[inline]
-            fn from(__value: i32) -> Self {
-                ::pontoon::glue::no_fail(Counter::new(__value))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Device {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Device::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Device {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Device::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Grumpy {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Grumpy::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Grumpy {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Grumpy::new())
+                ::pontoon::Held::Made(
+                    ::pontoon::glue::no_fail(Name::new_number(__value)),
+                )
             }
         }
         impl ::pontoon::glue::Duplicate for Name {
@@ -3495,26 +3330,9 @@ mod __bindings {
                 )
             }
         }
-        impl<'b> ::core::ops::AddAssign<&'b ::pontoon::Owned<Name>> for Name {
-            #[inline]
-            fn add_assign(&mut self, __right: &'b ::pontoon::Owned<Name>) {
-                let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, &**__right));
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Name {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Name::new(__value))
-            }
-        }
-        impl<'b> ::core::ops::AddAssign<&'b Name> for Name {
-            #[inline]
-            fn add_assign(&mut self, __right: &'b Name) {
-                let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, __right));
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Name {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Name::new(__value))
+        impl<'a> ::pontoon::glue::Convert<i32> for Name {
+            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Name::new_number(__value))
             }
         }
         impl ::core::cmp::PartialEq<Name> for Name {
@@ -3544,19 +3362,26 @@ mod __bindings {
                 __other < self
             }
         }
-        impl<'a> ::pontoon::glue::Convert<i32> for Name {
-            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Name::new_number(__value))
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Name {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Name::new(__value))
             }
         }
-        impl ::pontoon::glue::Duplicate for Pooled {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Pooled::try_clone(self))
+        impl<'b> ::core::ops::AddAssign<&'b Name> for Name {
+            #[inline]
+            fn add_assign(&mut self, __right: &'b Name) {
+                let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, __right));
             }
         }
-        impl<'a> ::pontoon::glue::Convert<bool> for Pooled {
-            fn convert(__value: bool) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Pooled::new(__value))
+        impl<'b> ::core::ops::AddAssign<&'b ::pontoon::Owned<Name>> for Name {
+            #[inline]
+            fn add_assign(&mut self, __right: &'b ::pontoon::Owned<Name>) {
+                let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, &**__right));
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Name {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Name::new(__value))
             }
         }
         impl ::core::fmt::Display for Price {
@@ -3582,14 +3407,43 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Price::new(__value))
             }
         }
-        impl ::pontoon::glue::Duplicate for Printer {
+        impl ::pontoon::glue::Duplicate for Basket {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Printer::try_clone(self))
+                ::pontoon::glue::no_fail(Basket::try_clone(self))
             }
         }
-        impl ::pontoon::glue::Create for Printer {
+        impl ::pontoon::glue::Create for Basket {
             fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Printer::new())
+                ::pontoon::glue::no_fail(Basket::new())
+            }
+        }
+        impl<'b> ::core::ops::Index<usize> for Basket {
+            type Output = i32;
+            #[inline]
+            fn index(&self, __index: usize) -> &i32 {
+                ::pontoon::glue::no_fail(Basket::op_index(self, __index))
+            }
+        }
+        impl<'b> ::core::ops::IndexMut<usize> for Basket {
+            #[inline]
+            fn index_mut(&mut self, __index: usize) -> &mut i32 {
+                ::pontoon::glue::no_fail(Basket::op_index_mut(self, __index))
+            }
+        }
+        impl<'a> ::core::convert::From<i32> for Countdown {
+            #[inline]
+            fn from(__value: i32) -> Self {
+                ::pontoon::glue::no_fail(Countdown::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Device {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Device::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Device {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Device::new())
             }
         }
         impl ::pontoon::glue::Duplicate for Scanner {
@@ -3600,6 +3454,98 @@ mod __bindings {
         impl ::pontoon::glue::Create for Scanner {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Scanner::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Printer {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Printer::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Printer {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Printer::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Copier {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Copier::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Copier {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Copier::new())
+            }
+        }
+        impl<'a> ::core::convert::From<i32> for Counter {
+            #[inline]
+            fn from(__value: i32) -> Self {
+                ::pontoon::glue::no_fail(Counter::new(__value))
+            }
+        }
+        impl<'a> ::core::convert::From<i32> for Till {
+            #[inline]
+            fn from(__value: i32) -> Self {
+                ::pontoon::glue::no_fail(Till::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Pooled {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Pooled::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<bool> for Pooled {
+            fn convert(__value: bool) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Pooled::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Aligned {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Aligned::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Aligned {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Aligned::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Anchor {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Anchor::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Anchor {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Anchor::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Grumpy {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Grumpy::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Grumpy {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Grumpy::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Tag {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tag::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Tag {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tag::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Warehouse {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Warehouse::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Warehouse {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Warehouse::new())
             }
         }
         impl ::core::default::Default for Stock_long {
@@ -3614,39 +3560,93 @@ mod __bindings {
                 Stock_short::new()
             }
         }
-        impl ::pontoon::glue::Duplicate for Tag {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tag::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Tag {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tag::new())
-            }
-        }
-        impl<'a> ::core::convert::From<i32> for Till {
-            #[inline]
-            fn from(__value: i32) -> Self {
-                ::pontoon::glue::no_fail(Till::new(__value))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Warehouse {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Warehouse::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Warehouse {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Warehouse::new())
-            }
-        }
-        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for i32 {
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a str {
             #[inline]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
                 let __value = self;
-                ::pontoon::Held::Made(
-                    ::pontoon::glue::no_fail(Name::new_number(__value)),
-                )
+                ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
+            }
+        }
+        impl<'a, 'b> ::core::ops::Add<&'b Name> for &'a Name {
+            type Output = ::pontoon::Owned<Name>;
+            #[inline]
+            fn add(self, __right: &'b Name) -> ::pontoon::Owned<Name> {
+                ::pontoon::glue::no_fail(Name::op_add(self, __right))
+            }
+        }
+        impl<'b> ::pontoon::glue::Operator<'+', &'b Name> for Name {
+            type Output = ::pontoon::Owned<Name>;
+            fn apply(&self, __right: &'b Name) -> ::pontoon::Owned<Name> {
+                ::pontoon::glue::no_fail(Name::op_add(self, __right))
+            }
+        }
+        impl<'a, 'b> ::core::ops::Add<&'b ::pontoon::Owned<Name>> for &'a Name {
+            type Output = ::pontoon::Owned<Name>;
+            #[inline]
+            fn add(self, __right: &'b ::pontoon::Owned<Name>) -> ::pontoon::Owned<Name> {
+                ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
+            }
+        }
+        impl<'b> ::pontoon::glue::Operator<'+', &'b ::pontoon::Owned<Name>> for Name {
+            type Output = ::pontoon::Owned<Name>;
+            fn apply(
+                &self,
+                __right: &'b ::pontoon::Owned<Name>,
+            ) -> ::pontoon::Owned<Name> {
+                ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
+            }
+        }
+        impl<'a> ::core::iter::IntoIterator for &'a Basket {
+            type Item = <::pontoon::Iter<'a, &'a i32> as ::core::iter::Iterator>::Item;
+            type IntoIter = ::pontoon::Iter<'a, &'a i32>;
+            fn into_iter(self) -> ::pontoon::Iter<'a, &'a i32> {
+                Basket::iter(self)
+            }
+        }
+        impl ::pontoon::glue::Iterate for Basket {
+            type Item<'a> = <::pontoon::Iter<
+                'a,
+                &'a i32,
+            > as ::core::iter::Iterator>::Item;
+            fn iterate<'a>(&'a self) -> ::pontoon::Iter<'a, &'a i32> {
+                Basket::iter(self)
+            }
+        }
+        impl<'a> ::core::iter::IntoIterator for &'a Countdown {
+            type Item = <::pontoon::Iter<
+                'a,
+                ::pontoon::BString,
+            > as ::core::iter::Iterator>::Item;
+            type IntoIter = ::pontoon::Iter<'a, ::pontoon::BString>;
+            fn into_iter(self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
+                Countdown::iter(self)
+            }
+        }
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a [u8] {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Name> {
+                let __value = self;
+                ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
+            }
+        }
+        impl<'a> ::core::iter::IntoIterator for &'a mut Basket {
+            type Item = <::pontoon::Iter<
+                'a,
+                &'a mut i32,
+            > as ::core::iter::Iterator>::Item;
+            type IntoIter = ::pontoon::Iter<'a, &'a mut i32>;
+            fn into_iter(self) -> ::pontoon::Iter<'a, &'a mut i32> {
+                Basket::iter_mut(self)
+            }
+        }
+        impl<'a> ::core::iter::IntoIterator for &'a mut Countdown {
+            type Item = <::pontoon::Iter<
+                'a,
+                ::pontoon::BString,
+            > as ::core::iter::Iterator>::Item;
+            type IntoIter = ::pontoon::Iter<'a, ::pontoon::BString>;
+            fn into_iter(self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
+                Countdown::iter_mut(self)
             }
         }
         pub use self::detail::opening_hour as opening_hour;

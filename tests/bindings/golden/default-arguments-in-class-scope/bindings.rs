@@ -1107,16 +1107,6 @@ mod __bindings {
                 }
             }
         }
-        impl ::pontoon::glue::Duplicate for Copier {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Copier::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Copier {
-            fn create() -> ::pontoon::Owned<Self> {
-                Copier::new()
-            }
-        }
         impl ::pontoon::glue::Duplicate for Printer {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Printer::try_clone(self))
@@ -1125,6 +1115,16 @@ mod __bindings {
         impl ::pontoon::glue::Create for Printer {
             fn create() -> ::pontoon::Owned<Self> {
                 Printer::new()
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Copier {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Copier::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Copier {
+            fn create() -> ::pontoon::Owned<Self> {
+                Copier::new()
             }
         }
         impl ::core::default::Default for Printer_Paper {

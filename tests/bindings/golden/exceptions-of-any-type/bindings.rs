@@ -209,6 +209,11 @@ mod __bindings {
                 }
             }
         }
+        impl ::pontoon::glue::Duplicate for self::runtime_error {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(self::runtime_error::try_clone(self))
+            }
+        }
         impl ::pontoon::glue::Duplicate for self::exception {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(self::exception::try_clone(self))
@@ -217,11 +222,6 @@ mod __bindings {
         impl ::pontoon::glue::Create for self::exception {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(self::exception::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for self::runtime_error {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(self::runtime_error::try_clone(self))
             }
         }
         impl runtime_error {
@@ -665,16 +665,6 @@ mod __bindings {
                 }
             }
         }
-        impl ::pontoon::glue::Duplicate for Hose {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Hose::try_clone(self))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<i32> for Hose {
-            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Hose::new(__value))
-            }
-        }
         impl ::pontoon::glue::Duplicate for Overpressure {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Overpressure::try_clone(self))
@@ -683,6 +673,16 @@ mod __bindings {
         impl<'a> ::pontoon::glue::Convert<i32> for Overpressure {
             fn convert(__value: i32) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Overpressure::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Hose {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Hose::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<i32> for Hose {
+            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Hose::new(__value))
             }
         }
         impl Overpressure {

@@ -691,26 +691,13 @@ mod __bindings {
                 }
             }
         }
-        impl ::pontoon::glue::Duplicate for MachineImpl {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(MachineImpl::try_clone(self))
-            }
-        }
-        impl<'a> ::core::convert::From<Recipe> for ::pontoon::Owned<MachineImpl> {
+        impl<'a, 'b> ::pontoon::IntoRef<'b, MachineImpl> for i32 {
             #[inline]
-            fn from(__value: Recipe) -> Self {
-                ::pontoon::glue::no_fail(MachineImpl::new_recipe(&__value))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<i32> for MachineImpl {
-            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(MachineImpl::new(__value))
-            }
-        }
-        impl ::core::default::Default for Recipe {
-            #[inline]
-            fn default() -> Self {
-                Recipe::new()
+            fn into_ref(self) -> ::pontoon::Held<'b, MachineImpl> {
+                let __value = self;
+                ::pontoon::Held::Made(
+                    ::pontoon::glue::no_fail(MachineImpl::new(__value)),
+                )
             }
         }
         impl<'a> ::core::convert::From<i32> for Stock {
@@ -719,13 +706,26 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Stock::new(__value))
             }
         }
-        impl<'a, 'b> ::pontoon::IntoRef<'b, MachineImpl> for i32 {
+        impl ::core::default::Default for Recipe {
             #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, MachineImpl> {
-                let __value = self;
-                ::pontoon::Held::Made(
-                    ::pontoon::glue::no_fail(MachineImpl::new(__value)),
-                )
+            fn default() -> Self {
+                Recipe::new()
+            }
+        }
+        impl ::pontoon::glue::Duplicate for MachineImpl {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(MachineImpl::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<i32> for MachineImpl {
+            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(MachineImpl::new(__value))
+            }
+        }
+        impl<'a> ::core::convert::From<Recipe> for ::pontoon::Owned<MachineImpl> {
+            #[inline]
+            fn from(__value: Recipe) -> Self {
+                ::pontoon::glue::no_fail(MachineImpl::new_recipe(&__value))
             }
         }
         impl Stock {

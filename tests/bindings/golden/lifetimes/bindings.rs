@@ -1056,6 +1056,63 @@ mod __bindings {
                 unsafe { lifetimes_42e6d996_catch_Cursor_0ff210b2b72c(__address) }
             }
         }
+        impl ::pontoon::glue::Duplicate for Note {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Note::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Note {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Note::new(__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Note {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Note::new(__value))
+            }
+        }
+        impl ::core::default::Default for Padded {
+            #[inline]
+            fn default() -> Self {
+                ::pontoon::glue::no_fail(Padded::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Tenant {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tenant::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Tenant {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tenant::new())
+            }
+        }
+        impl ::core::default::Default for PlainTenant {
+            #[inline]
+            fn default() -> Self {
+                PlainTenant::new()
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Packer {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Packer::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Packer {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Packer::new())
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Lines_Cursor {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Lines_Cursor::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Lines_Cursor {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Lines_Cursor::new())
+            }
+        }
         impl<'a> ::core::iter::IntoIterator for &'a Lines {
             type Item = <::pontoon::Iter<
                 'a,
@@ -1074,63 +1131,6 @@ mod __bindings {
             type IntoIter = ::pontoon::Iter<'a, ::pontoon::BString>;
             fn into_iter(self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
                 Lines::iter_mut(self)
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Lines_Cursor {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Lines_Cursor::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Lines_Cursor {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Lines_Cursor::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Note {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Note::try_clone(self))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Note {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Note::new(__value))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Note {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Note::new(__value))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Packer {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Packer::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Packer {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Packer::new())
-            }
-        }
-        impl ::core::default::Default for Padded {
-            #[inline]
-            fn default() -> Self {
-                ::pontoon::glue::no_fail(Padded::new())
-            }
-        }
-        impl ::core::default::Default for PlainTenant {
-            #[inline]
-            fn default() -> Self {
-                PlainTenant::new()
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Tenant {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tenant::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Tenant {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tenant::new())
             }
         }
         impl Note {

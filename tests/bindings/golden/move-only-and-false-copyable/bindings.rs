@@ -244,14 +244,14 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Crate::new(__value))
             }
         }
-        impl ::pontoon::glue::Create for Lorry {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Lorry::new())
-            }
-        }
         impl ::pontoon::glue::Create for Pallet {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Pallet::new())
+            }
+        }
+        impl ::pontoon::glue::Create for Lorry {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Lorry::new())
             }
         }
         impl Crate {

@@ -1157,16 +1157,6 @@ mod __bindings {
         }
         pub type Evens = Counter_int_2;
         pub type Car = AnElementWhoseNameGoesOnAndOnAndOn;
-        impl ::pontoon::glue::Duplicate for Board {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Board::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Board {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Board::new())
-            }
-        }
         impl ::core::cmp::PartialEq<Counter_int_2> for Counter_int_2 {
             #[inline]
             fn eq(&self, __other: &Counter_int_2) -> bool {
@@ -1178,6 +1168,16 @@ mod __bindings {
             #[inline]
             fn sub(self, __right: Counter_int_2) -> i64 {
                 ::pontoon::glue::no_fail(self::op_sub(self, __right))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Board {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Board::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Board {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Board::new())
             }
         }
         impl ::pontoon::glue::Create for Either {
@@ -1196,17 +1196,17 @@ mod __bindings {
             }
         }
         impl ::core::default::Default
-        for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854 {
-            #[inline]
-            fn default() -> Self {
-                Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854::new()
-            }
-        }
-        impl ::core::default::Default
         for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4 {
             #[inline]
             fn default() -> Self {
                 Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4::new()
+            }
+        }
+        impl ::core::default::Default
+        for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854 {
+            #[inline]
+            fn default() -> Self {
+                Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854::new()
             }
         }
         impl Option {

@@ -187,11 +187,23 @@ mod __bindings {
                 }
             }
         }
-        impl<'a, 'b> ::core::ops::BitOr<Accent> for Accent {
-            type Output = Accent;
+        impl<'a> ::core::convert::From<Pitch> for bool {
             #[inline]
-            fn bitor(self, __right: Accent) -> Accent {
-                self::op_bitor(self, __right)
+            fn from(__value: Pitch) -> Self {
+                Pitch::to_bool(&__value)
+            }
+        }
+        impl<'a> ::core::convert::From<Pitch> for f64 {
+            #[inline]
+            fn from(__value: Pitch) -> Self {
+                Pitch::to_double(&__value)
+            }
+        }
+        impl<'a, 'b> ::core::ops::Mul<Pitch> for i32 {
+            type Output = Pitch;
+            #[inline]
+            fn mul(self, __right: Pitch) -> Pitch {
+                self::op_mul(self, &__right)
             }
         }
         impl<'a> ::core::ops::Neg for Pitch {
@@ -199,6 +211,18 @@ mod __bindings {
             #[inline]
             fn neg(self) -> Pitch {
                 Pitch::op_neg(&self)
+            }
+        }
+        impl<'b> ::core::ops::AddAssign<i32> for Pitch {
+            #[inline]
+            fn add_assign(&mut self, __right: i32) {
+                let _ = Pitch::op_add_assign(self, __right);
+            }
+        }
+        impl<'a> ::core::convert::From<i32> for Pitch {
+            #[inline]
+            fn from(__value: i32) -> Self {
+                Pitch::new(__value)
             }
         }
         impl ::core::cmp::PartialEq<Pitch> for Pitch {
@@ -235,35 +259,11 @@ mod __bindings {
                 Pitch::op_sub(&self, &__right)
             }
         }
-        impl<'b> ::core::ops::AddAssign<i32> for Pitch {
+        impl<'a, 'b> ::core::ops::BitOr<Accent> for Accent {
+            type Output = Accent;
             #[inline]
-            fn add_assign(&mut self, __right: i32) {
-                let _ = Pitch::op_add_assign(self, __right);
-            }
-        }
-        impl<'a> ::core::convert::From<i32> for Pitch {
-            #[inline]
-            fn from(__value: i32) -> Self {
-                Pitch::new(__value)
-            }
-        }
-        impl<'a> ::core::convert::From<Pitch> for bool {
-            #[inline]
-            fn from(__value: Pitch) -> Self {
-                Pitch::to_bool(&__value)
-            }
-        }
-        impl<'a> ::core::convert::From<Pitch> for f64 {
-            #[inline]
-            fn from(__value: Pitch) -> Self {
-                Pitch::to_double(&__value)
-            }
-        }
-        impl<'a, 'b> ::core::ops::Mul<Pitch> for i32 {
-            type Output = Pitch;
-            #[inline]
-            fn mul(self, __right: Pitch) -> Pitch {
-                self::op_mul(self, &__right)
+            fn bitor(self, __right: Accent) -> Accent {
+                self::op_bitor(self, __right)
             }
         }
         impl Pitch {

@@ -1125,50 +1125,85 @@ mod __bindings {
             }
         }
         pub type Size = usize;
-        impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a [u8] {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Label> {
-                let __value = self;
-                ::pontoon::Held::Made(
-                    ::pontoon::glue::no_fail(Label::new_vector_uint8_t(__value)),
-                )
-            }
-        }
-        impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a str {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Label> {
-                let __value = self;
-                ::pontoon::Held::Made(
-                    ::pontoon::glue::no_fail(Label::new_string(__value)),
-                )
-            }
-        }
-        impl<'a> ::core::convert::From<Length> for ::core::option::Option<i32> {
+        impl<'a> ::core::convert::From<Length> for usize {
             #[inline]
             fn from(__value: Length) -> Self {
-                ::pontoon::glue::no_fail(Length::to_optional_int(&__value))
+                ::pontoon::glue::no_fail(Length::to_unsigned_long(&__value))
             }
         }
-        impl<'a> ::core::ops::Not for Access {
-            type Output = Access;
+        impl ::core::default::Default for Cursor {
             #[inline]
-            fn not(self) -> Access {
-                ::pontoon::glue::no_fail(self::op_bitnot(self))
+            fn default() -> Self {
+                Cursor::new()
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Node {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Node::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Node {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Node::new(__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Node {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Node::new(__value))
+            }
+        }
+        impl<'b> ::core::ops::AddAssign<&'b mut Node> for Node {
+            #[inline]
+            fn add_assign(&mut self, __right: &'b mut Node) {
+                let _ = ::pontoon::glue::no_fail(Node::op_add_assign(self, __right));
+            }
+        }
+        impl<'b> ::core::ops::AddAssign<&'b mut ::pontoon::Owned<Node>> for Node {
+            #[inline]
+            fn add_assign(&mut self, __right: &'b mut ::pontoon::Owned<Node>) {
+                let _ = ::pontoon::glue::no_fail(
+                    Node::op_add_assign(self, &mut **__right),
+                );
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Label {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Label::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Label {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Label::new_string(__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Label {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Label::new_vector_uint8_t(__value))
+            }
+        }
+        impl<'a, 'b> ::core::ops::Add<usize> for Length {
+            type Output = Length;
+            #[inline]
+            fn add(self, __right: u64) -> Length {
+                ::pontoon::glue::no_fail(Length::op_add(&self, __right))
+            }
+        }
+        impl<'a> ::core::convert::From<&'a Matrix> for Row {
+            #[inline]
+            fn from(__value: &'a Matrix) -> Self {
+                ::pontoon::glue::no_fail(Row::new(__value))
+            }
+        }
+        impl<'a> ::core::ops::Not for Mask {
+            type Output = bool;
+            #[inline]
+            fn not(self) -> bool {
+                ::pontoon::glue::no_fail(Mask::op_not(&self))
             }
         }
         impl ::pontoon::glue::Duplicate for Cell {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Cell::try_clone(self))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Cell {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Cell::new(__value))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Cell {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Cell::new(__value))
             }
         }
         impl ::core::cmp::PartialEq<Cell> for Cell {
@@ -1206,80 +1241,45 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Cell::op_ge(self, __other))
             }
         }
-        impl ::core::default::Default for Cursor {
-            #[inline]
-            fn default() -> Self {
-                Cursor::new()
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Label {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Label::try_clone(self))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Label {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Label::new_vector_uint8_t(__value))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Label {
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Cell {
             fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Label::new_string(__value))
+                ::pontoon::glue::no_fail(Cell::new(__value))
             }
         }
-        impl<'a, 'b> ::core::ops::Add<usize> for Length {
-            type Output = Length;
-            #[inline]
-            fn add(self, __right: usize) -> Length {
-                ::pontoon::glue::no_fail(Length::op_add(&self, __right))
-            }
-        }
-        impl<'a> ::core::ops::Not for Mask {
-            type Output = bool;
-            #[inline]
-            fn not(self) -> bool {
-                ::pontoon::glue::no_fail(Mask::op_not(&self))
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Node {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Node::try_clone(self))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Node {
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Cell {
             fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Node::new(__value))
+                ::pontoon::glue::no_fail(Cell::new(__value))
             }
         }
-        impl<'b> ::core::ops::AddAssign<&'b mut ::pontoon::Owned<Node>> for Node {
+        impl<'a> ::core::ops::Not for Access {
+            type Output = Access;
             #[inline]
-            fn add_assign(&mut self, __right: &'b mut ::pontoon::Owned<Node>) {
-                let _ = ::pontoon::glue::no_fail(
-                    Node::op_add_assign(self, &mut **__right),
-                );
+            fn not(self) -> Access {
+                ::pontoon::glue::no_fail(self::op_bitnot(self))
             }
         }
-        impl<'b> ::core::ops::AddAssign<&'b mut Node> for Node {
-            #[inline]
-            fn add_assign(&mut self, __right: &'b mut Node) {
-                let _ = ::pontoon::glue::no_fail(Node::op_add_assign(self, __right));
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Node {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Node::new(__value))
-            }
-        }
-        impl<'a> ::core::convert::From<&'a Matrix> for Row {
-            #[inline]
-            fn from(__value: &'a Matrix) -> Self {
-                ::pontoon::glue::no_fail(Row::new(__value))
-            }
-        }
-        impl<'a> ::core::convert::From<Length> for usize {
+        impl<'a> ::core::convert::From<Length> for ::core::option::Option<i32> {
             #[inline]
             fn from(__value: Length) -> Self {
-                ::pontoon::glue::no_fail(Length::to_unsigned_long(&__value))
+                ::pontoon::glue::no_fail(Length::to_optional_int(&__value))
+            }
+        }
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a str {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Label> {
+                let __value = self;
+                ::pontoon::Held::Made(
+                    ::pontoon::glue::no_fail(Label::new_string(__value)),
+                )
+            }
+        }
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a [u8] {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Label> {
+                let __value = self;
+                ::pontoon::Held::Made(
+                    ::pontoon::glue::no_fail(Label::new_vector_uint8_t(__value)),
+                )
             }
         }
         impl Cursor {

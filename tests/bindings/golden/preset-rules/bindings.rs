@@ -1214,16 +1214,6 @@ mod __bindings {
                 unsafe { preset_rules_37a7ad9b_catch_Closed_f8e7bbf492ef(__address) }
             }
         }
-        impl ::pontoon::glue::Duplicate for Book {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Book::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Book {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Book::new())
-            }
-        }
         impl ::core::clone::Clone for Buffer {
             #[inline]
             fn clone(&self) -> Self {
@@ -1236,14 +1226,14 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Buffer::new(__value))
             }
         }
-        impl ::pontoon::glue::Duplicate for Closed {
+        impl ::pontoon::glue::Duplicate for Node {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Closed::try_clone(self))
+                ::pontoon::glue::no_fail(Node::try_clone(self))
             }
         }
-        impl ::pontoon::glue::Create for Closed {
+        impl ::pontoon::glue::Create for Node {
             fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Closed::new())
+                ::pontoon::glue::no_fail(Node::new())
             }
         }
         impl ::core::clone::Clone for Grid {
@@ -1258,14 +1248,34 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Grid::new())
             }
         }
-        impl ::pontoon::glue::Duplicate for Node {
+        impl ::pontoon::glue::Duplicate for Page {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Node::try_clone(self))
+                ::pontoon::glue::no_fail(Page::try_clone(self))
             }
         }
-        impl ::pontoon::glue::Create for Node {
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Page {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Page::new(__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Page {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Page::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Book {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Book::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Book {
             fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Node::new())
+                ::pontoon::glue::no_fail(Book::new())
+            }
+        }
+        impl ::pontoon::glue::Create for Tally {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tally::new())
             }
         }
         impl ::pontoon::glue::Duplicate for Package {
@@ -1278,24 +1288,14 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Package::new())
             }
         }
-        impl ::pontoon::glue::Duplicate for Page {
+        impl ::pontoon::glue::Duplicate for Closed {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Page::try_clone(self))
+                ::pontoon::glue::no_fail(Closed::try_clone(self))
             }
         }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Page {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Page::new(__value))
-            }
-        }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Page {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Page::new(__value))
-            }
-        }
-        impl ::pontoon::glue::Create for Tally {
+        impl ::pontoon::glue::Create for Closed {
             fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tally::new())
+                ::pontoon::glue::no_fail(Closed::new())
             }
         }
         impl Limits {

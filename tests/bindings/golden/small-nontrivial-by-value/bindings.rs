@@ -350,16 +350,6 @@ mod __bindings {
                 }
             }
         }
-        impl ::pontoon::glue::Duplicate for Stub {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Stub::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Stub {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Stub::new())
-            }
-        }
         impl ::pontoon::glue::Duplicate for Ticket {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Ticket::try_clone(self))
@@ -368,6 +358,16 @@ mod __bindings {
         impl<'a> ::pontoon::glue::Convert<i32> for Ticket {
             fn convert(__value: i32) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Ticket::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Stub {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Stub::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Stub {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Stub::new())
             }
         }
         impl Peg {

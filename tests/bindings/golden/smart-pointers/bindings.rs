@@ -1394,6 +1394,16 @@ mod __bindings {
                 unsafe { smart_pointers_2d77df95_catch_Pen_0b52976d8be6(__address) }
             }
         }
+        impl ::pontoon::glue::Duplicate for Tagged {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tagged::try_clone(self))
+            }
+        }
+        impl ::pontoon::glue::Create for Tagged {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Tagged::new())
+            }
+        }
         impl ::pontoon::glue::Create for Animal {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Animal::new())
@@ -1407,16 +1417,6 @@ mod __bindings {
         impl ::pontoon::glue::Create for Pen {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Pen::new())
-            }
-        }
-        impl ::pontoon::glue::Duplicate for Tagged {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tagged::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for Tagged {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Tagged::new())
             }
         }
         impl Tagged {

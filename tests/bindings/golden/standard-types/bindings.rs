@@ -2345,16 +2345,6 @@ mod __bindings {
                 >,
             >,
         >;
-        impl<'a> ::pontoon::glue::Convert<i32> for Key {
-            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Key::new(__value))
-            }
-        }
-        impl ::pontoon::glue::Create for Shelf {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Shelf::new())
-            }
-        }
         impl ::pontoon::glue::Duplicate for Token {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Token::try_clone(self))
@@ -2363,6 +2353,16 @@ mod __bindings {
         impl<'a> ::pontoon::glue::Convert<i32> for Token {
             fn convert(__value: i32) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Token::new(__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<i32> for Key {
+            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Key::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Create for Shelf {
+            fn create() -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Shelf::new())
             }
         }
         impl Token {

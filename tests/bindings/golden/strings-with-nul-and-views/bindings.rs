@@ -328,13 +328,13 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Form::try_clone(self))
             }
         }
-        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Form {
-            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
+        impl<'a> ::pontoon::glue::Convert<&'a str> for Form {
+            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Form::new(__value))
             }
         }
-        impl<'a> ::pontoon::glue::Convert<&'a str> for Form {
-            fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
+        impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Form {
+            fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Form::new(__value))
             }
         }

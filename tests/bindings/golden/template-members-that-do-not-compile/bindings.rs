@@ -213,15 +213,15 @@ mod __bindings {
         pub type CoinCabinet = Cabinet_int;
         pub type LabelCabinet = Cabinet_string;
         pub type FossilCabinet = Cabinet_Fossil;
-        impl ::pontoon::glue::Duplicate for Cabinet_string {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Cabinet_string::try_clone(self))
-            }
-        }
         impl<'a> ::core::convert::From<i32> for Fossil {
             #[inline]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Fossil::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for Cabinet_string {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Cabinet_string::try_clone(self))
             }
         }
         impl Fossil {

@@ -385,18 +385,6 @@ mod __bindings {
         pub type PairRack = Rack_double_2;
         pub type FlagRack = Rack_bool_12;
         pub type NoRack = Rack_char_0;
-        impl ::core::default::Default for Rack_bool_12 {
-            #[inline]
-            fn default() -> Self {
-                Rack_bool_12::new()
-            }
-        }
-        impl ::core::default::Default for Rack_double_2 {
-            #[inline]
-            fn default() -> Self {
-                Rack_double_2::new()
-            }
-        }
         impl ::core::default::Default for Rack_int_3 {
             #[inline]
             fn default() -> Self {
@@ -407,6 +395,18 @@ mod __bindings {
             #[inline]
             fn default() -> Self {
                 Rack_int_5::new()
+            }
+        }
+        impl ::core::default::Default for Rack_double_2 {
+            #[inline]
+            fn default() -> Self {
+                Rack_double_2::new()
+            }
+        }
+        impl ::core::default::Default for Rack_bool_12 {
+            #[inline]
+            fn default() -> Self {
+                Rack_bool_12::new()
             }
         }
         impl Rack_char_0 {

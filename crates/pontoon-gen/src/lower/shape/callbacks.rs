@@ -3,12 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{Accepts, Latitude, Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::tokens::{borrows, elided, with_lifetime};
+use super::{Accepts, Latitude, Mode, Shape, Wire, codecs_of};
+use crate::config::preset::Roles;
 use crate::lower::{Lowering, Outcome};
-use crate::preset::Roles;
-use crate::skip::Skip;
+use crate::model::codec::{Codec, Family};
+use crate::model::ir::*;
+use crate::model::rust_type::{FnSignature, Library, Lifetime, RustType, TraitBound};
+use crate::model::skip::Skip;
 
 /// The body of Rust code that C++ calls: it reads `args` from `__reader`, and sends to `__reply`
 /// what `call` makes of them.
@@ -25,7 +26,7 @@ pub fn answer(
     // The cases are those of `pontoon::Reply`.
     let reply = match result.wire {
         Wire::Void => quote!(),
-        _ if result.codec.starts_with("pontoon::Value<") => {
+        _ if result.codec.family == Family::Value => {
             quote!(let (__tape, __value) = (__reply, &mut __result); #put)
         }
         _ => quote! {
@@ -39,8 +40,7 @@ pub fn answer(
 
 /// The Rust side of a function that C++ calls.
 struct Callee {
-    /// `(A, B) -> R`
-    signature: TokenStream,
+    signature: FnSignature,
     args: Vec<Shape>,
     result: Shape,
     shape: Shape,
@@ -51,14 +51,9 @@ impl Lowering<'_> {
         self.first_arg(ty)?.function().filter(|it| !it.is_variadic).ok_or_else(|| self.unsupported(ty))
     }
 
-    fn function_codec(&self, ty: &Type, args: &[Shape], result: &Shape) -> Outcome<String> {
-        let codecs: String = args.iter().map(|arg| format!(", {}", arg.codec)).collect();
-        Ok(format!(
-            "pontoon::Function<{}, {}, {}{codecs}>",
-            self.unqualified(ty),
-            self.signature_of(ty)?.spell(self.api),
-            result.codec
-        ))
+    fn function_codec(&self, ty: &Type, args: &[Shape], result: &Shape) -> Outcome<Codec> {
+        let codec = Family::Function.of(self.unqualified(ty)).with(self.signature_of(ty)?.spell(self.api));
+        Ok(codec.holding([&result.codec]).holding(codecs_of(args)))
     }
 
     fn callee(&mut self, ty: &Type) -> Outcome<Callee> {
@@ -69,29 +64,30 @@ impl Lowering<'_> {
             .map(|param| self.received(param, &none, false))
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.returned(&signature.result, &none)?;
-        let (types, output) =
-            (args.iter().map(|arg| elided(&arg.param_type())), with_lifetime(&result.rust, "static"));
-        let output = (!signature.result.is_void()).then(|| quote!(-> #output));
+        let signature = FnSignature {
+            params: args.iter().map(|arg| arg.param_type().elided()).collect(),
+            result: (!signature.result.is_void()).then(|| result.rust.with_lifetime(Lifetime::Static).into()),
+        };
         let shape = Shape {
             codec: self.function_codec(ty, &args, &result)?,
             // A raw argument is harmless to look at, but not to write through.
             is_raw: result.is_raw || args.iter().any(|arg| arg.is_raw && arg.needs_mut),
             ..Shape::of(&[])
         };
-        Ok(Callee { signature: quote!((#(#types),*) #output), args, result, shape })
+        Ok(Callee { signature, args, result, shape })
     }
 
     /// A parameter that takes any closure. C++ may keep it and call it from any thread, unless it is `scoped`.
     pub(super) fn closure(&mut self, ty: &Type, is_scoped: bool) -> Outcome<Shape> {
         let Callee { signature, args, result, shape } = self.callee(ty)?;
-        let (declared, hold, function) = match is_scoped {
+        let (bounds, hold, function) = match is_scoped {
             true => (
-                quote!(impl ::core::ops::FnMut #signature),
+                vec![TraitBound::Call(Library::FnMut, signature)],
                 quote!(::core::cell::RefCell::new(__given)),
                 quote!((__function.borrow_mut())),
             ),
             false => (
-                quote!(impl ::core::ops::Fn #signature + ::core::marker::Send + ::core::marker::Sync + 'static),
+                [TraitBound::thread_safe(signature), vec![TraitBound::Outlives(Lifetime::Static)]].concat(),
                 quote!(__given),
                 quote!(__function),
             ),
@@ -99,11 +95,16 @@ impl Lowering<'_> {
         let body = answer(&args, &result, |args| quote!(#function(#(#args),*)));
         let held_by = |holder| quote!({ let __function = #hold; ::pontoon::glue::#holder::new(move |__reader, __reply| { #body }) });
         let prepare = held_by(if is_scoped { quote!(Scoped) } else { quote!(Closure) });
-        let lasting = is_scoped.then(|| (quote!(#declared + 'a), held_by(quote!(Closure))));
+        let lasting = is_scoped.then(|| {
+            (
+                RustType::Impl([bounds.clone(), vec![TraitBound::Outlives(Lifetime::A)]].concat()),
+                held_by(quote!(Closure)),
+            )
+        });
         Ok(Shape {
-            rust: quote!(::pontoon::glue::Closure),
+            rust: Library::Closure.bare(),
             put: quote!(__tape.value(__value.address());),
-            accepts: Some(Accepts { declared, prepare, lasting }),
+            accepts: Some(Accepts { declared: RustType::Impl(bounds), prepare, lasting }),
             ..shape
         })
     }
@@ -115,9 +116,7 @@ impl Lowering<'_> {
         let Callee { signature, args, result, shape } = self.callee(ty)?;
         let body = answer(&args, &result, |args| quote!(__function(#(#args),*)));
         Ok(Shape {
-            rust: quote! {
-                ::std::sync::Arc<dyn ::core::ops::Fn #signature + ::core::marker::Send + ::core::marker::Sync>
-            },
+            rust: Library::Arc.of(RustType::Dyn(TraitBound::thread_safe(signature))),
             put: quote! {
                 let __function = ::std::sync::Arc::clone(__value);
                 __tape.closure(::pontoon::glue::Closure::new(move |__reader, __reply| { #body }));
@@ -135,17 +134,18 @@ impl Lowering<'_> {
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.received(&signature.result, &none, true)?;
         // A reference inside the result cannot be copied, and nothing says how long it lives.
-        if borrows(&result.rust) {
+        if result.rust.borrows() {
             return Err(Skip::Dangling(signature.result.spell(self.api)));
         }
         if args.iter().any(|arg| matches!(arg.wire, Wire::InOut(_)) || arg.is_one_way) {
             return Err(self.unsupported(ty));
         }
         let names: Vec<_> = (0..args.len()).map(|at| format_ident!("__argument_{at}")).collect();
-        let types: Vec<_> = args.iter().map(|arg| elided(&arg.rust)).collect();
-        let (puts, output, getter) =
-            (args.iter().map(|arg| &arg.put), with_lifetime(&result.rust, "static"), result.getter());
-        let boxed = quote!(::std::boxed::Box<dyn ::core::ops::Fn(#(#types),*) -> ::pontoon::Result<#output>>);
+        let types: Vec<_> = args.iter().map(|arg| arg.rust.elided()).collect();
+        let (puts, getter) = (args.iter().map(|arg| &arg.put), result.getter());
+        let output = Library::Result.of(result.rust.with_lifetime(Lifetime::Static));
+        let call = FnSignature { params: types.clone(), result: Some(output.into()) };
+        let boxed = Library::Box.of(RustType::Dyn(vec![TraitBound::Call(Library::Fn, call)]));
         let get = quote!(__reader.optional(|__reader| -> #boxed {
             let __function = __reader.value::<::pontoon::glue::Callable>();
             ::std::boxed::Box::new(move |#(mut #names: #types),*| {
@@ -155,7 +155,7 @@ impl Lowering<'_> {
             })
         }));
         Ok(Shape {
-            rust: quote!(::core::option::Option<#boxed>),
+            rust: boxed.optional(),
             codec: self.function_codec(ty, &args, &result)?,
             get,
             is_raw: args.iter().any(|arg| arg.is_raw),

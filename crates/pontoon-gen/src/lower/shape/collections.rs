@@ -1,14 +1,15 @@
 //! Vectors, spans, lists, arrays, sets and maps.
 
-use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::classes::Holding;
-use crate::lower::tokens::{is_generic, number};
+use super::{Mode, Shape, Wire, types_of};
+use crate::lower::tokens::number;
 use crate::lower::{Lowering, Outcome};
-use crate::preset::Kin;
+use crate::model::class::Holding;
+use crate::model::codec::Family;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Borrow, Library, RustType};
 
 impl Lowering<'_> {
     /// `is_whole` says that it is a parameter, not an element of one.
@@ -44,8 +45,8 @@ impl Lowering<'_> {
             if is_view && mode == Mode::Own { self.copied(element)? } else { self.value(element, mode)? };
         let held = self.unqualified(element);
         let codec = match is_view {
-            true => format!("pontoon::View<{spelled}, {held}, {}>", item.codec),
-            false => format!("pontoon::Sequence<{spelled}, {}>", item.codec),
+            true => Family::View.of(spelled).with(held).holding([&item.codec]),
+            false => Family::Sequence.of(spelled).holding([&item.codec]),
         };
         let shape = listed(&item, mode, is_whole);
         Ok(Shape { codec, is_view: is_view || shape.is_view, ..shape })
@@ -64,13 +65,17 @@ impl Lowering<'_> {
         let item = self.pointee(element)?;
         let read = quote!((&*__reader.span::<#item>()));
         let (rust, get) = match mode {
-            _ if is_mutable => (quote!(&'a mut [#item]), quote!(&mut *__reader.span::<#item>())),
-            Mode::Lend { generic: true } if !is_whole => (quote!(impl ::core::convert::AsRef<[#item]>), read),
-            Mode::Own if is_view => {
-                (quote!(::pontoon::InlineVec<#item>), quote!(::pontoon::InlineVec::from #read))
+            _ if is_mutable => {
+                (item.clone().slice().borrowed(Borrow::Exclusive), quote!(&mut *__reader.span::<#item>()))
             }
-            Mode::Own => (quote!(::std::vec::Vec<#item>), quote!(#read.to_vec())),
-            _ => (quote!(&'a [#item]), read),
+            Mode::Lend { generic: true } if !is_whole => {
+                (Library::AsRef.implemented(item.clone().slice()), read)
+            }
+            Mode::Own if is_view => {
+                (Library::InlineVec.of(item.clone()), quote!(::pontoon::InlineVec::from #read))
+            }
+            Mode::Own => (Library::Vec.of(item.clone()), quote!(#read.to_vec())),
+            _ => (item.clone().slice().shared(), read),
         };
         let elements = if is_mutable {
             quote!(&raw mut **__value)
@@ -78,13 +83,10 @@ impl Lowering<'_> {
             quote!(::core::convert::AsRef::<[#item]>::as_ref(&*__value))
         };
         let span = quote!(::pontoon::glue::span(#elements));
-        let codec = if is_view { "Span" } else { "Buffer" };
+        let codec = if is_view { Family::Span } else { Family::Buffer };
         Ok(Shape {
             rust,
-            codec: format!(
-                "pontoon::{codec}<{spelled}, {}>",
-                element.with_const(!is_mutable).spell(self.api)
-            ),
+            codec: codec.of(spelled).with(element.with_const(!is_mutable).spell(self.api)),
             put: quote!(__tape.value(#span);),
             get,
             wire: Wire::Span(span),
@@ -99,10 +101,11 @@ impl Lowering<'_> {
     pub(super) fn array(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let len = ty.record().and_then(|id| self.array_len(id)).ok_or_else(|| self.unsupported(ty))?;
         let item = self.value(self.first_arg(ty)?, mode)?;
-        let (rust, len, putter, get) = (&item.rust, number(len), item.putter(), &item.get);
+        let (rust, len, putter, get) =
+            (RustType::Array(item.rust.clone().into(), len), number(len), item.putter(), &item.get);
         Ok(Shape {
-            rust: quote!([#rust; #len]),
-            codec: format!("pontoon::Array<{}, {}>", self.unqualified(ty), item.codec),
+            rust,
+            codec: Family::Array.of(self.unqualified(ty)).holding([&item.codec]),
             put: quote!(__tape.each(__value, #putter);),
             get: quote!({ __reader.value::<usize>(); ::core::array::from_fn::<_, #len, _>(|_| #get) }),
             ..Shape::of(&[&item])
@@ -123,7 +126,7 @@ impl Lowering<'_> {
             )?,
             _ => shapes[0].clone(),
         };
-        let codec = format!("pontoon::Sequence<{}, {}>", self.unqualified(ty), item.codec);
+        let codec = Family::Sequence.of(self.unqualified(ty)).holding([&item.codec]);
         let is_usual = |policy: &Type| {
             let template = policy.record().and_then(|id| self.api[id].instance.as_ref());
             template.is_some_and(|it| {
@@ -132,23 +135,24 @@ impl Lowering<'_> {
         };
         let container = match kin {
             _ if !shapes[0].is_key || !policies.iter().all(is_usual) => None,
-            Kin::Set => Some(quote!(BTreeSet)),
-            Kin::Map => Some(quote!(BTreeMap)),
-            Kin::UnorderedSet => Some(quote!(HashSet)),
-            Kin::UnorderedMap => Some(quote!(HashMap)),
+            Kin::Set => Some(Library::BTreeSet),
+            Kin::Map => Some(Library::BTreeMap),
+            Kin::UnorderedSet => Some(Library::HashSet),
+            Kin::UnorderedMap => Some(Library::HashMap),
             _ => None,
         };
         let Some(container) = container else { return Ok(Shape { codec, ..listed(&item, mode, true) }) };
 
-        let (types, inferred) = (shapes.iter().map(|shape| &shape.rust), shapes.iter().map(|_| quote!(_)));
-        let lent = (matches!(mode, Mode::Lend { .. }) && !item.needs_mut).then(|| quote!(&'a));
+        let inferred = container.of_all(vec![RustType::Parameter("_"); shapes.len()]);
+        let (owned, is_lent) =
+            (container.of_all(types_of(&shapes)), matches!(mode, Mode::Lend { .. }) && !item.needs_mut);
         let iter = if item.needs_mut { quote!(iter_mut) } else { quote!(iter) };
         let (putter, getter) = (item.putter(), item.getter());
         Ok(Shape {
-            rust: quote!(#lent ::std::collections::#container<#(#types),*>),
+            rust: if is_lent { owned.shared() } else { owned },
             codec,
             put: quote!(__tape.each(__value.#iter(), #putter);),
-            get: quote!(__reader.each::<_, ::std::collections::#container<#(#inferred),*>>(#getter)),
+            get: quote!(__reader.each::<_, #inferred>(#getter)),
             ..Shape::of(&[&item])
         })
     }
@@ -156,10 +160,10 @@ impl Lowering<'_> {
     /// `begin()` to `end()` of `class`, which is spelled with its constness.
     pub(in crate::lower) fn range(&mut self, class: &str, element: &Type, copy: bool) -> Outcome<Shape> {
         let item = self.received(element, &Default::default(), copy)?;
-        let (rust, getter) = (&item.rust, item.getter());
+        let getter = item.getter();
         Ok(Shape {
-            rust: quote!(::pontoon::Iter<'a, #rust>),
-            codec: format!("pontoon::Range<{class}, {}>", item.codec),
+            rust: Library::Iter.borrowing(item.rust.clone()),
+            codec: Family::Range.of(class).holding([&item.codec]),
             get: quote!(::pontoon::Iter::read(__reader, #getter)),
             is_one_way: true,
             ..Shape::of(&[&item])
@@ -169,14 +173,14 @@ impl Lowering<'_> {
 
 /// A slice going to C++, or a `Vec` where elements are given away or come back.
 fn listed(item: &Shape, mode: Mode, is_whole: bool) -> Shape {
-    let (element, putter, getter) = (&item.rust, item.putter(), item.getter());
-    let rust: TokenStream = match mode {
-        Mode::Lend { .. } if item.needs_mut => quote!(::std::vec::Vec<#element>),
+    let (element, putter, getter) = (item.rust.clone(), item.putter(), item.getter());
+    let rust = match mode {
+        Mode::Lend { .. } if item.needs_mut => Library::Vec.of(element),
         // `impl Trait` cannot nest.
-        Mode::Lend { generic: true } if !is_whole && is_generic(element) => quote!(::std::vec::Vec<#element>),
-        Mode::Lend { generic: true } if !is_whole => quote!(impl ::core::convert::AsRef<[#element]>),
-        Mode::Lend { .. } => quote!(&'a [#element]),
-        Mode::Own | Mode::Borrow => quote!(::std::vec::Vec<#element>),
+        Mode::Lend { generic: true } if !is_whole && element.is_generic() => Library::Vec.of(element),
+        Mode::Lend { generic: true } if !is_whole => Library::AsRef.implemented(element.slice()),
+        Mode::Lend { .. } => element.slice().shared(),
+        Mode::Own | Mode::Borrow => Library::Vec.of(element),
     };
     let elements = if item.needs_mut {
         quote!(__value)

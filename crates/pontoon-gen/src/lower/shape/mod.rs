@@ -16,17 +16,18 @@ use quote::quote;
 
 pub use callbacks::answer;
 
-use super::tokens::elided;
 use super::{Lowering, Outcome};
-use crate::ir::*;
-use crate::preset::{Kin, Roles};
-use crate::skip::Skip;
+use crate::config::preset::Roles;
+use crate::model::codec::{Codec, Family};
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Borrow, Library, RustType};
+use crate::model::skip::Skip;
 
 #[derive(Clone, Default)]
 pub struct Shape {
-    pub rust: TokenStream,
-    /// The C++ class that reads and writes it.
-    pub codec: String,
+    pub rust: RustType,
+    pub codec: Codec,
     pub put: TokenStream,
     pub get: TokenStream,
     pub wire: Wire,
@@ -62,7 +63,7 @@ pub enum Wire {
 #[derive(Clone)]
 pub struct Direct {
     /// The wrapper's parameter in Rust and in C++.
-    pub abi: TokenStream,
+    pub abi: RustType,
     pub cpp: String,
     /// Makes that parameter from `__value`.
     pub send: TokenStream,
@@ -70,18 +71,25 @@ pub struct Direct {
     pub argument: String,
     /// Writes the C++ result `$` to `pn_out`, where Rust finds an `out`.
     pub store: String,
-    pub out: TokenStream,
-    /// Makes the Rust value from that `__abi`.
-    pub receive: TokenStream,
+    pub out: RustType,
+    /// Makes the Rust value from that `__abi`, unless it is that value.
+    pub receive: Option<TokenStream>,
+}
+
+impl Direct {
+    /// The Rust value, from `__abi`.
+    pub fn received(&self) -> TokenStream {
+        self.receive.clone().unwrap_or_else(|| quote!(__abi))
+    }
 }
 
 #[derive(Clone)]
 pub struct Accepts {
-    pub declared: TokenStream,
+    pub declared: RustType,
     /// Makes the value from `__given`.
     pub prepare: TokenStream,
     /// The same two for a value that has to last for `'a`, if they differ.
-    pub lasting: Option<(TokenStream, TokenStream)>,
+    pub lasting: Option<(RustType, TokenStream)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,14 +127,13 @@ impl Shape {
     }
 
     pub fn void() -> Self {
-        Self { rust: quote!(()), get: quote!(()), codec: "void".into(), wire: Wire::Void, ..Self::default() }
+        Self { get: quote!(()), wire: Wire::Void, ..Self::default() }
     }
 
     /// Its type as a parameter, of a function or of a callback.
-    pub fn param_type(&self) -> TokenStream {
+    pub fn param_type(&self) -> RustType {
         let Wire::InOut(contents) = &self.wire else { return self.rust.clone() };
-        let contents = &contents.rust;
-        quote!(&'a mut #contents)
+        contents.rust.clone().borrowed(Borrow::Exclusive)
     }
 
     /// A closure for `Reader::each` and its kin.
@@ -145,6 +152,14 @@ impl Shape {
     pub fn borrow(&self) -> TokenStream {
         if self.needs_mut { quote!(&mut) } else { quote!(&) }
     }
+}
+
+fn types_of(shapes: &[Shape]) -> Vec<RustType> {
+    shapes.iter().map(|shape| shape.rust.clone()).collect()
+}
+
+fn codecs_of(shapes: &[Shape]) -> impl Iterator<Item = &Codec> {
+    shapes.iter().map(|shape| &shape.codec)
 }
 
 impl Lowering<'_> {
@@ -299,10 +314,10 @@ impl Lowering<'_> {
             return Err(Skip::Dangling(ty.clone().reference().spell(self.api)));
         }
         let (rust, getter, putter) = (&contents.rust, contents.getter(), contents.putter());
-        let inferred = elided(rust);
+        let inferred = rust.elided();
         Ok(Shape {
-            rust: quote!(::pontoon::Edit<'a, #rust>),
-            codec: format!("pontoon::Edit<{}, {}>", self.unqualified(ty), contents.codec),
+            rust: Library::Edit.borrowing(rust.clone()),
+            codec: Family::Edit.of(self.unqualified(ty)).holding([&contents.codec]),
             get: quote!(::pontoon::Edit::<#inferred>::read(__reader, #getter, #putter)),
             needs_mut: true,
             wire: Wire::InOut(Box::new(contents.clone())),

@@ -4,26 +4,23 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Accepts, Direct, Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::classes::Holding;
 use crate::lower::plain::is_scalar;
-use crate::lower::tokens::elided;
 use crate::lower::{Lowering, Outcome};
-use crate::skip::Skip;
-
-pub(super) fn address_type() -> TokenStream {
-    quote!(*mut ::core::ffi::c_void)
-}
+use crate::model::class::Holding;
+use crate::model::codec::Family;
+use crate::model::ir::*;
+use crate::model::rust_type::{Borrow, Library, Lifetime, RustType, TraitBound};
+use crate::model::skip::Skip;
 
 impl Lowering<'_> {
     /// A number or pointer that C++ takes as `ty` and Rust passes as `abi`.
     pub(super) fn scalar(
         &self,
         ty: &Type,
-        rust: TokenStream,
-        abi: TokenStream,
+        rust: RustType,
+        abi: RustType,
         send: TokenStream,
-        receive: TokenStream,
+        receive: Option<TokenStream>,
     ) -> Shape {
         let spelled = self.unqualified(ty);
         let cpp = self
@@ -34,25 +31,27 @@ impl Lowering<'_> {
             true => (format!("({spelled})$"), format!("*({spelled} *)pn_out = $;")),
             false => ("$".to_owned(), format!("*({cpp} *)pn_out = ({cpp})($);")),
         };
+        let direct = Direct { out: abi.clone(), abi, cpp, send, argument, store, receive };
+        let (Direct { abi, send, .. }, received) = (&direct, direct.received());
         Shape {
             rust,
-            codec: format!("pontoon::Value<{spelled}>"),
+            codec: Family::Value.of(spelled),
             put: quote!(__tape.value::<#abi>(#send);),
-            get: quote!({ let __abi = __reader.value::<#abi>(); #receive }),
-            wire: Wire::Direct(Direct { out: abi.clone(), abi, cpp, send, argument, store, receive }),
+            get: quote!({ let __abi = __reader.value::<#abi>(); #received }),
+            wire: Wire::Direct(direct),
             ..Shape::default()
         }
     }
 
     pub(super) fn copy(&mut self, ty: &Type) -> Outcome<Shape> {
         let (rust, spelled) = (self.plain(ty)?, self.unqualified(ty));
-        let mut shape = self.scalar(ty, rust.clone(), rust.clone(), quote!(*__value), quote!(__abi));
+        let mut shape = self.scalar(ty, rust.clone(), rust.clone(), quote!(*__value), None);
         shape.get = quote!(__reader.value::<#rust>());
         shape.is_raw = self.bytes(ty).exposes_pointers;
         shape.is_key = self.underlying(ty).is_some_and(|prim| !prim.is_float());
         shape.is_temporary = true;
         if let (Wire::Direct(direct), false) = (&mut shape.wire, is_scalar(ty)) {
-            (direct.abi, direct.cpp) = (address_type(), "void *".to_owned());
+            (direct.abi, direct.cpp) = (RustType::address(), "void *".to_owned());
             (direct.send, direct.argument) =
                 (quote!(::pontoon::glue::address(__value)), format!("*({spelled} const *)$"));
             direct.store = match self.api.is_cxx {
@@ -73,22 +72,16 @@ impl Lowering<'_> {
         let (target, spelled) = (self.pointee(referent)?, referent.spell(self.api));
         let is_mutable = !referent.element().is_const;
         let pointer = quote!(<#target as ::pontoon::Native>::from_address(__abi));
-        let (rust, send, receive) = match is_mutable {
-            true => (
-                quote!(&'a mut #target),
-                quote!(::pontoon::glue::address_mut(&mut **__value)),
-                quote!(&mut *#pointer),
-            ),
-            false => (quote!(&'a #target), quote!(::pontoon::glue::address(&**__value)), quote!(&*#pointer)),
+        let (send, receive) = match is_mutable {
+            true => (quote!(::pontoon::glue::address_mut(&mut **__value)), quote!(&mut *#pointer)),
+            false => (quote!(::pontoon::glue::address(&**__value)), quote!(&*#pointer)),
         };
-        let mut shape = self.scalar(
-            &TypeKind::Pointer(Box::new(referent.clone())).into(),
-            rust,
-            address_type(),
-            send,
-            receive,
+        let (ty, rust) = (
+            TypeKind::Pointer(Box::new(referent.clone())),
+            target.borrowed(Borrow::exclusive_if(is_mutable)),
         );
-        shape.codec = format!("pontoon::Ref<{spelled}>");
+        let mut shape = self.scalar(&ty.into(), rust, RustType::address(), send, Some(receive));
+        shape.codec = Family::Ref.of(&spelled);
         shape.needs_mut = is_mutable;
         shape.is_view = true;
         shape.is_raw = self.is_plain(referent) && self.bytes(referent).exposes_pointers;
@@ -130,30 +123,30 @@ impl Lowering<'_> {
             _ if !self.api[id].is_public => return Err(self.unsupported(ty)),
             _ if !class.is_ownable => return Err(Skip::NotOwnable(name)),
             Holding::Relocatable => {
-                (path, quote!(__value), "Inline", format!("::new (pn_out) {spelled}($);"))
+                (path, quote!(__value), Family::Inline, format!("::new (pn_out) {spelled}($);"))
             }
             Holding::Opaque => (
                 self.owner(id, &path),
                 quote!(&mut **__value),
-                "Boxed",
+                Family::Boxed,
                 format!("*(void **)pn_out = new {spelled}($);"),
             ),
         };
-        let (send, out) = (quote!(::pontoon::glue::address_mut(#object)), elided(&rust));
+        let (send, out) = (quote!(::pontoon::glue::address_mut(#object)), rust.elided());
         let argument = format!("std::move(*({spelled} *)$)");
         Ok(Shape {
             rust,
-            codec: format!("pontoon::{codec}<{spelled}>"),
+            codec: codec.of(&spelled),
             put: quote!(__tape.value(#send);),
             get: quote!(__reader.value::<#out>()),
             wire: Wire::Direct(Direct {
-                abi: address_type(),
+                abi: RustType::address(),
                 cpp: "void *".into(),
                 send,
                 argument,
                 store,
                 out,
-                receive: quote!(__abi),
+                receive: None,
             }),
             needs_mut: true,
             ..Shape::default()
@@ -161,11 +154,11 @@ impl Lowering<'_> {
     }
 
     /// What owns an object of an opaque class.
-    pub(super) fn owner(&mut self, id: RecordId, path: &TokenStream) -> TokenStream {
+    pub(super) fn owner(&mut self, id: RecordId, class: &RustType) -> RustType {
         if self.class(id).is_borrowing {
-            quote!(::pontoon::Borrowing<'a, #path>)
+            Library::Borrowing.borrowing(class.clone())
         } else {
-            quote!(::pontoon::Owned<#path>)
+            Library::Owned.of(class.clone())
         }
     }
 
@@ -175,7 +168,7 @@ impl Lowering<'_> {
         let into = |shape: Shape| {
             let rust = &shape.rust;
             let accepts = Accepts {
-                declared: quote!(impl ::core::convert::Into<#rust>),
+                declared: Library::Into.implemented(rust.clone()),
                 prepare: quote!(::core::convert::Into::<#rust>::into(__given)),
                 lasting: None,
             };
@@ -193,12 +186,16 @@ impl Lowering<'_> {
             Some(_) => {
                 let class = self.pointee(value)?;
                 let accepts = Accepts {
-                    declared: quote!(impl ::pontoon::IntoRef<'a, #class>),
+                    declared: RustType::Impl(vec![TraitBound::Trait(
+                        Library::IntoRef,
+                        Some(Lifetime::A),
+                        vec![class.clone()],
+                    )]),
                     prepare: quote!(::pontoon::IntoRef::<#class>::into_ref(__given)),
                     lasting: None,
                 };
                 Ok(Shape {
-                    rust: quote!(::pontoon::Held<'a, #class>),
+                    rust: Library::Held.borrowing(class),
                     accepts: Some(accepts),
                     is_temporary: true,
                     ..shape

@@ -3,17 +3,17 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::objects::address_type;
 use super::{Latitude, Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::tokens::elided;
+use crate::config::preset::Roles;
 use crate::lower::{Lowering, Outcome};
-use crate::preset::Roles;
-use crate::skip::Skip;
+use crate::model::codec::{Codec, Family};
+use crate::model::ir::*;
+use crate::model::rust_type::{Library, RustType};
+use crate::model::skip::Skip;
 
 /// A pointer's Rust type when it is not null, with the conversions of that and of an `Option` of it.
 struct Thin {
-    rust: TokenStream,
+    rust: RustType,
     /// From `__value`, a reference to the Rust value, to the address.
     send: TokenStream,
     /// From the address `__abi` to an `Option` of the Rust value.
@@ -37,7 +37,7 @@ impl Lowering<'_> {
         }
         let thin = if roles.c_string && !roles.owned {
             Ok(Thin {
-                rust: quote!(&'a ::core::ffi::CStr),
+                rust: Library::CStr.bare().shared(),
                 send: quote!(__value.as_ptr() as *mut ::core::ffi::c_void),
                 receive: quote!(::pontoon::glue::c_string(__abi.cast())),
                 needs_mut: false,
@@ -56,21 +56,21 @@ impl Lowering<'_> {
     fn thin(&self, ty: &Type, thin: Thin, is_nullable: bool) -> Shape {
         let Thin { mut rust, mut send, mut receive, needs_mut } = thin;
         if is_nullable {
-            rust = quote!(::core::option::Option<#rust>);
+            rust = rust.optional();
             send = quote! {
                 match __value { ::core::option::Option::Some(__value) => #send, _ => ::core::ptr::null_mut() }
             };
         } else {
             receive = quote!(::pontoon::glue::not_null(#receive));
         }
-        Shape { needs_mut, ..self.scalar(ty, rust, address_type(), send, receive) }
+        Shape { needs_mut, ..self.scalar(ty, rust, RustType::address(), send, Some(receive)) }
     }
 
     fn borrowed(&mut self, pointee: &Type) -> Outcome<Thin> {
         let Shape { rust, wire: Wire::Direct(direct), needs_mut, .. } = self.reference(pointee)? else {
             return Err(self.unsupported(pointee));
         };
-        let reference = direct.receive;
+        let reference = direct.received();
         Ok(Thin {
             rust,
             send: direct.send,
@@ -95,12 +95,12 @@ impl Lowering<'_> {
             let (rust, receive) = match roles.c_string {
                 // The text is copied, and freed as `__owner` goes.
                 true => (
-                    quote!(::std::ffi::CString),
+                    Library::CString.bare(),
                     quote!((#receive).map(|__owner: ::pontoon::UniquePtr<#target>| {
                         ::core::ffi::CStr::from_ptr(__abi.cast()).to_owned()
                     })),
                 ),
-                false => (quote!(::pontoon::UniquePtr<#target>), receive),
+                false => (Library::UniquePtr.of(target), receive),
             };
             let thin = Thin { rust, send: quote!(::core::ptr::null_mut()), receive, needs_mut: false };
             return Ok(Shape { is_one_way: true, ..self.thin(ty, thin, roles.nullable) });
@@ -112,7 +112,7 @@ impl Lowering<'_> {
             ));
         };
         let rust = self.owner(id, &target);
-        let inferred = elided(&rust);
+        let inferred = rust.elided();
         let receive = quote! {
             ::core::mem::transmute::<*mut ::core::ffi::c_void, ::core::option::Option<#inferred>>(__abi)
         };
@@ -120,8 +120,10 @@ impl Lowering<'_> {
         let send = quote! {
             ::core::mem::transmute::<::core::option::Option<#inferred>, *mut ::core::ffi::c_void>(__value.take())
         };
-        let optional = quote!(::core::option::Option<#rust>);
-        let shape = Shape { needs_mut: true, ..self.scalar(ty, optional, address_type(), send, receive) };
+        let shape = Shape {
+            needs_mut: true,
+            ..self.scalar(ty, rust.optional(), RustType::address(), send, Some(receive))
+        };
         Ok(if roles.nullable { shape } else { super::smart::required(shape) })
     }
 
@@ -156,14 +158,14 @@ impl Lowering<'_> {
             return Ok(Shape { is_raw: is_raw || shape.is_raw, ..shape });
         }
         let target = self.received(&reference, &Roles::default(), mode == Mode::Own)?;
-        let (rust, getter) = (&target.rust, target.getter());
+        let getter = target.getter();
         let optional = quote!(__reader.optional(#getter));
         let shape = Shape { is_raw: is_raw || target.is_raw, ..target.clone() };
         // The codec of a parameter reads the value alone, so only `write` goes through the pointer.
-        let codec = format!("pontoon::Through<{}>", target.codec);
+        let codec = Codec::from(Family::Through).holding([&target.codec]);
         Ok(match roles.nullable {
             true => Shape {
-                rust: quote!(::core::option::Option<#rust>),
+                rust: target.rust.optional(),
                 get: optional,
                 codec,
                 wire: Wire::Tape,

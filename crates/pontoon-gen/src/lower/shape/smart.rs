@@ -1,23 +1,19 @@
 //! Smart pointers. They stay C++'s, with their deleters; null is `None`.
 
-use proc_macro2::TokenTree;
 use quote::quote;
 
 use super::{Accepts, Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::classes::Holding;
-use crate::lower::tokens::elided;
+use crate::config::preset::Roles;
 use crate::lower::{Lowering, Outcome};
-use crate::preset::{Kin, Roles};
+use crate::model::class::Holding;
+use crate::model::codec::{Codec, Family};
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Library, RustType};
 
 /// A parameter that takes the `T` of an `Option<T>` shape: null is often more than C++ can bear.
 pub(super) fn required(shape: Shape) -> Shape {
-    let trees: Vec<TokenTree> = shape.rust.clone().into_iter().collect();
-    let open = trees
-        .iter()
-        .position(|tree| matches!(tree, TokenTree::Punct(it) if it.as_char() == '<'))
-        .unwrap_or(0);
-    let declared = trees[open + 1..trees.len() - 1].iter().cloned().collect();
+    let declared = shape.rust.option_of().unwrap_or(&shape.rust).clone();
     Shape {
         accepts: Some(Accepts {
             declared,
@@ -37,10 +33,10 @@ impl Lowering<'_> {
         if mode == Mode::Borrow {
             let target = self.pointee(pointee)?;
             let get = quote!(<#target as ::pontoon::Native>::from_address(__reader.value()).as_ref());
-            let rust = quote!(::core::option::Option<&'a #target>);
+            let rust = target.shared().optional();
             return Ok(Shape {
                 rust,
-                codec: "pontoon::Pointee".into(),
+                codec: Family::Pointee.into(),
                 get,
                 is_one_way: true,
                 ..Shape::of(&[])
@@ -52,14 +48,12 @@ impl Lowering<'_> {
             Some((id, class)) if is_deleted && class.holding == Holding::Opaque && class.is_ownable => {
                 let path = self.pointee(pointee)?;
                 let owner = self.owner(id, &path);
-                let (rust, put) = (
-                    quote!(::core::option::Option<#owner>),
-                    quote!(__tape.value(::pontoon::glue::address_mut(__value));),
-                );
-                let inferred = elided(&rust);
+                let (rust, put) =
+                    (owner.optional(), quote!(__tape.value(::pontoon::glue::address_mut(__value));));
+                let inferred = rust.elided();
                 Shape {
                     rust,
-                    codec: format!("pontoon::Unique<{spelled}>"),
+                    codec: Family::Unique.of(spelled),
                     put,
                     get: quote!(__reader.value::<#inferred>()),
                     ..Shape::of(&[])
@@ -69,8 +63,8 @@ impl Lowering<'_> {
                 let item = self.value(pointee, Mode::Own)?;
                 let (rust, put, get) = (&item.rust, &item.put, &item.get);
                 let filled = Shape {
-                    rust: quote!(::std::boxed::Box<#rust>),
-                    codec: format!("pontoon::UniqueValue<{spelled}, {}>", item.codec),
+                    rust: Library::Box.of(rust.clone()),
+                    codec: Family::UniqueValue.of(spelled).holding([&item.codec]),
                     put: quote!(let __value = &mut **__value; #put),
                     get: quote!(::std::boxed::Box::new(#get)),
                     ..Shape::of(&[&item])
@@ -79,12 +73,7 @@ impl Lowering<'_> {
             }
             _ => {
                 let target = self.pointee(pointee)?;
-                self.smart(
-                    ty,
-                    quote!(::pontoon::UniquePtr<#target>),
-                    format!("pontoon::UniqueWithDeleter<{spelled}>"),
-                    true,
-                )
+                self.smart(ty, Library::UniquePtr.of(target), Family::UniqueWithDeleter.of(spelled), true)
             }
         };
         Ok(Shape { needs_mut: true, ..shape })
@@ -100,7 +89,7 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let (object, spelled) = (self.reference(pointee)?, self.unqualified(ty));
-        let codec = format!("pontoon::Unowned<{spelled}, {}>", roles.nullable);
+        let codec = Family::Unowned.of(spelled).with(roles.nullable);
         let lent = Shape { wire: Wire::Tape, is_temporary: true, ..object };
         Ok(Some(Shape { codec, ..if roles.nullable { self.nullable(ty, lent) } else { lent } }))
     }
@@ -114,13 +103,12 @@ impl Lowering<'_> {
     pub(super) fn shared(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let pointee = self.first_arg(ty)?;
         let target = self.pointee(pointee)?;
-        let (rust, codec) =
-            (quote!(::pontoon::SharedPtr<#target>), format!("pontoon::Shared<{}>", self.unqualified(ty)));
+        let (rust, codec) = (Library::SharedPtr.of(target), Family::Shared.of(self.unqualified(ty)));
         if !matches!(mode, Mode::Lend { .. }) {
             return Ok(self.smart(ty, rust, codec, false));
         }
         let put = quote!(__tape.value(::pontoon::glue::address(*__value)););
-        Ok(Shape { rust: quote!(&'a #rust), codec, put, ..Shape::of(&[]) })
+        Ok(Shape { rust: rust.shared(), codec, put, ..Shape::of(&[]) })
     }
 
     /// A shared pointer that C++ gives, and that is known not to be null.
@@ -128,14 +116,14 @@ impl Lowering<'_> {
         let (optional, target) = (self.shared(ty, Mode::Own)?, self.pointee(self.first_arg(ty)?)?);
         let get = &optional.get;
         Ok(Shape {
-            rust: quote!(::pontoon::SharedPtr<#target>),
+            rust: Library::SharedPtr.of(target),
             get: quote!(::pontoon::glue::not_null(#get)),
             ..optional
         })
     }
 
     /// One of the runtime's smart pointers, which C++ reads through its address.
-    fn smart(&self, ty: &Type, rust: proc_macro2::TokenStream, codec: String, is_moved: bool) -> Shape {
+    fn smart(&self, ty: &Type, rust: RustType, codec: Codec, is_moved: bool) -> Shape {
         let address = if is_moved { quote!(address_mut) } else { quote!(address) };
         let put = quote!(__tape.value(::pontoon::glue::#address(__value)););
         self.nullable(

@@ -3,9 +3,11 @@
 use quote::quote;
 
 use super::{Accepts, Mode, Shape, Wire};
-use crate::ir::*;
-use crate::lower::{Lowering, Outcome, plain};
-use crate::preset::Kin;
+use crate::lower::{Lowering, Outcome};
+use crate::model::codec::Family;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::rust_type::{Library, RustType, TraitBound};
 
 impl Lowering<'_> {
     fn letter(&self, ty: &Type) -> Outcome<Prim> {
@@ -20,12 +22,12 @@ impl Lowering<'_> {
 
     pub(super) fn sent_text(&mut self, ty: &Type, generic: bool) -> Outcome<Shape> {
         let shape = self.text(ty, Mode::Lend { generic: false })?;
-        let bytes = quote!(::core::convert::AsRef<[u8]>);
+        let bytes = TraitBound::Trait(Library::AsRef, None, vec![RustType::BYTE.slice()]);
         let accepts = Accepts {
-            declared: quote!(impl #bytes),
+            declared: RustType::Impl(vec![bytes.clone()]),
             prepare: quote!(::pontoon::BStr::new(&__given)),
             lasting: Some((
-                quote!(&'a (impl #bytes + ?::core::marker::Sized)),
+                RustType::Impl(vec![bytes, TraitBound::MaybeUnsized]).shared(),
                 quote!(::pontoon::BStr::new(__given)),
             )),
         };
@@ -33,17 +35,17 @@ impl Lowering<'_> {
     }
 
     pub(super) fn path(&self, ty: &Type, mode: Mode) -> Shape {
-        let (path, bytes) = (quote!(::std::path::Path), quote!(::std::os::unix::ffi::OsStrExt));
+        let (path, bytes) = (Library::Path.bare(), quote!(::std::os::unix::ffi::OsStrExt));
         let borrowed = quote!(#path::new(<::std::ffi::OsStr as #bytes>::from_bytes(&*__reader.span::<u8>())));
         let (rust, get) = match mode {
-            Mode::Lend { generic: true } => (quote!(impl ::core::convert::AsRef<#path>), borrowed),
-            Mode::Own => (quote!(::std::path::PathBuf), quote!(#borrowed.to_owned())),
-            _ => (quote!(&'a #path), borrowed),
+            Mode::Lend { generic: true } => (Library::AsRef.implemented(path.clone()), borrowed),
+            Mode::Own => (Library::PathBuf.bare(), quote!(#borrowed.to_owned())),
+            _ => (path.clone().shared(), borrowed),
         };
         let span = quote! {
             ::pontoon::glue::span(#bytes::as_bytes(::core::convert::AsRef::<#path>::as_ref(&*__value).as_os_str()))
         };
-        let codec = format!("pontoon::Path<{}>", self.unqualified(ty));
+        let codec = Family::Path.of(self.unqualified(ty));
         Shape {
             rust,
             codec,
@@ -61,19 +63,19 @@ impl Lowering<'_> {
 
 fn text(spelled: &str, letter: Prim, mode: Mode) -> Shape {
     let is_bytes = letter.size() == 1;
-    let unit = if is_bytes { quote!(u8) } else { plain::prim(letter) };
+    let unit = if is_bytes { RustType::BYTE } else { letter.into() };
     let units = quote!((&*__reader.span::<#unit>()));
     let (rust, get) = match (mode, is_bytes) {
-        (Mode::Lend { generic: true }, _) => (quote!(impl ::core::convert::AsRef<[#unit]>), units),
-        (Mode::Own, true) => (quote!(::pontoon::BString), quote!(::pontoon::BString::from #units)),
-        (Mode::Own, false) => (quote!(::std::vec::Vec<#unit>), quote!(#units.to_vec())),
-        (_, true) => (quote!(&'a ::pontoon::BStr), quote!(::pontoon::BStr::new #units)),
-        (_, false) => (quote!(&'a [#unit]), units),
+        (Mode::Lend { generic: true }, _) => (Library::AsRef.implemented(unit.clone().slice()), units),
+        (Mode::Own, true) => (Library::BString.bare(), quote!(::pontoon::BString::from #units)),
+        (Mode::Own, false) => (Library::Vec.of(unit.clone()), quote!(#units.to_vec())),
+        (_, true) => (Library::BStr.bare().shared(), quote!(::pontoon::BStr::new #units)),
+        (_, false) => (unit.clone().slice().shared(), units),
     };
     let span = quote!(::pontoon::glue::span(::core::convert::AsRef::<[#unit]>::as_ref(&*__value)));
     Shape {
         rust,
-        codec: format!("pontoon::Span<{spelled}, {} const>", letter.spelling()),
+        codec: Family::Span.of(spelled).with(format!("{} const", letter.spelling())),
         put: quote!(__tape.value(#span);),
         get,
         wire: Wire::Span(span),

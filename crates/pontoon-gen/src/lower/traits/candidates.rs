@@ -1,16 +1,14 @@
 //! The choice among C++ overloads that would be one Rust impl, as those for `long` and `long long` would.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, ops};
 
 use proc_macro2::TokenStream;
 
-use super::RustType;
-use crate::ir::*;
-use crate::lower::Need;
+use crate::model::ir::*;
+use crate::model::rust_type::RustType;
 
-/// `impl name<argument> for this`. A crate has at most one of each.
+/// `impl name<argument> for this`. A crate has at most one of each, and the types are canonical.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Header {
     pub this: RustType,
@@ -20,11 +18,11 @@ pub struct Header {
 
 impl Header {
     pub fn new(name: &'static str, this: &RustType) -> Self {
-        Self { name, this: this.clone(), argument: None }
+        Self { name, this: this.canonical(), argument: None }
     }
 
     pub fn with(name: &'static str, argument: &RustType, this: &RustType) -> Self {
-        Self { name, this: this.clone(), argument: Some(argument.clone()) }
+        Self { name, this: this.canonical(), argument: Some(argument.canonical()) }
     }
 
     /// Another trait, or another comparison, of the same types.
@@ -98,8 +96,6 @@ pub struct Implemented {
     reserved: BTreeSet<Header>,
     /// By the function's signature.
     pub(super) omissions: BTreeMap<String, Omission>,
-    /// The class, enum or alias that each Rust path names.
-    pub(super) declarations: OnceCell<HashMap<String, Need>>,
 }
 
 impl Implemented {
@@ -121,12 +117,12 @@ impl Implemented {
     }
 
     /// Whether a function gives the type `path` a `Display`.
-    pub fn displays(&self, path: &TokenStream) -> bool {
-        self.has(&Header::new("Display", &RustType::new(path.clone())))
+    pub fn displays(&self, path: &RustType) -> bool {
+        self.has(&Header::new("Display", path))
     }
 
     /// Keeps a constructor from giving the type `path` a second `Default`.
-    pub fn reserve_default(&mut self, path: &TokenStream) {
-        self.reserved.insert(Header::new("Default", &RustType::new(path.clone())));
+    pub fn reserve_default(&mut self, path: &RustType) {
+        self.reserved.insert(Header::new("Default", path));
     }
 }

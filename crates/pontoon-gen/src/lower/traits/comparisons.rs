@@ -6,11 +6,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Candidate, Header, Offered, Omission, Target, offer_each, pairs};
-use crate::ir::*;
 use crate::lower::Lowering;
 use crate::lower::operands::Operand;
 use crate::lower::operators::require_local;
-use crate::lower::tokens::elided;
+use crate::model::ir::*;
 
 /// Each operator and its method. A comparison's header has the method's name, since a trait has several.
 const METHODS: [(&str, &str); 6] = [
@@ -54,7 +53,7 @@ impl Lowering<'_> {
             return omit("it moves or may change an operand");
         };
         require_local(name, &[left, right])?;
-        let is_same_type = left.bare == right.bare;
+        let is_same_type = left.bare.is_same(&right.bare);
         let is_equality = name == EQ || name == NE;
         if !is_equality && !is_same_type {
             return omit("its operands have different types");
@@ -78,7 +77,7 @@ impl Lowering<'_> {
 pub fn assemble(header: &Header, best: &BTreeMap<Header, Candidate>) -> Result<TokenStream, Omission> {
     let body = |name| best.get(&header.named(name)).map(|candidate| candidate.code.clone());
     let omit = |because| Err(Omission { name: header.name, because });
-    let (this, other) = (elided(&header.this.to_token_stream()), elided(&header.argument.to_token_stream()));
+    let (this, other) = (&header.this, header.argument.to_token_stream());
     let methods = |bodies: &[(&str, Option<TokenStream>)]| -> TokenStream {
         bodies.iter().filter_map(|(name, body)| Some(method(name, &other, body.as_ref()?))).collect()
     };

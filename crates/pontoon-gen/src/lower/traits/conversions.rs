@@ -3,12 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Header, Offered, Omission, Rank, RustType, Target, offer_each};
-use crate::ir::*;
+use super::{Header, Offered, Omission, Rank, Target, offer_each};
 use crate::lower::Lowering;
-use crate::lower::classes::Holding;
 use crate::lower::operands::{Operand, Passing};
-use crate::lower::tokens::borrows;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::{Library, RustType};
 
 fn omit(because: &'static str) -> Offered {
     Err(Omission { name: "From", because })
@@ -26,17 +26,17 @@ fn from_impl(source: &RustType, result: &RustType, body: &TokenStream) -> TokenS
 impl Lowering<'_> {
     pub(super) fn offer_conversion(&mut self, target: &Target) -> Offered {
         let Some(object) = self.object_operand(target) else { return Ok(()) };
-        let (declared, result) = (&target.function.result, self.rust_type(&target.call.output()));
+        let (declared, result) = (&target.function.result, target.call.output().unaliased());
         if object.passing == Passing::Changed {
             return omit("it is not const");
         }
-        if borrows(&target.call.result.rust) {
+        if target.call.result.rust.borrows() {
             return omit("its result borrows");
         }
         // Any type converts to itself and to an `Option` of itself, and any reference to an `Owned`.
         let (source, value) = (&object.ty, declared.referent());
         let is_owned = self.is_opaque(value) && self.kin(value).is_none();
-        if is_owned || result == *source || result == RustType::new(quote!(::core::option::Option<#source>)) {
+        if is_owned || result.is_same(source) || result.is_same(&source.clone().optional()) {
             return omit("it could overlap with one that its result's type has");
         }
         let item = from_impl(&object.ty, &result, &target.invoke(&[object.pass(quote!(__value))]));
@@ -65,8 +65,7 @@ impl Lowering<'_> {
         if source.passing != Passing::Lent || !self.is_view_class(owner) || is_view {
             return source;
         }
-        let bare = &source.bare;
-        self.operand(RustType::new(quote!(&'a #bare)), Passing::Shared, source.rank)
+        Operand::new(source.bare.shared(), Passing::Shared, source.rank)
     }
 
     /// A converting constructor also serves where the class is a parameter.
@@ -93,9 +92,7 @@ impl Lowering<'_> {
                     fn convert(__value: #ty) -> ::pontoon::Owned<Self> { #body }
                 }
             },
-            Holding::Opaque if source.is_local => {
-                from_impl(ty, &RustType::new(quote!(::pontoon::Owned<#this>)), &body)
-            }
+            Holding::Opaque if source.is_local => from_impl(ty, &Library::Owned.of(this.clone()), &body),
             Holding::Opaque => return omit("this crate declares neither its argument's type nor `Owned`"),
             _ => from_impl(ty, this, &body),
         };

@@ -5,16 +5,16 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::Header;
 use super::comparisons::{GE, GT, LE, LT, method};
-use super::{Header, RustType};
-use crate::ir::*;
 use crate::lower::Lowering;
-use crate::lower::tokens::local_path;
-use crate::name::module;
+use crate::lower::plain::local;
+use crate::model::ir::*;
+use crate::model::rust_type::{RustType, TypeDeclaration};
 
 impl Lowering<'_> {
     fn enum_type(&self, id: EnumId) -> RustType {
-        RustType::new(local_path(&module(&self.api[id].head.scope), &self.names.enums[id.0]))
+        RustType::Declared(local(TypeDeclaration::Enum(id), &self.api[id].head, &self.names.enums[id.0]))
     }
 
     /// `PartialOrd` and `Ord` of an enum that has an ordering operator of its own, and so cannot derive them.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
-use super::{Borrow, Candidate, Header, Offered, Omission, Target};
-use crate::ir::*;
+use super::{Candidate, Header, Offered, Omission, Target};
 use crate::lower::Lowering;
 use crate::lower::operands::{Operand, Passing};
-use crate::lower::tokens::{borrows, with_lifetime};
+use crate::model::ir::*;
+use crate::model::rust_type::{Borrow, Lifetime, RustType};
 
 impl Lowering<'_> {
     pub(in crate::lower) fn offer_index(
@@ -22,8 +22,8 @@ impl Lowering<'_> {
         let omit = |because| Err(Omission { name, because });
         let result = &target.function.result;
         let is_lent = matches!(result.kind, TypeKind::Reference(_)) && self.kin(result.referent()).is_none();
-        let Some((borrow, element)) = self.rust_type(&target.call.result.rust).referent().filter(|_| is_lent)
-        else {
+        let lent = target.call.result.rust.unaliased();
+        let Some((borrow, element)) = lent.referent().filter(|_| is_lent) else {
             return omit("its result is a copy, or is converted");
         };
         match (is_mutable, borrow) {
@@ -32,12 +32,12 @@ impl Lowering<'_> {
                 return omit("it lends a const reference from a method that is not const");
             }
             _ if index.passing == Passing::Changed => return omit("it takes its index by mutable reference"),
-            _ if target.call.args[0].declared.as_ref().is_some_and(borrows) => {
+            _ if target.call.args[0].declared.as_ref().is_some_and(RustType::borrows) => {
                 return omit("its result may borrow from the index");
             }
             _ => {}
         }
-        let (this, key) = (&object.bare, with_lifetime(&index.ty.to_token_stream(), "b"));
+        let (this, key) = (&object.bare, index.ty.with_lifetime(Lifetime::B));
         let body = target.invoke(&[quote!(self), index.pass(quote!(__index))]);
         let item = if is_mutable {
             quote! {
@@ -55,8 +55,10 @@ impl Lowering<'_> {
                 }
             }
         };
-        let candidate =
-            Candidate { element: Some(element), ..target.candidate(object.rank + index.rank, item) };
+        let candidate = Candidate {
+            element: Some(element.canonical()),
+            ..target.candidate(object.rank + index.rank, item)
+        };
         self.traits.offer(Header::with(name, &index.ty, this), candidate);
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use quote::quote;
 
-use super::{Header, Offered, Omission, Rank, RustType, Target};
-use crate::ir::*;
+use super::{Header, Offered, Omission, Rank, Target};
+use crate::config::preset::Pattern;
 use crate::lower::Lowering;
-use crate::lower::classes::Holding;
-use crate::preset::Pattern;
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::{Borrow, Library, RustType};
 
 impl Lowering<'_> {
     /// The class, if its constructor `target` gives the class itself or an `Owned` of it.
@@ -18,13 +19,13 @@ impl Lowering<'_> {
     ) -> Result<RustType, Omission> {
         let path = self.record_path(owner).unwrap_or_default();
         let value = match self.holding(owner) {
-            Holding::Opaque => quote!(::pontoon::Owned<#path>),
+            Holding::Opaque => Library::Owned.of(path.clone()),
             _ => path.clone(),
         };
-        if self.rust_type(&target.call.result.rust) != RustType::new(value) {
+        if !target.call.result.rust.is_same(&value) {
             return Err(Omission { name, because: "its result borrows, or is converted" });
         }
-        Ok(RustType::new(path))
+        Ok(path)
     }
 
     pub(super) fn offer_default(&mut self, owner: RecordId, target: &Target) -> Offered {
@@ -61,10 +62,10 @@ impl Lowering<'_> {
 
     pub(super) fn offer_iterator(&mut self, owner: RecordId, target: &Target) -> Offered {
         let (path, iterator) = (self.record_path(owner).unwrap_or_default(), &target.call.result.rust);
-        let mutable = target.call.object.as_ref().filter(|object| object.is_exclusive).map(|_| quote!(mut));
+        let is_mutable = target.call.object.as_ref().is_some_and(|object| object.is_exclusive);
         let (element, body) =
             (quote!(<#iterator as ::core::iter::Iterator>::Item), target.invoke(&[quote!(self)]));
-        let for_owned = (mutable.is_none() && self.holding(owner) == Holding::Opaque).then(|| {
+        let for_owned = (!is_mutable && self.holding(owner) == Holding::Opaque).then(|| {
             quote! {
                 impl ::pontoon::glue::Iterate for #path {
                     type Item<'a> = #element;
@@ -72,7 +73,7 @@ impl Lowering<'_> {
                 }
             }
         });
-        let this = RustType::new(quote!(&'a #mutable #path));
+        let this = path.borrowed(Borrow::exclusive_if(is_mutable));
         let item = quote! {
             impl<'a> ::core::iter::IntoIterator for #this {
                 type Item = #element;

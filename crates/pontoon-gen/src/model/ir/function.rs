@@ -1,7 +1,7 @@
 //! Functions, methods and constructors.
 
 use super::{Api, Head, Instance, Location, Type};
-use crate::preset::Subject;
+use crate::model::subject::Subject;
 
 #[derive(Clone, Debug)]
 pub struct Function {

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::source;
+use crate::model::subject::{Subject, squeeze};
 use crate::{Error, Result};
 
 /// What a rule applies to: a qualified name in which `*` stands for any text.
@@ -22,36 +23,6 @@ pub struct Pattern {
     is_exception: bool,
     place: String,
     matched: Cell<bool>,
-}
-
-/// A declaration as patterns see it: without spaces.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Subject {
-    name: String,
-    params: String,
-    file: String,
-}
-
-impl Subject {
-    pub fn new(name: &str, params: &str) -> Self {
-        Self { name: squeeze(name), params: squeeze(params), file: String::new() }
-    }
-
-    pub fn declared_in(self, file: &str) -> Self {
-        Self { file: file.to_owned(), ..self }
-    }
-
-    pub fn named(name: &str) -> Self {
-        Self::new(name, "")
-    }
-}
-
-fn squeeze(text: &str) -> String {
-    if text.as_bytes().iter().any(u8::is_ascii_whitespace) {
-        text.split_whitespace().collect()
-    } else {
-        text.to_owned()
-    }
 }
 
 impl Pattern {

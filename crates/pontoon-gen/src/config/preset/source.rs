@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Result, limits};
+use crate::config::limits;
+use crate::{Error, Result};
 
 thread_local! {
     /// The file being read. serde has no way to pass it to a `Pattern`.

@@ -6,8 +6,10 @@ use pontoon_shim::Native;
 use pontoon_shim::isolate::Owner;
 use serde::{Deserialize, Serialize};
 
-use crate::lower::Class;
-use crate::preset::{Kin, Pattern, Subject};
+use crate::config::preset::Pattern;
+use crate::model::class::Class;
+use crate::model::kin::Kin;
+use crate::model::subject::Subject;
 
 /// The Rust types of a generated crate, by their C or C++ names, and how to compile against it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

@@ -5,9 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Names, words};
-use crate::ir::{Api, Origin};
-use crate::preset::Source;
+use crate::config::preset::Source;
+use crate::model::keywords::is_usable;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -37,7 +36,7 @@ impl NameLock {
             return Ok(Self::default());
         }
         let lock: Self = Source::read(path)?.parse(VERSION)?;
-        match lock.names.iter().find(|(_, name)| !words::is_usable(name)) {
+        match lock.names.iter().find(|(_, name)| !is_usable(name)) {
             Some((key, name)) => {
                 Err(Error::preset(path.display(), format!("`{name}`, for `{key}`, is no Rust name")))
             }
@@ -63,12 +62,7 @@ impl NameLock {
     }
 
     /// The lock with today's names added. Those of functions that are gone stay, for other versions.
-    pub(crate) fn updated(&self, api: &Api, names: &Names) -> Self {
-        let can_overload = api
-            .functions()
-            .filter(|(_, it)| api.is_cxx && it.head.is_selected() && it.origin != Origin::Destructor);
-        let mut lock = self.clone();
-        lock.names.extend(can_overload.map(|(id, function)| (function.key(), names.functions[id.0].clone())));
-        lock
+    pub(crate) fn updated(&self, names: impl Iterator<Item = (String, String)>) -> Self {
+        Self { names: self.names.clone().into_iter().chain(names).collect(), ..*self }
     }
 }

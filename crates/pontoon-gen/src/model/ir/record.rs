@@ -1,7 +1,8 @@
 //! Structs, classes and unions.
 
 use super::{Api, Head, RecordId, Type};
-use crate::preset::{Kin, Subject};
+use crate::model::kin::Kin;
+use crate::model::subject::Subject;
 
 #[derive(Debug)]
 pub struct Record {

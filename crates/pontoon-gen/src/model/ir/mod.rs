@@ -9,10 +9,11 @@ use std::ops::{Index, IndexMut};
 
 pub use function::*;
 pub use record::*;
+use serde::{Deserialize, Serialize};
 pub use ty::*;
 
-use crate::preset::Subject;
-use crate::skip::Skip;
+use crate::model::skip::Skip;
+use crate::model::subject::Subject;
 
 macro_rules! tables {
     ($($id:ident $table:ident $item:ty,)*) => {
@@ -257,11 +258,27 @@ pub enum Target {
     Renamed(String),
 }
 
+/// What a declaration declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum Kind {
+    Function,
+    Method,
+    Constructor,
+    Type,
+    Field,
+    Constant,
+    Variable,
+    Macro,
+}
+
 /// A declaration that has no Rust form whatever its types are.
 #[derive(Debug)]
 pub struct Unbindable {
     pub head: Head,
-    pub kind: crate::report::Kind,
+    pub kind: Kind,
     pub signature: String,
     pub reason: Skip,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::source::nearest;
-use crate::skip::Skip;
+use crate::model::skip::Skip;
 
 const WORDS: [&str; 10] =
     ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from"];

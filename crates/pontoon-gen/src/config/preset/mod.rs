@@ -12,13 +12,14 @@ use pontoon_shim::native;
 use serde::{Deserialize, Serialize};
 
 pub use pattern::Pattern;
-pub(crate) use pattern::{Patterns, Subject};
+pub(crate) use pattern::Patterns;
 pub use pontoon_shim::Language;
 pub(crate) use roles::Roles;
-pub(crate) use rules::Kin;
 pub(crate) use source::Source;
 
-use crate::{Error, Result, keywords};
+use crate::model::keywords;
+use crate::model::kin::Kin;
+use crate::{Error, Result};
 
 /// The format version that this release reads.
 const VERSION: u32 = 1;

@@ -7,9 +7,10 @@ use std::process::Command;
 use pontoon_shim::{Native, Toolchain, output};
 use serde::Serialize;
 
-use crate::exports::Exports;
-use crate::preset::{Language, Preset};
-use crate::project::Project;
+use crate::config::exports::Exports;
+use crate::config::lock::NameLock;
+use crate::config::preset::{Language, Preset};
+use crate::config::project::Project;
 use crate::{Error, Result};
 
 /// Everything that generation depends on, other than the contents of files.
@@ -25,7 +26,7 @@ pub struct Setup<'p> {
     pub(crate) toolchain: Toolchain,
     /// The cache looks at it apart.
     #[serde(skip)]
-    pub(crate) lock: crate::NameLock,
+    pub(crate) lock: NameLock,
     /// Set for a crate that is written out, and built later from whatever headers are installed then.
     pub(crate) project: Option<Project>,
 }
@@ -47,7 +48,7 @@ impl<'p> Setup<'p> {
         preset: &'p Preset,
         name: &str,
         parents: &[Exports],
-        lock: crate::NameLock,
+        lock: NameLock,
         project: Option<Project>,
     ) -> Result<Self> {
         let mut native = native(preset)?;
@@ -99,7 +100,7 @@ impl<'p> Setup<'p> {
     }
 
     /// The names that functions have had so far.
-    pub fn lock(&self) -> &crate::NameLock {
+    pub fn lock(&self) -> &NameLock {
         &self.lock
     }
 

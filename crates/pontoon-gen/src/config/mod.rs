@@ -1,0 +1,8 @@
+//! What the user has asked for, and what that means on this machine.
+
+pub mod exports;
+pub mod limits;
+pub mod lock;
+pub mod preset;
+pub mod project;
+pub mod setup;

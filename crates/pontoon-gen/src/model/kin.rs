@@ -1,0 +1,63 @@
+//! The standard types that are converted.
+
+use serde::{Deserialize, Serialize};
+
+/// The standard type that a class behaves like, and so converts like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kin {
+    String,
+    StringView,
+    Path,
+    Span,
+    OptionalSpan,
+    Vector,
+    List,
+    Array,
+    Set,
+    Multiset,
+    UnorderedSet,
+    Map,
+    Multimap,
+    UnorderedMap,
+    Optional,
+    Tuple,
+    Variant,
+    Monostate,
+    Duration,
+    Complex,
+    Function,
+    UniquePtr,
+    SharedPtr,
+}
+
+impl Kin {
+    /// The kin of a class or template of the standard library.
+    pub fn standard(name: &str) -> Option<Self> {
+        Some(match name.strip_prefix("std::")? {
+            "basic_string" => Self::String,
+            "basic_string_view" => Self::StringView,
+            "span" | "initializer_list" => Self::Span,
+            "filesystem::path" => Self::Path,
+            "vector" => Self::Vector,
+            "list" | "deque" => Self::List,
+            "array" => Self::Array,
+            "set" => Self::Set,
+            "multiset" | "unordered_multiset" => Self::Multiset,
+            "unordered_set" => Self::UnorderedSet,
+            "map" => Self::Map,
+            "multimap" | "unordered_multimap" => Self::Multimap,
+            "unordered_map" => Self::UnorderedMap,
+            "optional" => Self::Optional,
+            "pair" | "tuple" => Self::Tuple,
+            "variant" => Self::Variant,
+            "monostate" | "nullopt_t" => Self::Monostate,
+            "chrono::duration" => Self::Duration,
+            "complex" => Self::Complex,
+            "function" => Self::Function,
+            "unique_ptr" => Self::UniquePtr,
+            "shared_ptr" => Self::SharedPtr,
+            _ => return None,
+        })
+    }
+}

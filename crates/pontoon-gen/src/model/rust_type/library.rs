@@ -1,0 +1,97 @@
+//! The types and traits of the standard library and of the runtime that bindings name.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+
+use super::{Lifetime, RustType, TraitBound};
+
+macro_rules! library {
+    ($($name:ident $(::$segment:ident)*,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Library {
+            $($name,)*
+            /// The enum with this many alternatives.
+            Variant(usize),
+        }
+
+        impl ToTokens for Library {
+            fn to_tokens(&self, tokens: &mut TokenStream) {
+                tokens.extend(match self {
+                    $(Self::$name => quote!($(::$segment)*),)*
+                    Self::Variant(count) => {
+                        let name = format_ident!("Variant{count}");
+                        quote!(::pontoon::#name)
+                    }
+                });
+            }
+        }
+    };
+}
+
+library! {
+    Arc ::std::sync::Arc,
+    AsRef ::core::convert::AsRef,
+    BStr ::pontoon::BStr,
+    BString ::pontoon::BString,
+    BTreeMap ::std::collections::BTreeMap,
+    BTreeSet ::std::collections::BTreeSet,
+    Borrowing ::pontoon::Borrowing,
+    Box ::std::boxed::Box,
+    CChar ::core::ffi::c_char,
+    CStr ::core::ffi::CStr,
+    CString ::std::ffi::CString,
+    CVoid ::core::ffi::c_void,
+    Closure ::pontoon::glue::Closure,
+    Complex ::pontoon::Complex,
+    ConstPtr ::pontoon::ConstPtr,
+    Duration ::core::time::Duration,
+    Edit ::pontoon::Edit,
+    Fn ::core::ops::Fn,
+    FnMut ::core::ops::FnMut,
+    HashMap ::std::collections::HashMap,
+    HashSet ::std::collections::HashSet,
+    Held ::pontoon::Held,
+    InlineVec ::pontoon::InlineVec,
+    Into ::core::convert::Into,
+    IntoRef ::pontoon::IntoRef,
+    Iter ::pontoon::Iter,
+    LongDouble ::pontoon::LongDouble,
+    MutPtr ::pontoon::MutPtr,
+    Option ::core::option::Option,
+    Owned ::pontoon::Owned,
+    Path ::std::path::Path,
+    PathBuf ::std::path::PathBuf,
+    Result ::pontoon::Result,
+    Send ::core::marker::Send,
+    SharedPtr ::pontoon::SharedPtr,
+    Subclass ::pontoon::Subclass,
+    Sync ::core::marker::Sync,
+    UniquePtr ::pontoon::UniquePtr,
+    VaList ::pontoon::VaList,
+    Vec ::std::vec::Vec,
+}
+
+impl Library {
+    pub fn bare(self) -> RustType {
+        self.of_all(Vec::new())
+    }
+
+    /// `Self<argument>`
+    pub fn of(self, argument: RustType) -> RustType {
+        self.of_all(vec![argument])
+    }
+
+    pub fn of_all(self, arguments: Vec<RustType>) -> RustType {
+        RustType::Library(self, None, arguments)
+    }
+
+    /// `Self<'a, argument>`
+    pub fn borrowing(self, argument: RustType) -> RustType {
+        RustType::Library(self, Some(Lifetime::A), vec![argument])
+    }
+
+    /// `impl Self<argument>`
+    pub fn implemented(self, argument: RustType) -> RustType {
+        RustType::Impl(vec![TraitBound::Trait(self, None, vec![argument])])
+    }
+}
