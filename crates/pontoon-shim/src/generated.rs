@@ -40,7 +40,14 @@ fn try_build() -> Result<()> {
         |error: Error| origin.stale(&folder, format!("{error}\nThe headers may have changed or moved."));
     let changes = changes.map_err(stale)?;
     if !changes.is_empty() {
-        return Err(origin.stale(&folder, describe(&changes)));
+        let mut text = describe(&changes);
+        let unoptimised =
+            || recipe.expected.changes((&toolchain, "0"), recipe.language, Path::new("shim"), &out);
+        if optimisation.level != "0" && unoptimised().is_ok_and(|changes| changes.is_empty()) {
+            text += "\nOptimisation alone changes these. Choose one level for every profile: add `-O2` to the \
+                     flags after `--`.";
+        }
+        return Err(origin.stale(&folder, text));
     }
     let objects = objects.map_err(stale)?;
 

@@ -10,6 +10,20 @@ use crate::{Error, Result, native, output, run};
 /// The only target so far.
 const TARGET: &str = "x86_64-unknown-linux-gnu";
 
+/// Flags that change how values are passed or stored, where Rust cannot follow.
+const OTHER_ABI: [&str; 10] = [
+    "-fpcc-struct-return",
+    "-fsso-struct=big-endian",
+    "-mabi=ms",
+    "-mlong-double-64",
+    "-mlong-double-128",
+    "-mgeneral-regs-only",
+    "-mno-sse",
+    "-mno-80387",
+    "-mno-fp-ret-in-387",
+    "-msoft-float",
+];
+
 /// The language to read headers as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
@@ -195,6 +209,9 @@ impl Toolchain {
         let is_foreign = |flag: &String| flag.starts_with("--target=") && !flag.contains("=x86_64-");
         if let Some(flag) = self.flags(language).into_iter().find(is_foreign) {
             return Err(Error::Target(format!("`{flag}` asks for another machine")));
+        }
+        if let Some(flag) = self.flags(language).iter().find(|flag| OTHER_ABI.contains(&flag.as_str())) {
+            return Err(Error::Target(format!("`{flag}` asks for another ABI than Rust's")));
         }
         let listing = output(&mut command)?;
         let names: HashSet<String> =

@@ -31,8 +31,11 @@ pub fn headers(
 ) -> Result<()> {
     read.iter().for_each(|path| file(path));
     let (searched, missing) = toolchain.header_folders(language)?;
-    let places = missing.into_iter().chain(looked_at(read, &searched));
-    let vacant: BTreeSet<PathBuf> = places.filter_map(|place| first_missing(&place)).collect();
+    let places = looked_at(read, &searched);
+    // `__has_include` finds a header without reading it, and it may go.
+    places.difference(read).filter(|place| place.is_file()).for_each(|path| file(path));
+    let vacant: BTreeSet<PathBuf> =
+        missing.iter().chain(&places).filter_map(|place| first_missing(place)).collect();
 
     let folder = out.join("vacant");
     let fill = || {
@@ -61,22 +64,49 @@ fn looked_at(read: &BTreeSet<PathBuf>, searched: &[PathBuf]) -> BTreeSet<PathBuf
         }
         let text = fs::read(file).unwrap_or_default();
         for (name, is_question) in names_sought(&String::from_utf8_lossy(&text)) {
-            places.insert(file.with_file_name(name));
-            places.extend(searched.iter().filter(|_| is_question).map(|folder| folder.join(name)));
+            places.insert(file.with_file_name(&name));
+            places.extend(searched.iter().filter(|_| is_question).map(|folder| folder.join(&name)));
         }
     }
     places
 }
 
-/// The name in each `#include "name"`, and with `true` in each `__has_include` or macro named after it.
-fn names_sought(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    text.match_indices("include").chain(text.match_indices("INCLUDE")).filter_map(|(at, word)| {
-        let is_question = text[..at].ends_with("has_") || text[..at].ends_with("HAS_");
-        let rest = text[at + word.len()..].trim_start_matches("_next").trim_start_matches([' ', '\t', '(']);
-        let rest = rest.strip_prefix('"').or(rest.strip_prefix('<').filter(|_| is_question))?;
-        let name = &rest[..rest.find(['"', '>', '\n'])?];
-        (!name.is_empty() && !name.contains('\0')).then_some((name, is_question))
-    })
+/// The name in each `#include "name"`, and with `true` each that `__has_include` may be asked about.
+///
+/// ```c
+/// #define WANTED <two.h>
+/// #if LIB_HAS(<one.h>) || __has_include(WANTED)
+/// ```
+fn names_sought(text: &str) -> Vec<(String, bool)> {
+    let joined = text.replace("\\\r\n", "").replace("\\\n", "");
+    let mut names = Vec::new();
+    for directive in joined.lines().filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()))
+    {
+        let is = |keyword| directive.starts_with(keyword);
+        let (quoted, angled) = (enclosed(directive, '"', '"'), enclosed(directive, '<', '>'));
+        if is("include") {
+            names.extend(quoted.map(|name| (name.to_owned(), false)));
+        } else if is("if") || is("elif") {
+            names.extend(quoted.chain(angled).map(|name| (name.to_owned(), true)));
+        } else if is("define") {
+            // Most strings are no file's name, and most angle brackets are a template's.
+            let quoted = quoted.filter(|name| {
+                Path::new(name).extension().is_some_and(|it| it.as_encoded_bytes().starts_with(b"h"))
+            });
+            let angled = angled.filter(|name| {
+                [" <", "\t<", "(<"].iter().any(|start| directive.contains(&format!("{start}{name}>")))
+            });
+            names.extend(quoted.chain(angled).map(|name| (name.to_owned(), true)));
+        }
+    }
+    names
+}
+
+/// What stands between two marks and could be a path.
+fn enclosed(text: &str, open: char, close: char) -> impl Iterator<Item = &str> {
+    let starts = text.match_indices(open).step_by(if open == close { 2 } else { 1 });
+    let names = starts.filter_map(move |(at, _)| Some(text[at + 1..].split_once(close)?.0));
+    names.filter(|name| !name.is_empty() && !name.starts_with([' ', '=']) && !name.contains(['\0', '<', '(']))
 }
 
 /// The shortest start of a path that does not exist. One link to a folder stands for all that it might hold.
@@ -91,8 +121,9 @@ mod tests {
 
     #[test]
     fn quoted_includes_and_questions_are_found() {
-        let text =
-            "#include <a.h>\n# include \"b.h\"\n#if __has_include(<c/d.h>) || LIB_HAS_INCLUDE( \"e.h\")\n";
-        assert_eq!(Vec::from_iter(names_sought(text)), [("b.h", false), ("c/d.h", true), ("e.h", true)]);
+        let text = "#include <a.h>\n# include \"b.h\"\n#if __has_include(<c/d>) || \\\n HAS( \"e.h\") || A < B\n\
+                    #define F <f.h>\n#define G \"g.hpp\"\n#define TEXT \"hello\"\n#define LIST list<int>\n";
+        let found = names_sought(text).into_iter().map(|(name, is_question)| format!("{name} {is_question}"));
+        assert_eq!(Vec::from_iter(found), ["b.h false", "e.h true", "c/d true", "f.h true", "g.hpp true"]);
     }
 }

@@ -106,9 +106,11 @@ cases! {
     flags_from_the_environment
     flags_in_order
     flags_that_change_types
+    macros_that_override_names
     operators_that_break_the_build
     scanf_of_the_standard
     source_that_registers_itself
     symbol_labels_and_versions
     unsigned_plain_char
+    usings_that_depend_on_the_compiler
 }

@@ -78,7 +78,13 @@ fn a_rule_that_cannot_work_is_blamed_on_its_line() {
 #[test]
 fn another_target_is_refused() {
     let project = Project::with(&[("shape.h", HEADER)]);
-    for flag in ["-m32", "--target=aarch64-linux-gnu", "-target aarch64-linux-gnu"] {
+    for flag in [
+        "-m32",
+        "--target=aarch64-linux-gnu",
+        "-target aarch64-linux-gnu",
+        "-fpcc-struct-return",
+        "-mlong-double-64",
+    ] {
         assert_mentions(&project.refusal(&format!("shape.h -- {flag}")), &["another target"]);
     }
 }

@@ -119,6 +119,7 @@ fn a_patch_release_gives_its_own_version() {
 #define LIB_VERSION "1.0.9"
 #define LIB_CODE (1000 + LIB_PATCHLEVEL)
 #define LIB_BUILT __TIME__
+typedef char *lib_version_1_0_9;
 struct Config { int size, code; };
 #define CONFIG_INIT { 8, LIB_CODE }
 enum Known { Oldest = 1000, Current = LIB_CODE, Next };
@@ -129,7 +130,10 @@ inline int open(int code = LIB_CODE, int flags = 0) { return code + flags; }
         lib::Known(1010), lib::banner, lib::open_with().flags(1).call().unwrap())"#;
     let project = bound("patched", &[("lib.hpp", header)], "lib.hpp", main);
     assert_eq!(printed(&project), r#"(9, "1.0.9", 1009, 1009, 1010, Next, "lib 1.0.9", 1010)"#);
-    project.write("lib.hpp", edited(header, &[("LEVEL 9", "LEVEL 10"), ("1.0.9", "1.0.10")]));
+    project.write(
+        "lib.hpp",
+        edited(header, &[("LEVEL 9", "LEVEL 10"), ("1.0.9", "1.0.10"), ("1_0_9", "1_0_10")]),
+    );
     assert_eq!(printed(&project), r#"(10, "1.0.10", 1010, 1010, 1011, Current, "lib 1.0.10", 1011)"#);
 }
 
@@ -146,6 +150,8 @@ fn c_notices_a_prototype_a_symbol_and_a_flag() {
     assert_mentions(&with_flags, &["prototype of `twice`", "sign of `char`", "pontoon bind ../lib.h"]);
     project.write("lib.h", header.replace("one(void)", "one(void) __asm__(\"one_v2\")"));
     assert_mentions(&refusal(&project), &["symbol of `one`"]);
+    project.write("lib.h", edited(header, &[("one(void)", "one(int x)"), ("int count", "const int count")]));
+    assert_mentions(&refusal(&project), &["prototype of `one`", "constness of `count`"]);
     fs::remove_file(project.path("lib.h")).unwrap();
     assert_mentions(&refusal(&project), &["lib.h", "pontoon bind"]);
 }
@@ -168,6 +174,42 @@ fn a_header_that_appears_is_noticed_without_cleaning() {
         assert_mentions(&refusal(&project), &[name]);
         fs::remove_file(project.path(file)).unwrap();
     }
+}
+
+#[test]
+fn a_header_that_a_macro_asks_for_is_noticed_when_it_comes_and_goes() {
+    let header = "#define HAS(it) __has_include(it)\n#define NAME <two.h>\n\
+                  #if HAS(<one.h>) && !HAS(NAME)\n#define FOUND 1\n#else\n#define FOUND 0\n#endif\n";
+    let project =
+        bound("asked-for", &[("lib.h", header), ("in/one.h", "")], "lib.h -- -Iin", r#""{}", lib::FOUND"#);
+    assert_eq!(printed(&project), "1");
+    project.write("in/two.h", "");
+    assert_mentions(&refusal(&project), &["`FOUND`"]);
+    fs::remove_file(project.path("in/two.h")).unwrap();
+    assert_eq!(printed(&project), "1");
+    fs::remove_file(project.path("in/one.h")).unwrap();
+    assert_mentions(&refusal(&project), &["`FOUND`"]);
+}
+
+#[test]
+fn a_name_that_comes_from_another_namespace_is_noticed() {
+    let header = "namespace a { constexpr int k = 1; inline int f() { return 1; } struct S { int x; }; }\n\
+                  namespace b { constexpr int k = 2; inline int f() { return 2; } struct S { int x; }; }\n\
+                  using a::k; using a::f; using a::S; namespace now = a; namespace all { using namespace a; }\n";
+    let project = bound("usings", &[("lib.hpp", header)], "lib.hpp", r#""{}", lib::k"#);
+    assert_eq!(printed(&project), "1");
+    project.write("lib.hpp", header.replace("a::", "b::").replace(" a;", " b;"));
+    assert_mentions(&refusal(&project), &["`k`", "`f`", "`S`", "`now`", "`using namespace a`"]);
+}
+
+#[test]
+fn a_value_that_optimisation_changes_is_pinned_by_a_flag() {
+    let header = "#ifdef __OPTIMIZE__\n#define FAST 1\n#else\n#define FAST 0\n#endif\n";
+    let project = bound("optimised", &[("lib.h", header)], "lib.h", r#""{}", lib::FAST"#);
+    let optimised = || project.cargo("run --config profile.dev.package.lib.opt-level=2", "app");
+    assert_mentions(&outcome(&mut optimised()).1, &["`FAST`", "add `-O2`"]);
+    project.bind("--name lib lib.h -- -O2");
+    assert_eq!([succeed(&mut optimised()), printed(&project)], ["1", "1"]);
 }
 
 #[test]

@@ -48,6 +48,10 @@ fn object(api: &mut Api, claim: Claim, message: &str) {
             return;
         }
         Claim::FieldType(id, at) => return object_to_field(api, id, at),
+        // The other overloads may still be the same.
+        Claim::Overload(_, id) if api[id].head.objection.is_some() => return,
+        Claim::Overload(at, _) => return object_to_using(api, at, Kind::Function),
+        Claim::Meaning(at, kind) => return object_to_using(api, at, kind),
         Claim::Underlying(id) => &mut api[id].head,
         Claim::Enumerator(id, at) => &mut api[id].enumerators[at].head,
         Claim::AliasTarget(id) => &mut api[id].head,
@@ -70,6 +74,14 @@ fn object_to_field(api: &mut Api, id: RecordId, at: usize) {
     };
     field.objection = Some(Skip::TypesDiffer(field.qualified.clone()));
     record.head.objection = field.objection.clone();
+}
+
+fn object_to_using(api: &mut Api, at: usize, kind: Kind) {
+    let using = &mut api.usings[at];
+    if using.head.objection.replace(Skip::OtherMeaning).is_none() {
+        let (head, signature) = (using.head.clone(), using.signature());
+        api.unbindable.push(Unbindable { head, kind, signature, reason: Skip::OtherMeaning });
+    }
 }
 
 /// A variable of C++ can still be read when the program runs.

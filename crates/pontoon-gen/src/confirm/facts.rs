@@ -31,6 +31,10 @@ pub enum Claim {
     VariableType(VariableId),
     VariableSymbol(VariableId),
     Value(VariableId),
+    /// A position among `usings`, and what it names.
+    Meaning(usize, Kind),
+    /// The same, for one of the functions that it names.
+    Overload(usize, FunctionId),
 }
 
 impl Claim {
@@ -41,9 +45,10 @@ impl Claim {
             Self::Layout(id) | Self::FieldType(id, _) | Self::Bits(id, _) => Id::Record(id),
             Self::Underlying(id) | Self::Enumerator(id, _) => Id::Enum(id),
             Self::AliasTarget(id) => Id::Alias(id),
-            Self::Prototype(id) | Self::FunctionSymbol(id) => Id::Function(id),
+            Self::Prototype(id) | Self::FunctionSymbol(id) | Self::Overload(_, id) => Id::Function(id),
             Self::VariableType(id) | Self::VariableSymbol(id) => Id::Variable(id),
             Self::Value(id) => Id::Value(id),
+            Self::Meaning(at, _) => Id::Using(at),
         })
     }
 }
@@ -82,6 +87,10 @@ pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
     let is_offered = |function: &Function| function.head.is_selected() && function.access == Access::Public;
     api.functions().filter(|(_, it)| is_offered(it)).for_each(|(id, _)| facts.function(id));
     api.variables().filter(|(_, it)| it.head.is_selected()).for_each(|(id, _)| facts.variable(id));
+    // Last, because these declare things in the library's namespaces.
+    for (claim, head, text) in super::usings::facts(api) {
+        facts.add(claim, "the meaning", head, text);
+    }
     facts.all
 }
 
@@ -268,6 +277,18 @@ impl Facts<'_> {
         // A brace list has whatever type it initialises.
         if !(*is_macro && matches!(value, Value::Initializer { is_brace_list: true, .. })) {
             self.add_as(Claim::VariableType(id), "the type", head, *is_macro, text);
+        }
+
+        // Rust would write to memory that is read-only.
+        if matches!(value, Value::Symbol(_) | Value::Place) && !is_macro && !ty.referent().element().is_const
+        {
+            let text = self.assertion(&match api.is_cxx {
+                true => format!("!std::is_const_v<__typeof__({name})>"),
+                false => {
+                    format!("!__builtin_types_compatible_p(__typeof__({name}) *, const __typeof__({name}) *)")
+                }
+            });
+            self.add(Claim::VariableType(id), "the constness", head, text);
         }
 
         let (claim, aspect) = (Claim::Value(id), "the value");

@@ -12,6 +12,7 @@ mod corrections;
 mod facts;
 mod respell;
 mod spellings;
+mod usings;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -20,7 +21,7 @@ use pontoon_shim::check::{Constants, Expected, FACTS, Value};
 
 use crate::config::setup::Setup;
 use crate::model::ir::Id;
-use crate::parse::Parsed;
+use crate::parse::{Parsed, names_a_release};
 use crate::shim::Piece;
 use crate::verify::{Compiler, screen};
 use crate::{Error, Result};
@@ -50,7 +51,9 @@ pub fn confirm(setup: &Setup, parsed: &mut Parsed, scratch: &Path, level: &str) 
     for fact in facts {
         let answer = &answers[&fact.piece.symbol];
         corrections::apply(&mut parsed.api, &fact, answer, &parsed.versions);
-        if let Answer::Accepted(data) = answer {
+        let is_fleeting =
+            matches!(fact.claim, Claim::AliasTarget(id) if names_a_release(&parsed.api[id].head.name));
+        if let (Answer::Accepted(data), false) = (answer, is_fleeting) {
             agreed.push((fact, data.as_ref().filter(|_| setup.project.is_some()).map(ToString::to_string)));
         }
     }

@@ -98,6 +98,7 @@ impl Lowering<'_> {
         }
         for (at, Using { head, target }) in api.usings.iter().enumerate() {
             match target {
+                _ if head.objection.is_some() => {}
                 Target::AllOf(namespace) | Target::Namespace(namespace) => {
                     let path = module_path(namespace);
                     let exists = self.out.modules.keys().any(|known| known.starts_with(&path));
@@ -107,6 +108,7 @@ impl Lowering<'_> {
                         continue;
                     };
                     let path = local_path(outer, last);
+                    self.out.bound.insert(Id::Using(at));
                     if matches!(target, Target::AllOf(_)) {
                         self.add_item(&head.scope, quote!(pub use #path::*;));
                     } else if self.names.try_claim(Space::Types(module(&head.scope)), &head.name) {
@@ -114,8 +116,12 @@ impl Lowering<'_> {
                         self.add_item(&head.scope, quote!(pub use #path as #name;));
                     }
                 }
-                Target::Named(qualified) => _ = self.re_export(head, qualified, None),
+                Target::Named(qualified) => {
+                    let outcome = self.re_export(head, qualified, None);
+                    self.out.bound.extend(outcome.is_ok().then_some(Id::Using(at)));
+                }
                 Target::Renamed(qualified) => {
+                    self.names.release(&head.name);
                     let outcome = self.re_export(head, qualified, Some(&head.name));
                     self.out.bound.extend(outcome.is_ok().then_some(Id::Using(at)));
                     self.report(head, Kind::Macro, head.doc.clone().unwrap_or_default(), outcome);

@@ -45,6 +45,8 @@ pub enum Skip {
     TypesDiffer(String),
     #[error("only libclang sees it; the compiler that builds the shim says: {0}")]
     Undeclared(String),
+    #[error("it names one thing for libclang, and another for the compiler that builds the shim")]
+    OtherMeaning,
     #[error("it names `{0}`, which is not bound")]
     Unbound(String),
     #[error("its rule in `params` does not fit: {0}")]
@@ -76,7 +78,7 @@ impl Skip {
             Self::Abstract => "construct a derived class, or implement the class in Rust",
             Self::DoesNotCompile(_) => "C++ callers get the same error; if a header is missing, add it",
             Self::NotExported(_) => "link the library that defines it, or add its source file",
-            Self::Layout(_) | Self::TypesDiffer(_) | Self::Undeclared(_) => {
+            Self::Layout(_) | Self::TypesDiffer(_) | Self::Undeclared(_) | Self::OtherMeaning => {
                 "use flags under which clang and your compiler agree, or build with clang"
             }
             Self::Unbound(_) => "see the entry of that declaration, or select it",

@@ -2,9 +2,10 @@
 //! more of a library never changes a name.
 
 mod overloads;
+mod overridden;
 pub mod words;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use overloads::family_name;
 
@@ -59,6 +60,8 @@ pub struct Names {
     pub fields: Vec<Vec<String>>,
     taken: HashMap<Space, HashSet<String>>,
     functions_only: HashSet<(Space, String)>,
+    /// The global names that are held for the macros which override them.
+    reserved: HashSet<String>,
 }
 
 impl Names {
@@ -69,6 +72,11 @@ impl Names {
             let path = module(&head.scope);
             (0..path.len())
                 .for_each(|depth| _ = names.try_claim(Space::Types(path[..depth].to_vec()), &path[depth]));
+        }
+        for name in overridden::names(api) {
+            if names.try_claim(Space::Values(Vec::new()), name) {
+                names.reserved.insert(name.to_owned());
+            }
         }
         let wanted =
             |head: &Head| Pattern::lookup(&preset.rename, &head.subject()).unwrap_or(&head.name).clone();
@@ -109,6 +117,13 @@ impl Names {
         is_usable(name) && !hides_primitive && self.taken.entry(space).or_default().insert(name.to_owned())
     }
 
+    /// Frees a name that was held for a macro, which is about to claim it.
+    pub fn release(&mut self, name: &str) {
+        if self.reserved.remove(name) {
+            self.taken.entry(Space::Values(Vec::new())).or_default().remove(name);
+        }
+    }
+
     /// `wanted`, with as many `_` after it as make it free.
     pub fn claim(&mut self, space: Space, wanted: &str) -> String {
         let mut name = words::shortened(spell(wanted));
@@ -143,8 +158,13 @@ impl Names {
             self.enumerators
                 .push(own.into_iter().enumerate().map(|(at, own)| (own, outer.get(at).cloned())).collect());
         }
-        let variables = api.variables.iter().map(|it| (Space::of_values(&it.head.scope), wanted(&it.head)));
-        self.variables = self.claim_all(variables.collect());
+        let (overriding, others): (Vec<_>, Vec<_>) =
+            api.variables().partition(|(_, it)| it.is_macro && self.reserved.contains(&wanted(&it.head)));
+        let spaces = others.iter().map(|(_, it)| (Space::of_values(&it.head.scope), wanted(&it.head)));
+        let claimed = others.iter().map(|(id, _)| *id).zip(self.claim_all(spaces.collect()));
+        let all: BTreeMap<_, _> =
+            claimed.chain(overriding.iter().map(|(id, it)| (*id, wanted(&it.head)))).collect();
+        self.variables = all.into_values().collect();
     }
 
     fn name_types(&mut self, api: &Api, preset: &Preset) {

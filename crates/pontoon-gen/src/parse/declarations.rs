@@ -176,6 +176,7 @@ impl<'u> Importer<'_, '_, 'u> {
                 Target::Namespace(path)
             } else {
                 head.selection = Selection::Selected;
+                head.qualified = format!("using namespace {}", path.join("::"));
                 Target::AllOf(path)
             }
         };

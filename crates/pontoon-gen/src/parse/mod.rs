@@ -30,6 +30,7 @@ use crate::{Error, Result, shim};
 use files::Files;
 pub use files::{EXTRA, matches_path};
 use importer::{Importer, State};
+pub use versions::names_a_release;
 
 /// How many of clang's messages to show. The rest usually follow from the first.
 const SHOWN_ERRORS: usize = 10;

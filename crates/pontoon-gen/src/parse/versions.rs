@@ -41,6 +41,11 @@ fn states_version(name: &str) -> bool {
         || OF_THE_BUILD.iter().any(|start| name.starts_with(start))
 }
 
+/// Whether a name such as `lib_version_1_6_39` is gone in the next release.
+pub fn names_a_release(name: &str) -> bool {
+    states_version(name) && name.split('_').filter(|word| word.parse::<u32>().is_ok()).count() > 1
+}
+
 impl State<'_> {
     /// Bindings from a build script are made again instead.
     fn wants_versions(&self) -> bool {

@@ -247,6 +247,18 @@ pub struct Using {
     pub target: Target,
 }
 
+impl Using {
+    /// The declaration, as a header would write it.
+    pub fn signature(&self) -> String {
+        match &self.target {
+            Target::AllOf(path) => format!("using namespace {}", path.join("::")),
+            Target::Namespace(path) => format!("namespace {} = {}", self.head.qualified, path.join("::")),
+            Target::Named(name) => format!("using {name}"),
+            Target::Renamed(name) => format!("#define {} {name}", self.head.name),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Target {
     /// A using-directive.

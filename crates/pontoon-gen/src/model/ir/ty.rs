@@ -223,6 +223,9 @@ impl Signature {
         let mut params: Vec<String> = self.params.iter().map(|param| param.spell(api)).collect();
         if self.is_variadic {
             params.push("...".to_owned());
+        } else if params.is_empty() && !api.is_cxx {
+            // In C, `()` fits any parameters.
+            params.push("void".to_owned());
         }
         let noexcept = if self.is_noexcept && api.is_cxx { " noexcept" } else { "" };
         format!("{}({}){noexcept}", self.result.spell(api), params.join(", "))
