@@ -55,11 +55,14 @@ pub fn program(target: &str, name: &str) -> PathBuf {
     folder(target).join("release").join(name)
 }
 
-/// `pontoon bind HEADER`, optimised, with an empty output folder. It uses no cache.
+/// `pontoon bind HEADER`, optimised, with an empty output folder and an empty cache.
 pub fn bind(header: &Path) -> Result<Command> {
     run(&mut build("cli", "--quiet --package pontoon-cli"))?;
-    remove(&folder("bound"))?;
+    ["bound", "bind-cache"].into_iter().try_for_each(|name| remove(&folder(name)))?;
     let mut command = Command::new(program("cli", "pontoon"));
     command.arg("bind").arg(header).arg("--out").arg(folder("bound"));
+    command
+        .env("PONTOON_CACHE", folder("bind-cache"))
+        .env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path);
     Ok(command)
 }
