@@ -32,7 +32,7 @@ pub struct Declaration {
     /// What became of it.
     #[serde(flatten)]
     pub status: Status,
-    /// Why a function that is bound lacks the trait which its kind usually has.
+    /// Why something that is bound lacks a trait, an accessor or a subclass that its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }

@@ -3,7 +3,7 @@
 //! | For | Use |
 //! |---|---|
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
-//! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
+//! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`Edit`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
 //! | Failures | [`Error`], [`Exception`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |

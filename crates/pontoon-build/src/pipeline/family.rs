@@ -38,13 +38,11 @@ pub enum Known {
     Built(Box<Exports>),
 }
 
+/// Gets each entry of `inherits`, and the file that it leads to as a path, if any.
+pub type Ask<'a, E> = dyn Fn(&Path, Option<&Path>) -> Result<Option<Known>, E> + 'a;
+
 /// `root` and its ancestors, each once and after its own parents.
-///
-/// `ask` gets each entry of `inherits`, and the file that it leads to as a path, if any.
-pub fn family<E: From<Error>>(
-    root: Member,
-    ask: &dyn Fn(&Path, Option<&Path>) -> Result<Option<Known>, E>,
-) -> Result<Vec<Member>, E> {
+pub fn family<E: From<Error>>(root: Member, ask: &Ask<E>) -> Result<Vec<Member>, E> {
     let mut members = Vec::new();
     add(root, &mut Vec::new(), &mut members, ask)?;
     Ok(members)
@@ -55,7 +53,7 @@ fn add<E: From<Error>>(
     mut member: Member,
     heirs: &mut Vec<PathBuf>,
     members: &mut Vec<Member>,
-    ask: &dyn Fn(&Path, Option<&Path>) -> Result<Option<Known>, E>,
+    ask: &Ask<E>,
 ) -> Result<usize, E> {
     let depth = heirs.len();
     heirs.extend(member.file.clone());

@@ -10,6 +10,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use crate::project::{Project, assert_mentions, succeed};
 
 struct Case {
@@ -48,7 +50,12 @@ impl Case {
             assert!(bound.iter().any(|entry| entry["name"] == name), "{name} is not bound");
         }
         let entries = self.project.report();
-        for line in self.text("skipped.txt").unwrap_or_default().lines() {
+        let skipped = self.text("skipped.txt").unwrap_or_default();
+        let is_disputed = |entry: &&Value| entry["reason"].as_str().is_some_and(|it| it.contains("libclang"));
+        for name in entries.iter().filter(is_disputed).map(|entry| entry["name"].as_str().unwrap()) {
+            assert!(skipped.contains(&format!("{name}: ")), "{name} is skipped");
+        }
+        for line in skipped.lines() {
             let (name, reason) = line.split_once(": ").unwrap();
             let entry = entries.iter().find(|entry| entry["name"] == name).unwrap();
             assert_mentions(entry["reason"].as_str().unwrap_or(name), &[reason]);

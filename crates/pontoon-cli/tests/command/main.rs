@@ -26,6 +26,7 @@ mod parsers;
 mod project;
 mod random_abi;
 mod random_operators;
+mod report;
 mod shipped_presets;
 mod stale;
 mod text;

@@ -119,6 +119,8 @@ fn a_patch_release_gives_its_own_version() {
 #define LIB_VERSION "1.0.9"
 #define LIB_CODE (1000 + LIB_PATCHLEVEL)
 #define LIB_BUILT __TIME__
+#define LIB_PLACE "\0" __FILE__
+#define LIB_IDENT "lib\0" LIB_VERSION
 typedef char *lib_version_1_0_9;
 struct Config { int size, code; };
 #define CONFIG_INIT { 8, LIB_CODE }
@@ -127,14 +129,14 @@ constexpr const char *banner = "lib " LIB_VERSION;
 inline int open(int code = LIB_CODE, int flags = 0) { return code + flags; }
 "#;
     let main = r#""{:?}", (lib::LIB_PATCHLEVEL, lib::LIB_VERSION, lib::LIB_CODE, lib::CONFIG_INIT.code, lib::Next.0,
-        lib::Known(1010), lib::banner, lib::open_with().flags(1).call().unwrap())"#;
+        lib::Known(1010), lib::banner, lib::LIB_IDENT.len(), lib::open_with().flags(1).call().unwrap())"#;
     let project = bound("patched", &[("lib.hpp", header)], "lib.hpp", main);
-    assert_eq!(printed(&project), r#"(9, "1.0.9", 1009, 1009, 1010, Next, "lib 1.0.9", 1010)"#);
+    assert_eq!(printed(&project), r#"(9, "1.0.9", 1009, 1009, 1010, Next, "lib 1.0.9", 10, 1010)"#);
     project.write(
         "lib.hpp",
         edited(header, &[("LEVEL 9", "LEVEL 10"), ("1.0.9", "1.0.10"), ("1_0_9", "1_0_10")]),
     );
-    assert_eq!(printed(&project), r#"(10, "1.0.10", 1010, 1010, 1011, Current, "lib 1.0.10", 1011)"#);
+    assert_eq!(printed(&project), r#"(10, "1.0.10", 1010, 1010, 1011, Current, "lib 1.0.10", 11, 1011)"#);
 }
 
 #[test]

@@ -106,6 +106,9 @@ functions! {
     clang_getCursorLinkage(CXCursor) -> CXLinkageKind;
     clang_getCursorTLSKind(CXCursor) -> CXTLSKind;
     clang_getCursorAvailability(CXCursor) -> CXAvailabilityKind;
+    clang_getCursorPlatformAvailability(
+        CXCursor, *mut c_int, *mut CXString, *mut c_int, *mut CXString, *mut CXPlatformAvailability, c_int
+    ) -> c_int;
     clang_getCursorPrintingPolicy(CXCursor) -> CXPrintingPolicy;
     clang_getCursorPrettyPrinted(CXCursor, CXPrintingPolicy) -> CXString;
     clang_PrintingPolicy_setProperty(CXPrintingPolicy, CXPrintingPolicyProperty, c_uint);

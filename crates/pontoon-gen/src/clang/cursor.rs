@@ -82,6 +82,22 @@ impl<'u> Cursor<'u> {
         [CXCursor_StructDecl, CXCursor_ClassDecl, CXCursor_UnionDecl].contains(&self.kind())
     }
 
+    /// Whether it has the attribute `unavailable`. Such a function also counts as deleted.
+    pub fn is_unavailable(self) -> bool {
+        let (mut is_always, none) = (0, std::ptr::null_mut());
+        let (no_flag, no_list) = (std::ptr::null_mut(), std::ptr::null_mut());
+        call!(clang_getCursorPlatformAvailability(
+            self.raw,
+            no_flag,
+            none,
+            &raw mut is_always,
+            none,
+            no_list,
+            0
+        ));
+        is_always != 0
+    }
+
     pub fn is_deleted(self) -> bool {
         call!(clang_CXXMethod_isDeleted(self.raw)) != 0
             || call!(clang_getCursorAvailability(self.raw)) == CXAvailability_NotAvailable

@@ -55,6 +55,8 @@ fn object(api: &mut Api, claim: Claim, message: &str) {
         Claim::Underlying(id) => &mut api[id].head,
         Claim::Enumerator(id, at) => &mut api[id].enumerators[at].head,
         Claim::AliasTarget(id) => &mut api[id].head,
+        // gcc finds that the question's argument also suits a `std::optional` of the number.
+        Claim::Prototype(id) if api[id].is_constructor() && message.contains("ambiguous") => return,
         Claim::Prototype(id) | Claim::FunctionSymbol(id) => &mut api[id].head,
         Claim::Value(id) if !is_missing => return not_constant(&mut api[id]),
         Claim::VariableType(id) | Claim::VariableSymbol(id) | Claim::Value(id) => &mut api[id].head,

@@ -45,7 +45,7 @@ impl Lowering<'_> {
         } else {
             docs::attributes(head.doc.as_deref(), None)
         };
-        let installed = variable.installed.as_deref();
+        let (installed, mut declared) = (variable.installed.as_deref(), None);
         let literal = match (value, installed) {
             (Value::Integer(_), Some(file)) => {
                 let value = self.installed_integer(file, self.underlying(ty).unwrap_or(Prim::Int));
@@ -70,7 +70,11 @@ impl Lowering<'_> {
                 let literal = match (installed.map(|file| self.installed_bytes(file)), &text_type) {
                     (None, _) => literal,
                     (Some(bytes), Some(Text::Terminated)) => quote!(::pontoon::glue::terminated(#bytes)),
-                    (Some(bytes), Some(Text::Bytes(_))) => bytes,
+                    (Some(bytes), Some(Text::Bytes(_))) => {
+                        // Its length is the installed one too.
+                        declared = Some(quote!(&[u8; #bytes.len()]));
+                        bytes
+                    }
                     (Some(bytes), None) => quote!(unsafe { ::core::mem::transmute(*#bytes) }),
                 };
                 rust = text_type.map_or(rust, Text::rust);
@@ -79,7 +83,8 @@ impl Lowering<'_> {
             _ => return Err(Skip::NotConstant),
         };
         self.out.bound.insert(Id::Value(id));
-        self.add_member(&head.scope, quote!(#doc pub const #ident: #rust = #literal;));
+        let declared = declared.unwrap_or_else(|| quote!(#rust));
+        self.add_member(&head.scope, quote!(#doc pub const #ident: #declared = #literal;));
         Ok(format!("const {}: {}", show(&self.member_path(&head.scope, name)), show(&rust)))
     }
 

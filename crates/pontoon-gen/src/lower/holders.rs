@@ -30,7 +30,8 @@ impl Lowering<'_> {
                 callee: Callee::Expression(make.clone()),
                 ..declared.clone()
             };
-            _ = self.write_function(&function, &name, &terms);
+            let outcome = self.write_function(&function, &name, &terms);
+            self.note_lack(&api[id].head, &name, outcome);
         }
         let (own, held_type) =
             (TypeKind::Record(id, Vec::new()), Type::from(TypeKind::Record(held, Vec::new())));

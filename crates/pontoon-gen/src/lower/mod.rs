@@ -104,6 +104,8 @@ struct Lowering<'a> {
     /// The Rust name of each bound function, constant and type, by qualified name, for re-exports.
     bound: BTreeMap<String, Vec<aliases::Item>>,
     traits: traits::Implemented,
+    /// What a bound type, field or variable lacks, by its qualified name.
+    lacks: HashMap<String, Vec<String>>,
     symbols: HashSet<String>,
     /// The function that wrappers call on an exception.
     on_exception: String,
@@ -147,6 +149,7 @@ pub fn lower(
         impls: BTreeMap::new(),
         bound: BTreeMap::new(),
         traits: traits::Implemented::default(),
+        lacks: HashMap::new(),
         symbols: HashSet::new(),
         on_exception: String::new(),
         misfit: None,
@@ -169,7 +172,8 @@ pub fn lower(
     cx.write_needed();
     let omissions = cx.write_late_traits();
     for entry in cx.out.declarations.iter_mut().filter(|entry| entry.is_bound() && entry.note.is_none()) {
-        entry.note = omissions.get(&entry.signature).cloned();
+        let lacks = cx.lacks.get(&entry.name).map(|all| all.join("; "));
+        entry.note = omissions.get(&entry.signature).cloned().or(lacks);
     }
     cx.write_usings();
     for it in &api.unbindable {
@@ -258,6 +262,14 @@ impl<'a> Lowering<'a> {
     /// Notes that the rule at `place` cannot work.
     fn misfit(&mut self, place: &str, problem: impl ToString) {
         self.misfit.get_or_insert_with(|| Error::preset(place, problem));
+    }
+
+    /// Puts into the report's entry for `head` why the item `name`, which would come with it, does not.
+    fn note_lack<T>(&mut self, head: &Head, name: &str, outcome: Outcome<T>) -> Option<T> {
+        let note = |skip: &Skip| format!("it has no `{name}`, because {skip}");
+        outcome
+            .inspect_err(|skip| self.lacks.entry(head.qualified.clone()).or_default().push(note(skip)))
+            .ok()
     }
 
     fn report(&mut self, head: &Head, kind: Kind, signature: String, outcome: Outcome<String>) {

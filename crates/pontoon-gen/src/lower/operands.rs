@@ -148,7 +148,7 @@ impl Lowering<'_> {
     /// Whether the Rust type of a parameter is `Copy` and borrows nothing.
     fn is_copy(&self, ty: &Type) -> bool {
         match self.kin(ty) {
-            Some(Kin::Duration | Kin::Monostate) => true,
+            Some(Kin::Duration | Kin::Monostate | Kin::Bitset) => true,
             Some(Kin::Tuple | Kin::Array) => self.elements(ty).all(|element| self.is_copy(element)),
             _ => self.is_plain(ty) && ty.pointee().is_none(),
         }

@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
             }
             methods.push(Method { id, function, name: ident(&name), call, overrides, has_base });
         }
-        if methods.iter().any(|method| method.overrides) { Ok(methods) } else { Err(Skip::Abstract) }
+        if methods.iter().any(|method| method.overrides) { Ok(methods) } else { Err(Skip::NothingToOverride) }
     }
 
     fn callback(&mut self, function: &Function, overrides: bool) -> Outcome<Call> {

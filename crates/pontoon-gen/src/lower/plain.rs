@@ -70,7 +70,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn array_len(&self, id: RecordId) -> Option<u64> {
-        self.api[id].instance.as_ref()?.args.get(1)?.display.trim_end_matches(['U', 'L']).parse().ok()
+        self.api[id].instance.as_ref()?.length(1)
     }
 
     /// The Rust type behind a pointer or a reference, which need not be `Copy`.

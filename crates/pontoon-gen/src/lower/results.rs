@@ -144,6 +144,7 @@ impl Lowering<'_> {
         let value = param.pointee().unwrap_or(param.referent());
         match self.kin(value) {
             None | Some(Kin::StringView | Kin::SharedPtr | Kin::Function) => false,
+            Some(Kin::WeakPtr) => true,
             Some(Kin::Span | Kin::OptionalSpan) => self.elements(value).any(|element| {
                 !self.is_plain(element)
                     && element.record().is_none_or(|id| self.holding(id) != Holding::Relocatable)
@@ -155,7 +156,7 @@ impl Lowering<'_> {
     /// Whether a container holds references, views or shared pointers, at any depth.
     fn refers_outside(&self, container: &Type) -> bool {
         self.elements(container).any(|element| match self.kin(element) {
-            Some(Kin::StringView | Kin::Span | Kin::OptionalSpan | Kin::SharedPtr) => true,
+            Some(Kin::StringView | Kin::Span | Kin::OptionalSpan | Kin::SharedPtr | Kin::WeakPtr) => true,
             Some(_) => self.refers_outside(element),
             None => element.is_reference(),
         })

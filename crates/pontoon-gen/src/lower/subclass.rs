@@ -41,7 +41,8 @@ impl<'a> Lowering<'a> {
         if !is_open || self.class_rule(&self.preset.sealed, id) || self.class(id).is_borrowing {
             return HashMap::new();
         }
-        self.try_subclass(id).unwrap_or_default()
+        let outcome = self.try_subclass(id);
+        self.note_lack(&record.head, "implement", outcome).unwrap_or_default()
     }
 
     fn try_subclass(&mut self, id: RecordId) -> Outcome<HashMap<FunctionId, String>> {
@@ -81,7 +82,7 @@ impl<'a> Lowering<'a> {
         let is_sound = !methods.iter().any(|method| method.overrides && gives_raw(method));
         let constructors = self.write_constructors(&family, is_sound);
         if constructors.is_empty() {
-            return Err(Skip::Abstract);
+            return Err(Skip::NoConstructor);
         }
         shown.extend(constructors);
 
@@ -221,11 +222,11 @@ impl<'a> Lowering<'a> {
             store: "*(void **)pn_out = $;".into(),
             out: Library::Owned.of(subclass.clone()),
             receive: Some(quote!(::pontoon::Subclass::__join(__abi, __shared))),
-            ..direct
+            ..*direct
         };
         call.result = Shape {
             rust: Library::Subclass.of_all(vec![subclass.clone(), RustType::Parameter("Implementation")]),
-            wire: Wire::Direct(made),
+            wire: Wire::Direct(made.into()),
             ..Shape::default()
         };
         (call.generics, call.is_fallible) = (Some(quote!(Implementation: #r#trait)), true);

@@ -150,7 +150,8 @@ impl Lowering<'_> {
                 value.clone().reference(),
                 expression.clone(),
             );
-            _ = self.write_function(&lender, &mutable, &terms(&Roles::default()));
+            let outcome = self.write_function(&lender, &mutable, &terms(&Roles::default()));
+            self.note_lack(head, &mutable, outcome);
         }
         // Assigning a view would leave it pointing at the argument.
         if !is_array && !self.owned(value).is_ok_and(|shape| shape.is_view) {
@@ -168,7 +169,8 @@ impl Lowering<'_> {
             });
             // What a pointer field points at has to outlive the object, which only `'static` can promise.
             let kept = Roles { is_static: place.roles != Roles::default(), ..place.roles.clone() };
-            _ = self.write_function(&assign, &setter, &terms(&kept));
+            let outcome = self.write_function(&assign, &setter, &terms(&kept));
+            self.note_lack(head, &setter, outcome);
         }
         Ok(shown)
     }

@@ -18,6 +18,7 @@ pub enum Family {
     #[default]
     Void,
     Array,
+    Bitset,
     Boxed,
     Buffer,
     Duration,
@@ -43,6 +44,7 @@ pub enum Family {
     Value,
     Variant,
     View,
+    Weak,
     WithoutUnwinding,
 }
 
@@ -57,9 +59,9 @@ impl Family {
         use Family::*;
         match self {
             Function | Unowned | View => true,
-            Void | Array | Boxed | Buffer | Duration | Edit | Inline | Nullable | Optional | Path
-            | Pointee | Range | Ref | Sequence | Shared | Span | Through | Tuple | Unique | UniqueValue
-            | UniqueWithDeleter | Unit | Value | Variant | WithoutUnwinding => false,
+            Void | Array | Bitset | Boxed | Buffer | Duration | Edit | Inline | Nullable | Optional
+            | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through | Tuple | Unique
+            | UniqueValue | UniqueWithDeleter | Unit | Value | Variant | Weak | WithoutUnwinding => false,
         }
     }
 }

@@ -29,6 +29,11 @@ pub enum Kin {
     Function,
     UniquePtr,
     SharedPtr,
+    // A preset can give no class these two: their codecs fit only the standard types.
+    #[serde(skip)]
+    WeakPtr,
+    #[serde(skip)]
+    Bitset,
 }
 
 impl Kin {
@@ -57,6 +62,8 @@ impl Kin {
             "function" => Self::Function,
             "unique_ptr" => Self::UniquePtr,
             "shared_ptr" => Self::SharedPtr,
+            "weak_ptr" => Self::WeakPtr,
+            "bitset" => Self::Bitset,
             _ => return None,
         })
     }

@@ -35,6 +35,12 @@ pub enum Skip {
     Allocation,
     #[error("its class is abstract, so only a subclass can be constructed")]
     Abstract,
+    #[error("Rust can override none of its methods")]
+    NothingToOverride,
+    #[error("a subclass can call none of its constructors")]
+    NoConstructor,
+    #[error("the header marks it as unavailable")]
+    Unavailable,
     #[error("its wrapper does not compile: {0}")]
     DoesNotCompile(String),
     #[error("it needs the symbol `{0}`, which the library does not export")]
@@ -76,6 +82,8 @@ impl Skip {
             Self::NeedsLinking => "link the library, or take its address from `Library::symbol`",
             Self::Allocation => "none is needed: constructors and `Owned` use it",
             Self::Abstract => "construct a derived class, or implement the class in Rust",
+            Self::NothingToOverride | Self::NoConstructor => "derive from it in the preset's `extra`",
+            Self::Unavailable => "none: C and C++ cannot call it either",
             Self::DoesNotCompile(_) => "C++ callers get the same error; if a header is missing, add it",
             Self::NotExported(_) => "link the library that defines it, or add its source file",
             Self::Layout(_) | Self::TypesDiffer(_) | Self::Undeclared(_) | Self::OtherMeaning => {

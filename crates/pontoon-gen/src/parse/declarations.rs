@@ -56,7 +56,11 @@ impl<'u> Importer<'_, '_, 'u> {
         if is_deduction_guide || cursor.is_deleted() || !self.state.seen.insert(cursor.usr()) {
             return;
         }
-        let mut head = self.head(cursor);
+        let head = self.head(cursor);
+        self.report_template(head, cursor);
+    }
+
+    pub fn report_template(&mut self, mut head: Head, cursor: Cursor<'u>) {
         let kind = match (cursor.kind(), head.scope.record) {
             (CXCursor_FunctionTemplate, None) => Kind::Function,
             (CXCursor_FunctionTemplate, Some(owner)) if self.state.api[owner].head.name == head.name => {

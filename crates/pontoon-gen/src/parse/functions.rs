@@ -7,6 +7,7 @@ use super::probes::Question;
 use super::types::display;
 use crate::clang::Cursor;
 use crate::model::ir::*;
+use crate::model::skip::Skip;
 use crate::model::subject::Subject;
 
 impl<'u> Importer<'_, '_, 'u> {
@@ -53,7 +54,8 @@ impl<'u> Importer<'_, '_, 'u> {
         written_args: Option<&str>,
     ) -> Option<FunctionId> {
         let is_hidden = access == Access::Private && !cursor.is_virtual();
-        if cursor.is_deleted() || is_hidden {
+        let is_unavailable = cursor.is_deleted() && cursor.is_unavailable();
+        if cursor.is_deleted() && !is_unavailable || is_hidden {
             return None;
         }
         // Conversions to two instantiations of one template have the same USR.
@@ -88,6 +90,19 @@ impl<'u> Importer<'_, '_, 'u> {
         subjects.extend(instance.is_some().then(|| subject(&head)));
         head.selection = self.state.selection(&head, &subjects);
         if head.selection == Selection::Needed {
+            return None;
+        }
+
+        if is_unavailable {
+            let kind = match kind {
+                FunctionKind::Constructor { .. } => Kind::Constructor,
+                _ if owner.is_some() => Kind::Method,
+                _ => Kind::Function,
+            };
+            if access == Access::Public && self.state.seen.insert(key.1) {
+                let signature = format!("{}{overload}", head.qualified);
+                self.unbindable(head, kind, signature, Skip::Unavailable);
+            }
             return None;
         }
 

@@ -15,6 +15,9 @@ use crate::model::subject::Subject;
 /// Instantiations further than this from the headers get no methods: `Box<T>::wrap` gives a `Box<Box<T>>`.
 const INSTANTIATION_DEPTH: u32 = 1;
 
+/// A longer one stays an object: as an array of `bool` it would fill the stack.
+const LONGEST_BITSET: u64 = 4096;
+
 impl<'u> Importer<'_, '_, 'u> {
     pub fn record(&mut self, ty: Ty<'u>) -> RecordId {
         let ty = ty.canonical().unqualified();
@@ -93,7 +96,9 @@ impl<'u> Importer<'_, '_, 'u> {
                 .inherited
                 .kin(subject))
         });
-        declared.or(Kin::standard(name))
+        let is_short =
+            || record.instance.as_ref().and_then(|it| it.length(0)).is_some_and(|it| it <= LONGEST_BITSET);
+        declared.or(Kin::standard(name)).filter(|kin| *kin != Kin::Bitset || is_short())
     }
 
     fn instance(&mut self, template: &Head, ty: Ty<'u>, args: Vec<Option<Ty<'u>>>) -> Instance {

@@ -74,6 +74,16 @@ impl<'u> Importer<'_, '_, 'u> {
                         format!("auto &&{probe} = {class}::{};", member.name())
                     });
                 }
+                (CXCursor_FunctionTemplate, _)
+                    if member.access() == Access::Public && !member.is_deleted() =>
+                {
+                    // A constructor is named with the class template's parameters.
+                    let own = self.state.api[id].head.name.clone();
+                    let name =
+                        if member.name().starts_with(&format!("{own}<")) { own } else { member.name() };
+                    let head = self.state.head_in(self.state.scope_in(id), member, name);
+                    self.report_template(head, member);
+                }
                 (CXCursor_FriendDecl, Some(friend)) => self.ask_about_friend(id, template, friend),
                 _ => {}
             }

@@ -17,6 +17,8 @@ pub const GLUE: &str = concat!(
     include_str!("cpp/core.hpp"),
     include_str!("cpp/codecs.hpp"),
     include_str!("cpp/pointers.hpp"),
+    include_str!("cpp/weak.hpp"),
+    include_str!("cpp/bitset.hpp"),
     include_str!("cpp/calls.hpp"),
     include_str!("cpp/facts.hpp"),
 );

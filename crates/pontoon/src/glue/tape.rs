@@ -122,6 +122,17 @@ impl Reader {
         (unsafe { self.value::<usize>() } != 0).then(|| get(self))
     }
 
+    /// Reads the words of a bitset.
+    pub unsafe fn bits<const N: usize>(&mut self) -> [bool; N] {
+        let mut flags = [false; N];
+        for chunk in flags.chunks_mut(64) {
+            // SAFETY: a word is here for every 64 bits.
+            let word = unsafe { self.value::<u64>() };
+            chunk.iter_mut().enumerate().for_each(|(at, flag)| *flag = word >> at & 1 == 1);
+        }
+        flags
+    }
+
     /// Reads a duration.
     pub unsafe fn duration(&mut self) -> Duration {
         // SAFETY: seconds and nanoseconds are here.

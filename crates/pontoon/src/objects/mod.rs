@@ -9,6 +9,7 @@ mod owned;
 mod raw;
 mod smart;
 mod subclass;
+mod weak;
 
 pub use borrowing::Borrowing;
 pub use class::{Delete, Inherits, Native, Object};
@@ -19,3 +20,4 @@ pub use owned::Owned;
 pub use raw::{ConstPtr, MutPtr};
 pub use smart::{SharedPtr, UniquePtr};
 pub use subclass::Subclass;
+pub use weak::WeakPtr;

@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use crate::glue::{self, Reader, Status, Word};
-use crate::{Inherits, MutPtr, Native, Object};
+use crate::{Inherits, MutPtr, Native, Object, WeakPtr};
 
 /// `pontoon::SharedOps` in the shim.
 #[repr(C)]
@@ -17,6 +17,8 @@ struct SharedOps {
     copy: unsafe extern "C" fn(to: *mut [Word; 2], from: *const [Word; 2]),
     destroy: unsafe extern "C" fn(*mut [Word; 2]) -> Status,
     type_name: *const c_char,
+    /// Writes a `WeakPtr`, unless the pointer is a look-alike.
+    downgrade: unsafe extern "C" fn(to: *mut c_void, from: *const c_void) -> bool,
 }
 
 /// A `std::shared_ptr<T>`, or a library's look-alike, that is not null.
@@ -48,6 +50,22 @@ impl<T: Native + ?Sized> SharedPtr<T> {
     pub unsafe fn as_mut(this: &mut Self) -> &mut T {
         // SAFETY: `this` keeps the object alive; the caller rules out other uses.
         unsafe { &mut *T::from_address(this.address.as_ptr()) }
+    }
+
+    /// A pointer to the same object that does not keep it alive.
+    ///
+    /// # Panics
+    /// If this is a library's look-alike, which no `std::weak_ptr` can watch.
+    pub fn downgrade(this: &Self) -> WeakPtr<T> {
+        let mut weak = WeakPtr::new();
+        // SAFETY: `ops` was made for this pointer, and the empty `weak` may be overwritten.
+        let is_standard =
+            unsafe { (this.ops.as_ref().downgrade)(glue::address_mut(&mut weak), glue::address(this)) };
+        assert!(
+            is_standard,
+            "only a `std::shared_ptr` can be downgraded, and this is a library's look-alike"
+        );
+        weak
     }
 
     /// The same ownership, of a base.

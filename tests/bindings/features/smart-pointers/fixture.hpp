@@ -49,9 +49,17 @@ public:
     std::vector<std::shared_ptr<Animal>> all() const { return animals_; }
     std::weak_ptr<Animal> watch() const { return animals_.at(0); }
     std::unique_ptr<Animal> keeper;
+    std::weak_ptr<const Animal> favourite;
 private:
     std::vector<std::shared_ptr<Animal>> animals_;
 };
 inline bool is_gone(const std::weak_ptr<Animal> &animal) { return animal.expired(); }
+inline int legs_or_none(std::weak_ptr<Animal> animal) { return animal.expired() ? 0 : animal.lock()->legs(); }
+inline bool same_owner(const std::weak_ptr<Animal> &a, const std::weak_ptr<Animal> &b) {
+    return !a.owner_before(b) && !b.owner_before(a);
+}
+inline void forget_the_gone(std::vector<std::weak_ptr<Animal>> &animals) {
+    for (auto it = animals.begin(); it != animals.end();) it = it->expired() ? animals.erase(it) : it + 1;
+}
 
 }  // namespace zoo

@@ -1,6 +1,7 @@
 // Every standard type that converts, alone and nested, in both directions.
 #pragma once
 #include <array>
+#include <bitset>
 #include <chrono>
 #include <complex>
 #include <deque>
@@ -161,5 +162,11 @@ private:
     std::vector<Key> keys_;
     std::list<Token> tokens_;
 };
+
+inline std::string bit_text(const std::bitset<5> &bits) { return bits.to_string(); }
+inline std::bitset<130> shifted(std::bitset<130> bits, int by) { return bits << by; }
+inline void flip_all(std::vector<std::bitset<2>> &all) { for (auto &bits : all) bits.flip(); }
+struct Switches { std::bitset<3> on{0b110}; };
+inline const std::bitset<6400> &many_bits() { static std::bitset<6400> bits; return bits; }
 
 }  // namespace kin

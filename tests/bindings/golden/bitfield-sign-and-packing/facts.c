@@ -90,7 +90,7 @@ const __int128 pontoon_fact_GEAR_BACK_48f49e7b9fa5 = (__int128)(GEAR_BACK);
 _Static_assert(__builtin_types_compatible_p(gear_t, gear_t), "");
 
 /* Checks the prototype of `dial_preset` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(dial_preset), struct dial()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(dial_preset), struct dial(void)), "");
 
 /* Checks the symbol of `dial_preset` */
 void *const pontoon_fact_dial_preset_4b82784115e1 = (void *)&dial_preset;

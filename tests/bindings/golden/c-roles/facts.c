@@ -51,13 +51,13 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(range_each), void(int, __
 void *const pontoon_fact_range_each_d6cb878717df = (void *)&range_each;
 
 /* Checks the prototype of `range_visits` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(range_visits), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(range_visits), int(void)), "");
 
 /* Checks the symbol of `range_visits` */
 void *const pontoon_fact_range_visits_3c4d0dd74c76 = (void *)&range_visits;
 
 /* Checks the prototype of `bus_new` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(bus_new), struct bus *()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(bus_new), struct bus *(void)), "");
 
 /* Checks the symbol of `bus_new` */
 void *const pontoon_fact_bus_new_517347b9d1de = (void *)&bus_new;
@@ -75,7 +75,7 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(bus_free), void(struct bu
 void *const pontoon_fact_bus_free_54ef2ffd7376 = (void *)&bus_free;
 
 /* Checks the prototype of `bus_count` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(bus_count), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(bus_count), int(void)), "");
 
 /* Checks the symbol of `bus_count` */
 void *const pontoon_fact_bus_count_2e420a2919db = (void *)&bus_count;

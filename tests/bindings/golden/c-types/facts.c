@@ -62,7 +62,7 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(((struct series *)0)->cou
 _Static_assert(__builtin_types_compatible_p(__typeof__(((struct series *)0)->map), __typeof__(int(int)) *), "");
 
 /* Checks the prototype of `meter_read` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(meter_read), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(meter_read), int(void)), "");
 
 /* Checks the symbol of `meter_read` */
 void *const pontoon_fact_meter_read_70156be84146 = (void *)&meter_read;
@@ -92,7 +92,7 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(precise_add), long double
 void *const pontoon_fact_precise_add_91e8bdadf2d4 = (void *)&precise_add;
 
 /* Checks the prototype of `precise_epsilon` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(precise_epsilon), long double()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(precise_epsilon), long double(void)), "");
 
 /* Checks the symbol of `precise_epsilon` */
 void *const pontoon_fact_precise_epsilon_2f7b7df87fe7 = (void *)&precise_epsilon;
@@ -146,13 +146,16 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(squares_fill), void(int *
 void *const pontoon_fact_squares_fill_77e64f1de136 = (void *)&squares_fill;
 
 /* Checks the prototype of `version_v2` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(version_v2), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(version_v2), int(void)), "");
 
 /* Checks the symbol of `version_v2` */
 void *const pontoon_fact_version_v2_488595098884 = (void *)&version_v2;
 
 /* Checks the type of `meter_count` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(meter_count), int), "");
+
+/* Checks the constness of `meter_count` */
+_Static_assert(!__builtin_types_compatible_p(__typeof__(meter_count) *, const __typeof__(meter_count) *), "");
 
 /* Checks the symbol of `meter_count` */
 void *const pontoon_fact_meter_count_2bc1882d458a = (void *)&meter_count;
@@ -171,6 +174,9 @@ void *const pontoon_fact_meter_unit_b214f0619fce = (void *)&meter_unit;
 
 /* Checks the type of `meter_per_thread` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(meter_per_thread), int), "");
+
+/* Checks the constness of `meter_per_thread` */
+_Static_assert(!__builtin_types_compatible_p(__typeof__(meter_per_thread) *, const __typeof__(meter_per_thread) *), "");
 
 /* Checks the type of `meter_limit` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(meter_limit), int const), "");

@@ -238,5 +238,21 @@ static_assert(pontoon::alike<__typeof__(::shop::motto), std::basic_string<char> 
 /* Checks the type of `shop::lucky_numbers` */
 static_assert(pontoon::alike<__typeof__(::shop::lucky_numbers), std::vector<int>>, "");
 
+/* Checks the constness of `shop::lucky_numbers` */
+static_assert(!std::is_const_v<__typeof__(::shop::lucky_numbers)>, "");
+
 /* Checks the type of `shop::visitors` */
 static_assert(pontoon::alike<__typeof__(::shop::visitors), int>, "");
+
+/* Checks the constness of `shop::visitors` */
+static_assert(!std::is_const_v<__typeof__(::shop::visitors)>, "");
+
+/* Checks the meaning of `shop::Sign` */
+static_assert(pontoon::alike<::shop::Sign, ::shop::detail::Sign>, "");
+
+/* Checks the meaning of `shop::opening_hour` */
+static_assert(static_cast<int (*)()>(&::shop::opening_hour) == static_cast<int (*)()>(&::shop::detail::opening_hour), "");
+
+/* Checks the meaning of `using namespace shop::hours` */
+namespace shop::hours { struct pontoon_fact__2e05d4fbc1d5; }
+using pontoon_fact__2e05d4fbc1d5_seen = ::shop::pontoon_fact__2e05d4fbc1d5;

@@ -26,3 +26,6 @@ extern "C" void *const pontoon_fact_lowest_khz_ecbeef794199 = (void *)&::radio::
 
 /* Checks the type of `radio::Tuner::step_khz` */
 static_assert(pontoon::alike<__typeof__(pontoon::Id<radio::Tuner>::step_khz), int>, "");
+
+/* Checks the constness of `radio::Tuner::step_khz` */
+static_assert(!std::is_const_v<__typeof__(pontoon::Id<radio::Tuner>::step_khz)>, "");

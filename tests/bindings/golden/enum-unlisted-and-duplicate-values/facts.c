@@ -103,7 +103,7 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(span_next), enum oven_spa
 void *const pontoon_fact_span_next_5e80ff58960e = (void *)&span_next;
 
 /* Checks the prototype of `oven_defaults` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(oven_defaults), struct oven_setup()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(oven_defaults), struct oven_setup(void)), "");
 
 /* Checks the symbol of `oven_defaults` */
 void *const pontoon_fact_oven_defaults_5c90c665b5cc = (void *)&oven_defaults;

@@ -142,5 +142,8 @@ void *const pontoon_fact_drop_3b12e0c1213c = (void *)&drop;
 /* Checks the type of `ref` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(ref), int), "");
 
+/* Checks the constness of `ref` */
+_Static_assert(!__builtin_types_compatible_p(__typeof__(ref) *, const __typeof__(ref) *), "");
+
 /* Checks the symbol of `ref` */
 void *const pontoon_fact_ref_80ccb7eb56f6 = (void *)&ref;

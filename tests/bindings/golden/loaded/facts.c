@@ -48,31 +48,31 @@ void *const pontoon_fact_cbrt_185a7b764e39 = (void *)&cbrt;
 _Static_assert(__builtin_types_compatible_p(__typeof__(cube_side), double(double)), "");
 
 /* Checks the prototype of `math_of_the_future` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(math_of_the_future), link_status()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(math_of_the_future), link_status(void)), "");
 
 /* Checks the symbol of `math_of_the_future` */
 void *const pontoon_fact_math_of_the_future_0b4deb16d08e = (void *)&math_of_the_future;
 
 /* Checks the prototype of `absent_start` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(absent_start), link_status()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(absent_start), link_status(void)), "");
 
 /* Checks the symbol of `absent_start` */
 void *const pontoon_fact_absent_start_8238bb075e6b = (void *)&absent_start;
 
 /* Checks the prototype of `absent_count` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(absent_count), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(absent_count), int(void)), "");
 
 /* Checks the symbol of `absent_count` */
 void *const pontoon_fact_absent_count_d0ea397a3864 = (void *)&absent_count;
 
 /* Checks the prototype of `absent_check` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(absent_check), link_report()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(absent_check), link_report(void)), "");
 
 /* Checks the symbol of `absent_check` */
 void *const pontoon_fact_absent_check_79564fc35dac = (void *)&absent_check;
 
 /* Checks the prototype of `start_inline` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(start_inline), link_status()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(start_inline), link_status(void)), "");
 
 /* Checks the type of `MATH_VERSION` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(MATH_VERSION), int), "");

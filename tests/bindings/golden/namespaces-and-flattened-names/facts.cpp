@@ -95,3 +95,7 @@ using pontoon_fact_acres_6c86fd4f2b0e = decltype(static_cast<int (*)()>(&::farm:
 
 /* Checks the prototype of `farm::std::size` */
 using pontoon_fact_size_3799c95eb682 = decltype(static_cast<int (*)()>(&::farm::std::size));
+
+/* Checks the meaning of `farm::coop` */
+namespace farm::hen_house { struct pontoon_fact_coop_6ec5119f8117; }
+using pontoon_fact_coop_6ec5119f8117_seen = ::farm::coop::pontoon_fact_coop_6ec5119f8117;

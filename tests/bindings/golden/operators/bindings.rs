@@ -1184,7 +1184,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Add<usize> for Length {
             type Output = Length;
             #[inline]
-            fn add(self, __right: u64) -> Length {
+            fn add(self, __right: usize) -> Length {
                 ::pontoon::glue::no_fail(Length::op_add(&self, __right))
             }
         }

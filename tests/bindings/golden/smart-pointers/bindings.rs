@@ -19,123 +19,6 @@
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
-    pub mod cpp_std {
-        /// `std::weak_ptr<zoo::Animal>`
-        #[repr(C)]
-        pub struct weak_ptr_Animal {
-            _opaque: ::pontoon::glue::Opaque,
-        }
-        unsafe impl ::pontoon::Native for weak_ptr_Animal {
-            #[inline]
-            fn from_address(__address: *mut ::core::ffi::c_void) -> *mut Self {
-                ::core::ptr::slice_from_raw_parts_mut(__address, 0) as *mut Self
-            }
-        }
-        unsafe impl ::pontoon::Object for weak_ptr_Animal {}
-        unsafe impl ::pontoon::Delete for weak_ptr_Animal {
-            const VIRTUAL: bool = false;
-            #[inline]
-            unsafe fn delete(__address: *mut ::core::ffi::c_void) {
-                unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_weak_ptr_1315168db4ea(
-                        _: *mut ::core::ffi::c_void,
-                    ) -> ::pontoon::glue::Status;
-                }
-                ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_weak_ptr_1315168db4ea(__address)
-                })
-            }
-        }
-        impl ::core::convert::AsRef<Self> for weak_ptr_Animal {
-            #[inline]
-            fn as_ref(&self) -> &Self {
-                self
-            }
-        }
-        impl ::core::convert::AsMut<Self> for weak_ptr_Animal {
-            #[inline]
-            fn as_mut(&mut self) -> &mut Self {
-                self
-            }
-        }
-        impl ::core::fmt::Debug for weak_ptr_Animal {
-            fn fmt(
-                &self,
-                __out: &mut ::core::fmt::Formatter<'_>,
-            ) -> ::core::fmt::Result {
-                __out
-                    .debug_tuple("weak_ptr_Animal")
-                    .field(&::pontoon::glue::address(self))
-                    .finish()
-            }
-        }
-        unsafe impl ::pontoon::glue::Catch for weak_ptr_Animal {
-            unsafe fn catch(
-                __address: *mut ::core::ffi::c_void,
-            ) -> *mut ::core::ffi::c_void {
-                unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_weak_ptr_d01c2d16bdf5(
-                        _: *mut ::core::ffi::c_void,
-                    ) -> *mut ::core::ffi::c_void;
-                }
-                unsafe { smart_pointers_2d77df95_catch_weak_ptr_d01c2d16bdf5(__address) }
-            }
-        }
-        impl ::pontoon::glue::Duplicate for self::weak_ptr_Animal {
-            fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(self::weak_ptr_Animal::try_clone(self))
-            }
-        }
-        impl ::pontoon::glue::Create for self::weak_ptr_Animal {
-            fn create() -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(self::weak_ptr_Animal::new())
-            }
-        }
-        impl weak_ptr_Animal {
-            /// `std::weak_ptr<zoo::Animal>::weak_ptr()`
-            #[doc(alias = "weak_ptr")]
-            #[inline]
-            pub fn new() -> ::pontoon::Result<::pontoon::Owned<self::weak_ptr_Animal>> {
-                unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<self::weak_ptr_Animal>,
-                    >::uninit();
-                    unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_907d0f272f14(
-                            _: *mut ::core::ffi::c_void,
-                        ) -> ::pontoon::glue::Status;
-                    }
-                    let __status = smart_pointers_2d77df95_new_907d0f272f14(
-                        __out.as_mut_ptr().cast(),
-                    );
-                    ::pontoon::glue::finish(__status, __out)
-                }
-            }
-            /// `std::weak_ptr<zoo::Animal>::weak_ptr(const weak_ptr &)`
-            #[doc(alias = "weak_ptr")]
-            #[inline]
-            pub fn try_clone(
-                &self,
-            ) -> ::pontoon::Result<::pontoon::Owned<self::weak_ptr_Animal>> {
-                unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<self::weak_ptr_Animal>,
-                    >::uninit();
-                    unsafe extern "C" {
-                        fn smart_pointers_2d77df95_try_clone_97679fabf6ca(
-                            _: *mut ::core::ffi::c_void,
-                            _: *mut ::core::ffi::c_void,
-                        ) -> ::pontoon::glue::Status;
-                    }
-                    let __status = smart_pointers_2d77df95_try_clone_97679fabf6ca(
-                        ::pontoon::glue::address(self),
-                        __out.as_mut_ptr().cast(),
-                    );
-                    ::pontoon::glue::finish(__status, __out)
-                }
-            }
-        }
-    }
     pub mod zoo {
         /// `int zoo::alive_count()`
         #[inline]
@@ -143,11 +26,11 @@ mod __bindings {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_alive_count_572fae487349(
+                    fn smart_pointers_681c304b_alive_count_572fae487349(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_alive_count_572fae487349(
+                let __status = smart_pointers_681c304b_alive_count_572fae487349(
                     __out.as_mut_ptr().cast(),
                 );
                 ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -159,11 +42,11 @@ mod __bindings {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_retired_count_acc3b3b2cc60(
+                    fn smart_pointers_681c304b_retired_count_acc3b3b2cc60(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_retired_count_acc3b3b2cc60(
+                let __status = smart_pointers_681c304b_retired_count_acc3b3b2cc60(
                     __out.as_mut_ptr().cast(),
                 );
                 ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -182,12 +65,12 @@ mod __bindings {
                     __reader.value::<::core::option::Option<::pontoon::Owned<Animal>>>()
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_adopt_1b6b4a41ba32(
+                    fn smart_pointers_681c304b_adopt_1b6b4a41ba32(
                         _: bool,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_adopt_1b6b4a41ba32(
+                let __status = smart_pointers_681c304b_adopt_1b6b4a41ba32(
                     bird,
                     __out.as_ptr(),
                 );
@@ -209,12 +92,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_release_2eb7581c2ee0(
+                    fn smart_pointers_681c304b_release_2eb7581c2ee0(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_release_2eb7581c2ee0(
+                let __status = smart_pointers_681c304b_release_2eb7581c2ee0(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -236,12 +119,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_release_if_any_873b99da282d(
+                    fn smart_pointers_681c304b_release_if_any_873b99da282d(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_release_if_any_873b99da282d(
+                let __status = smart_pointers_681c304b_release_if_any_873b99da282d(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -264,12 +147,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_inspect_b9d208289f39(
+                    fn smart_pointers_681c304b_inspect_b9d208289f39(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_inspect_b9d208289f39(
+                let __status = smart_pointers_681c304b_inspect_b9d208289f39(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -300,12 +183,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_inspect_if_any_4ebdf5a555d3(
+                    fn smart_pointers_681c304b_inspect_if_any_4ebdf5a555d3(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_inspect_if_any_4ebdf5a555d3(
+                let __status = smart_pointers_681c304b_inspect_if_any_4ebdf5a555d3(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -334,11 +217,11 @@ mod __bindings {
                     __tape.value(::pontoon::glue::address_mut(__value));
                 }
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_replace_24f94d230a75(
+                    fn smart_pointers_681c304b_replace_24f94d230a75(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_replace_24f94d230a75(
+                let __status = smart_pointers_681c304b_replace_24f94d230a75(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -387,12 +270,12 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_exclaim_5a6015cc68e4(
+                    fn smart_pointers_681c304b_exclaim_5a6015cc68e4(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_exclaim_5a6015cc68e4(
+                let __status = smart_pointers_681c304b_exclaim_5a6015cc68e4(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -415,12 +298,12 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_hire_a54f964be5fe(
+                    fn smart_pointers_681c304b_hire_a54f964be5fe(
                         _: i32,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_hire_a54f964be5fe(
+                let __status = smart_pointers_681c304b_hire_a54f964be5fe(
                     weight,
                     __out.as_ptr(),
                 );
@@ -448,12 +331,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_dismiss_b5c69111a10b(
+                    fn smart_pointers_681c304b_dismiss_b5c69111a10b(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_dismiss_b5c69111a10b(
+                let __status = smart_pointers_681c304b_dismiss_b5c69111a10b(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -476,11 +359,11 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_borrow_6faa3f456d41(
+                    fn smart_pointers_681c304b_borrow_6faa3f456d41(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_borrow_6faa3f456d41(
+                let __status = smart_pointers_681c304b_borrow_6faa3f456d41(
                     __out.as_ptr(),
                 );
                 __out.finish(__status)
@@ -502,12 +385,12 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_share_01f1c1dcf335(
+                    fn smart_pointers_681c304b_share_01f1c1dcf335(
                         _: i32,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_share_01f1c1dcf335(
+                let __status = smart_pointers_681c304b_share_01f1c1dcf335(
                     weight,
                     __out.as_ptr(),
                 );
@@ -530,12 +413,12 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_share_number_c5c6bc66cb95(
+                    fn smart_pointers_681c304b_share_number_c5c6bc66cb95(
                         _: i32,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_share_number_c5c6bc66cb95(
+                let __status = smart_pointers_681c304b_share_number_c5c6bc66cb95(
                     number,
                     __out.as_ptr(),
                 );
@@ -554,12 +437,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_owners_972682934366(
+                    fn smart_pointers_681c304b_owners_972682934366(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_owners_972682934366(
+                let __status = smart_pointers_681c304b_owners_972682934366(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -568,22 +451,133 @@ mod __bindings {
         }
         /// `bool zoo::is_gone(const std::weak_ptr<Animal> &animal)`
         #[inline]
-        pub fn is_gone(
-            animal: &super::cpp_std::weak_ptr_Animal,
-        ) -> ::pontoon::Result<bool> {
+        pub fn is_gone(animal: &::pontoon::WeakPtr<Animal>) -> ::pontoon::Result<bool> {
             unsafe {
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &animal;
+                    let __tape = &mut __passed_0;
+                    __tape.value(::pontoon::glue::address(*__value));
+                }
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_is_gone_1024fd9deceb(
+                    fn smart_pointers_681c304b_is_gone_2fd5fa4e99ff(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_is_gone_1024fd9deceb(
-                    ::pontoon::glue::address(&*animal),
+                let __status = smart_pointers_681c304b_is_gone_2fd5fa4e99ff(
+                    __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
                 ::pontoon::glue::finish(__status, __out)
+            }
+        }
+        /// `int zoo::legs_or_none(std::weak_ptr<Animal> animal)`
+        #[inline]
+        pub fn legs_or_none(
+            animal: &::pontoon::WeakPtr<Animal>,
+        ) -> ::pontoon::Result<i32> {
+            unsafe {
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &animal;
+                    let __tape = &mut __passed_0;
+                    __tape.value(::pontoon::glue::address(*__value));
+                }
+                let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
+                unsafe extern "C" {
+                    fn smart_pointers_681c304b_legs_or_none_648d7a9f08d5(
+                        _: *mut ::core::ffi::c_void,
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = smart_pointers_681c304b_legs_or_none_648d7a9f08d5(
+                    __passed_0.as_ptr(),
+                    __out.as_mut_ptr().cast(),
+                );
+                ::pontoon::glue::finish(__status, __out)
+            }
+        }
+        /// `bool zoo::same_owner(const std::weak_ptr<Animal> &a, const std::weak_ptr<Animal> &b)`
+        #[inline]
+        pub fn same_owner(
+            a: &::pontoon::WeakPtr<Animal>,
+            b: &::pontoon::WeakPtr<Animal>,
+        ) -> ::pontoon::Result<bool> {
+            unsafe {
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &a;
+                    let __tape = &mut __passed_0;
+                    __tape.value(::pontoon::glue::address(*__value));
+                }
+                let mut __passed_1 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &b;
+                    let __tape = &mut __passed_1;
+                    __tape.value(::pontoon::glue::address(*__value));
+                }
+                let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
+                unsafe extern "C" {
+                    fn smart_pointers_681c304b_same_owner_b54e44a4fc1f(
+                        _: *mut ::core::ffi::c_void,
+                        _: *mut ::core::ffi::c_void,
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = smart_pointers_681c304b_same_owner_b54e44a4fc1f(
+                    __passed_0.as_ptr(),
+                    __passed_1.as_ptr(),
+                    __out.as_mut_ptr().cast(),
+                );
+                ::pontoon::glue::finish(__status, __out)
+            }
+        }
+        /// `void zoo::forget_the_gone(std::vector<std::weak_ptr<Animal>> &animals)`
+        #[inline]
+        pub fn forget_the_gone(
+            animals: &mut ::std::vec::Vec<::pontoon::WeakPtr<Animal>>,
+        ) -> ::pontoon::Result<()> {
+            unsafe {
+                let mut animals = animals;
+                let mut __sink_0 = ::pontoon::glue::Sink::<
+                    ::std::vec::Vec<::pontoon::WeakPtr<Animal>>,
+                    _,
+                >::new(|__reader| {
+                    __reader
+                        .each::<
+                            _,
+                            ::std::vec::Vec<_>,
+                        >(|__reader| __reader.value::<::pontoon::WeakPtr<Animal>>())
+                });
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &mut animals;
+                    let __tape = &mut __passed_0;
+                    __tape.value(__sink_0.as_ptr());
+                    let __value = &mut **__value;
+                    __tape
+                        .each(
+                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                            |__tape, __value| {
+                                __tape.value(::pontoon::glue::address(__value));
+                            },
+                        );
+                }
+                unsafe extern "C" {
+                    fn smart_pointers_681c304b_forget_the_gone_0db128d061dd(
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = smart_pointers_681c304b_forget_the_gone_0db128d061dd(
+                    __passed_0.as_ptr(),
+                );
+                {
+                    let __value = &mut animals;
+                    __sink_0.write_to(__value)
+                }
+                ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
         }
         /// `zoo::alive`
@@ -595,11 +589,11 @@ mod __bindings {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_alive_11a8b659ca0b(
+                    fn smart_pointers_681c304b_alive_11a8b659ca0b(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_alive_11a8b659ca0b(
+                let __status = smart_pointers_681c304b_alive_11a8b659ca0b(
                     __out.as_mut_ptr().cast(),
                 );
                 ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -613,11 +607,11 @@ mod __bindings {
         pub unsafe fn set_alive(value: i32) {
             unsafe {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_set_alive_58e6d0f6c496(
+                    fn smart_pointers_681c304b_set_alive_58e6d0f6c496(
                         _: i32,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_set_alive_58e6d0f6c496(value);
+                let __status = smart_pointers_681c304b_set_alive_58e6d0f6c496(value);
                 ::pontoon::glue::no_fail(
                     ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(())),
                 )
@@ -632,11 +626,11 @@ mod __bindings {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_retired_bab0ba162297(
+                    fn smart_pointers_681c304b_retired_bab0ba162297(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_retired_bab0ba162297(
+                let __status = smart_pointers_681c304b_retired_bab0ba162297(
                     __out.as_mut_ptr().cast(),
                 );
                 ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -650,11 +644,11 @@ mod __bindings {
         pub unsafe fn set_retired(value: i32) {
             unsafe {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_set_retired_f1112bc53bb2(
+                    fn smart_pointers_681c304b_set_retired_f1112bc53bb2(
                         _: i32,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_2d77df95_set_retired_f1112bc53bb2(value);
+                let __status = smart_pointers_681c304b_set_retired_f1112bc53bb2(value);
                 ::pontoon::glue::no_fail(
                     ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(())),
                 )
@@ -677,12 +671,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_Tagged_9f8ef8d50d93(
+                    fn smart_pointers_681c304b_drop_Tagged_9f8ef8d50d93(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_Tagged_9f8ef8d50d93(__address)
+                    smart_pointers_681c304b_drop_Tagged_9f8ef8d50d93(__address)
                 })
             }
         }
@@ -714,11 +708,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_Tagged_fe06389f8abc(
+                    fn smart_pointers_681c304b_catch_Tagged_fe06389f8abc(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_catch_Tagged_fe06389f8abc(__address) }
+                unsafe { smart_pointers_681c304b_catch_Tagged_fe06389f8abc(__address) }
             }
         }
         /// `zoo::Animal`
@@ -738,12 +732,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_Animal_a8be33889544(
+                    fn smart_pointers_681c304b_drop_Animal_a8be33889544(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_Animal_a8be33889544(__address)
+                    smart_pointers_681c304b_drop_Animal_a8be33889544(__address)
                 })
             }
         }
@@ -775,11 +769,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_Animal_42dbb92dc935(
+                    fn smart_pointers_681c304b_catch_Animal_42dbb92dc935(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_catch_Animal_42dbb92dc935(__address) }
+                unsafe { smart_pointers_681c304b_catch_Animal_42dbb92dc935(__address) }
             }
         }
         /// The virtual methods of `zoo::Animal`, for `Animal::implement`.
@@ -808,12 +802,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_AnimalSubclass_4dc649d1dada(
+                    fn smart_pointers_681c304b_drop_AnimalSubclass_17f94cf9fca6(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_AnimalSubclass_4dc649d1dada(__address)
+                    smart_pointers_681c304b_drop_AnimalSubclass_17f94cf9fca6(__address)
                 })
             }
         }
@@ -847,12 +841,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_legs_a4a3e08eb234(
+                        fn smart_pointers_681c304b_legs_888cb5c02a09(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_legs_a4a3e08eb234(
+                    let __status = smart_pointers_681c304b_legs_888cb5c02a09(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -887,22 +881,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Animal_e76c135baf34(
+                    fn smart_pointers_681c304b_as_Animal_4b49637870f4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Animal_e76c135baf34(__address) }
+                unsafe { smart_pointers_681c304b_as_Animal_4b49637870f4(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Animal_22bc10cb68a9(
+                    fn smart_pointers_681c304b_from_Animal_a953bf65fd67(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Animal_22bc10cb68a9(__address) }
+                unsafe { smart_pointers_681c304b_from_Animal_a953bf65fd67(__address) }
             }
         }
         impl ::core::convert::AsRef<Animal> for AnimalSubclass {
@@ -947,12 +941,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_Bird_96bcb09d94a3(
+                    fn smart_pointers_681c304b_drop_Bird_96bcb09d94a3(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_Bird_96bcb09d94a3(__address)
+                    smart_pointers_681c304b_drop_Bird_96bcb09d94a3(__address)
                 })
             }
         }
@@ -981,11 +975,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_Bird_97e13716560c(
+                    fn smart_pointers_681c304b_catch_Bird_97e13716560c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_catch_Bird_97e13716560c(__address) }
+                unsafe { smart_pointers_681c304b_catch_Bird_97e13716560c(__address) }
             }
         }
         /// The virtual methods of `zoo::Bird`, for `Bird::implement`.
@@ -1014,12 +1008,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_BirdSubclass_5e5a47b70e03(
+                    fn smart_pointers_681c304b_drop_BirdSubclass_6be8d21b4a50(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_BirdSubclass_5e5a47b70e03(__address)
+                    smart_pointers_681c304b_drop_BirdSubclass_6be8d21b4a50(__address)
                 })
             }
         }
@@ -1053,12 +1047,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_legs_08f9bcb94139(
+                        fn smart_pointers_681c304b_legs_7426ae8c6b15(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_legs_08f9bcb94139(
+                    let __status = smart_pointers_681c304b_legs_7426ae8c6b15(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1093,22 +1087,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Bird_f5f0e1e50653(
+                    fn smart_pointers_681c304b_as_Bird_8d9f522da395(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Bird_f5f0e1e50653(__address) }
+                unsafe { smart_pointers_681c304b_as_Bird_8d9f522da395(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Bird_be4e8064d456(
+                    fn smart_pointers_681c304b_from_Bird_c46e56ac1acc(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Bird_be4e8064d456(__address) }
+                unsafe { smart_pointers_681c304b_from_Bird_c46e56ac1acc(__address) }
             }
         }
         impl ::core::convert::AsRef<Bird> for BirdSubclass {
@@ -1142,22 +1136,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Tagged_7b8415d8e3b3(
+                    fn smart_pointers_681c304b_as_Tagged_8405d6b1d9ad(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Tagged_7b8415d8e3b3(__address) }
+                unsafe { smart_pointers_681c304b_as_Tagged_8405d6b1d9ad(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Tagged_cfee9f9e7745(
+                    fn smart_pointers_681c304b_from_Tagged_3dec5ab95fbb(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Tagged_cfee9f9e7745(__address) }
+                unsafe { smart_pointers_681c304b_from_Tagged_3dec5ab95fbb(__address) }
             }
         }
         impl ::core::convert::AsRef<Tagged> for BirdSubclass {
@@ -1178,22 +1172,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Animal_6eefff5a9a1d(
+                    fn smart_pointers_681c304b_as_Animal_2ed7b00fd063(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Animal_6eefff5a9a1d(__address) }
+                unsafe { smart_pointers_681c304b_as_Animal_2ed7b00fd063(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Animal_8d1aa42caa49(
+                    fn smart_pointers_681c304b_from_Animal_71ae95d51a4c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Animal_8d1aa42caa49(__address) }
+                unsafe { smart_pointers_681c304b_from_Animal_71ae95d51a4c(__address) }
             }
         }
         impl ::core::convert::AsRef<Animal> for BirdSubclass {
@@ -1214,22 +1208,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Tagged_52e55848783c(
+                    fn smart_pointers_681c304b_as_Tagged_52e55848783c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Tagged_52e55848783c(__address) }
+                unsafe { smart_pointers_681c304b_as_Tagged_52e55848783c(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Tagged_ee3d28652d95(
+                    fn smart_pointers_681c304b_from_Tagged_ee3d28652d95(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Tagged_ee3d28652d95(__address) }
+                unsafe { smart_pointers_681c304b_from_Tagged_ee3d28652d95(__address) }
             }
         }
         impl ::core::convert::AsRef<Tagged> for Bird {
@@ -1263,22 +1257,22 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_as_Animal_21eea3283d9b(
+                    fn smart_pointers_681c304b_as_Animal_21eea3283d9b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_as_Animal_21eea3283d9b(__address) }
+                unsafe { smart_pointers_681c304b_as_Animal_21eea3283d9b(__address) }
             }
             #[inline]
             unsafe fn downcast(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_from_Animal_b92561f38add(
+                    fn smart_pointers_681c304b_from_Animal_b92561f38add(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_from_Animal_b92561f38add(__address) }
+                unsafe { smart_pointers_681c304b_from_Animal_b92561f38add(__address) }
             }
         }
         impl ::core::convert::AsRef<Animal> for Bird {
@@ -1329,11 +1323,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_Retire_38d91bba08a9(
+                    fn smart_pointers_681c304b_catch_Retire_38d91bba08a9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_catch_Retire_38d91bba08a9(__address) }
+                unsafe { smart_pointers_681c304b_catch_Retire_38d91bba08a9(__address) }
             }
         }
         /// `zoo::Pen`
@@ -1353,12 +1347,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_drop_Pen_4c41de987ab3(
+                    fn smart_pointers_681c304b_drop_Pen_4c41de987ab3(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    smart_pointers_2d77df95_drop_Pen_4c41de987ab3(__address)
+                    smart_pointers_681c304b_drop_Pen_4c41de987ab3(__address)
                 })
             }
         }
@@ -1387,11 +1381,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_2d77df95_catch_Pen_0b52976d8be6(
+                    fn smart_pointers_681c304b_catch_Pen_0b52976d8be6(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_2d77df95_catch_Pen_0b52976d8be6(__address) }
+                unsafe { smart_pointers_681c304b_catch_Pen_0b52976d8be6(__address) }
             }
         }
         impl ::pontoon::glue::Duplicate for Tagged {
@@ -1429,11 +1423,11 @@ mod __bindings {
                         ::pontoon::Owned<Tagged>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_1378fa8cb9ff(
+                        fn smart_pointers_681c304b_new_1378fa8cb9ff(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_new_1378fa8cb9ff(
+                    let __status = smart_pointers_681c304b_new_1378fa8cb9ff(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
@@ -1448,12 +1442,12 @@ mod __bindings {
                         ::pontoon::Owned<Tagged>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_try_clone_5f7984edf352(
+                        fn smart_pointers_681c304b_try_clone_5f7984edf352(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_try_clone_5f7984edf352(
+                    let __status = smart_pointers_681c304b_try_clone_5f7984edf352(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1466,12 +1460,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_tag_924d34e4dfd6(
+                        fn smart_pointers_681c304b_tag_924d34e4dfd6(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_tag_924d34e4dfd6(
+                    let __status = smart_pointers_681c304b_tag_924d34e4dfd6(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1483,12 +1477,12 @@ mod __bindings {
             pub fn set_tag(&mut self, value: i64) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_set_tag_1365a016449b(
+                        fn smart_pointers_681c304b_set_tag_1365a016449b(
                             _: *mut ::core::ffi::c_void,
                             _: i64,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_set_tag_1365a016449b(
+                    let __status = smart_pointers_681c304b_set_tag_1365a016449b(
                         ::pontoon::glue::address_mut(self),
                         value,
                     );
@@ -1542,12 +1536,12 @@ mod __bindings {
                         ::pontoon::Owned<AnimalSubclass>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_implement_25445ff77dd6(
+                        fn smart_pointers_681c304b_implement_3784a3ff806c(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_implement_25445ff77dd6(
+                    let __status = smart_pointers_681c304b_implement_3784a3ff806c(
                         implementation,
                         __out.as_mut_ptr().cast(),
                     );
@@ -1564,11 +1558,11 @@ mod __bindings {
                         ::pontoon::Owned<Animal>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_02218a519155(
+                        fn smart_pointers_681c304b_new_02218a519155(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_new_02218a519155(
+                    let __status = smart_pointers_681c304b_new_02218a519155(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
@@ -1580,12 +1574,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_legs_c8a0cf88c413(
+                        fn smart_pointers_681c304b_legs_c8a0cf88c413(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_legs_c8a0cf88c413(
+                    let __status = smart_pointers_681c304b_legs_c8a0cf88c413(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1620,12 +1614,12 @@ mod __bindings {
                             }),
                     ));
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_into_shared_3073e0a945e5(
+                        fn smart_pointers_681c304b_into_shared_3073e0a945e5(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_into_shared_3073e0a945e5(
+                    let __status = smart_pointers_681c304b_into_shared_3073e0a945e5(
                         __passed_0,
                         __out.as_ptr(),
                     );
@@ -1673,12 +1667,12 @@ mod __bindings {
                         ::pontoon::Owned<BirdSubclass>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_implement_58110ae7054e(
+                        fn smart_pointers_681c304b_implement_8fb2c6511a9e(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_implement_58110ae7054e(
+                    let __status = smart_pointers_681c304b_implement_8fb2c6511a9e(
                         implementation,
                         __out.as_mut_ptr().cast(),
                     );
@@ -1692,12 +1686,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_legs_35250a66cbdf(
+                        fn smart_pointers_681c304b_legs_35250a66cbdf(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_legs_35250a66cbdf(
+                    let __status = smart_pointers_681c304b_legs_35250a66cbdf(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1713,11 +1707,11 @@ mod __bindings {
                         ::pontoon::Owned<Bird>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_b65028969fc6(
+                        fn smart_pointers_681c304b_new_b65028969fc6(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_new_b65028969fc6(
+                    let __status = smart_pointers_681c304b_new_b65028969fc6(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
@@ -1751,12 +1745,12 @@ mod __bindings {
                             }),
                     ));
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_into_shared_bac56f38268c(
+                        fn smart_pointers_681c304b_into_shared_bac56f38268c(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_into_shared_bac56f38268c(
+                    let __status = smart_pointers_681c304b_into_shared_bac56f38268c(
                         __passed_0,
                         __out.as_ptr(),
                     );
@@ -1819,12 +1813,12 @@ mod __bindings {
                         ::pontoon::MutPtr<Animal>,
                     >::into(__given);
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_op_call_5b072c8fdbe4(
+                        fn smart_pointers_681c304b_op_call_5b072c8fdbe4(
                             _: *mut ::core::ffi::c_void,
                             _: ::pontoon::MutPtr<Animal>,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_op_call_5b072c8fdbe4(
+                    let __status = smart_pointers_681c304b_op_call_5b072c8fdbe4(
                         ::pontoon::glue::address(self),
                         animal,
                     );
@@ -1838,11 +1832,11 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Retire>::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_23add23672eb(
+                        fn smart_pointers_681c304b_new_23add23672eb(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_new_23add23672eb(
+                    let __status = smart_pointers_681c304b_new_23add23672eb(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -1874,12 +1868,12 @@ mod __bindings {
                         __tape.value(::pontoon::glue::address(*__value));
                     }
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_add_f7003c2fc245(
+                        fn smart_pointers_681c304b_add_f7003c2fc245(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_add_f7003c2fc245(
+                    let __status = smart_pointers_681c304b_add_f7003c2fc245(
                         ::pontoon::glue::address_mut(self),
                         __passed_0.as_ptr(),
                     );
@@ -1912,12 +1906,12 @@ mod __bindings {
                             })
                     });
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_all_f7f0c06efed8(
+                        fn smart_pointers_681c304b_all_f7f0c06efed8(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_all_f7f0c06efed8(
+                    let __status = smart_pointers_681c304b_all_f7f0c06efed8(
                         ::pontoon::glue::address(self),
                         __out.as_ptr(),
                     );
@@ -1926,24 +1920,23 @@ mod __bindings {
             }
             /// `std::weak_ptr<Animal> zoo::Pen::watch() const`
             #[inline]
-            pub fn watch(
-                &self,
-            ) -> ::pontoon::Result<::pontoon::Owned<super::cpp_std::weak_ptr_Animal>> {
+            pub fn watch(&self) -> ::pontoon::Result<::pontoon::WeakPtr<Animal>> {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<super::cpp_std::weak_ptr_Animal>,
-                    >::uninit();
+                    let mut __out = ::pontoon::glue::Sink::<
+                        ::pontoon::WeakPtr<Animal>,
+                        _,
+                    >::new(|__reader| __reader.value::<::pontoon::WeakPtr<Animal>>());
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_watch_f1802b0ad9d1(
+                        fn smart_pointers_681c304b_watch_68d0fc1075cd(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_watch_f1802b0ad9d1(
+                    let __status = smart_pointers_681c304b_watch_68d0fc1075cd(
                         ::pontoon::glue::address(self),
-                        __out.as_mut_ptr().cast(),
+                        __out.as_ptr(),
                     );
-                    ::pontoon::glue::finish(__status, __out)
+                    __out.finish(__status)
                 }
             }
             /// `zoo::Pen::Pen()`
@@ -1955,11 +1948,11 @@ mod __bindings {
                         ::pontoon::Owned<Pen>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_new_528fb88b60f1(
+                        fn smart_pointers_681c304b_new_528fb88b60f1(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_new_528fb88b60f1(
+                    let __status = smart_pointers_681c304b_new_528fb88b60f1(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
@@ -1977,12 +1970,12 @@ mod __bindings {
                             .as_ref()
                     });
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_keeper_f47d2a1ad90f(
+                        fn smart_pointers_681c304b_keeper_f47d2a1ad90f(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_keeper_f47d2a1ad90f(
+                    let __status = smart_pointers_681c304b_keeper_f47d2a1ad90f(
                         ::pontoon::glue::address(self),
                         __out.as_ptr(),
                     );
@@ -2014,12 +2007,12 @@ mod __bindings {
                         },
                     ));
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_keeper_mut_599c54e26410(
+                        fn smart_pointers_681c304b_keeper_mut_599c54e26410(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_keeper_mut_599c54e26410(
+                    let __status = smart_pointers_681c304b_keeper_mut_599c54e26410(
                         ::pontoon::glue::address_mut(self),
                         __out.as_ptr(),
                     );
@@ -2040,12 +2033,96 @@ mod __bindings {
                         __tape.value(::pontoon::glue::address_mut(__value));
                     }
                     unsafe extern "C" {
-                        fn smart_pointers_2d77df95_set_keeper_704dbfb569a2(
+                        fn smart_pointers_681c304b_set_keeper_704dbfb569a2(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_2d77df95_set_keeper_704dbfb569a2(
+                    let __status = smart_pointers_681c304b_set_keeper_704dbfb569a2(
+                        ::pontoon::glue::address_mut(self),
+                        __passed_0.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(
+                            __status,
+                            ::core::mem::MaybeUninit::new(()),
+                        ),
+                    );
+                    self
+                }
+            }
+            /// `zoo::Pen::favourite`
+            #[inline]
+            pub fn favourite(&self) -> ::pontoon::WeakPtr<Animal> {
+                unsafe {
+                    let mut __out = ::pontoon::glue::Sink::<
+                        ::pontoon::WeakPtr<Animal>,
+                        _,
+                    >::new(|__reader| __reader.value::<::pontoon::WeakPtr<Animal>>());
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_favourite_78d7cd55af9b(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = smart_pointers_681c304b_favourite_78d7cd55af9b(
+                        ::pontoon::glue::address(self),
+                        __out.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(__out.finish(__status))
+                }
+            }
+            /// `zoo::Pen::favourite`
+            #[inline]
+            pub fn favourite_mut<'a>(
+                &'a mut self,
+            ) -> ::pontoon::Edit<'a, ::pontoon::WeakPtr<Animal>> {
+                unsafe {
+                    let mut __out = ::pontoon::glue::Sink::<
+                        ::pontoon::Edit<'_, ::pontoon::WeakPtr<Animal>>,
+                        _,
+                    >::new(|__reader| ::pontoon::Edit::<
+                        ::pontoon::WeakPtr<Animal>,
+                    >::read(
+                        __reader,
+                        |__reader| __reader.value::<::pontoon::WeakPtr<Animal>>(),
+                        |__tape, __value| {
+                            __tape.value(::pontoon::glue::address(__value));
+                        },
+                    ));
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(
+                        ::pontoon::glue::address_mut(self),
+                        __out.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(__out.finish(__status))
+                }
+            }
+            /// `zoo::Pen::favourite`
+            #[inline]
+            pub fn set_favourite(
+                &mut self,
+                value: &::pontoon::WeakPtr<Animal>,
+            ) -> &mut Self {
+                unsafe {
+                    let mut __passed_0 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &value;
+                        let __tape = &mut __passed_0;
+                        __tape.value(::pontoon::glue::address(*__value));
+                    }
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_set_favourite_a66ed5c80da5(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = smart_pointers_681c304b_set_favourite_a66ed5c80da5(
                         ::pontoon::glue::address_mut(self),
                         __passed_0.as_ptr(),
                     );

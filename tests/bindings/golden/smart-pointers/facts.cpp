@@ -20,6 +20,9 @@ static_assert(pontoon::alike<__typeof__(((zoo::Retire *)0)->weight), int>, "");
 /* Checks the type of `zoo::Pen::keeper` */
 static_assert(pontoon::alike<__typeof__(((zoo::Pen *)0)->keeper), std::unique_ptr<zoo::Animal>>, "");
 
+/* Checks the type of `zoo::Pen::favourite` */
+static_assert(pontoon::alike<__typeof__(((zoo::Pen *)0)->favourite), std::weak_ptr<const zoo::Animal>>, "");
+
 /* Checks the prototype of `zoo::alive_count` */
 using pontoon_fact_alive_count_5860f0607011 = decltype(static_cast<int (*)()>(&::zoo::alive_count));
 
@@ -68,6 +71,15 @@ using pontoon_fact_owners_8d2fb7068797 = decltype(static_cast<long (*)(std::shar
 /* Checks the prototype of `zoo::is_gone` */
 using pontoon_fact_is_gone_e63b342675b7 = decltype(static_cast<bool (*)(std::weak_ptr<zoo::Animal> const &)>(&::zoo::is_gone));
 
+/* Checks the prototype of `zoo::legs_or_none` */
+using pontoon_fact_legs_or_none_dcc4ff992951 = decltype(static_cast<int (*)(std::weak_ptr<zoo::Animal>)>(&::zoo::legs_or_none));
+
+/* Checks the prototype of `zoo::same_owner` */
+using pontoon_fact_same_owner_d60e6925db7d = decltype(static_cast<bool (*)(std::weak_ptr<zoo::Animal> const &, std::weak_ptr<zoo::Animal> const &)>(&::zoo::same_owner));
+
+/* Checks the prototype of `zoo::forget_the_gone` */
+using pontoon_fact_forget_the_gone_3cb3dde88368 = decltype(static_cast<void (*)(std::vector<std::weak_ptr<zoo::Animal>> &)>(&::zoo::forget_the_gone));
+
 /* Checks the prototype of `zoo::Animal::legs` */
 using pontoon_fact_legs_3bf14be94437 = decltype(static_cast<int (pontoon::Id<zoo::Animal>::*)() const>(&pontoon::Id<zoo::Animal>::legs));
 
@@ -89,5 +101,11 @@ using pontoon_fact_watch_6573000080c7 = decltype(static_cast<std::weak_ptr<zoo::
 /* Checks the type of `zoo::alive` */
 static_assert(pontoon::alike<__typeof__(::zoo::alive), int>, "");
 
+/* Checks the constness of `zoo::alive` */
+static_assert(!std::is_const_v<__typeof__(::zoo::alive)>, "");
+
 /* Checks the type of `zoo::retired` */
 static_assert(pontoon::alike<__typeof__(::zoo::retired), int>, "");
+
+/* Checks the constness of `zoo::retired` */
+static_assert(!std::is_const_v<__typeof__(::zoo::retired)>, "");

@@ -3,145 +3,160 @@
 #include "../../fixture.hpp"
 
 
-extern "C" void *smart_pointers_2d77df95_alive_count_572fae487349(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_alive_count_572fae487349(void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::alive_count)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_retired_count_acc3b3b2cc60(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_retired_count_acc3b3b2cc60(void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::retired_count)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_adopt_1b6b4a41ba32(bool pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_adopt_1b6b4a41ba32(bool pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Unique<std::unique_ptr<zoo::Animal>>>(pn_out, (::zoo::adopt)(static_cast<bool>((bool)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_release_2eb7581c2ee0(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_release_2eb7581c2ee0(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::release)(static_cast<std::unique_ptr<zoo::Animal>>(pontoon::Unique<std::unique_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_release_if_any_873b99da282d(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_release_if_any_873b99da282d(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::release_if_any)(static_cast<std::unique_ptr<zoo::Animal>>(pontoon::Unique<std::unique_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_inspect_b9d208289f39(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_inspect_b9d208289f39(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::inspect)(static_cast<std::unique_ptr<zoo::Animal> const &>(pontoon::Unowned<std::unique_ptr<zoo::Animal>, false>::read(pontoon::Reader(pn_0, pontoon::Store()).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_inspect_if_any_4ebdf5a555d3(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_inspect_if_any_4ebdf5a555d3(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::inspect_if_any)(static_cast<std::unique_ptr<zoo::Animal> const &>(pontoon::Unowned<std::unique_ptr<zoo::Animal>, true>::read(pontoon::Reader(pn_0, pontoon::Store()).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_replace_24f94d230a75(void *pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_replace_24f94d230a75(void *pn_0) noexcept try {
     (void)((::zoo::replace)(static_cast<std::unique_ptr<zoo::Animal> &>(pontoon::Edit<std::unique_ptr<zoo::Animal>, pontoon::Unique<std::unique_ptr<zoo::Animal>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_exclaim_5a6015cc68e4(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_exclaim_5a6015cc68e4(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::unique_ptr<std::basic_string<char>>, pontoon::UniqueValue<std::unique_ptr<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, (::zoo::exclaim)(static_cast<std::unique_ptr<std::basic_string<char>>>(pontoon::Nullable<std::unique_ptr<std::basic_string<char>>, pontoon::UniqueValue<std::unique_ptr<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_hire_a54f964be5fe(int pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_hire_a54f964be5fe(int pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::unique_ptr<zoo::Animal, zoo::Retire>, pontoon::UniqueWithDeleter<std::unique_ptr<zoo::Animal, zoo::Retire>>>>(pn_out, (::zoo::hire)(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_dismiss_b5c69111a10b(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_dismiss_b5c69111a10b(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::zoo::dismiss)(static_cast<std::unique_ptr<zoo::Animal, zoo::Retire>>(pontoon::Nullable<std::unique_ptr<zoo::Animal, zoo::Retire>, pontoon::UniqueWithDeleter<std::unique_ptr<zoo::Animal, zoo::Retire>>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_borrow_6faa3f456d41(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_borrow_6faa3f456d41(void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::unique_ptr<zoo::Animal, void (*)(zoo::Animal *)>, pontoon::UniqueWithDeleter<std::unique_ptr<zoo::Animal, void (*)(zoo::Animal *)>>>>(pn_out, (::zoo::borrow)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_share_01f1c1dcf335(int pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_share_01f1c1dcf335(int pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::shared_ptr<zoo::Bird>, pontoon::Shared<std::shared_ptr<zoo::Bird>>>>(pn_out, (::zoo::share)(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_share_number_c5c6bc66cb95(int pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_share_number_c5c6bc66cb95(int pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::shared_ptr<int>, pontoon::Shared<std::shared_ptr<int>>>>(pn_out, (::zoo::share_number)(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_owners_972682934366(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_owners_972682934366(void *pn_0, void *pn_out) noexcept try {
     *(long *)pn_out = (::zoo::owners)(static_cast<std::shared_ptr<zoo::Animal> const &>(pontoon::Shared<std::shared_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_is_gone_1024fd9deceb(void * pn_0, void *pn_out) noexcept try {
-    *(bool *)pn_out = (::zoo::is_gone)(static_cast<std::weak_ptr<zoo::Animal> const &>(*(std::weak_ptr<zoo::Animal> const *)pn_0));
+extern "C" void *smart_pointers_681c304b_is_gone_2fd5fa4e99ff(void *pn_0, void *pn_out) noexcept try {
+    *(bool *)pn_out = (::zoo::is_gone)(static_cast<std::weak_ptr<zoo::Animal> const &>(pontoon::Weak<std::weak_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_alive_11a8b659ca0b(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_legs_or_none_648d7a9f08d5(void *pn_0, void *pn_out) noexcept try {
+    *(int *)pn_out = (::zoo::legs_or_none)(static_cast<std::weak_ptr<zoo::Animal>>(pontoon::Weak<std::weak_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_same_owner_b54e44a4fc1f(void *pn_0, void *pn_1, void *pn_out) noexcept try {
+    *(bool *)pn_out = (::zoo::same_owner)(static_cast<std::weak_ptr<zoo::Animal> const &>(pontoon::Weak<std::weak_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())), static_cast<std::weak_ptr<zoo::Animal> const &>(pontoon::Weak<std::weak_ptr<zoo::Animal>>::read(pontoon::Reader(pn_1).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_forget_the_gone_0db128d061dd(void *pn_0) noexcept try {
+    (void)((::zoo::forget_the_gone)(static_cast<std::vector<std::weak_ptr<zoo::Animal>> &>(pontoon::Edit<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Sequence<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Weak<std::weak_ptr<zoo::Animal>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_alive_11a8b659ca0b(void *pn_out) noexcept try {
     *(int *)pn_out = ::zoo::alive;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_set_alive_58e6d0f6c496(int pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_set_alive_58e6d0f6c496(int pn_0) noexcept try {
     (void)(::zoo::alive = static_cast<int>((int)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_retired_bab0ba162297(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_retired_bab0ba162297(void *pn_out) noexcept try {
     *(int *)pn_out = ::zoo::retired;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_set_retired_f1112bc53bb2(int pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_set_retired_f1112bc53bb2(int pn_0) noexcept try {
     (void)(::zoo::retired = static_cast<int>((int)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_Tagged_9f8ef8d50d93(void *pn_self) noexcept try {
+extern "C" void *smart_pointers_681c304b_drop_Tagged_9f8ef8d50d93(void *pn_self) noexcept try {
     delete (zoo::Tagged *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void smart_pointers_2d77df95_copy_Tagged_f055645acfd9(void *pn_self, void *pn_out) { ::new (pn_out) zoo::Tagged(*(const zoo::Tagged *)pn_self); }
+extern "C" void smart_pointers_681c304b_copy_Tagged_f055645acfd9(void *pn_self, void *pn_out) { ::new (pn_out) zoo::Tagged(*(const zoo::Tagged *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_catch_Tagged_fe06389f8abc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Tagged)); }
+extern "C" void *smart_pointers_681c304b_catch_Tagged_fe06389f8abc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Tagged)); }
 
-extern "C" void *smart_pointers_2d77df95_new_1378fa8cb9ff(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_new_1378fa8cb9ff(void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Tagged(pontoon::Id<zoo::Tagged>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_try_clone_5f7984edf352(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_try_clone_5f7984edf352(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Tagged(pontoon::Id<zoo::Tagged>(static_cast<zoo::Tagged const &>(*(zoo::Tagged *)pn_self)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_tag_924d34e4dfd6(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_tag_924d34e4dfd6(void *pn_self, void *pn_out) noexcept try {
     *(long *)pn_out = static_cast<zoo::Tagged const &>(*(zoo::Tagged *)pn_self).tag;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_set_tag_1365a016449b(void *pn_self, long pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_set_tag_1365a016449b(void *pn_self, long pn_0) noexcept try {
     (void)(static_cast<zoo::Tagged &>(*(zoo::Tagged *)pn_self).tag = static_cast<long>((long)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_Animal_a8be33889544(void *pn_self) noexcept try {
+extern "C" void *smart_pointers_681c304b_drop_Animal_a8be33889544(void *pn_self) noexcept try {
     delete (zoo::Animal *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_catch_Animal_42dbb92dc935(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Animal)); }
+extern "C" void *smart_pointers_681c304b_catch_Animal_42dbb92dc935(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Animal)); }
 
-struct smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 final : pontoon::Id<zoo::Animal> {
+struct smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 final : pontoon::Id<zoo::Animal> {
     pontoon::Closure pn_rust;
-    template <class... A> explicit smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1(const void *pn_closure, A &&...pn_args)
+    template <class... A> explicit smart_pointers_681c304b_AnimalSubclass_1c4206a012f1(const void *pn_closure, A &&...pn_args)
         : pontoon::Id<zoo::Animal>(std::forward<A>(pn_args)...), pn_rust(pn_closure) {}
     int legs() const override {
         return pontoon::Callback<true, int, pontoon::Value<int>, pontoon::Value<std::size_t>, pontoon::Value<const void *>>::call(pn_rust, 0u, this);
@@ -149,50 +164,50 @@ struct smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 final : pontoon::Id<z
     int pn_base_0() const { return pontoon::Id<zoo::Animal>::legs(); }
 };
 
-extern "C" void *smart_pointers_2d77df95_legs_a4a3e08eb234(void *pn_self, void *pn_out) noexcept try {
-    *(int *)pn_out = static_cast<smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 const &>(*(smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 *)pn_self).pn_base_0();
+extern "C" void *smart_pointers_681c304b_legs_888cb5c02a09(void *pn_self, void *pn_out) noexcept try {
+    *(int *)pn_out = static_cast<smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 const &>(*(smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 *)pn_self).pn_base_0();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_implement_25445ff77dd6(void * pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1(static_cast<void *>((void *)pn_0));
+extern "C" void *smart_pointers_681c304b_implement_3784a3ff806c(void * pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new smart_pointers_681c304b_AnimalSubclass_1c4206a012f1(static_cast<void *>((void *)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_AnimalSubclass_4dc649d1dada(void *pn_self) noexcept try {
-    delete (smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 *)pn_self;
+extern "C" void *smart_pointers_681c304b_drop_AnimalSubclass_17f94cf9fca6(void *pn_self) noexcept try {
+    delete (smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_as_Animal_e76c135baf34(void *pn_self) { return static_cast<zoo::Animal *>((smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Animal_4b49637870f4(void *pn_self) { return static_cast<zoo::Animal *>((smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Animal_22bc10cb68a9(void *pn_self) { return dynamic_cast<smart_pointers_2d77df95_AnimalSubclass_1c4206a012f1 *>((zoo::Animal *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Animal_a953bf65fd67(void *pn_self) { return dynamic_cast<smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 *>((zoo::Animal *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_new_02218a519155(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_new_02218a519155(void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Animal(pontoon::Id<zoo::Animal>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_legs_c8a0cf88c413(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_legs_c8a0cf88c413(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<zoo::Animal const &>(*(zoo::Animal *)pn_self).legs)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_into_shared_3073e0a945e5(void * pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_into_shared_3073e0a945e5(void * pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::shared_ptr<zoo::Animal>, pontoon::Shared<std::shared_ptr<zoo::Animal>>>>(pn_out, std::shared_ptr<zoo::Animal>(static_cast<zoo::Animal *>((zoo::Animal *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_Bird_96bcb09d94a3(void *pn_self) noexcept try {
+extern "C" void *smart_pointers_681c304b_drop_Bird_96bcb09d94a3(void *pn_self) noexcept try {
     delete (zoo::Bird *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_catch_Bird_97e13716560c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Bird)); }
+extern "C" void *smart_pointers_681c304b_catch_Bird_97e13716560c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Bird)); }
 
-struct smart_pointers_2d77df95_BirdSubclass_fffcce92002e final : pontoon::Id<zoo::Bird> {
+struct smart_pointers_681c304b_BirdSubclass_fffcce92002e final : pontoon::Id<zoo::Bird> {
     pontoon::Closure pn_rust;
-    template <class... A> explicit smart_pointers_2d77df95_BirdSubclass_fffcce92002e(const void *pn_closure, A &&...pn_args)
+    template <class... A> explicit smart_pointers_681c304b_BirdSubclass_fffcce92002e(const void *pn_closure, A &&...pn_args)
         : pontoon::Id<zoo::Bird>(std::forward<A>(pn_args)...), pn_rust(pn_closure) {}
     int legs() const override {
         return pontoon::Callback<true, int, pontoon::Value<int>, pontoon::Value<std::size_t>, pontoon::Value<const void *>>::call(pn_rust, 0u, this);
@@ -200,125 +215,121 @@ struct smart_pointers_2d77df95_BirdSubclass_fffcce92002e final : pontoon::Id<zoo
     int pn_base_0() const { return pontoon::Id<zoo::Bird>::legs(); }
 };
 
-extern "C" void *smart_pointers_2d77df95_legs_08f9bcb94139(void *pn_self, void *pn_out) noexcept try {
-    *(int *)pn_out = static_cast<smart_pointers_2d77df95_BirdSubclass_fffcce92002e const &>(*(smart_pointers_2d77df95_BirdSubclass_fffcce92002e *)pn_self).pn_base_0();
+extern "C" void *smart_pointers_681c304b_legs_7426ae8c6b15(void *pn_self, void *pn_out) noexcept try {
+    *(int *)pn_out = static_cast<smart_pointers_681c304b_BirdSubclass_fffcce92002e const &>(*(smart_pointers_681c304b_BirdSubclass_fffcce92002e *)pn_self).pn_base_0();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_implement_58110ae7054e(void * pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new smart_pointers_2d77df95_BirdSubclass_fffcce92002e(static_cast<void *>((void *)pn_0));
+extern "C" void *smart_pointers_681c304b_implement_8fb2c6511a9e(void * pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new smart_pointers_681c304b_BirdSubclass_fffcce92002e(static_cast<void *>((void *)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_BirdSubclass_5e5a47b70e03(void *pn_self) noexcept try {
-    delete (smart_pointers_2d77df95_BirdSubclass_fffcce92002e *)pn_self;
+extern "C" void *smart_pointers_681c304b_drop_BirdSubclass_6be8d21b4a50(void *pn_self) noexcept try {
+    delete (smart_pointers_681c304b_BirdSubclass_fffcce92002e *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_as_Bird_f5f0e1e50653(void *pn_self) { return static_cast<zoo::Bird *>((smart_pointers_2d77df95_BirdSubclass_fffcce92002e *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Bird_8d9f522da395(void *pn_self) { return static_cast<zoo::Bird *>((smart_pointers_681c304b_BirdSubclass_fffcce92002e *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Bird_be4e8064d456(void *pn_self) { return dynamic_cast<smart_pointers_2d77df95_BirdSubclass_fffcce92002e *>((zoo::Bird *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Bird_c46e56ac1acc(void *pn_self) { return dynamic_cast<smart_pointers_681c304b_BirdSubclass_fffcce92002e *>((zoo::Bird *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_as_Tagged_7b8415d8e3b3(void *pn_self) { return static_cast<zoo::Tagged *>((smart_pointers_2d77df95_BirdSubclass_fffcce92002e *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Tagged_8405d6b1d9ad(void *pn_self) { return static_cast<zoo::Tagged *>((smart_pointers_681c304b_BirdSubclass_fffcce92002e *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Tagged_cfee9f9e7745(void *pn_self) { return dynamic_cast<smart_pointers_2d77df95_BirdSubclass_fffcce92002e *>((zoo::Tagged *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Tagged_3dec5ab95fbb(void *pn_self) { return dynamic_cast<smart_pointers_681c304b_BirdSubclass_fffcce92002e *>((zoo::Tagged *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_as_Animal_6eefff5a9a1d(void *pn_self) { return static_cast<zoo::Animal *>((smart_pointers_2d77df95_BirdSubclass_fffcce92002e *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Animal_2ed7b00fd063(void *pn_self) { return static_cast<zoo::Animal *>((smart_pointers_681c304b_BirdSubclass_fffcce92002e *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Animal_8d1aa42caa49(void *pn_self) { return dynamic_cast<smart_pointers_2d77df95_BirdSubclass_fffcce92002e *>((zoo::Animal *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Animal_71ae95d51a4c(void *pn_self) { return dynamic_cast<smart_pointers_681c304b_BirdSubclass_fffcce92002e *>((zoo::Animal *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_legs_35250a66cbdf(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_legs_35250a66cbdf(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<zoo::Bird const &>(*(zoo::Bird *)pn_self).legs)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_new_b65028969fc6(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_new_b65028969fc6(void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Bird(pontoon::Id<zoo::Bird>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_into_shared_bac56f38268c(void * pn_0, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_into_shared_bac56f38268c(void * pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::shared_ptr<zoo::Bird>, pontoon::Shared<std::shared_ptr<zoo::Bird>>>>(pn_out, std::shared_ptr<zoo::Bird>(static_cast<zoo::Bird *>((zoo::Bird *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_as_Tagged_52e55848783c(void *pn_self) { return static_cast<zoo::Tagged *>((zoo::Bird *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Tagged_52e55848783c(void *pn_self) { return static_cast<zoo::Tagged *>((zoo::Bird *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Tagged_ee3d28652d95(void *pn_self) { return dynamic_cast<zoo::Bird *>((zoo::Tagged *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Tagged_ee3d28652d95(void *pn_self) { return dynamic_cast<zoo::Bird *>((zoo::Tagged *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_as_Animal_21eea3283d9b(void *pn_self) { return static_cast<zoo::Animal *>((zoo::Bird *)pn_self); }
+extern "C" void *smart_pointers_681c304b_as_Animal_21eea3283d9b(void *pn_self) { return static_cast<zoo::Animal *>((zoo::Bird *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_from_Animal_b92561f38add(void *pn_self) { return dynamic_cast<zoo::Bird *>((zoo::Animal *)pn_self); }
+extern "C" void *smart_pointers_681c304b_from_Animal_b92561f38add(void *pn_self) { return dynamic_cast<zoo::Bird *>((zoo::Animal *)pn_self); }
 
-extern "C" void *smart_pointers_2d77df95_catch_Retire_38d91bba08a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Retire)); }
+extern "C" void *smart_pointers_681c304b_catch_Retire_38d91bba08a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Retire)); }
 
-extern "C" void *smart_pointers_2d77df95_op_call_5b072c8fdbe4(void *pn_self, void * pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_op_call_5b072c8fdbe4(void *pn_self, void * pn_0) noexcept try {
     (void)((static_cast<zoo::Retire const &>(*(zoo::Retire *)pn_self).operator())(static_cast<zoo::Animal *>((zoo::Animal *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_new_23add23672eb(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_new_23add23672eb(void *pn_out) noexcept try {
     ::new (pn_out) zoo::Retire(pontoon::Id<zoo::Retire>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_Pen_4c41de987ab3(void *pn_self) noexcept try {
+extern "C" void *smart_pointers_681c304b_drop_Pen_4c41de987ab3(void *pn_self) noexcept try {
     delete (zoo::Pen *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_catch_Pen_0b52976d8be6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Pen)); }
+extern "C" void *smart_pointers_681c304b_catch_Pen_0b52976d8be6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Pen)); }
 
-extern "C" void *smart_pointers_2d77df95_add_f7003c2fc245(void *pn_self, void *pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_add_f7003c2fc245(void *pn_self, void *pn_0) noexcept try {
     (void)((static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).add)(static_cast<std::shared_ptr<zoo::Animal>>(pontoon::Shared<std::shared_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_all_f7f0c06efed8(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_all_f7f0c06efed8(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::vector<std::shared_ptr<zoo::Animal>>, pontoon::Nullable<std::shared_ptr<zoo::Animal>, pontoon::Shared<std::shared_ptr<zoo::Animal>>>>>(pn_out, (static_cast<zoo::Pen const &>(*(zoo::Pen *)pn_self).all)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_watch_f1802b0ad9d1(void *pn_self, void *pn_out) noexcept try {
-    *(void **)pn_out = new std::weak_ptr<zoo::Animal>((static_cast<zoo::Pen const &>(*(zoo::Pen *)pn_self).watch)());
+extern "C" void *smart_pointers_681c304b_watch_68d0fc1075cd(void *pn_self, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Weak<std::weak_ptr<zoo::Animal>>>(pn_out, (static_cast<zoo::Pen const &>(*(zoo::Pen *)pn_self).watch)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_new_528fb88b60f1(void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_new_528fb88b60f1(void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Pen(pontoon::Id<zoo::Pen>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_keeper_f47d2a1ad90f(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_keeper_f47d2a1ad90f(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Pointee>(pn_out, static_cast<zoo::Pen const &>(*(zoo::Pen *)pn_self).keeper);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_keeper_mut_599c54e26410(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *smart_pointers_681c304b_keeper_mut_599c54e26410(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Edit<std::unique_ptr<zoo::Animal>, pontoon::Unique<std::unique_ptr<zoo::Animal>>>>(pn_out, static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).keeper);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_set_keeper_704dbfb569a2(void *pn_self, void *pn_0) noexcept try {
+extern "C" void *smart_pointers_681c304b_set_keeper_704dbfb569a2(void *pn_self, void *pn_0) noexcept try {
     (void)(static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).keeper = static_cast<std::unique_ptr<zoo::Animal>>(pontoon::Unique<std::unique_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_drop_weak_ptr_1315168db4ea(void *pn_self) noexcept try {
-    delete (std::weak_ptr<zoo::Animal> *)pn_self;
+extern "C" void *smart_pointers_681c304b_favourite_78d7cd55af9b(void *pn_self, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Weak<std::weak_ptr<const zoo::Animal>>>(pn_out, static_cast<zoo::Pen const &>(*(zoo::Pen *)pn_self).favourite);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void smart_pointers_2d77df95_copy_weak_ptr_c51b9334edef(void *pn_self, void *pn_out) { ::new (pn_out) std::weak_ptr<zoo::Animal>(*(const std::weak_ptr<zoo::Animal> *)pn_self); }
-
-extern "C" void *smart_pointers_2d77df95_catch_weak_ptr_d01c2d16bdf5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::weak_ptr<zoo::Animal>)); }
-
-extern "C" void *smart_pointers_2d77df95_new_907d0f272f14(void *pn_out) noexcept try {
-    *(void **)pn_out = new std::weak_ptr<zoo::Animal>(pontoon::Id<std::weak_ptr<zoo::Animal>>());
+extern "C" void *smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(void *pn_self, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Edit<std::weak_ptr<const zoo::Animal>, pontoon::Weak<std::weak_ptr<const zoo::Animal>>>>(pn_out, static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).favourite);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_2d77df95_try_clone_97679fabf6ca(void *pn_self, void *pn_out) noexcept try {
-    *(void **)pn_out = new std::weak_ptr<zoo::Animal>(pontoon::Id<std::weak_ptr<zoo::Animal>>(static_cast<std::weak_ptr<zoo::Animal> const &>(*(std::weak_ptr<zoo::Animal> *)pn_self)));
+extern "C" void *smart_pointers_681c304b_set_favourite_a66ed5c80da5(void *pn_self, void *pn_0) noexcept try {
+    (void)(static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).favourite = static_cast<std::weak_ptr<const zoo::Animal>>(pontoon::Weak<std::weak_ptr<const zoo::Animal>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }

@@ -19,6 +19,72 @@
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    pub mod cpp_std {
+        /// `std::bitset<6400>`
+        #[repr(C)]
+        #[derive(Clone, Copy)]
+        pub struct bitset_6400 {
+            #[doc(hidden)]
+            pub _align: [u64; 0],
+            _bytes_at_0: ::pontoon::glue::Private<800>,
+        }
+        const _: () = {
+            ::core::assert!(
+                ::core::mem::size_of::<bitset_6400>() == 800
+                    && ::core::mem::align_of::<bitset_6400>() == 8,
+            );
+        };
+        unsafe impl ::pontoon::Plain for bitset_6400 {
+            const FIELDS: &'static [(&'static str, usize)] = &[];
+        }
+        impl ::core::fmt::Debug for bitset_6400 {
+            fn fmt(
+                &self,
+                __out: &mut ::core::fmt::Formatter<'_>,
+            ) -> ::core::fmt::Result {
+                __out.debug_struct("bitset_6400").finish_non_exhaustive()
+            }
+        }
+        unsafe impl ::pontoon::glue::Catch for bitset_6400 {
+            unsafe fn catch(
+                __address: *mut ::core::ffi::c_void,
+            ) -> *mut ::core::ffi::c_void {
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_catch_bitset_53fd54d89463(
+                        _: *mut ::core::ffi::c_void,
+                    ) -> *mut ::core::ffi::c_void;
+                }
+                unsafe { standard_types_6bcc66c1_catch_bitset_53fd54d89463(__address) }
+            }
+        }
+        impl ::core::default::Default for self::bitset_6400 {
+            #[inline]
+            fn default() -> Self {
+                ::pontoon::glue::no_fail(self::bitset_6400::new())
+            }
+        }
+        impl bitset_6400 {
+            /// `std::bitset<6400>::bitset()`
+            #[doc(alias = "bitset")]
+            #[inline]
+            pub fn new() -> ::pontoon::Result<self::bitset_6400> {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        self::bitset_6400,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_new_c96dbbc198fc(
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_new_c96dbbc198fc(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
+        }
+    }
     pub mod kin {
         /// `std::optional<int> kin::halve(std::optional<int> n)`
         #[inline]
@@ -43,12 +109,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| __reader.optional(|__reader| __reader.value::<i32>()));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_halve_75856e0e3d69(
+                    fn standard_types_6bcc66c1_halve_75856e0e3d69(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_halve_75856e0e3d69(
+                let __status = standard_types_6bcc66c1_halve_75856e0e3d69(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -88,12 +154,12 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_shout_b3563df439b3(
+                    fn standard_types_6bcc66c1_shout_b3563df439b3(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_shout_b3563df439b3(
+                let __status = standard_types_6bcc66c1_shout_b3563df439b3(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -134,12 +200,12 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_same_maybe_50098f15f1cf(
+                    fn standard_types_6bcc66c1_same_maybe_50098f15f1cf(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_same_maybe_50098f15f1cf(
+                let __status = standard_types_6bcc66c1_same_maybe_50098f15f1cf(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -175,12 +241,12 @@ mod __bindings {
                         .optional(|__reader| __reader.value::<::pontoon::Owned<Token>>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_next_token_ae8241ec772c(
+                    fn standard_types_6bcc66c1_next_token_ae8241ec772c(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_next_token_ae8241ec772c(
+                let __status = standard_types_6bcc66c1_next_token_ae8241ec772c(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -212,12 +278,12 @@ mod __bindings {
                     __reader.optional(|__reader| __reader.value::<Wide>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_same_wide_52893a50afc6(
+                    fn standard_types_6bcc66c1_same_wide_52893a50afc6(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_same_wide_52893a50afc6(
+                let __status = standard_types_6bcc66c1_same_wide_52893a50afc6(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -284,12 +350,12 @@ mod __bindings {
                     _ => ::core::unreachable!(),
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_next_cell_9c38fda682ae(
+                    fn standard_types_6bcc66c1_next_cell_9c38fda682ae(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_next_cell_9c38fda682ae(
+                let __status = standard_types_6bcc66c1_next_cell_9c38fda682ae(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -326,12 +392,12 @@ mod __bindings {
                     _ => ::core::unreachable!(),
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_same_side_23d13f6475c5(
+                    fn standard_types_6bcc66c1_same_side_23d13f6475c5(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_same_side_23d13f6475c5(
+                let __status = standard_types_6bcc66c1_same_side_23d13f6475c5(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -384,12 +450,12 @@ mod __bindings {
                     _ => ::core::unreachable!(),
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_same_key_ff86b7523121(
+                    fn standard_types_6bcc66c1_same_key_ff86b7523121(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_same_key_ff86b7523121(
+                let __status = standard_types_6bcc66c1_same_key_ff86b7523121(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -434,12 +500,12 @@ mod __bindings {
                     __reader.value::<bool>(),
                 ));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_rotate_57b7e7bbd1c0(
+                    fn standard_types_6bcc66c1_rotate_57b7e7bbd1c0(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_rotate_57b7e7bbd1c0(
+                let __status = standard_types_6bcc66c1_rotate_57b7e7bbd1c0(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -479,12 +545,12 @@ mod __bindings {
                     __reader.value::<u8>(),
                 ));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_flip_a3759362cb0b(
+                    fn standard_types_6bcc66c1_flip_a3759362cb0b(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_flip_a3759362cb0b(
+                let __status = standard_types_6bcc66c1_flip_a3759362cb0b(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -514,13 +580,13 @@ mod __bindings {
                     },
                 ));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_ordered_543c5e7e7a90(
+                    fn standard_types_6bcc66c1_ordered_543c5e7e7a90(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_ordered_543c5e7e7a90(
+                let __status = standard_types_6bcc66c1_ordered_543c5e7e7a90(
                     ::pontoon::glue::address_mut(&mut *a),
                     ::pontoon::glue::address_mut(&mut *b),
                     __out.as_ptr(),
@@ -538,12 +604,12 @@ mod __bindings {
                 };
                 let mut __out = ::core::mem::MaybeUninit::<[i32; 3]>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_reverse_ed7ae03254e9(
+                    fn standard_types_6bcc66c1_reverse_ed7ae03254e9(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_reverse_ed7ae03254e9(
+                let __status = standard_types_6bcc66c1_reverse_ed7ae03254e9(
                     __passed_0,
                     __out.as_mut_ptr().cast(),
                 );
@@ -585,12 +651,12 @@ mod __bindings {
                     >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_swap_words_12092a5bac00(
+                    fn standard_types_6bcc66c1_swap_words_12092a5bac00(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_swap_words_12092a5bac00(
+                let __status = standard_types_6bcc66c1_swap_words_12092a5bac00(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -609,12 +675,12 @@ mod __bindings {
                 };
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_total_432cb562e37c(
+                    fn standard_types_6bcc66c1_total_432cb562e37c(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_total_432cb562e37c(
+                let __status = standard_types_6bcc66c1_total_432cb562e37c(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_mut_ptr().cast(),
                 );
@@ -631,11 +697,11 @@ mod __bindings {
                     ::pontoon::glue::span(&raw mut **__value)
                 };
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_count_up_c883b9b236c2(
+                    fn standard_types_6bcc66c1_count_up_c883b9b236c2(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_count_up_c883b9b236c2(
+                let __status = standard_types_6bcc66c1_count_up_c883b9b236c2(
                     ::pontoon::glue::address(&__passed_0),
                 );
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
@@ -656,12 +722,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| (&*__reader.span::<i32>()));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_tail_d163a6a67417(
+                    fn standard_types_6bcc66c1_tail_d163a6a67417(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_tail_d163a6a67417(
+                let __status = standard_types_6bcc66c1_tail_d163a6a67417(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -696,12 +762,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_join_d5ca137e8aae(
+                    fn standard_types_6bcc66c1_join_d5ca137e8aae(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_join_d5ca137e8aae(
+                let __status = standard_types_6bcc66c1_join_d5ca137e8aae(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -720,12 +786,12 @@ mod __bindings {
                 };
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_third_f2632aa3b7ee(
+                    fn standard_types_6bcc66c1_third_f2632aa3b7ee(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_third_f2632aa3b7ee(
+                let __status = standard_types_6bcc66c1_third_f2632aa3b7ee(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_mut_ptr().cast(),
                 );
@@ -757,12 +823,12 @@ mod __bindings {
                         >(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_halves_ecf5d6003a23(
+                    fn standard_types_6bcc66c1_halves_ecf5d6003a23(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_halves_ecf5d6003a23(
+                let __status = standard_types_6bcc66c1_halves_ecf5d6003a23(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -784,12 +850,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| (&*__reader.span::<u32>()).to_vec());
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_same_wide_text_920ef403d1b7(
+                    fn standard_types_6bcc66c1_same_wide_text_920ef403d1b7(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_same_wide_text_920ef403d1b7(
+                let __status = standard_types_6bcc66c1_same_wide_text_920ef403d1b7(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -830,12 +896,12 @@ mod __bindings {
                         >(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_sorted_18797ee12fcd(
+                    fn standard_types_6bcc66c1_sorted_18797ee12fcd(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_sorted_18797ee12fcd(
+                let __status = standard_types_6bcc66c1_sorted_18797ee12fcd(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -871,12 +937,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<i32>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_hashed_12be4bfeaeb1(
+                    fn standard_types_6bcc66c1_hashed_12be4bfeaeb1(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_hashed_12be4bfeaeb1(
+                let __status = standard_types_6bcc66c1_hashed_12be4bfeaeb1(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -910,12 +976,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<i32>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_bag_1abf6680a963(
+                    fn standard_types_6bcc66c1_bag_1abf6680a963(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_bag_1abf6680a963(
+                let __status = standard_types_6bcc66c1_bag_1abf6680a963(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -949,12 +1015,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<f64>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_queue_0d99d8d1d7b7(
+                    fn standard_types_6bcc66c1_queue_0d99d8d1d7b7(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_queue_0d99d8d1d7b7(
+                let __status = standard_types_6bcc66c1_queue_0d99d8d1d7b7(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1006,12 +1072,12 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_by_value_7d34c7fe10df(
+                    fn standard_types_6bcc66c1_by_value_7d34c7fe10df(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_by_value_7d34c7fe10df(
+                let __status = standard_types_6bcc66c1_by_value_7d34c7fe10df(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1100,11 +1166,11 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_make_deep_fd4bbfc395a0(
+                    fn standard_types_6bcc66c1_make_deep_fd4bbfc395a0(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_make_deep_fd4bbfc395a0(
+                let __status = standard_types_6bcc66c1_make_deep_fd4bbfc395a0(
                     __out.as_ptr(),
                 );
                 __out.finish(__status)
@@ -1218,12 +1284,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_is_deep_f2702250adde(
+                    fn standard_types_6bcc66c1_is_deep_f2702250adde(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_is_deep_f2702250adde(
+                let __status = standard_types_6bcc66c1_is_deep_f2702250adde(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -1405,11 +1471,11 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_deepen_5bb4392acd37(
+                    fn standard_types_6bcc66c1_deepen_5bb4392acd37(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_deepen_5bb4392acd37(
+                let __status = standard_types_6bcc66c1_deepen_5bb4392acd37(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -1436,12 +1502,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| __reader.duration());
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_whole_milliseconds_643c550b1b32(
+                    fn standard_types_6bcc66c1_whole_milliseconds_643c550b1b32(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_whole_milliseconds_643c550b1b32(
+                let __status = standard_types_6bcc66c1_whole_milliseconds_643c550b1b32(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1465,12 +1531,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| __reader.duration());
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_in_minutes_9ef8277614b9(
+                    fn standard_types_6bcc66c1_in_minutes_9ef8277614b9(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_in_minutes_9ef8277614b9(
+                let __status = standard_types_6bcc66c1_in_minutes_9ef8277614b9(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1486,12 +1552,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| __reader.duration());
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_seconds_6dd89222b5db(
+                    fn standard_types_6bcc66c1_seconds_6dd89222b5db(
                         _: i64,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_seconds_6dd89222b5db(
+                let __status = standard_types_6bcc66c1_seconds_6dd89222b5db(
                     count,
                     __out.as_ptr(),
                 );
@@ -1510,12 +1576,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_short_ticks_0d682237a33b(
+                    fn standard_types_6bcc66c1_short_ticks_0d682237a33b(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_short_ticks_0d682237a33b(
+                let __status = standard_types_6bcc66c1_short_ticks_0d682237a33b(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -1536,12 +1602,12 @@ mod __bindings {
                     ::pontoon::Complex<f64>,
                 >::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_square_c3d028a4c4ed(
+                    fn standard_types_6bcc66c1_square_c3d028a4c4ed(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_square_c3d028a4c4ed(
+                let __status = standard_types_6bcc66c1_square_c3d028a4c4ed(
                     __passed_0,
                     __out.as_mut_ptr().cast(),
                 );
@@ -1569,12 +1635,12 @@ mod __bindings {
                     (&*__reader.span::<::pontoon::Complex<f32>>()).to_vec()
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_conjugates_80a0c554ab34(
+                    fn standard_types_6bcc66c1_conjugates_80a0c554ab34(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_conjugates_80a0c554ab34(
+                let __status = standard_types_6bcc66c1_conjugates_80a0c554ab34(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -1611,12 +1677,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<::pontoon::Owned<Key>>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_recut_5ae7ad5f5780(
+                    fn standard_types_6bcc66c1_recut_5ae7ad5f5780(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_recut_5ae7ad5f5780(
+                let __status = standard_types_6bcc66c1_recut_5ae7ad5f5780(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1656,12 +1722,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_sum_cuts_a7ecc40dfeb8(
+                    fn standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_sum_cuts_a7ecc40dfeb8(
+                let __status = standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -1704,11 +1770,11 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_drop_last_3bbaa69ca684(
+                    fn standard_types_6bcc66c1_drop_last_3bbaa69ca684(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_drop_last_3bbaa69ca684(
+                let __status = standard_types_6bcc66c1_drop_last_3bbaa69ca684(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -1760,12 +1826,12 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_label_c26f5a96db77(
+                    fn standard_types_6bcc66c1_label_c26f5a96db77(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_label_c26f5a96db77(
+                let __status = standard_types_6bcc66c1_label_c26f5a96db77(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1808,11 +1874,11 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_toggle_0b24760331b7(
+                    fn standard_types_6bcc66c1_toggle_0b24760331b7(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_toggle_0b24760331b7(
+                let __status = standard_types_6bcc66c1_toggle_0b24760331b7(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -1847,11 +1913,11 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_push_then_throw_90a0740dfa9d(
+                    fn standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_push_then_throw_90a0740dfa9d(
+                let __status = standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -1905,12 +1971,12 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_exchange_a8bff8ab2d45(
+                    fn standard_types_6bcc66c1_exchange_a8bff8ab2d45(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_exchange_a8bff8ab2d45(
+                let __status = standard_types_6bcc66c1_exchange_a8bff8ab2d45(
                     __passed_0.as_ptr(),
                     __passed_1.as_ptr(),
                 );
@@ -1946,12 +2012,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_sum_ids_4d211272bb2e(
+                    fn standard_types_6bcc66c1_sum_ids_4d211272bb2e(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_sum_ids_4d211272bb2e(
+                let __status = standard_types_6bcc66c1_sum_ids_4d211272bb2e(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -1981,12 +2047,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<::pontoon::Owned<Token>>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_tokens_e73866cd6785(
+                    fn standard_types_6bcc66c1_tokens_e73866cd6785(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_tokens_e73866cd6785(
+                let __status = standard_types_6bcc66c1_tokens_e73866cd6785(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -2026,12 +2092,12 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_add_token_70ae768c763b(
+                    fn standard_types_6bcc66c1_add_token_70ae768c763b(
                         _: *mut ::core::ffi::c_void,
                         _: i32,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_d5c206af_add_token_70ae768c763b(
+                let __status = standard_types_6bcc66c1_add_token_70ae768c763b(
                     __passed_0.as_ptr(),
                     id,
                 );
@@ -2040,6 +2106,126 @@ mod __bindings {
                     __sink_0.write_to(__value)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
+            }
+        }
+        /// `std::string kin::bit_text(const std::bitset<5> &bits)`
+        #[inline]
+        pub fn bit_text(bits: [bool; 5]) -> ::pontoon::Result<::pontoon::BString> {
+            unsafe {
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &bits;
+                    let __tape = &mut __passed_0;
+                    __tape.value(__value.as_ptr());
+                }
+                let mut __out = ::pontoon::glue::Sink::<
+                    ::pontoon::BString,
+                    _,
+                >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_bit_text_ba58fda4eafa(
+                        _: *mut ::core::ffi::c_void,
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = standard_types_6bcc66c1_bit_text_ba58fda4eafa(
+                    __passed_0.as_ptr(),
+                    __out.as_ptr(),
+                );
+                __out.finish(__status)
+            }
+        }
+        /// `std::bitset<130> kin::shifted(std::bitset<130> bits, int by)`
+        #[inline]
+        pub fn shifted(bits: [bool; 130], by: i32) -> ::pontoon::Result<[bool; 130]> {
+            unsafe {
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &bits;
+                    let __tape = &mut __passed_0;
+                    __tape.value(__value.as_ptr());
+                }
+                let mut __out = ::pontoon::glue::Sink::<
+                    [bool; 130],
+                    _,
+                >::new(|__reader| __reader.bits::<130>());
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_shifted_8cdca1532e52(
+                        _: *mut ::core::ffi::c_void,
+                        _: i32,
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = standard_types_6bcc66c1_shifted_8cdca1532e52(
+                    __passed_0.as_ptr(),
+                    by,
+                    __out.as_ptr(),
+                );
+                __out.finish(__status)
+            }
+        }
+        /// `void kin::flip_all(std::vector<std::bitset<2>> &all)`
+        #[inline]
+        pub fn flip_all(all: &mut ::std::vec::Vec<[bool; 2]>) -> ::pontoon::Result<()> {
+            unsafe {
+                let mut all = all;
+                let mut __sink_0 = ::pontoon::glue::Sink::<
+                    ::std::vec::Vec<[bool; 2]>,
+                    _,
+                >::new(|__reader| {
+                    __reader
+                        .each::<_, ::std::vec::Vec<_>>(|__reader| __reader.bits::<2>())
+                });
+                let mut __passed_0 = ::pontoon::glue::Tape::new();
+                {
+                    let __value = &mut all;
+                    let __tape = &mut __passed_0;
+                    __tape.value(__sink_0.as_ptr());
+                    let __value = &mut **__value;
+                    __tape
+                        .each(
+                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                            |__tape, __value| {
+                                __tape.value(__value.as_ptr());
+                            },
+                        );
+                }
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_flip_all_581294dd68a5(
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = standard_types_6bcc66c1_flip_all_581294dd68a5(
+                    __passed_0.as_ptr(),
+                );
+                {
+                    let __value = &mut all;
+                    __sink_0.write_to(__value)
+                }
+                ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
+            }
+        }
+        /// `const std::bitset<6400> &kin::many_bits()`
+        #[inline]
+        pub fn many_bits() -> ::pontoon::Result<&'static super::cpp_std::bitset_6400> {
+            unsafe {
+                let mut __out = ::core::mem::MaybeUninit::<
+                    *mut ::core::ffi::c_void,
+                >::uninit();
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_many_bits_c48cfd3efa90(
+                        _: *mut ::core::ffi::c_void,
+                    ) -> ::pontoon::glue::Status;
+                }
+                let __status = standard_types_6bcc66c1_many_bits_c48cfd3efa90(
+                    __out.as_mut_ptr().cast(),
+                );
+                ::pontoon::glue::finish(__status, __out)
+                    .map(|__abi| {
+                        &*<super::cpp_std::bitset_6400 as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    })
             }
         }
         /// Counts its objects. A negative one cannot be copied or moved, which fails a conversion half way.
@@ -2061,12 +2247,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_drop_Token_7e01515cc415(
+                    fn standard_types_6bcc66c1_drop_Token_7e01515cc415(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    standard_types_d5c206af_drop_Token_7e01515cc415(__address)
+                    standard_types_6bcc66c1_drop_Token_7e01515cc415(__address)
                 })
             }
         }
@@ -2098,11 +2284,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_catch_Token_aa12be3d8f2f(
+                    fn standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_d5c206af_catch_Token_aa12be3d8f2f(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(__address) }
             }
         }
         /// `kin::Key`
@@ -2122,12 +2308,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_drop_Key_07b0da4483b3(
+                    fn standard_types_6bcc66c1_drop_Key_07b0da4483b3(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    standard_types_d5c206af_drop_Key_07b0da4483b3(__address)
+                    standard_types_6bcc66c1_drop_Key_07b0da4483b3(__address)
                 })
             }
         }
@@ -2156,11 +2342,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_catch_Key_ea5d43b2cc6f(
+                    fn standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_d5c206af_catch_Key_ea5d43b2cc6f(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(__address) }
             }
         }
         /// `kin::Point`
@@ -2212,11 +2398,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_catch_Point_550923a87348(
+                    fn standard_types_6bcc66c1_catch_Point_550923a87348(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_d5c206af_catch_Point_550923a87348(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Point_550923a87348(__address) }
             }
         }
         /// `kin::Wide`
@@ -2255,11 +2441,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_catch_Wide_4aa55fab6f98(
+                    fn standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_d5c206af_catch_Wide_4aa55fab6f98(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(__address) }
             }
         }
         /// `kin::Shelf`
@@ -2279,12 +2465,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_drop_Shelf_29d471daeaf2(
+                    fn standard_types_6bcc66c1_drop_Shelf_29d471daeaf2(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    standard_types_d5c206af_drop_Shelf_29d471daeaf2(__address)
+                    standard_types_6bcc66c1_drop_Shelf_29d471daeaf2(__address)
                 })
             }
         }
@@ -2316,11 +2502,48 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_d5c206af_catch_Shelf_86d5ac4a1557(
+                    fn standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_d5c206af_catch_Shelf_86d5ac4a1557(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(__address) }
+            }
+        }
+        /// `kin::Switches`
+        #[repr(C)]
+        #[derive(Clone, Copy)]
+        pub struct Switches {
+            #[doc(hidden)]
+            pub _align: [u64; 0],
+            _bytes_at_0: ::pontoon::glue::Private<8>,
+        }
+        const _: () = {
+            ::core::assert!(
+                ::core::mem::size_of::<Switches>() == 8
+                    && ::core::mem::align_of::<Switches>() == 8,
+            );
+        };
+        unsafe impl ::pontoon::Plain for Switches {
+            const FIELDS: &'static [(&'static str, usize)] = &[];
+        }
+        impl ::core::fmt::Debug for Switches {
+            fn fmt(
+                &self,
+                __out: &mut ::core::fmt::Formatter<'_>,
+            ) -> ::core::fmt::Result {
+                __out.debug_struct("Switches").finish_non_exhaustive()
+            }
+        }
+        unsafe impl ::pontoon::glue::Catch for Switches {
+            unsafe fn catch(
+                __address: *mut ::core::ffi::c_void,
+            ) -> *mut ::core::ffi::c_void {
+                unsafe extern "C" {
+                    fn standard_types_6bcc66c1_catch_Switches_eed74a1f026a(
+                        _: *mut ::core::ffi::c_void,
+                    ) -> *mut ::core::ffi::c_void;
+                }
+                unsafe { standard_types_6bcc66c1_catch_Switches_eed74a1f026a(__address) }
             }
         }
         pub type Cell = ::pontoon::Variant4<
@@ -2365,6 +2588,12 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Shelf::new())
             }
         }
+        impl ::core::default::Default for Switches {
+            #[inline]
+            fn default() -> Self {
+                Switches::new()
+            }
+        }
         impl Token {
             /// `kin::Token::Token(int id)`
             #[doc(alias = "Token")]
@@ -2375,12 +2604,12 @@ mod __bindings {
                         ::pontoon::Owned<Token>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_new_e2b67dc29b82(
+                        fn standard_types_6bcc66c1_new_e2b67dc29b82(
                             _: i32,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_new_e2b67dc29b82(
+                    let __status = standard_types_6bcc66c1_new_e2b67dc29b82(
                         id,
                         __out.as_mut_ptr().cast(),
                     );
@@ -2396,12 +2625,12 @@ mod __bindings {
                         ::pontoon::Owned<Token>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_try_clone_73e6d21433f9(
+                        fn standard_types_6bcc66c1_try_clone_73e6d21433f9(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_try_clone_73e6d21433f9(
+                    let __status = standard_types_6bcc66c1_try_clone_73e6d21433f9(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2417,13 +2646,13 @@ mod __bindings {
                         *mut ::core::ffi::c_void,
                     >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_op_assign_cc8a7a352856(
+                        fn standard_types_6bcc66c1_op_assign_cc8a7a352856(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_op_assign_cc8a7a352856(
+                    let __status = standard_types_6bcc66c1_op_assign_cc8a7a352856(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&*arg0),
                         __out.as_mut_ptr().cast(),
@@ -2442,12 +2671,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_id_7a40f76a5d54(
+                        fn standard_types_6bcc66c1_id_7a40f76a5d54(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_id_7a40f76a5d54(
+                    let __status = standard_types_6bcc66c1_id_7a40f76a5d54(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2460,11 +2689,11 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_live_bf0e1d0b0955(
+                        fn standard_types_6bcc66c1_live_bf0e1d0b0955(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_live_bf0e1d0b0955(
+                    let __status = standard_types_6bcc66c1_live_bf0e1d0b0955(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -2481,12 +2710,12 @@ mod __bindings {
                         ::pontoon::Owned<Key>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_new_04800f07b579(
+                        fn standard_types_6bcc66c1_new_04800f07b579(
                             _: i32,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_new_04800f07b579(
+                    let __status = standard_types_6bcc66c1_new_04800f07b579(
                         cut,
                         __out.as_mut_ptr().cast(),
                     );
@@ -2499,12 +2728,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_cut_669e8e8e4f87(
+                        fn standard_types_6bcc66c1_cut_669e8e8e4f87(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_cut_669e8e8e4f87(
+                    let __status = standard_types_6bcc66c1_cut_669e8e8e4f87(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2520,11 +2749,11 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_new_ca1e432a682d(
+                        fn standard_types_6bcc66c1_new_ca1e432a682d(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_new_ca1e432a682d(
+                    let __status = standard_types_6bcc66c1_new_ca1e432a682d(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -2559,11 +2788,11 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Wide>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_new_33591ba29db8(
+                        fn standard_types_6bcc66c1_new_33591ba29db8(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_new_33591ba29db8(
+                    let __status = standard_types_6bcc66c1_new_33591ba29db8(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
@@ -2590,11 +2819,11 @@ mod __bindings {
                         ::pontoon::Owned<Shelf>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_new_0afaac44ba70(
+                        fn standard_types_6bcc66c1_new_0afaac44ba70(
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_new_0afaac44ba70(
+                    let __status = standard_types_6bcc66c1_new_0afaac44ba70(
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
@@ -2606,12 +2835,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_numbers_8ce81cc5f042(
+                        fn standard_types_6bcc66c1_numbers_8ce81cc5f042(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_numbers_8ce81cc5f042(
+                    let __status = standard_types_6bcc66c1_numbers_8ce81cc5f042(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2631,12 +2860,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<*const i32>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_first_number_c501176f0442(
+                        fn standard_types_6bcc66c1_first_number_c501176f0442(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_first_number_c501176f0442(
+                    let __status = standard_types_6bcc66c1_first_number_c501176f0442(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2661,12 +2890,12 @@ mod __bindings {
                             })
                     });
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_keys_a847e0a9eea5(
+                        fn standard_types_6bcc66c1_keys_a847e0a9eea5(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_keys_a847e0a9eea5(
+                    let __status = standard_types_6bcc66c1_keys_a847e0a9eea5(
                         ::pontoon::glue::address(self),
                         __out.as_ptr(),
                     );
@@ -2707,12 +2936,12 @@ mod __bindings {
                         },
                     ));
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_keys_mut_f7b080e0c21b(
+                        fn standard_types_6bcc66c1_keys_mut_f7b080e0c21b(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_keys_mut_f7b080e0c21b(
+                    let __status = standard_types_6bcc66c1_keys_mut_f7b080e0c21b(
                         ::pontoon::glue::address_mut(self),
                         __out.as_ptr(),
                     );
@@ -2724,12 +2953,12 @@ mod __bindings {
             pub fn add_token(&mut self, id: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_add_token_9d4f6c5158d9(
+                        fn standard_types_6bcc66c1_add_token_9d4f6c5158d9(
                             _: *mut ::core::ffi::c_void,
                             _: i32,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_add_token_9d4f6c5158d9(
+                    let __status = standard_types_6bcc66c1_add_token_9d4f6c5158d9(
                         ::pontoon::glue::address_mut(self),
                         id,
                     );
@@ -2769,12 +2998,12 @@ mod __bindings {
                         },
                     ));
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_tokens_0038d6d04d76(
+                        fn standard_types_6bcc66c1_tokens_0038d6d04d76(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_tokens_0038d6d04d76(
+                    let __status = standard_types_6bcc66c1_tokens_0038d6d04d76(
                         ::pontoon::glue::address_mut(self),
                         __out.as_ptr(),
                     );
@@ -2787,12 +3016,12 @@ mod __bindings {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_token_count_f6b4b107ef33(
+                        fn standard_types_6bcc66c1_token_count_f6b4b107ef33(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_token_count_f6b4b107ef33(
+                    let __status = standard_types_6bcc66c1_token_count_f6b4b107ef33(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2813,12 +3042,12 @@ mod __bindings {
                             ))
                     });
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_note_4e2cfba41a63(
+                        fn standard_types_6bcc66c1_note_4e2cfba41a63(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_note_4e2cfba41a63(
+                    let __status = standard_types_6bcc66c1_note_4e2cfba41a63(
                         ::pontoon::glue::address(self),
                         __out.as_ptr(),
                     );
@@ -2860,12 +3089,12 @@ mod __bindings {
                         },
                     ));
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_note_mut_6b224cb73b35(
+                        fn standard_types_6bcc66c1_note_mut_6b224cb73b35(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_note_mut_6b224cb73b35(
+                    let __status = standard_types_6bcc66c1_note_mut_6b224cb73b35(
                         ::pontoon::glue::address_mut(self),
                         __out.as_ptr(),
                     );
@@ -2897,12 +3126,110 @@ mod __bindings {
                             );
                     }
                     unsafe extern "C" {
-                        fn standard_types_d5c206af_set_note_514005e50a82(
+                        fn standard_types_6bcc66c1_set_note_514005e50a82(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_d5c206af_set_note_514005e50a82(
+                    let __status = standard_types_6bcc66c1_set_note_514005e50a82(
+                        ::pontoon::glue::address_mut(self),
+                        __passed_0.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(
+                            __status,
+                            ::core::mem::MaybeUninit::new(()),
+                        ),
+                    );
+                    self
+                }
+            }
+        }
+        impl Switches {
+            /// `kin::Switches::Switches()`
+            #[doc(alias = "Switches")]
+            #[inline]
+            pub fn new() -> Switches {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Switches>::uninit();
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_new_109f4b878c25(
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_new_109f4b878c25(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `kin::Switches::on`
+            #[inline]
+            pub fn on(&self) -> [bool; 3] {
+                unsafe {
+                    let mut __out = ::pontoon::glue::Sink::<
+                        [bool; 3],
+                        _,
+                    >::new(|__reader| __reader.bits::<3>());
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_on_e0f636deb8eb(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_on_e0f636deb8eb(
+                        ::pontoon::glue::address(self),
+                        __out.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(__out.finish(__status))
+                }
+            }
+            /// `kin::Switches::on`
+            #[inline]
+            pub fn on_mut<'a>(&'a mut self) -> ::pontoon::Edit<'a, [bool; 3]> {
+                unsafe {
+                    let mut __out = ::pontoon::glue::Sink::<
+                        ::pontoon::Edit<'_, [bool; 3]>,
+                        _,
+                    >::new(|__reader| ::pontoon::Edit::<
+                        [bool; 3],
+                    >::read(
+                        __reader,
+                        |__reader| __reader.bits::<3>(),
+                        |__tape, __value| {
+                            __tape.value(__value.as_ptr());
+                        },
+                    ));
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_on_mut_8cdfa368bbcb(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_on_mut_8cdfa368bbcb(
+                        ::pontoon::glue::address_mut(self),
+                        __out.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(__out.finish(__status))
+                }
+            }
+            /// `kin::Switches::on`
+            #[inline]
+            pub fn set_on(&mut self, value: [bool; 3]) -> &mut Self {
+                unsafe {
+                    let mut __passed_0 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &value;
+                        let __tape = &mut __passed_0;
+                        __tape.value(__value.as_ptr());
+                    }
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_set_on_1a28a360df51(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_set_on_1a28a360df51(
                         ::pontoon::glue::address_mut(self),
                         __passed_0.as_ptr(),
                     );

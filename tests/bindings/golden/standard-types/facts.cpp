@@ -29,6 +29,18 @@ static_assert(pontoon::alike<__typeof__(((kin::Wide *)0)->lanes), __typeof__(lon
 /* Checks the type of `kin::Shelf::note` */
 static_assert(pontoon::alike<__typeof__(((kin::Shelf *)0)->note), std::optional<std::basic_string<char>>>, "");
 
+/* Checks the layout of `kin::Switches` */
+typedef kin::Switches pontoon_fact_Switches_69c8852e42cb;
+static_assert(sizeof(pontoon_fact_Switches_69c8852e42cb) == 8 && __alignof__(pontoon_fact_Switches_69c8852e42cb) == 8 && __is_trivially_copyable(pontoon_fact_Switches_69c8852e42cb)
+    && __builtin_offsetof(pontoon_fact_Switches_69c8852e42cb, on) == 0, "");
+
+/* Checks the type of `kin::Switches::on` */
+static_assert(pontoon::alike<__typeof__(((kin::Switches *)0)->on), std::bitset<3>>, "");
+
+/* Checks the layout of `std::bitset<6400>` */
+typedef std::bitset<6400> pontoon_fact_bitset_0d0c20e90c74;
+static_assert(sizeof(pontoon_fact_bitset_0d0c20e90c74) == 800 && __alignof__(pontoon_fact_bitset_0d0c20e90c74) == 8 && __is_trivially_copyable(pontoon_fact_bitset_0d0c20e90c74), "");
+
 /* Checks the meaning of `kin::Cell` */
 static_assert(pontoon::alike<::kin::Cell, std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>>, "");
 
@@ -166,6 +178,18 @@ using pontoon_fact_tokens_741637eca734 = decltype(static_cast<std::list<kin::Tok
 
 /* Checks the prototype of `kin::add_token` */
 using pontoon_fact_add_token_7d238f9fe43b = decltype(static_cast<void (*)(std::list<kin::Token> &, int)>(&::kin::add_token));
+
+/* Checks the prototype of `kin::bit_text` */
+using pontoon_fact_bit_text_e24bd34e01c6 = decltype(static_cast<std::basic_string<char> (*)(std::bitset<5> const &)>(&::kin::bit_text));
+
+/* Checks the prototype of `kin::shifted` */
+using pontoon_fact_shifted_7e72c814df36 = decltype(static_cast<std::bitset<130> (*)(std::bitset<130>, int)>(&::kin::shifted));
+
+/* Checks the prototype of `kin::flip_all` */
+using pontoon_fact_flip_all_0e137b2aa519 = decltype(static_cast<void (*)(std::vector<std::bitset<2>> &)>(&::kin::flip_all));
+
+/* Checks the prototype of `kin::many_bits` */
+using pontoon_fact_many_bits_6709b80b5369 = decltype(static_cast<std::bitset<6400> const & (*)()>(&::kin::many_bits));
 
 /* Checks the prototype of `kin::Token::Token` */
 using pontoon_fact_Token_2d10b920133b = decltype(::new kin::Token(pontoon::Exactly<int>()));

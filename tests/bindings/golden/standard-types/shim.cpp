@@ -3,349 +3,398 @@
 #include "../../fixture.hpp"
 
 
-extern "C" void *standard_types_d5c206af_halve_75856e0e3d69(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_halve_75856e0e3d69(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<int>, pontoon::Value<int>>>(pn_out, (::kin::halve)(static_cast<std::optional<int>>(pontoon::Optional<std::optional<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_shout_b3563df439b3(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_shout_b3563df439b3(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::shout)(static_cast<std::optional<std::basic_string<char>> const &>(pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_same_maybe_50098f15f1cf(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_same_maybe_50098f15f1cf(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<std::optional<bool>>, pontoon::Optional<std::optional<bool>, pontoon::Value<bool>>>>(pn_out, (::kin::same_maybe)(static_cast<std::optional<std::optional<bool>>>(pontoon::Optional<std::optional<std::optional<bool>>, pontoon::Optional<std::optional<bool>, pontoon::Value<bool>>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_next_token_ae8241ec772c(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_next_token_ae8241ec772c(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<kin::Token>, pontoon::Boxed<kin::Token>>>(pn_out, (::kin::next_token)(static_cast<std::optional<kin::Token> const &>(pontoon::Optional<std::optional<kin::Token>, pontoon::Ref<kin::Token const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_same_wide_52893a50afc6(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_same_wide_52893a50afc6(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<kin::Wide>, pontoon::Value<kin::Wide>>>(pn_out, (::kin::same_wide)(static_cast<std::optional<kin::Wide>>(pontoon::Optional<std::optional<kin::Wide>, pontoon::Value<kin::Wide>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_next_cell_9c38fda682ae(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_next_cell_9c38fda682ae(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>>(pn_out, (::kin::next_cell)(static_cast<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>> const &>(pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_same_side_23d13f6475c5(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_same_side_23d13f6475c5(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Variant<std::variant<int, int>, pontoon::Value<int>, pontoon::Value<int>>>(pn_out, (::kin::same_side)(static_cast<std::variant<int, int>>(pontoon::Variant<std::variant<int, int>, pontoon::Value<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_same_key_ff86b7523121(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_same_key_ff86b7523121(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Variant<std::variant<kin::Key, std::basic_string<char>>, pontoon::Boxed<kin::Key>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::same_key)(static_cast<std::variant<kin::Key, std::basic_string<char>>>(pontoon::Variant<std::variant<kin::Key, std::basic_string<char>>, pontoon::Boxed<kin::Key>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_rotate_57b7e7bbd1c0(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_rotate_57b7e7bbd1c0(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Tuple<std::tuple<kin::Point, std::basic_string<char>, bool>, pontoon::Value<kin::Point>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<bool>>>(pn_out, (::kin::rotate)(static_cast<std::tuple<bool, kin::Point, std::basic_string<char>>>(pontoon::Tuple<std::tuple<bool, kin::Point, std::basic_string<char>>, pontoon::Value<bool>, pontoon::Value<kin::Point>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_flip_a3759362cb0b(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_flip_a3759362cb0b(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Tuple<std::pair<std::basic_string<char>, unsigned char>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<unsigned char>>>(pn_out, (::kin::flip)(static_cast<std::pair<unsigned char, std::basic_string<char>> const &>(pontoon::Tuple<std::pair<unsigned char, std::basic_string<char>>, pontoon::Value<unsigned char>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_ordered_543c5e7e7a90(void * pn_0, void * pn_1, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_ordered_543c5e7e7a90(void * pn_0, void * pn_1, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Tuple<std::tuple<int &, int &>, pontoon::Ref<int>, pontoon::Ref<int>>>(pn_out, (::kin::ordered)(static_cast<int &>(*(int *)pn_0), static_cast<int &>(*(int *)pn_1)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_reverse_ed7ae03254e9(void * pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_reverse_ed7ae03254e9(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) std::array<int, 3>((::kin::reverse)(static_cast<std::array<int, 3>>(*(std::array<int, 3> const *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_swap_words_12092a5bac00(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_swap_words_12092a5bac00(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Array<std::array<std::basic_string<char>, 2>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::swap_words)(static_cast<std::array<std::basic_string<char>, 2> const &>(pontoon::Array<std::array<std::basic_string<char>, 2>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_total_432cb562e37c(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_total_432cb562e37c(void *pn_0, void *pn_out) noexcept try {
     *(double *)pn_out = (::kin::total)(static_cast<std::span<const double>>(pontoon::Span<std::span<const double>, double const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_count_up_c883b9b236c2(void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_count_up_c883b9b236c2(void *pn_0) noexcept try {
     (void)((::kin::count_up)(static_cast<std::span<int>>(pontoon::Span<std::span<int>, int>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_tail_d163a6a67417(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_tail_d163a6a67417(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::span<const int>, int const>>(pn_out, (::kin::tail)(static_cast<std::span<const int>>(pontoon::Span<std::span<const int>, int const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_join_d5ca137e8aae(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_join_d5ca137e8aae(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::kin::join)(static_cast<std::span<const std::basic_string<char>>>(pontoon::View<std::span<const std::basic_string<char>>, std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_third_f2632aa3b7ee(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_third_f2632aa3b7ee(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::kin::third)(static_cast<std::span<const int, 3>>(pontoon::Span<std::span<const int, 3>, int const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_halves_ecf5d6003a23(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_halves_ecf5d6003a23(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::vector<std::basic_string_view<char>>, pontoon::Span<std::basic_string_view<char>, char const>>>(pn_out, (::kin::halves)(static_cast<std::basic_string_view<char>>(pontoon::Span<std::basic_string_view<char>, char const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_same_wide_text_920ef403d1b7(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_same_wide_text_920ef403d1b7(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::basic_string<char32_t>, char32_t const>>(pn_out, (::kin::same_wide_text)(static_cast<std::basic_string<char32_t>>(pontoon::Span<std::basic_string<char32_t>, char32_t const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_sorted_18797ee12fcd(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_sorted_18797ee12fcd(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::sorted)(static_cast<std::unordered_set<std::basic_string<char>> const &>(pontoon::Sequence<std::unordered_set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_hashed_12be4bfeaeb1(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_hashed_12be4bfeaeb1(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::unordered_set<int>, pontoon::Value<int>>>(pn_out, (::kin::hashed)(static_cast<std::set<int> const &>(pontoon::Sequence<std::set<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_bag_1abf6680a963(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_bag_1abf6680a963(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::multiset<int>, pontoon::Value<int>>>(pn_out, (::kin::bag)(static_cast<std::list<int> const &>(pontoon::Sequence<std::list<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_queue_0d99d8d1d7b7(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_queue_0d99d8d1d7b7(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::deque<double>, pontoon::Value<double>>>(pn_out, (::kin::queue)(static_cast<std::set<double> const &>(pontoon::Sequence<std::set<double>, pontoon::Value<double>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_by_value_7d34c7fe10df(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_by_value_7d34c7fe10df(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::multimap<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, (::kin::by_value)(static_cast<std::unordered_map<std::basic_string<char>, int> const &>(pontoon::Sequence<std::unordered_map<std::basic_string<char>, int>, pontoon::Tuple<std::pair<std::basic_string<char>, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_make_deep_fd4bbfc395a0(void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_make_deep_fd4bbfc395a0(void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>>(pn_out, (::kin::make_deep)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_is_deep_f2702250adde(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_is_deep_f2702250adde(void *pn_0, void *pn_out) noexcept try {
     *(bool *)pn_out = (::kin::is_deep)(static_cast<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>> const &>(pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_deepen_5bb4392acd37(void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_deepen_5bb4392acd37(void *pn_0) noexcept try {
     (void)((::kin::deepen)(static_cast<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>> &>(pontoon::Edit<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_whole_milliseconds_643c550b1b32(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_whole_milliseconds_643c550b1b32(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Duration<std::chrono::duration<long, std::ratio<1, 1000>>>>(pn_out, (::kin::whole_milliseconds)(static_cast<std::chrono::duration<long, std::ratio<1, 1000>>>(pontoon::Duration<std::chrono::duration<long, std::ratio<1, 1000>>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_in_minutes_9ef8277614b9(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_in_minutes_9ef8277614b9(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Duration<std::chrono::duration<double, std::ratio<60>>>>(pn_out, (::kin::in_minutes)(static_cast<std::chrono::duration<long>>(pontoon::Duration<std::chrono::duration<long>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_seconds_6dd89222b5db(long pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_seconds_6dd89222b5db(long pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Duration<std::chrono::duration<long>>>(pn_out, (::kin::seconds)(static_cast<long>((long)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_short_ticks_0d682237a33b(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_short_ticks_0d682237a33b(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::kin::short_ticks)(static_cast<std::chrono::duration<short>>(pontoon::Duration<std::chrono::duration<short>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_square_c3d028a4c4ed(void * pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_square_c3d028a4c4ed(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) std::complex<double>((::kin::square)(static_cast<std::complex<double>>(*(std::complex<double> const *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_conjugates_80a0c554ab34(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_conjugates_80a0c554ab34(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Buffer<std::vector<std::complex<float>>, std::complex<float> const>>(pn_out, (::kin::conjugates)(static_cast<std::vector<std::complex<float>>>(pontoon::Buffer<std::vector<std::complex<float>>, std::complex<float> const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_recut_5ae7ad5f5780(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_recut_5ae7ad5f5780(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>(pn_out, (::kin::recut)(static_cast<std::vector<kin::Key>>(pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_sum_cuts_a7ecc40dfeb8(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::kin::sum_cuts)(static_cast<std::vector<kin::Key> const &>(pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get()));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_drop_last_3bbaa69ca684(void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_drop_last_3bbaa69ca684(void *pn_0) noexcept try {
     (void)((::kin::drop_last)(static_cast<std::vector<kin::Key> &>(pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_label_c26f5a96db77(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_label_c26f5a96db77(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::map<std::basic_string<char>, std::unique_ptr<kin::Key>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::unique_ptr<kin::Key>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Unique<std::unique_ptr<kin::Key>>>>>(pn_out, (::kin::label)(static_cast<std::vector<std::unique_ptr<kin::Key>>>(pontoon::Sequence<std::vector<std::unique_ptr<kin::Key>>, pontoon::Unique<std::unique_ptr<kin::Key>>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_toggle_0b24760331b7(void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_toggle_0b24760331b7(void *pn_0) noexcept try {
     (void)((::kin::toggle)(static_cast<std::optional<std::basic_string<char>> &>(pontoon::Edit<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_push_then_throw_90a0740dfa9d(void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(void *pn_0) noexcept try {
     (void)((::kin::push_then_throw)(static_cast<std::vector<int> &>(pontoon::Edit<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_exchange_a8bff8ab2d45(void *pn_0, void *pn_1) noexcept try {
+extern "C" void *standard_types_6bcc66c1_exchange_a8bff8ab2d45(void *pn_0, void *pn_1) noexcept try {
     (void)((::kin::exchange)(static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_1).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_sum_ids_4d211272bb2e(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_sum_ids_4d211272bb2e(void *pn_0, void *pn_out) noexcept try {
     *(int *)pn_out = (::kin::sum_ids)(static_cast<std::vector<kin::Token> const &>(pontoon::Sequence<std::vector<kin::Token>, pontoon::Ref<kin::Token const>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_tokens_e73866cd6785(void *pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_tokens_e73866cd6785(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>(pn_out, (::kin::tokens)(static_cast<std::vector<int> const &>(pontoon::Buffer<std::vector<int>, int const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_add_token_70ae768c763b(void *pn_0, int pn_1) noexcept try {
+extern "C" void *standard_types_6bcc66c1_add_token_70ae768c763b(void *pn_0, int pn_1) noexcept try {
     (void)((::kin::add_token)(static_cast<std::list<kin::Token> &>(pontoon::Edit<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<int>((int)pn_1)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_drop_Token_7e01515cc415(void *pn_self) noexcept try {
+extern "C" void *standard_types_6bcc66c1_bit_text_ba58fda4eafa(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::kin::bit_text)(static_cast<std::bitset<5> const &>(pontoon::Bitset<std::bitset<5>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_shifted_8cdca1532e52(void *pn_0, int pn_1, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Bitset<std::bitset<130>>>(pn_out, (::kin::shifted)(static_cast<std::bitset<130>>(pontoon::Bitset<std::bitset<130>>::read(pontoon::Reader(pn_0).self())), static_cast<int>((int)pn_1)));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_flip_all_581294dd68a5(void *pn_0) noexcept try {
+    (void)((::kin::flip_all)(static_cast<std::vector<std::bitset<2>> &>(pontoon::Edit<std::vector<std::bitset<2>>, pontoon::Sequence<std::vector<std::bitset<2>>, pontoon::Bitset<std::bitset<2>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_many_bits_c48cfd3efa90(void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((::kin::many_bits)());
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_drop_Token_7e01515cc415(void *pn_self) noexcept try {
     delete (kin::Token *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void standard_types_d5c206af_copy_Token_4b03e4494698(void *pn_self, void *pn_out) { ::new (pn_out) kin::Token(*(const kin::Token *)pn_self); }
+extern "C" void standard_types_6bcc66c1_copy_Token_4b03e4494698(void *pn_self, void *pn_out) { ::new (pn_out) kin::Token(*(const kin::Token *)pn_self); }
 
-extern "C" void *standard_types_d5c206af_catch_Token_aa12be3d8f2f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Token)); }
+extern "C" void *standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Token)); }
 
-extern "C" void *standard_types_d5c206af_new_e2b67dc29b82(int pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_new_e2b67dc29b82(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Token(pontoon::Id<kin::Token>(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_try_clone_73e6d21433f9(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_try_clone_73e6d21433f9(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Token(pontoon::Id<kin::Token>(static_cast<kin::Token const &>(*(kin::Token *)pn_self)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_op_assign_cc8a7a352856(void *pn_self, void * pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_op_assign_cc8a7a352856(void *pn_self, void * pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<kin::Token &>(*(kin::Token *)pn_self).operator=)(static_cast<kin::Token const &>(*(kin::Token const *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_id_7a40f76a5d54(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_id_7a40f76a5d54(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<kin::Token const &>(*(kin::Token *)pn_self).id)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_live_bf0e1d0b0955(void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_live_bf0e1d0b0955(void *pn_out) noexcept try {
     *(int *)pn_out = (pontoon::Id<kin::Token>::live)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_drop_Key_07b0da4483b3(void *pn_self) noexcept try {
+extern "C" void *standard_types_6bcc66c1_drop_Key_07b0da4483b3(void *pn_self) noexcept try {
     delete (kin::Key *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_catch_Key_ea5d43b2cc6f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Key)); }
+extern "C" void *standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Key)); }
 
-extern "C" void *standard_types_d5c206af_new_04800f07b579(int pn_0, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_new_04800f07b579(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Key(pontoon::Id<kin::Key>(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_cut_669e8e8e4f87(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_cut_669e8e8e4f87(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<kin::Key const &>(*(kin::Key *)pn_self).cut)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_catch_Point_550923a87348(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Point)); }
+extern "C" void *standard_types_6bcc66c1_catch_Point_550923a87348(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Point)); }
 
-extern "C" void *standard_types_d5c206af_new_ca1e432a682d(void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_new_ca1e432a682d(void *pn_out) noexcept try {
     ::new (pn_out) kin::Point(pontoon::Id<kin::Point>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_catch_Wide_4aa55fab6f98(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Wide)); }
+extern "C" void *standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Wide)); }
 
-extern "C" void *standard_types_d5c206af_new_33591ba29db8(void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_new_33591ba29db8(void *pn_out) noexcept try {
     ::new (pn_out) kin::Wide(pontoon::Id<kin::Wide>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_drop_Shelf_29d471daeaf2(void *pn_self) noexcept try {
+extern "C" void *standard_types_6bcc66c1_drop_Shelf_29d471daeaf2(void *pn_self) noexcept try {
     delete (kin::Shelf *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_catch_Shelf_86d5ac4a1557(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Shelf)); }
+extern "C" void *standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Shelf)); }
 
-extern "C" void *standard_types_d5c206af_new_0afaac44ba70(void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_new_0afaac44ba70(void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Shelf(pontoon::Id<kin::Shelf>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_numbers_8ce81cc5f042(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_numbers_8ce81cc5f042(void *pn_self, void *pn_out) noexcept try {
     pontoon::place_span(pn_out, (static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).numbers)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_first_number_c501176f0442(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_first_number_c501176f0442(void *pn_self, void *pn_out) noexcept try {
     *(int const * *)pn_out = (static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).first_number)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_keys_a847e0a9eea5(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_keys_a847e0a9eea5(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Sequence<std::vector<kin::Key>, pontoon::Ref<kin::Key const>>>(pn_out, (static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).keys)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_keys_mut_f7b080e0c21b(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_keys_mut_f7b080e0c21b(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>>(pn_out, (static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).keys)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_add_token_9d4f6c5158d9(void *pn_self, int pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_add_token_9d4f6c5158d9(void *pn_self, int pn_0) noexcept try {
     (void)((static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).add_token)(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_tokens_0038d6d04d76(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_tokens_0038d6d04d76(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Edit<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>>(pn_out, (static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).tokens)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_token_count_f6b4b107ef33(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_token_count_f6b4b107ef33(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).token_count)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_note_4e2cfba41a63(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_note_4e2cfba41a63(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).note);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_note_mut_6b224cb73b35(void *pn_self, void *pn_out) noexcept try {
+extern "C" void *standard_types_6bcc66c1_note_mut_6b224cb73b35(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Edit<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).note);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_d5c206af_set_note_514005e50a82(void *pn_self, void *pn_0) noexcept try {
+extern "C" void *standard_types_6bcc66c1_set_note_514005e50a82(void *pn_self, void *pn_0) noexcept try {
     (void)(static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).note = static_cast<std::optional<std::basic_string<char>>>(pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_catch_Switches_eed74a1f026a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Switches)); }
+
+extern "C" void *standard_types_6bcc66c1_new_109f4b878c25(void *pn_out) noexcept try {
+    ::new (pn_out) kin::Switches(pontoon::Id<kin::Switches>());
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_on_e0f636deb8eb(void *pn_self, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Bitset<std::bitset<3>>>(pn_out, static_cast<kin::Switches const &>(*(kin::Switches *)pn_self).on);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_on_mut_8cdfa368bbcb(void *pn_self, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Edit<std::bitset<3>, pontoon::Bitset<std::bitset<3>>>>(pn_out, static_cast<kin::Switches &>(*(kin::Switches *)pn_self).on);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_set_on_1a28a360df51(void *pn_self, void *pn_0) noexcept try {
+    (void)(static_cast<kin::Switches &>(*(kin::Switches *)pn_self).on = static_cast<std::bitset<3>>(pontoon::Bitset<std::bitset<3>>::read(pontoon::Reader(pn_0).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_catch_bitset_53fd54d89463(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::bitset<6400>)); }
+
+extern "C" void *standard_types_6bcc66c1_new_c96dbbc198fc(void *pn_out) noexcept try {
+    ::new (pn_out) std::bitset<6400>(pontoon::Id<std::bitset<6400>>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }

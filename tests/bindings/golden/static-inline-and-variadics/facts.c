@@ -35,7 +35,7 @@ _Static_assert(__builtin_types_compatible_p(__typeof__(score_negate), int(int)),
 _Static_assert(__builtin_types_compatible_p(__typeof__(score_rule), __typeof__(int(int)) *(int)), "");
 
 /* Checks the prototype of `next_turn` */
-_Static_assert(__builtin_types_compatible_p(__typeof__(next_turn), int()), "");
+_Static_assert(__builtin_types_compatible_p(__typeof__(next_turn), int(void)), "");
 
 /* Checks the prototype of `tally_list` */
 _Static_assert(__builtin_types_compatible_p(__typeof__(tally_list), double(char const *, __typeof__(**(__builtin_va_list *)0) *)), "");

@@ -1,4 +1,4 @@
-use pontoon::Result;
+use pontoon::{Result, SharedPtr, WeakPtr};
 use pontoon_fixtures::smart_pointers::zoo::*;
 
 use crate::support::thrown;
@@ -72,5 +72,24 @@ fn rust_shares_its_own_object() -> Result<()> {
     let animal = Animal::into_shared(Animal::new()?);
     assert_eq!(animal.downcast::<Bird>().unwrap_err().legs()?, 4);
     assert_eq!((alive_count(), share_number(6)?.unwrap().get()), (0, 6));
+    Ok(())
+}
+
+#[test]
+fn a_weak_pointer_follows_a_cast_and_keeps_nothing_alive() -> Result<()> {
+    let animal: SharedPtr<Animal> = share(7)?.unwrap().upcast();
+    let (weak, mut pen) = (SharedPtr::downgrade(&animal), Pen::new()?);
+    assert!(pen.favourite().upgrade().is_none());
+    pen.set_favourite(&weak);
+    assert_eq!((legs_or_none(&weak)?, pen.favourite().upgrade().unwrap().legs()?), (2, 2));
+    assert_eq!(weak.upgrade().unwrap().downcast::<Bird>().unwrap().tag(), 11);
+
+    let mut all = vec![WeakPtr::new(), weak.clone()];
+    forget_the_gone(&mut all)?;
+    assert_eq!(all.len(), 1);
+    drop(animal);
+    assert_eq!((retired_count(), alive_count(), legs_or_none(&weak)?), (7, 0, 0));
+    assert!(weak.upgrade().is_none() && WeakPtr::<Animal>::new().upgrade().is_none());
+    assert_eq!((same_owner(&weak, &pen.favourite())?, same_owner(&weak, &WeakPtr::new())?), (true, false));
     Ok(())
 }

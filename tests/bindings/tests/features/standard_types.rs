@@ -197,3 +197,20 @@ fn an_edit_that_cannot_be_written_back_panics() -> Result<()> {
     assert_eq!((shelf.token_count()?, Token::live()), (1, 1));
     Ok(())
 }
+
+#[test]
+fn a_bitset_is_an_array_with_the_same_indexes() -> Result<()> {
+    assert_eq!(bit_text([true, false, false, true, false])?, "01001");
+    let only = |set: [usize; 3]| std::array::from_fn(|at| set.contains(&at));
+    assert_eq!(shifted(only([0, 62, 127]), 2)?, only([2, 64, 129]));
+    let mut all = vec![[true, false], [false, false]];
+    flip_all(&mut all)?;
+    assert_eq!(all, [[false, true], [true, true]]);
+    let mut switches = Switches::default();
+    assert_eq!(switches.on(), [false, true, true]);
+    switches.set_on([true, false, false]);
+    assert_eq!(switches.on(), [true, false, false]);
+    // A long one stays an object.
+    assert_eq!(size_of_val(many_bits()?), 6400 / 8);
+    Ok(())
+}

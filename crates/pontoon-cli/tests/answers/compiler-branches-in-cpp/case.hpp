@@ -38,3 +38,11 @@ public:
     friend Count operator-(const Meter &meter) { return -meter.count; }
 };
 }
+
+// Both read this alike, but only clang prefers the constructor that is not inherited.
+#include <optional>
+struct Bound { Bound(std::optional<long>) {} };
+struct Stride : Bound {
+    using Bound::Bound;
+    Stride(long step) : Bound(step) {}
+};

@@ -3,6 +3,7 @@
 //! The Rust snippets use fixed names: `put` appends the value behind the reference `__value` to
 //! `__tape`, and `get` reads one from `__reader`. Every lifetime is `'a` until a signature decides.
 
+mod bitset;
 mod callbacks;
 mod collections;
 mod objects;
@@ -10,6 +11,7 @@ mod pointers;
 mod products;
 mod smart;
 mod text;
+mod weak;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -57,7 +59,7 @@ pub enum Wire {
     Span(TokenStream),
     /// These contents go over, and come back.
     InOut(Box<Shape>),
-    Direct(Direct),
+    Direct(Box<Direct>),
 }
 
 #[derive(Clone)]
@@ -303,6 +305,11 @@ impl Lowering<'_> {
             Kin::Function => self.function(ty, mode),
             Kin::UniquePtr => self.unique(ty, mode),
             Kin::SharedPtr => self.shared(ty, mode),
+            Kin::WeakPtr => Ok(weak::shape(self.unqualified(ty), self.pointee(self.first_arg(ty)?)?, mode)),
+            Kin::Bitset => {
+                let len = ty.record().and_then(|id| self.api[id].instance.as_ref()?.length(0));
+                Ok(bitset::shape(self.unqualified(ty), len.ok_or_else(|| self.unsupported(ty))?))
+            }
             Kin::Complex => Err(self.unsupported(ty)),
         }
     }

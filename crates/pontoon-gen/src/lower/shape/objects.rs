@@ -38,7 +38,7 @@ impl Lowering<'_> {
             codec: Family::Value.of(spelled),
             put: quote!(__tape.value::<#abi>(#send);),
             get: quote!({ let __abi = __reader.value::<#abi>(); #received }),
-            wire: Wire::Direct(direct),
+            wire: Wire::Direct(direct.into()),
             ..Shape::default()
         }
     }
@@ -139,7 +139,7 @@ impl Lowering<'_> {
             codec: codec.of(&spelled),
             put: quote!(__tape.value(#send);),
             get: quote!(__reader.value::<#out>()),
-            wire: Wire::Direct(Direct {
+            wire: Wire::Direct(Box::new(Direct {
                 abi: RustType::address(),
                 cpp: "void *".into(),
                 send,
@@ -147,7 +147,7 @@ impl Lowering<'_> {
                 store,
                 out,
                 receive: None,
-            }),
+            })),
             needs_mut: true,
             ..Shape::default()
         })

@@ -33,6 +33,13 @@ pub struct Instance {
     pub args: Vec<TemplateArg>,
 }
 
+impl Instance {
+    /// The argument at a position, if it is a length.
+    pub fn length(&self, at: usize) -> Option<u64> {
+        self.args.get(at)?.display.trim_end_matches(['U', 'L']).parse().ok()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct TemplateArg {
     pub display: String,

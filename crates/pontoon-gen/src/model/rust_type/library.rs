@@ -69,6 +69,7 @@ library! {
     UniquePtr ::pontoon::UniquePtr,
     VaList ::pontoon::VaList,
     Vec ::std::vec::Vec,
+    WeakPtr ::pontoon::WeakPtr,
 }
 
 impl Library {

@@ -72,10 +72,14 @@ template <class P> struct UniqueWithDeleter {
     }
 };
 
+struct SharedPtr;
+template <class Owner> bool downgrade(void *to, const SharedPtr *from);
+
 struct SharedOps {
     void (*copy)(void *, const void *);
     Thrown *(*destroy)(void *);
     const char *type_name;
+    bool (*downgrade)(void *, const SharedPtr *);
 };
 
 struct SharedPtr {
@@ -85,6 +89,7 @@ struct SharedPtr {
             [](void *to, const void *from) { ::new (to) Owner(*static_cast<const Owner *>(from)); },
             [](void *at) { return guarded([&] { static_cast<Owner *>(at)->~Owner(); }); },
             typeid(Owner).name(),
+            downgrade<Owner>,
         };
         ops = &owner_ops;
         ::new (static_cast<void *>(owner)) Owner(std::move(held));
