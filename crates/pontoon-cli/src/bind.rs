@@ -138,7 +138,10 @@ impl Options {
         let mut options = vec![
             ("--out", vec![".".to_owned()]),
             ("--runtime", self.runtime.iter().map(folder_or_url).collect()),
-            ("--preset", self.preset.iter().chain(&self.write_preset).map(text).collect()),
+            (
+                "--preset",
+                self.preset.iter().chain(&self.write_preset).map(|it| text(&Preset::file_at(it))).collect(),
+            ),
         ];
         let (mut words, mut flags) = (vec!["pontoon".to_owned(), "bind".to_owned()], Vec::new());
         // A preset that is written now holds all the rest.

@@ -7,6 +7,7 @@ use pontoon_shim::isolate::{Owner, name_for_rust};
 use pontoon_shim::link::Libraries;
 use pontoon_shim::{Recipe, compiled_from, digest, native};
 
+use crate::clang::decode;
 use crate::config::project::{Project, common_folder};
 use crate::config::setup::Setup;
 use crate::model::skip::Skip;
@@ -110,10 +111,10 @@ fn identity(setup: &Setup, parsed: &Parsed, objects: &[PathBuf]) -> Result<Strin
         read.filter_map(|file| file.canonicalize().ok()).filter(is_the_users).collect();
     let mut parts = BTreeSet::new();
     for file in files.iter().chain(parsed.own_files.iter().filter(|file| !files.contains(*file))) {
-        // A checkout may have other line ends, and an editor may add a byte-order mark.
-        let text =
-            String::from_utf8_lossy(&std::fs::read(file).map_err(Error::file(file))?).replace('\r', "");
-        parts.insert(digest(text.trim_start_matches('\u{feff}')));
+        // An editor may change the line ends, the encoding, a byte-order mark or the last newline.
+        let text = decode(&std::fs::read(file).map_err(Error::file(file))?).replace('\r', "");
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        parts.insert(digest(format!("{text}\n")));
     }
     let flags = setup.native.flags.iter().filter(|flag| native::split_path(flag).is_none());
     let all: Vec<&str> = parts.iter().chain(flags).chain([&setup.preset.extra]).map(String::as_str).collect();

@@ -51,7 +51,9 @@ impl Case {
         }
         let entries = self.project.report();
         let skipped = self.text("skipped.txt").unwrap_or_default();
-        let is_disputed = |entry: &&Value| entry["reason"].as_str().is_some_and(|it| it.contains("libclang"));
+        let is_disputed = |entry: &&Value| {
+            entry["reason"].as_str().is_some_and(|it| it.contains("libclang") || it.contains("disagree"))
+        };
         for name in entries.iter().filter(is_disputed).map(|entry| entry["name"].as_str().unwrap()) {
             assert!(skipped.contains(&format!("{name}: ")), "{name} is skipped");
         }

@@ -20,11 +20,14 @@ fn text(string: clang_sys::CXString) -> String {
     let start = call!(clang_getCString(string));
     // SAFETY: libclang's strings are terminated, and this one is not yet disposed of.
     let bytes = if start.is_null() { &[] } else { unsafe { CStr::from_ptr(start) }.to_bytes() };
-    // What is not UTF-8 is a comment saved as Latin-1.
-    let text =
-        str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Into::into);
+    let text = decode(bytes);
     call!(clang_disposeString(string));
     text
+}
+
+/// The text of a header. What is not UTF-8 is a comment saved as Latin-1.
+pub fn decode(bytes: &[u8]) -> String {
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Into::into)
 }
 
 /// The file, line and byte offset where a location is, or where its macro was used.

@@ -42,6 +42,7 @@ fn object(api: &mut Api, claim: Claim, message: &str) {
     let head = match claim {
         // Only clang can make every sample, and the fact of the field's type tells whether it is there.
         Claim::SignOfChar | Claim::Bits(..) => return,
+        Claim::Prepares(_) => return,
         Claim::Layout(id) => {
             let skip = Skip::Layout(api[id].head.qualified.clone());
             api[id].head.objection.get_or_insert(skip);

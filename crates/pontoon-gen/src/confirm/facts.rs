@@ -1,5 +1,7 @@
 //! What libclang has read, as lines that the compiler accepts or fills in only if it reads the same.
 
+use std::collections::HashSet;
+
 use pontoon_shim::check::HEADING;
 
 use crate::config::exports::shared_key;
@@ -16,6 +18,8 @@ const LARGEST_SAMPLE: u64 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
     SignOfChar,
+    /// Nothing: it instantiates a template argument of this class.
+    Prepares(RecordId),
     /// The size, the alignment and the offsets.
     Layout(RecordId),
     FieldType(RecordId, usize),
@@ -42,7 +46,9 @@ impl Claim {
     pub fn subject(self) -> Option<Id> {
         Some(match self {
             Self::SignOfChar => return None,
-            Self::Layout(id) | Self::FieldType(id, _) | Self::Bits(id, _) => Id::Record(id),
+            Self::Prepares(id) | Self::Layout(id) | Self::FieldType(id, _) | Self::Bits(id, _) => {
+                Id::Record(id)
+            }
             Self::Underlying(id) | Self::Enumerator(id, _) => Id::Enum(id),
             Self::AliasTarget(id) => Id::Alias(id),
             Self::Prototype(id) | Self::FunctionSymbol(id) | Self::Overload(_, id) => Id::Function(id),
@@ -71,6 +77,9 @@ pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
     let sign = facts.assertion(&format!("((char)-1 > 0) == {}", u8::from(api.is_char_unsigned)));
     facts.add(Claim::SignOfChar, "the sign", &Head { qualified: "char".into(), ..Head::default() }, sign);
     let is_wanted = |head: &Head| head.selection != Selection::Excluded;
+    for (id, _) in api.records().filter(|(_, it)| is_wanted(&it.head) && it.definition.is_some()) {
+        facts.prepare(id, id, &mut HashSet::new());
+    }
     for (id, record) in api.records().filter(|(_, it)| is_wanted(&it.head) && !it.is_unnamed) {
         if !setup.inherited.records.contains_key(shared_key(&record.key)) {
             let is_moved =
@@ -133,6 +142,30 @@ impl Facts<'_> {
     /// Every integer fits this type, whatever the compiler has made of it.
     fn integer(&self, value: &str) -> String {
         self.constant("const __int128 $name", &format!("(__int128)({value})"))
+    }
+
+    /// Instantiates the arguments of `class`, innermost first, as a program that uses it has done by then.
+    ///
+    /// ```cpp
+    /// template <class Tree> struct Cursor { using Step = typename Tree::Step; };
+    /// template <class T> struct Tree { using Step = T; typename Cursor<Tree>::Step last; };
+    /// static_assert(sizeof(Cursor<Tree<int>>));   // an error, unless Tree<int> came first
+    /// ```
+    fn prepare(&mut self, user: RecordId, class: RecordId, seen: &mut HashSet<RecordId>) {
+        let api = self.api;
+        let args = api[class].instance.iter().flat_map(|instance| &instance.args);
+        for arg in args.filter_map(|arg| arg.ty.as_ref()?.record()) {
+            let Record { head, spelling, instance, definition, .. } = &api[arg];
+            if instance.is_some()
+                && definition.is_some()
+                && !head.qualified.starts_with("std::")
+                && seen.insert(arg)
+            {
+                self.prepare(user, arg, seen);
+                let text = self.assertion(&format!("sizeof({spelling}) > 0"));
+                self.add(Claim::Prepares(user), "the definition", head, text);
+            }
+        }
     }
 
     /// `is_inline` if Rust may hold the bytes itself.

@@ -46,3 +46,15 @@ struct Stride : Bound {
     using Bound::Bound;
     Stride(long step) : Bound(step) {}
 };
+
+// A Cursor cannot be instantiated before its Tree.
+template <class Tree> struct Cursor { using Step = typename Tree::Step; Step at; };
+template <class T> class Tree {
+public:
+    using Step = T;
+    ~Tree() {}
+private:
+    typename Cursor<Tree>::Step last{};
+};
+using IntTree = Tree<int>;
+using IntCursor = Cursor<IntTree>;
