@@ -119,7 +119,7 @@ mod tests {
     fn literals_stay_whole() {
         let tokens =
             ["a", "::", "b", "<", "c", ">", ">", "1'0e-3f", "u8\"x\\\",\"_s", "R\"-()\")-\"", "','", "é"];
-        assert_eq!(split(r#"a::b<c>>1'0e-3f u8"x\","_s R"-()")-" ','é"#), tokens);
+        assert_eq!(split(r#"a::b<c>>1'0e-3f u8"x\","_s R"-()")-" ',' é"#), tokens);
         assert_eq!(split(&join(&tokens)), tokens);
     }
 
