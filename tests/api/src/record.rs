@@ -78,6 +78,11 @@ impl Record {
         // A hash has no name, so each listed path whose item is not as released answers for one in its holder.
         let unchanged = items.keys().filter(|text| self.marks.contains_key(&self.form.mark(text)));
         let unchanged: BTreeSet<String> = unchanged.filter_map(|text| declared_path(text)).collect();
+        // A re-exported item counts for the holder of its first path.
+        let holders: BTreeMap<String, &str> = items
+            .iter()
+            .filter_map(|(text, item)| Some((declared_path(text)?, item.holder.as_str())))
+            .collect();
         let mut losses = BTreeMap::<&str, usize>::new();
         lost.for_each(|(_, holder)| *losses.entry(holder).or_default() += 1);
         let unlisted = |(holder, count): (&str, usize)| {
@@ -85,8 +90,10 @@ impl Record {
             if is_type && listed.contains(holder) || is_listed_as_gone(holder) {
                 return None;
             }
-            let members =
-                listed.difference(&unchanged).filter(|it| parent(it).unwrap_or(crate_name) == holder);
+            let is_member = |path: &&String| {
+                parent(path).unwrap_or(crate_name) == holder || holders.get(*path) == Some(&holder)
+            };
+            let members = listed.difference(&unchanged).filter(is_member);
             let count = count.checked_sub(members.count()).filter(|count| *count > 0)?;
             let place =
                 if holder == crate_name { holder.to_owned() } else { format!("{crate_name}::{holder}") };
