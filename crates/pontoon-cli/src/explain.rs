@@ -138,10 +138,11 @@ fn text(answer: &Answer) -> String {
                 paint(NOTABLE, "Remedy:")
             ),
         };
-        let note = entry
-            .note
-            .as_ref()
-            .map_or(String::new(), |note| format!("\n  {}   {note}.", paint(NOTABLE, "Note:")));
+        let remarks = [("Unsafe:", &entry.why_unsafe), ("Note:  ", &entry.note)];
+        let remark = |(label, text): (&str, &Option<String>)| {
+            Some(format!("\n  {} {}.", paint(NOTABLE, label), text.as_ref()?))
+        };
+        let note: String = remarks.into_iter().filter_map(remark).collect();
         format!("{}\n  {outcome}{note}\n  {}\n\n", paint(BOLD, &entry.signature), paint(DIM, &entry.location))
     };
     let entries: String = answer.declarations.iter().map(describe).collect();

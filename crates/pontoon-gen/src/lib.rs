@@ -1,10 +1,11 @@
 //! Pontoon's generator. Programs use it through `pontoon-build` or the `pontoon` command.
 //!
-//! The stages are `parse`, `confirm`, `name`, `lower`, `verify` and `emit`; [`generate`] is the whole driver.
+//! The stages are `parse`, `confirm`, `contract`, `name`, `lower`, `verify` and `emit`; [`generate`] is the whole driver.
 
 mod clang;
 mod config;
 mod confirm;
+mod contract;
 mod emit;
 mod error;
 mod linkage;
@@ -12,6 +13,7 @@ mod lower;
 mod model;
 mod name;
 mod parse;
+mod plan;
 pub mod report;
 mod shim;
 mod verify;
@@ -31,7 +33,6 @@ use pontoon_shim::link::Libraries;
 pub use shim::files::MARK;
 
 use linkage::Linkage;
-use lower::Pass;
 use report::Report;
 
 /// Changes whenever the generator's source does, so that a cache can tell its versions apart.
@@ -70,24 +71,25 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     let linkage = Linkage::new(setup, &parsed, scratch, level)?;
     let confirmed = confirm::confirm(setup, &mut parsed, scratch, level)?;
     let (api, language) = (&parsed.api, parsed.language);
-    let names = name::Names::new(api, setup.preset, &setup.lock);
+    let contracts = &contract::Contracts::new(api, setup.preset, &setup.inherited);
+    let names = &name::Names::new(api, contracts, setup.preset, &setup.lock);
 
-    let mut verifier = verify::Verifier::new(setup, &parsed, &linkage, scratch, level);
-    let lower = |findings: &_, pass| lower::lower(api, &names, setup, &linkage, findings, pass);
-    let mut lowered = lower(&verifier.findings, Pass::Shim)?;
+    let inputs = lower::Inputs { api, setup, contracts, names, symbols: &linkage.symbols };
+    let mut verifier = verify::Verifier::new(setup, &parsed, &linkage.symbols, scratch, level);
+    let mut plan = lower::lower(&inputs, &verifier.findings)?;
     setup.preset.require_every_rule_used(&Vec::from_iter(api.heads().map(|head| head.qualified.as_str())))?;
-    let mut pass = Pass::Shim;
-    while verifier.check(&lowered.pieces, &lowered.loaded)? || pass == Pass::Shim {
-        // Once the shim is compiled, the next pass is most likely the last.
-        pass = if verifier.has_compiled(&lowered.pieces) { Pass::Whole } else { Pass::Shim };
-        lowered = lower(&verifier.findings, pass)?;
+    while !verifier.has_compiled(&plan.shim.pieces) {
+        // The compiler needs the memory that the rest of the plan takes.
+        let shim = plan.into_shim();
+        verifier.check(&shim.pieces, &shim.loaded)?;
+        plan = lower::lower(&inputs, &verifier.findings)?;
     }
     if optimisation.is_bitcode && language == Language::Cxx {
         verifier.compile_for_lto()?;
     }
 
     let mut recipe = linkage.recipe(setup, &parsed);
-    let parts = verify::divide(&lowered.pieces, &Default::default(), setup.preset.split);
+    let parts = verify::divide(&plan.shim.pieces, &Default::default(), setup.preset.split);
     let name = |at| language.file(&if at == 0 { "shim".to_owned() } else { format!("shim-{at}") });
     let mut files = Vec::from_iter(
         parts.iter().enumerate().map(|(at, it)| (name(at), shim::files::listing(setup, language, it))),
@@ -95,7 +97,8 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     recipe.wrappers = files.iter().map(|(name, _)| name.clone()).collect();
     files.extend((language == Language::Cxx).then(|| (shim::GLUE_NAME.to_owned(), shim::files::glue())));
     if let Some(project) = &setup.project {
-        let checks = confirmed.checks(&lowered.bound, &lowered.followed, &lowered.conditions);
+        let plan::Assumptions { bound, followed, conditions } = &plan.assumptions;
+        let checks = confirmed.checks(bound, followed, conditions);
         let questions = checks.questions.iter().map(String::as_str);
         files.push((
             language.file(SPELLINGS),
@@ -105,12 +108,12 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         recipe.expected = checks.expected;
     }
     Ok(Generated {
-        rust: emit::rust(lowered.modules, lowered.declarations.len())?,
+        rust: emit::rust(api, &plan)?,
         shim: files,
         recipe,
-        report: Report::new(lowered.declarations, setup.project.as_ref()),
+        report: emit::report(api, &plan, setup.project.as_ref()),
         lock: setup.lock.updated(names.to_lock(api)),
-        exports: lowered.exports,
+        exports: Exports { owners: linkage.owners.clone(), ..plan.exports },
         objects: [linkage.objects.clone(), verifier.objects].concat(),
         libraries: linkage.libraries,
         headers: parsed.files,

@@ -20,17 +20,42 @@ const FROM_THE_LINKER: [&str; 2] = ["_GLOBAL_OFFSET_TABLE_", "__dso_handle"];
 const SYSTEM_HEADERS: &str = "/usr/include";
 
 pub struct Linkage {
-    /// What the symbol of every wrapper starts with. It differs for two versions of a library.
-    pub prefix: String,
+    pub symbols: Symbols,
     pub libraries: Libraries,
     /// The compiled sources of the preset.
     pub objects: Vec<PathBuf>,
     /// The libraries that are inherited, then this one.
     pub owners: Vec<Owner>,
+}
+
+/// The names by which Rust and the shim reach each other and the library.
+#[derive(Default)]
+pub struct Symbols {
+    /// What the symbol of every wrapper starts with. It differs for two versions of a library.
+    pub prefix: String,
     /// Every symbol that a program can link to. `None` if no library was named, so that nothing is known.
-    exports: Option<HashSet<String>>,
+    pub exports: Option<HashSet<String>>,
     /// Those that only the sources define.
-    own_symbols: HashSet<String>,
+    pub own: HashSet<String>,
+}
+
+impl Symbols {
+    pub fn require_export(&self, symbol: &str) -> Result<(), Skip> {
+        let unversioned = symbol.split('@').next().unwrap_or(symbol);
+        let is_there = self.exports.as_ref().is_none_or(|exports| exports.contains(unversioned));
+        if is_there { Ok(()) } else { Err(Skip::NotExported(demangle(symbol))) }
+    }
+
+    /// The name by which Rust links to a symbol of the library.
+    pub fn link_name(&self, symbol: &str) -> Result<String, Skip> {
+        self.require_export(symbol)?;
+        Ok(if self.own.contains(symbol) { name_for_rust(symbol, &self.prefix) } else { symbol.into() })
+    }
+
+    /// What the symbol starts with through which the shim calls a function that is loaded at first use.
+    pub fn forwarder_prefix(&self) -> String {
+        format!("{}_loaded_", self.prefix)
+    }
 }
 
 impl Linkage {
@@ -47,28 +72,7 @@ impl Linkage {
         let prefix =
             format!("{}_{}", setup.label().replace('-', "_"), &identity(setup, parsed, &objects)?[..8]);
         let owners = setup.inherited.owners.iter().cloned().chain(owner(setup, parsed)).collect();
-        Ok(Self { prefix, libraries, objects, owners, exports, own_symbols: own.strong })
-    }
-
-    pub fn require_export(&self, symbol: &str) -> Result<(), Skip> {
-        let unversioned = symbol.split('@').next().unwrap_or(symbol);
-        let is_there = self.exports.as_ref().is_none_or(|exports| exports.contains(unversioned));
-        if is_there { Ok(()) } else { Err(Skip::NotExported(demangle(symbol))) }
-    }
-
-    /// The name by which Rust links to a symbol of the library.
-    pub fn link_name(&self, symbol: &str) -> Result<String, Skip> {
-        self.require_export(symbol)?;
-        Ok(if self.own_symbols.contains(symbol) {
-            name_for_rust(symbol, &self.prefix)
-        } else {
-            symbol.into()
-        })
-    }
-
-    /// What the symbol starts with through which the shim calls a function that is loaded at first use.
-    pub fn forwarder_prefix(&self) -> String {
-        format!("{}_loaded_", self.prefix)
+        Ok(Self { symbols: Symbols { prefix, exports, own: own.strong }, libraries, objects, owners })
     }
 
     /// How to build the shim, with the paths as a crate of the setup's project has them.
@@ -85,7 +89,7 @@ impl Linkage {
         native.library_folders.iter_mut().for_each(|folder| *folder = portable(folder));
         let owner = |owner: &Owner| Owner { home: owner.home.as_deref().map(portable), ..owner.clone() };
         Recipe {
-            prefix: self.prefix.clone(),
+            prefix: self.symbols.prefix.clone(),
             language: parsed.language,
             is_split: setup.preset.split,
             native,

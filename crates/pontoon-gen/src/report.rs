@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::project::Project;
-use crate::model::ir::Head;
 pub use crate::model::ir::Kind;
-use crate::model::skip::Skip;
 
 /// The contents of `report.json`.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -32,6 +30,9 @@ pub struct Declaration {
     /// What became of it.
     #[serde(flatten)]
     pub status: Status,
+    /// Why a function is `unsafe`, and what would change that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_unsafe: Option<String>,
     /// Why something that is bound lacks a trait, an accessor or a subclass that its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -58,27 +59,7 @@ pub enum Status {
     Excluded,
 }
 
-impl From<Result<String, Skip>> for Status {
-    fn from(outcome: Result<String, Skip>) -> Self {
-        match outcome {
-            Ok(rust) => Self::Bound { rust },
-            Err(skip) => Self::Skipped { reason: skip.to_string(), remedy: skip.remedy().to_owned() },
-        }
-    }
-}
-
 impl Declaration {
-    pub(crate) fn new(head: &Head, kind: Kind, signature: String, status: Status) -> Self {
-        Self {
-            name: head.qualified.clone(),
-            kind,
-            signature,
-            location: head.location.to_string(),
-            status,
-            note: None,
-        }
-    }
-
     /// Whether it is a function, a method or a constructor. A template for one is not.
     pub fn is_callable(&self) -> bool {
         matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor) && !self.is_template()

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const LAYERS: [&str; 13] = [
-    "error", "model", "config", "report", "shim", "clang", "parse", "linkage", "verify", "confirm", "name",
-    "lower", "emit",
+const LAYERS: [&str; 15] = [
+    "error", "model", "config", "report", "shim", "clang", "parse", "linkage", "verify", "confirm",
+    "contract", "name", "plan", "lower", "emit",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

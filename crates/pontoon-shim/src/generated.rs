@@ -26,7 +26,7 @@ fn try_build() -> Result<()> {
     let (mut recipe, origin) = Recipe::read(&folder)?;
     recipe.native.library_folders.iter_mut().for_each(|it| *it = resolved(&folder.join(&it)));
     let toolchain = Toolchain::new(&recipe.native.flags)?;
-    toolchain.predefined(recipe.language)?;
+    toolchain.target(recipe.language)?;
     let optimisation = cargo::optimisation(&toolchain)?;
     let compiler = (&toolchain, optimisation.level.as_str());
 

@@ -14,6 +14,7 @@ pub mod lto;
 pub mod native;
 mod package;
 mod recipe;
+pub mod target;
 mod toolchain;
 pub mod watch;
 

@@ -40,7 +40,7 @@ pub fn package(
     }
     let mut languages = recipe.sources.iter().map(|source| Language::of_source(source));
     if recipe.language == Language::Cxx || languages.any(|language| language == Language::Cxx) {
-        directives.push("cargo::rustc-link-lib=stdc++".to_owned());
+        directives.push(format!("cargo::rustc-link-lib={}", libraries.target.cxx_library.link_name()));
     }
     Ok(directives)
 }

@@ -1,14 +1,14 @@
 //! The C and C++ compilers, and the one list of flags that they and libclang get.
 
-use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::target::Target;
 use crate::{Error, Result, native, output, run};
 
-/// The only target so far.
-const TARGET: &str = "x86_64-unknown-linux-gnu";
+/// The compilers are chosen before one can be asked for its target.
+const TARGET: &str = Target::HOST.triple;
 
 /// Flags that change how values are passed or stored, where Rust cannot follow.
 const OTHER_ABI: [&str; 10] = [
@@ -197,8 +197,8 @@ impl Toolchain {
         output(self.program(language).arg("--version"))
     }
 
-    /// The names of the macros that the compiler defines by itself. Fails if they are another machine's.
-    pub fn predefined(&self, language: Language) -> Result<HashSet<String>> {
+    /// What the compiler compiles for. Fails if that is another machine than this one.
+    pub fn target(&self, language: Language) -> Result<Target> {
         let mut command = self.driver(language);
         let is_machine = |flag: &String| {
             ["-m", "-f", "--target"].iter().any(|it| flag.starts_with(it)) && *flag != "-mllvm"
@@ -213,14 +213,10 @@ impl Toolchain {
         if let Some(flag) = self.flags(language).iter().find(|flag| OTHER_ABI.contains(&flag.as_str())) {
             return Err(Error::Target(format!("`{flag}` asks for another ABI than Rust's")));
         }
-        let listing = output(&mut command)?;
-        let names: HashSet<String> =
-            listing.lines().filter_map(|line| Some(line.split(' ').nth(1)?.to_owned())).collect();
-        if !["__x86_64__", "__LP64__", "__linux__"].iter().all(|name| names.contains(*name)) {
+        Target::from_macros(&output(&mut command)?).ok_or_else(|| {
             let words = [self.compiler(language).program.clone(), self.flags(language)].concat().join(" ");
-            return Err(Error::Target(format!("`{words}` compiles for another machine")));
-        }
-        Ok(names)
+            Error::Target(format!("`{words}` compiles for another machine"))
+        })
     }
 
     /// The folders in which the compiler looks for headers, in order, and those that it would if they existed.

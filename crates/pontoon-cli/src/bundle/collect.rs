@@ -7,17 +7,20 @@ use std::process::Command;
 use anyhow::{Result, bail};
 use object::elf::{DT_NEEDED, DT_SONAME};
 use pontoon_gen::Error;
+use pontoon_shim::target::Target;
 
-use super::elf::Elf;
+use super::elf::{Elf, PLATFORM};
 use super::first_use::{self, Declared, name};
 
 /// The C library's files, which have to be of one release with the machine's loader.
-const C_LIBRARY: &str = "ld-linux-x86-64 libc libm libmvec libdl libpthread librt libutil libresolv libanl";
-const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
+const C_LIBRARY: &str = "libc libm libmvec libdl libpthread librt libutil libresolv libanl";
+const LOADER: &str = PLATFORM.loader;
 
 /// In a folder that all the system's libraries share, a name in a library's text means little.
-const SHARED_FOLDERS: [&str; 5] =
-    ["/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/lib64", "/lib/x86_64-linux-gnu"];
+fn is_shared(folder: &Path) -> bool {
+    let folder = folder.parent().filter(|_| folder.ends_with(Target::HOST.multiarch)).unwrap_or(folder);
+    ["/usr/lib", "/usr/lib64", "/lib", "/lib64"].iter().any(|shared| folder == Path::new(shared))
+}
 
 #[derive(Default)]
 pub struct Libraries {
@@ -125,7 +128,8 @@ impl Libraries {
         while let Some((needed, user)) = unread.pop_front() {
             let name = name(Path::new(&needed));
             let is_path = needed.starts_with('/') && Path::new(&needed).is_file();
-            if C_LIBRARY.split(' ').any(|stem| name.starts_with(&format!("{stem}.so")))
+            if Path::new(LOADER).ends_with(&name)
+                || C_LIBRARY.split(' ').any(|stem| name.starts_with(&format!("{stem}.so")))
                 || self.has(&name) && !is_path
             {
                 continue;
@@ -163,7 +167,7 @@ impl Libraries {
         while let Some(next) = self.unsearched.pop_front() {
             let elf = &self.files[&next];
             let mut folders = search_folders(&elf.path);
-            folders.retain(|folder| !SHARED_FOLDERS.iter().any(|shared| folder == Path::new(shared)));
+            folders.retain(|folder| !is_shared(folder));
             if !folders.is_empty() {
                 let files = first_use::mentioned(elf, &folders).map_err(Error::file(&elf.path))?;
                 files.iter().try_for_each(|file| self.add_opened(file))?;

@@ -10,6 +10,7 @@ use object::LittleEndian as Le;
 use object::elf::{self, Dyn64, FileHeader64, ProgramHeader64, SectionHeader64};
 use object::pod::{self, Pod};
 use pontoon_gen::Error;
+use pontoon_shim::target::{self, ObjectFormat, Target};
 
 pub type Segment = ProgramHeader64<Le>;
 
@@ -27,13 +28,18 @@ pub struct Elf {
     pub strings: Vec<u8>,
 }
 
+/// A bundle is for the machine that makes it.
+pub const PLATFORM: target::Elf = match Target::HOST.objects {
+    ObjectFormat::Elf(platform) => platform,
+};
+
 impl Elf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(Error::file(path))?;
         let len = file.metadata().map_err(Error::file(path))?.len();
         let is_ours = |header: &FileHeader64<Le>| {
             (header.e_ident.magic, header.e_ident.class) == (elf::ELFMAG, elf::ELFCLASS64)
-                && header.e_machine.get(Le) == elf::EM_X86_64
+                && header.e_machine.get(Le) == PLATFORM.machine
                 && [elf::ET_EXEC, elf::ET_DYN].contains(&header.e_type.get(Le))
         };
         let Some(header) = read_at(&file, len, 0, 1).ok().and_then(|mut it| it.pop()).filter(is_ours) else {

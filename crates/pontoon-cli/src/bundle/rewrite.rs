@@ -13,7 +13,7 @@ use object::{LittleEndian as Le, U32, U64};
 
 use super::elf::{Elf, Segment, damaged};
 
-const PAGE: u64 = 4096;
+const PAGE: u64 = super::elf::PLATFORM.page_size;
 
 /// Where a table is, in the file and in memory.
 #[derive(Clone, Copy)]

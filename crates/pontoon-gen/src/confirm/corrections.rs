@@ -97,7 +97,8 @@ fn not_constant(variable: &mut Variable) {
 }
 
 fn accept(api: &mut Api, claim: Claim, data: Option<&Data>, installed: impl Fn(&Head) -> Option<String>) {
-    let integer = data.and_then(|data| Some(i128::from_le_bytes(*data.bytes.first_chunk()?)));
+    let order = api.target.byte_order;
+    let integer = data.and_then(|data| Some(order.unsigned(data.bytes.get(..16)?) as i128));
     let symbol = data.and_then(|data| match data.addresses.get(&0)? {
         Address::Symbol(symbol) => Some(symbol.clone()),
         _ => None,
@@ -123,7 +124,8 @@ fn accept(api: &mut Api, claim: Claim, data: Option<&Data>, installed: impl Fn(&
         (Claim::VariableSymbol(id), ..) => api[id].value = symbol.map_or(Value::Place, Value::Symbol),
         (Claim::Value(id), Some(data), _) => {
             let variable = &mut api[id];
-            set_value(variable, data, integer);
+            let float = data.bytes.get(..8).map(|bytes| f64::from_bits(order.unsigned(bytes) as u64));
+            set_value(variable, data, integer, float);
             let is_text = variable.ty.pointee().is_some_and(|it| it.is_plain_char() && it.is_const);
             let is_whole = data.addresses.is_empty() || is_text && data.text(0).is_some();
             variable.installed = installed(&variable.head).filter(|_| is_whole);
@@ -133,8 +135,7 @@ fn accept(api: &mut Api, claim: Claim, data: Option<&Data>, installed: impl Fn(&
     }
 }
 
-fn set_value(variable: &mut Variable, bytes: &Data, integer: Option<i128>) {
-    let float = bytes.bytes.first_chunk().map(|bytes| f64::from_le_bytes(*bytes));
+fn set_value(variable: &mut Variable, bytes: &Data, integer: Option<i128>, float: Option<f64>) {
     let corrected = match (&mut variable.value, integer, float) {
         (Value::Initializer { data, .. }, ..) => return *data = Some(bytes.clone()),
         (Value::Integer(known), Some(value), _) => {

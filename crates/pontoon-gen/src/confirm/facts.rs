@@ -74,7 +74,7 @@ struct Facts<'f> {
 /// The facts of every declaration that may be bound.
 pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
     let mut facts = Facts { api, all: Vec::new() };
-    let sign = facts.assertion(&format!("((char)-1 > 0) == {}", u8::from(api.is_char_unsigned)));
+    let sign = facts.assertion(&format!("((char)-1 > 0) == {}", u8::from(!api.target.is_char_signed)));
     facts.add(Claim::SignOfChar, "the sign", &Head { qualified: "char".into(), ..Head::default() }, sign);
     let is_wanted = |head: &Head| head.selection != Selection::Excluded;
     for (id, _) in api.records().filter(|(_, it)| is_wanted(&it.head) && it.definition.is_some()) {

@@ -36,7 +36,36 @@ pub enum Kin {
     Bitset,
 }
 
+/// Where a value keeps what it holds. The rules about safety ask, so a new kin has to answer.
+#[derive(PartialEq)]
+enum Ownership {
+    Own,
+    View,
+    Shared,
+}
+
 impl Kin {
+    fn ownership(self) -> Ownership {
+        use Kin::*;
+        match self {
+            StringView | Span | OptionalSpan => Ownership::View,
+            SharedPtr | WeakPtr => Ownership::Shared,
+            String | Path | Vector | List | Array | Set | Multiset | UnorderedSet | Map | Multimap
+            | UnorderedMap | Optional | Tuple | Variant | Monostate | Duration | Complex | Function
+            | UniquePtr | Bitset => Ownership::Own,
+        }
+    }
+
+    /// Whether it shows elements that something else owns.
+    pub fn is_view(self) -> bool {
+        self.ownership() == Ownership::View
+    }
+
+    /// Whether what it points at can outlive it.
+    pub fn shares_its_target(self) -> bool {
+        self.ownership() == Ownership::Shared
+    }
+
     /// The kin of a class or template of the standard library.
     pub fn standard(name: &str) -> Option<Self> {
         Some(match name.strip_prefix("std::")? {

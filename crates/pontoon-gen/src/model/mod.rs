@@ -8,3 +8,4 @@ pub mod kin;
 pub mod rust_type;
 pub mod skip;
 pub mod subject;
+pub mod tokens;

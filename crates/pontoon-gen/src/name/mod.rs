@@ -1,22 +1,30 @@
-//! A Rust name for every declaration. Names are given before anything is skipped, so that binding
-//! more of a library never changes a name.
+//! A Rust name for every declaration, and for each builder, accessor and trait that comes with one. Names are
+//! given before anything is skipped, so that binding more of a library never changes a name.
 
+mod classes;
+mod functions;
 mod overloads;
 mod overridden;
-pub mod words;
+mod reexports;
+#[cfg(test)]
+mod tests;
+mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use overloads::family_name;
+pub use classes::{AccessorNames, ClassNames, SubclassNames};
+pub use functions::{BuilderNames, GenericNames};
+pub use reexports::Reexport;
 
 use crate::config::lock::NameLock;
 use crate::config::preset::{Pattern, Preset};
+use crate::contract::Contracts;
 use crate::model::ir::*;
 use crate::model::keywords::{is_usable, spell};
 
 /// A set of names that must differ from each other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Space {
+enum Space {
     Types(Vec<String>),
     Values(Vec<String>),
     /// Methods and associated constants.
@@ -27,7 +35,7 @@ pub enum Space {
 
 impl Space {
     /// Where the functions and constants of a scope go.
-    pub fn of_values(scope: &Scope) -> Self {
+    fn of_values(scope: &Scope) -> Self {
         scope.record.map_or_else(|| Self::Values(module(scope)), Self::Members)
     }
 }
@@ -47,7 +55,7 @@ pub fn module_path(namespaces: &[String]) -> Vec<String> {
     namespaces.iter().enumerate().map(name).collect()
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Names {
     pub records: Vec<String>,
     pub enums: Vec<String>,
@@ -58,14 +66,46 @@ pub struct Names {
     /// For each enumerator, its name on the enum and, unless scoped, beside it.
     pub enumerators: Vec<Vec<(String, Option<String>)>>,
     pub fields: Vec<Vec<String>>,
+    /// For each function with default arguments.
+    pub builders: HashMap<FunctionId, BuilderNames>,
+    /// For each `operator<<`, the function that gives the text.
+    pub printers: HashMap<FunctionId, String>,
+    /// The function templates of each class, and under `None` the free ones.
+    pub generics: HashMap<Option<RecordId>, Vec<GenericNames>>,
+    /// For each variable that only the shim can change.
+    pub accessors: HashMap<VariableId, AccessorNames>,
+    pub classes: Vec<ClassNames>,
+    /// The aliases of enums whose names are free for the enum's constructor too.
+    pub enum_aliases: HashSet<AliasId>,
+    /// For each using-declaration, namespace alias and macro that renames.
+    pub reexports: Vec<Vec<Reexport>>,
+    /// The function that loads every library. `None` also if the module `libraries` cannot have that name.
+    pub loader: Option<String>,
     taken: HashMap<Space, HashSet<String>>,
     functions_only: HashSet<(Space, String)>,
     /// The global names that are held for the macros which override them.
     reserved: HashSet<String>,
 }
 
+/// The module of the libraries that are loaded at first use.
+pub const LIBRARIES: &str = "libraries";
+
 impl Names {
-    pub fn new(api: &Api, preset: &Preset, lock: &NameLock) -> Self {
+    pub fn new(api: &Api, contracts: &Contracts, preset: &Preset, lock: &NameLock) -> Self {
+        // What the headers name comes first, so that nothing made up can take its place.
+        let mut names = Self::of_declarations(api, preset, lock);
+        if !preset.load.is_empty() && names.try_claim(Space::Types(Vec::new()), LIBRARIES) {
+            names.loader = Some(names.claim_function(&Scope::default(), "load"));
+        }
+        names.derive_from_functions(api, contracts, preset, None);
+        names.derive_from_variables(api, contracts);
+        names.classes =
+            api.records().map(|(id, _)| names.derive_from_class(api, contracts, preset, id)).collect();
+        names.name_reexports(api);
+        names
+    }
+
+    fn of_declarations(api: &Api, preset: &Preset, lock: &NameLock) -> Self {
         let mut names = Self::default();
         let enumerators = api.enums.iter().flat_map(|it| &it.enumerators).map(|it| &it.head);
         for head in api.heads().chain(enumerators).chain(api.usings.iter().map(|it| &it.head)) {
@@ -103,32 +143,62 @@ impl Names {
         functions.map(|(id, function)| (function.key(), self.functions[id.0].clone()))
     }
 
-    pub fn is_taken(&self, space: &Space, name: &str) -> bool {
+    /// A name for a parameter. One that a constant of the module has would be a pattern, not a binding.
+    pub fn parameter(&self, scope: &Scope, wanted: &str, taken: &[String]) -> String {
+        let mut name = spell(if wanted.starts_with("__") { wanted.trim_start_matches('_') } else { wanted });
+        let values = Space::Values(module(scope));
+        let is_pattern =
+            |name: &str| ["Some", "None", "Ok", "Err"].contains(&name) || self.is_pattern(&values, name);
+        while !is_usable(&name) || is_pattern(&name) || taken.contains(&name) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// The names of a function's parameters, none of which is among the `reserved`.
+    pub fn parameters(&self, function: &Function, reserved: &[&str]) -> Vec<String> {
+        let mut names = Vec::from_iter(reserved.iter().map(|name| name.to_string()));
+        for at in 0..function.params.len() {
+            names.push(self.parameter(&function.head.scope, &function.param_name(at), &names));
+        }
+        names.split_off(reserved.len())
+    }
+
+    fn is_taken(&self, space: &Space, name: &str) -> bool {
         self.taken.get(space).is_some_and(|taken| taken.contains(name))
     }
 
     /// Whether a parameter of this name would be taken for a constant, a static or an enum.
-    pub fn is_pattern(&self, space: &Space, name: &str) -> bool {
+    fn is_pattern(&self, space: &Space, name: &str) -> bool {
         self.is_taken(space, name) && !self.functions_only.contains(&(space.clone(), name.to_owned()))
     }
 
-    pub fn try_claim(&mut self, space: Space, name: &str) -> bool {
+    fn try_claim(&mut self, space: Space, name: &str) -> bool {
         let hides_primitive = matches!(space, Space::Types(_)) && words::is_primitive(name);
         is_usable(name) && !hides_primitive && self.taken.entry(space).or_default().insert(name.to_owned())
     }
 
     /// Frees a name that was held for a macro, which is about to claim it.
-    pub fn release(&mut self, name: &str) {
+    fn release(&mut self, name: &str) {
         if self.reserved.remove(name) {
             self.taken.entry(Space::Values(Vec::new())).or_default().remove(name);
         }
     }
 
     /// `wanted`, with as many `_` after it as make it free.
-    pub fn claim(&mut self, space: Space, wanted: &str) -> String {
+    fn claim(&mut self, space: Space, wanted: &str) -> String {
         let mut name = words::shortened(spell(wanted));
         while !self.try_claim(space.clone(), &name) {
             name.push('_');
+        }
+        name
+    }
+
+    /// The same for a function of `scope`, whose name a parameter may have too.
+    fn claim_function(&mut self, scope: &Scope, wanted: &str) -> String {
+        let name = self.claim(Space::of_values(scope), wanted);
+        if scope.record.is_none() {
+            self.functions_only.insert((Space::of_values(scope), name.clone()));
         }
         name
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use clang_sys::*;
+use pontoon_shim::target::{CxxLibrary, Target};
 
 use crate::clang::Cursor;
 use crate::config::preset::{Language, Pattern};
@@ -82,11 +83,11 @@ impl Files {
     }
 
     /// The names that the library's files declare among `cursors`, which every symbol of its own starts with.
-    pub fn outermost_names(&self, cursors: &[Cursor]) -> BTreeSet<String> {
+    pub fn outermost_names(&self, library: CxxLibrary, cursors: &[Cursor]) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         for &cursor in cursors {
             match cursor.kind() {
-                CXCursor_LinkageSpec => names.extend(self.outermost_names(&cursor.children())),
+                CXCursor_LinkageSpec => names.extend(self.outermost_names(library, &cursor.children())),
                 CXCursor_MacroExpansion | CXCursor_MacroDefinition | CXCursor_InclusionDirective => {}
                 CXCursor_UsingDeclaration => {}
                 _ if cursor.parent().is_some_and(Cursor::is_record) => {}
@@ -94,9 +95,7 @@ impl Files {
                 _ => {}
             }
         }
-        names.retain(|name| {
-            pontoon_shim::check::tokens::is_word(name) && name != "std" && name != "__gnu_cxx"
-        });
+        names.retain(|name| pontoon_shim::check::tokens::is_word(name) && !library.owns(name));
         names
     }
 
@@ -154,10 +153,9 @@ fn home(header: &Path, include_folders: &[PathBuf]) -> String {
 
 fn is_shared(folder: &Path) -> bool {
     let is_conda = folder.ends_with("include") && folder.with_file_name("conda-meta").is_dir();
+    let system = Path::new("/usr/include");
     is_conda
-        || ["/usr/include", "/usr/include/x86_64-linux-gnu", "/usr/local/include"]
-            .iter()
-            .any(|it| folder == Path::new(it))
+        || [system, &system.join(Target::HOST.multiarch), Path::new("/usr/local/include")].contains(&folder)
 }
 
 /// Some libraries write `#include "stdio.h"`, which in a system folder looks like a neighbour.

@@ -21,6 +21,8 @@ mod versions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use pontoon_shim::target::Target;
+
 use crate::clang::{Diagnostic, Precompiled, Unit};
 use crate::config::preset::Language;
 use crate::config::setup::Setup;
@@ -55,22 +57,25 @@ struct Attempt {
     flags: Vec<String>,
     unit: Unit,
     errors: Vec<Diagnostic>,
-    is_char_unsigned: bool,
+    target: Target,
 }
 
 pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
     bounds::check_named_headers(setup)?;
     let main = scratch.join(MAIN_FILE);
     std::fs::write(&main, setup.prelude(None)).map_err(Error::file(&main))?;
-    let Attempt { language, flags, unit, is_char_unsigned, .. } = parse_headers(setup, &main)?;
+    let Attempt { language, flags, unit, target, .. } = parse_headers(setup, &main)?;
 
     let top_level = unit.cursor().children();
     let mut state = State::new(setup, language, Files::new(setup, language, &main, &top_level));
-    state.api.is_char_unsigned = is_char_unsigned;
+    state.api.target = target;
     bounds::check_declarations(&top_level, &state.files)?;
     let precompiled = unit.precompile(scratch, &flags)?;
-    let outermost_names =
-        if state.api.is_cxx { state.files.outermost_names(&top_level) } else { BTreeSet::new() };
+    let outermost_names = if state.api.is_cxx {
+        state.files.outermost_names(target.cxx_library, &top_level)
+    } else {
+        BTreeSet::new()
+    };
     let mut importer = Importer::new(&mut state);
     importer.walk(&top_level);
     importer.ask_about_macros(&top_level)?;
@@ -87,10 +92,10 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
 
 fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {
     // A compiler can have a sign of its own for `char`, with no flag to show it.
-    let is_char_unsigned = setup.toolchain.predefined(language)?.contains("__CHAR_UNSIGNED__");
+    let target = setup.toolchain.target(language)?;
     let own = [
         format!("-x{}", language.name()),
-        format!("-f{}signed-char", if is_char_unsigned { "un" } else { "" }),
+        format!("-f{}signed-char", if target.is_char_signed { "" } else { "un" }),
     ];
     let empty = main.with_file_name("empty");
     std::fs::write(&empty, "").map_err(Error::file(&empty))?;
@@ -102,7 +107,7 @@ fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {
         main,
         &[flags.clone(), Vec::from_iter((language == Language::Cxx).then_some(glue))].concat(),
     )?;
-    Ok(Attempt { language, flags, errors: unit.errors(), unit, is_char_unsigned })
+    Ok(Attempt { language, flags, errors: unit.errors(), unit, target })
 }
 
 fn parse_headers(setup: &Setup, main: &Path) -> Result<Attempt> {

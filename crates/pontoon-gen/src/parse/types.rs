@@ -1,6 +1,7 @@
 //! libclang's types as [`Type`].
 
 use clang_sys::*;
+use pontoon_shim::target::DataModel;
 
 use super::importer::Importer;
 use crate::clang::{Cursor, Ty};
@@ -65,7 +66,7 @@ impl<'u> Importer<'_, '_, 'u> {
 
     fn unqualified(&mut self, ty: Ty<'u>) -> Type {
         let canonical = ty.canonical();
-        if let Some(prim) = prim(canonical.kind()).filter(|prim| prim.size() == 8) {
+        if let Some(prim) = self.prim(canonical.kind()).filter(|prim| prim.size() == 8) {
             let name = ty.unqualified().spelling();
             if POINTER_SIZED.contains(&name.trim_start_matches("std::").trim_start_matches("::")) {
                 return Type { sugar: Sugar::PointerSized, ..TypeKind::Prim(prim).into() };
@@ -90,7 +91,9 @@ impl<'u> Importer<'_, '_, 'u> {
             CXType_ConstantArray | CXType_IncompleteArray | CXType_VariableArray => {
                 TypeKind::Array(Box::new(self.ty(ty.element())), ty.len())
             }
-            CXType_Complex => prim(canonical.element().kind()).map_or_else(unsupported, TypeKind::Complex),
+            CXType_Complex => {
+                self.prim(canonical.element().kind()).map_or_else(unsupported, TypeKind::Complex)
+            }
             CXType_FunctionProto | CXType_FunctionNoProto if ty.has_c_convention() => {
                 TypeKind::Function(Box::new(Signature {
                     params: ty.params().into_iter().map(|param| self.param_type(param)).collect(),
@@ -113,15 +116,19 @@ impl<'u> Importer<'_, '_, 'u> {
             kind if kind != canonical.kind() => return self.ty(canonical),
             _ if canonical.unqualified().spelling() == "char8_t" => TypeKind::Prim(Prim::Char8),
             CXType_WChar if canonical.size() == Some(2) => TypeKind::Prim(Prim::WCharShort),
-            kind => prim(kind).map_or_else(unsupported, TypeKind::Prim),
+            kind => self.prim(kind).map_or_else(unsupported, TypeKind::Prim),
         };
         kind.into()
+    }
+
+    fn prim(&self, kind: CXTypeKind) -> Option<Prim> {
+        prim(kind, self.state.api.target.data_model)
     }
 
     fn record_type(&mut self, written: Ty<'u>) -> Option<TypeKind> {
         let canonical = written.canonical();
         let declaration = canonical.declaration()?;
-        if declaration.name() == "__va_list_tag" {
+        if declaration.name() == self.state.api.target.abi.va_list_element() {
             return Some(TypeKind::VaList);
         }
         if is_local(declaration) || canonical.spelling().contains("(lambda at") {
@@ -174,7 +181,10 @@ fn is_local(cursor: Cursor) -> bool {
     })
 }
 
-fn prim(kind: CXTypeKind) -> Option<Prim> {
+fn prim(kind: CXTypeKind, model: DataModel) -> Option<Prim> {
+    let (long, unsigned_long) = match model {
+        DataModel::Lp64 => (Prim::Long, Prim::ULong),
+    };
     Some(match kind {
         CXType_Bool => Prim::Bool,
         CXType_Char_S => Prim::Char,
@@ -188,8 +198,8 @@ fn prim(kind: CXTypeKind) -> Option<Prim> {
         CXType_UShort => Prim::UShort,
         CXType_Int => Prim::Int,
         CXType_UInt => Prim::UInt,
-        CXType_Long => Prim::Long,
-        CXType_ULong => Prim::ULong,
+        CXType_Long => long,
+        CXType_ULong => unsigned_long,
         CXType_LongLong => Prim::LongLong,
         CXType_ULongLong => Prim::ULongLong,
         CXType_Int128 => Prim::Int128,

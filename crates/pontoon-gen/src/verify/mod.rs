@@ -10,11 +10,13 @@ mod screen;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use pontoon_shim::target::ObjectFormat;
+
 pub use compile::{Compiler, divide};
 pub use screen::screen;
 
 use crate::config::setup::Setup;
-use crate::linkage::{Linkage, demangle};
+use crate::linkage::{Symbols, demangle};
 use crate::model::skip::Skip;
 use crate::parse::Parsed;
 use crate::shim::{Findings, Piece};
@@ -23,7 +25,7 @@ use crate::{Error, Result};
 pub struct Verifier<'v> {
     setup: &'v Setup<'v>,
     parsed: &'v Parsed,
-    linkage: &'v Linkage,
+    symbols: &'v Symbols,
     folder: &'v Path,
     opt_level: &'v str,
     pub findings: Findings,
@@ -40,14 +42,14 @@ impl<'v> Verifier<'v> {
     pub fn new(
         setup: &'v Setup,
         parsed: &'v Parsed,
-        linkage: &'v Linkage,
+        symbols: &'v Symbols,
         folder: &'v Path,
         opt_level: &'v str,
     ) -> Self {
         Self {
             setup,
             parsed,
-            linkage,
+            symbols,
             folder,
             opt_level,
             findings: Findings::default(),
@@ -58,15 +60,9 @@ impl<'v> Verifier<'v> {
         }
     }
 
-    /// Checks the pieces. Returns whether anything new was found, so that lowering has to run again.
-    pub fn check(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<bool> {
-        if self.has_compiled(pieces) {
-            return Ok(false);
-        }
-        if !self.check_with_libclang(pieces)? {
-            self.compile(pieces, loaded)?;
-        }
-        Ok(true)
+    /// Adds to the findings, and compiles the pieces once libclang refuses none.
+    pub fn check(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
+        if self.check_with_libclang(pieces)? { Ok(()) } else { self.compile(pieces, loaded) }
     }
 
     /// Whether the object files hold every piece.
@@ -124,14 +120,17 @@ impl<'v> Verifier<'v> {
 
     fn read_object(&mut self, path: PathBuf, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
         let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
-        let shim = object::Object::parse(&bytes)
-            .map_err(|error| Error::Bug(format!("the shim's object file is unreadable: {error}")))?;
+        let shim = match self.parsed.api.target.objects {
+            ObjectFormat::Elf(_) => object::Object::parse(&bytes),
+        };
+        let shim =
+            shim.map_err(|error| Error::Bug(format!("the shim's object file is unreadable: {error}")))?;
         let called = shim.undefined().filter(|symbol| loaded.contains(*symbol));
         self.findings.called_by_shim.extend(called.map(Into::into));
-        let forwarder = self.linkage.forwarder_prefix();
+        let forwarder = self.symbols.forwarder_prefix();
         let missing = shim.missing(|symbol| {
             loaded.contains(symbol.strip_prefix(&forwarder).unwrap_or(symbol))
-                || self.linkage.require_export(symbol).is_ok()
+                || self.symbols.require_export(symbol).is_ok()
         });
         for piece in pieces {
             if let Some(symbol) = shim.section_of(&piece.symbol).and_then(|section| missing.get(&section)) {

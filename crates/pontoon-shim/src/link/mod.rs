@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use stand_in::build as build_stand_in;
 pub use symbols::Symbols;
 
+use crate::target::Target;
 use crate::{Error, Language, Native, Result, Toolchain};
 
 /// One library to link.
@@ -30,11 +31,15 @@ pub struct Libraries {
     /// In the linker's order.
     pub links: Vec<Link>,
     folders: Vec<PathBuf>,
+    /// What the libraries are for.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub target: Target,
 }
 
 impl Libraries {
     /// Looks for each library where the linker would.
     pub fn find(native: &Native, toolchain: &Toolchain, language: Language) -> Result<Self> {
+        let target = toolchain.target(language)?;
         let folders = [native.library_folders.clone(), toolchain.library_folders(language, true)?].concat();
         let known = toolchain.library_folders(language, false)?;
         let is_private = |file: &Path| {
@@ -64,9 +69,9 @@ impl Libraries {
         let files = native.libraries.iter().map(|name| find(name, &folders)).collect::<Result<Vec<_>>>()?;
         files.iter().for_each(|file| add(file.clone(), false));
         // A library that comes with its own C++ runtime may not work with the system's, which is older.
-        let mut runtimes = files.iter().map(|file| file.with_file_name("libstdc++.so.6"));
+        let mut runtimes = files.iter().map(|file| file.with_file_name(target.cxx_library.soname()));
         runtimes.find(|it| it.is_file() && is_private(it)).into_iter().for_each(|runtime| add(runtime, true));
-        Ok(Self { links, folders })
+        Ok(Self { links, folders, target })
     }
 
     /// Every file that is linked, or stood in for.
@@ -81,7 +86,8 @@ impl Libraries {
 
     /// The symbols of what every program links: Rust's standard library the first three, a C++ shim the last.
     pub fn standard_symbols(&self) -> Result<Symbols> {
-        let files = ["c", "m", "gcc_s", "stdc++"].map(|name| find(name, &self.folders).ok());
+        let files = ["c", "m", "gcc_s", self.target.cxx_library.link_name()]
+            .map(|name| find(name, &self.folders).ok());
         self.symbols_of(files.iter().flatten())
     }
 

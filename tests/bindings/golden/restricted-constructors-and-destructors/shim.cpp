@@ -34,12 +34,12 @@ extern "C" void *restricted_constructors_and_destructors_290473d4_code_52d1d8d03
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Drawer_a0fcc26364be(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Drawer)); }
 
-extern "C" void restricted_constructors_and_destructors_290473d4_vaultclose_drawer_2b25786ebe9b(void *pn_self) noexcept { ::vault::close_drawer((vault::Drawer *)pn_self); }
-
 extern "C" void *restricted_constructors_and_destructors_290473d4_open_60e2d181edb0(int pn_0, void *pn_out) noexcept try {
     *(vault::Drawer * *)pn_out = (pontoon::Id<vault::Drawer>::open)(static_cast<int>((int)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
+
+extern "C" void restricted_constructors_and_destructors_290473d4_vaultclose_drawer_2b25786ebe9b(void *pn_self) noexcept { ::vault::close_drawer((vault::Drawer *)pn_self); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_share_21bf7879f964(int pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Nullable<std::shared_ptr<vault::Drawer>, pontoon::Shared<std::shared_ptr<vault::Drawer>>>>(pn_out, (pontoon::Id<vault::Drawer>::share)(static_cast<int>((int)pn_0)));

@@ -14,23 +14,36 @@ impl Pattern {
         Self::any_of(patterns, std::slice::from_ref(subject))
     }
 
-    /// The same for something that has several names. All are tried, so that each counts as used.
+    /// The same for something that has several names.
     pub(crate) fn any_of(patterns: &[Self], subjects: &[Subject]) -> bool {
-        let (mut is_listed, mut is_excepted) = (false, false);
+        Self::deciding(patterns, subjects).is_some_and(|pattern| !pattern.is_exception())
+    }
+
+    /// An exception that matches, or else the first pattern that does. All are tried, so that each counts as used.
+    pub(crate) fn deciding<'p>(patterns: &'p [Self], subjects: &[Subject]) -> Option<&'p Self> {
+        let mut found = None;
         for subject in subjects {
             for pattern in patterns {
-                if pattern.matches(subject) {
-                    *(if pattern.is_exception() { &mut is_excepted } else { &mut is_listed }) = true;
+                if pattern.matches(subject) && (found.is_none() || pattern.is_exception()) {
+                    found = Some(pattern);
                 }
             }
         }
-        is_listed && !is_excepted
+        found
     }
 
     /// The value of the most precise pattern that matches.
     pub(crate) fn lookup<'a, T>(table: &'a BTreeMap<Self, T>, subject: &Subject) -> Option<&'a T> {
+        Self::lookup_rule(table, subject).map(|(_, value)| value)
+    }
+
+    /// The same with that pattern.
+    pub(crate) fn lookup_rule<'a, T>(
+        table: &'a BTreeMap<Self, T>,
+        subject: &Subject,
+    ) -> Option<(&'a Self, &'a T)> {
         let matching = table.iter().filter(|(pattern, _)| pattern.matches(subject));
-        matching.max_by_key(|(pattern, _)| pattern.precision()).map(|(_, value)| value)
+        matching.max_by_key(|(pattern, _)| pattern.precision())
     }
 }
 
@@ -52,6 +65,11 @@ impl Preset {
             .max_by_key(|(pattern, key, _)| (key.is(name), pattern.precision()))
             .map(|(_, key, roles)| Roles { place: RulePlace(key.place().to_owned()), ..roles.clone() })
             .unwrap_or_default()
+    }
+
+    /// Whether C can call a Rust closure, whose panic then waits for a C function to return.
+    pub(crate) fn has_c_callbacks(&self) -> bool {
+        self.params.values().flat_map(|table| table.values()).any(|roles| roles.context.is_some())
     }
 
     /// The word that `overloads` gives a function for the type of one of its parameters.

@@ -2,11 +2,11 @@
 
 use quote::quote;
 
-use super::Shape;
-use crate::lower::tokens::number;
 use crate::model::codec::Family;
 use crate::model::ir::*;
 use crate::model::rust_type::RustType;
+use crate::model::tokens::number;
+use crate::plan::Shape;
 
 pub(super) fn shape(spelled: String, len: u64) -> Shape {
     let count = number(len);
@@ -22,12 +22,11 @@ pub(super) fn shape(spelled: String, len: u64) -> Shape {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lower::tokens::show;
 
     #[test]
     fn both_sides_have_the_length() {
         let shape = shape("std::bitset<70>".into(), 70);
-        assert_eq!(show(&shape.rust), "[bool; 70]");
+        assert_eq!(shape.rust, RustType::Array(RustType::Primitive("bool").into(), 70));
         assert_eq!(shape.codec.to_string(), "pontoon::Bitset<std::bitset<70>>");
     }
 }

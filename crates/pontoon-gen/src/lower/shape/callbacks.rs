@@ -1,42 +1,15 @@
 //! `std::function`: Rust closures going to C++, and C++ functions coming to Rust.
 
-use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{Accepts, Latitude, Mode, Shape, Wire, codecs_of};
+use super::{Allowed, Mode, Shapes, codecs_of};
 use crate::config::preset::Roles;
-use crate::lower::{Lowering, Outcome};
+use crate::lower::Outcome;
 use crate::model::codec::{Codec, Family};
 use crate::model::ir::*;
 use crate::model::rust_type::{FnSignature, Library, Lifetime, RustType, TraitBound};
 use crate::model::skip::Skip;
-
-/// The body of Rust code that C++ calls: it reads `args` from `__reader`, and sends to `__reply`
-/// what `call` makes of them.
-pub fn answer(
-    args: &[Shape],
-    result: &Shape,
-    call: impl FnOnce(Vec<TokenStream>) -> TokenStream,
-) -> TokenStream {
-    let names: Vec<_> = (0..args.len()).map(|at| format_ident!("__argument_{at}")).collect();
-    let passed = args.iter().zip(&names).map(|(arg, name)| {
-        if matches!(arg.wire, Wire::InOut(_)) { quote!(&mut *#name) } else { quote!(#name) }
-    });
-    let (call, gets, put) = (call(passed.collect()), args.iter().map(|arg| &arg.get), &result.put);
-    // The cases are those of `pontoon::Reply`.
-    let reply = match result.wire {
-        Wire::Void => quote!(),
-        _ if result.codec.family == Family::Value => {
-            quote!(let (__tape, __value) = (__reply, &mut __result); #put)
-        }
-        _ => quote! {
-            let (__tape, __value) = (&mut ::pontoon::glue::Tape::new(), &mut __result);
-            #put
-            __reply.send(__tape);
-        },
-    };
-    quote!(#(let mut #names = #gets;)* let mut __result = #call; #reply)
-}
+use crate::plan::{Accepts, Shape, Wire, answer};
 
 /// The Rust side of a function that C++ calls.
 struct Callee {
@@ -46,9 +19,9 @@ struct Callee {
     shape: Shape,
 }
 
-impl Lowering<'_> {
+impl Shapes<'_> {
     fn signature_of<'t>(&self, ty: &'t Type) -> Outcome<&'t Signature> {
-        self.first_arg(ty)?.function().filter(|it| !it.is_variadic).ok_or_else(|| self.unsupported(ty))
+        self.first_arg(ty)?.function().filter(|it| !it.is_variadic).ok_or_else(|| self.types.unsupported(ty))
     }
 
     fn function_codec(&self, ty: &Type, args: &[Shape], result: &Shape) -> Outcome<Codec> {
@@ -56,7 +29,7 @@ impl Lowering<'_> {
         Ok(codec.holding([&result.codec]).holding(codecs_of(args)))
     }
 
-    fn callee(&mut self, ty: &Type) -> Outcome<Callee> {
+    fn callee(&self, ty: &Type) -> Outcome<Callee> {
         let (signature, none) = (self.signature_of(ty)?, Roles::default());
         let args = signature
             .params
@@ -78,7 +51,7 @@ impl Lowering<'_> {
     }
 
     /// A parameter that takes any closure. C++ may keep it and call it from any thread, unless it is `scoped`.
-    pub(super) fn closure(&mut self, ty: &Type, is_scoped: bool) -> Outcome<Shape> {
+    pub(super) fn closure(&self, ty: &Type, is_scoped: bool) -> Outcome<Shape> {
         let Callee { signature, args, result, shape } = self.callee(ty)?;
         let (bounds, hold, function) = match is_scoped {
             true => (
@@ -109,7 +82,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn function(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+    pub(super) fn function(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         if !matches!(mode, Mode::Lend { .. }) {
             return self.cpp_function(ty);
         }
@@ -125,12 +98,12 @@ impl Lowering<'_> {
         })
     }
 
-    fn cpp_function(&mut self, ty: &Type) -> Outcome<Shape> {
+    fn cpp_function(&self, ty: &Type) -> Outcome<Shape> {
         let (signature, none) = (self.signature_of(ty)?, Roles::default());
         let args = signature
             .params
             .iter()
-            .map(|param| self.sent(param, &none, Latitude::default()))
+            .map(|param| self.sent(param, &none, Allowed::default()))
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.received(&signature.result, &none, true)?;
         // A reference inside the result cannot be copied, and nothing says how long it lives.
@@ -138,7 +111,7 @@ impl Lowering<'_> {
             return Err(Skip::Dangling(signature.result.spell(self.api)));
         }
         if args.iter().any(|arg| matches!(arg.wire, Wire::InOut(_)) || arg.is_one_way) {
-            return Err(self.unsupported(ty));
+            return Err(self.types.unsupported(ty));
         }
         let names: Vec<_> = (0..args.len()).map(|at| format_ident!("__argument_{at}")).collect();
         let types: Vec<_> = args.iter().map(|arg| arg.rust.elided()).collect();

@@ -2,43 +2,38 @@
 
 use quote::quote;
 
-use super::{Mode, Shape, Wire, types_of};
-use crate::lower::tokens::number;
-use crate::lower::{Lowering, Outcome};
+use super::{Mode, Shapes, types_of};
+use crate::lower::Outcome;
 use crate::model::class::Holding;
 use crate::model::codec::Family;
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, Library, RustType};
+use crate::model::tokens::number;
+use crate::plan::{Shape, Wire};
 
-impl Lowering<'_> {
+impl Shapes<'_> {
     /// `is_whole` says that it is a parameter, not an element of one.
-    pub(super) fn sequence(&mut self, ty: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+    pub(super) fn sequence(&self, ty: &Type, mode: Mode, is_whole: bool) -> Outcome<Shape> {
         self.sequence_as(ty, &self.unqualified(ty), mode, is_whole)
     }
 
     /// The elements of `ty`, in a C++ container of the type `spelled`.
-    pub(super) fn sequence_as(
-        &mut self,
-        ty: &Type,
-        spelled: &str,
-        mode: Mode,
-        is_whole: bool,
-    ) -> Outcome<Shape> {
-        let (kin, element) = (self.kin(ty), self.first_arg(ty)?);
+    pub(super) fn sequence_as(&self, ty: &Type, spelled: &str, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+        let (kin, element) = (self.contracts.kin(ty), self.first_arg(ty)?);
         let is_view = matches!(kin, Some(Kin::Span | Kin::OptionalSpan));
         let is_packed = kin == Some(Kin::Vector) && element.prim() == Some(Prim::Bool);
         let is_inline_copy = element.record().is_some_and(|id| {
-            let class = self.class(id);
+            let class = self.types.class(id);
             class.holding == Holding::Relocatable && class.is_copyable && mode != Mode::Own
         });
-        if kin != Some(Kin::List) && !is_packed && (self.is_plain(element) || is_inline_copy) {
+        if kin != Some(Kin::List) && !is_packed && (self.contracts.is_plain(element) || is_inline_copy) {
             return self.contiguous(ty, spelled, mode, is_whole);
         }
 
         // What C++ wrote through the span would go to copies, and be lost.
         if self.is_mutable_span(ty, element) && matches!(mode, Mode::Lend { .. }) {
-            return Err(self.unsupported(ty));
+            return Err(self.types.unsupported(ty));
         }
         // A view does not own its elements, so taking it copies them.
         let item =
@@ -54,15 +49,17 @@ impl Lowering<'_> {
 
     /// Of the standard's spans only those of const elements are read-only. A look-alike always is.
     fn is_mutable_span(&self, ty: &Type, element: &Type) -> bool {
-        self.kin(ty) == Some(Kin::Span) && !element.is_const && self.unqualified(ty).starts_with("std::span<")
+        self.contracts.kin(ty) == Some(Kin::Span)
+            && !element.is_const
+            && self.unqualified(ty).starts_with("std::span<")
     }
 
     /// Elements that Rust and C++ lay out alike, so that no copy is needed to look at them.
-    fn contiguous(&mut self, ty: &Type, spelled: &str, mode: Mode, is_whole: bool) -> Outcome<Shape> {
+    fn contiguous(&self, ty: &Type, spelled: &str, mode: Mode, is_whole: bool) -> Outcome<Shape> {
         let (element, is_view) =
-            (self.first_arg(ty)?, matches!(self.kin(ty), Some(Kin::Span | Kin::OptionalSpan)));
+            (self.first_arg(ty)?, matches!(self.contracts.kin(ty), Some(Kin::Span | Kin::OptionalSpan)));
         let is_mutable = self.is_mutable_span(ty, element) && mode != Mode::Own;
-        let item = self.pointee(element)?;
+        let item = self.types.pointee(element)?;
         let read = quote!((&*__reader.span::<#item>()));
         let (rust, get) = match mode {
             _ if is_mutable => {
@@ -91,15 +88,18 @@ impl Lowering<'_> {
             get,
             wire: Wire::Span(span),
             needs_mut: is_mutable,
-            is_raw: self.is_plain(element) && self.bytes(element).exposes_pointers,
+            is_raw: self.contracts.is_plain(element) && self.types.bytes(element).exposes_pointers,
             is_view,
             is_temporary: !is_view,
             ..Shape::default()
         })
     }
 
-    pub(super) fn array(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
-        let len = ty.record().and_then(|id| self.array_len(id)).ok_or_else(|| self.unsupported(ty))?;
+    pub(super) fn array(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let len = ty
+            .record()
+            .and_then(|id| self.contracts.array_len(id))
+            .ok_or_else(|| self.types.unsupported(ty))?;
         let item = self.value(self.first_arg(ty)?, mode)?;
         let (rust, len, putter, get) =
             (RustType::Array(item.rust.clone().into(), len), number(len), item.putter(), &item.get);
@@ -113,10 +113,10 @@ impl Lowering<'_> {
     }
 
     /// Rust's own maps and sets serve where they keep the same keys in the same order. The rest are lists.
-    pub(super) fn keyed(&mut self, ty: &Type, kin: Kin, mode: Mode) -> Outcome<Shape> {
-        let args = self.args(ty);
+    pub(super) fn keyed(&self, ty: &Type, kin: Kin, mode: Mode) -> Outcome<Shape> {
+        let args = ty.arguments();
         let arity = if matches!(kin, Kin::Map | Kin::Multimap | Kin::UnorderedMap) { 2 } else { 1 };
-        let (parts, policies) = args.split_at_checked(arity).ok_or_else(|| self.unsupported(ty))?;
+        let (parts, policies) = args.split_at_checked(arity).ok_or_else(|| self.types.unsupported(ty))?;
         let shapes = parts.iter().map(|part| self.value(part, mode)).collect::<Outcome<Vec<_>>>()?;
         let item = match parts {
             [key, value] => self.tuple(
@@ -158,7 +158,7 @@ impl Lowering<'_> {
     }
 
     /// `begin()` to `end()` of `class`, which is spelled with its constness.
-    pub(in crate::lower) fn range(&mut self, class: &str, element: &Type, copy: bool) -> Outcome<Shape> {
+    pub fn range(&self, class: &str, element: &Type, copy: bool) -> Outcome<Shape> {
         let item = self.received(element, &Default::default(), copy)?;
         let getter = item.getter();
         Ok(Shape {

@@ -3,16 +3,16 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Accepts, Direct, Mode, Shape, Wire};
-use crate::lower::plain::is_scalar;
-use crate::lower::{Lowering, Outcome};
+use super::{Mode, Shapes};
+use crate::lower::Outcome;
 use crate::model::class::Holding;
 use crate::model::codec::Family;
 use crate::model::ir::*;
 use crate::model::rust_type::{Borrow, Library, Lifetime, RustType, TraitBound};
 use crate::model::skip::Skip;
+use crate::plan::{Accepts, Direct, Shape, Wire};
 
-impl Lowering<'_> {
+impl Shapes<'_> {
     /// A number or pointer that C++ takes as `ty` and Rust passes as `abi`.
     pub(super) fn scalar(
         &self,
@@ -24,6 +24,7 @@ impl Lowering<'_> {
     ) -> Shape {
         let spelled = self.unqualified(ty);
         let cpp = self
+            .api
             .underlying(ty)
             .map_or("void *".to_owned(), |prim| self.unqualified(&TypeKind::Prim(prim).into()));
         // C converts both ways by itself, and may have no name for the type.
@@ -43,14 +44,14 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn copy(&mut self, ty: &Type) -> Outcome<Shape> {
-        let (rust, spelled) = (self.plain(ty)?, self.unqualified(ty));
+    pub(super) fn copy(&self, ty: &Type) -> Outcome<Shape> {
+        let (rust, spelled) = (self.types.plain(ty)?, self.unqualified(ty));
         let mut shape = self.scalar(ty, rust.clone(), rust.clone(), quote!(*__value), None);
         shape.get = quote!(__reader.value::<#rust>());
-        shape.is_raw = self.bytes(ty).exposes_pointers;
-        shape.is_key = self.underlying(ty).is_some_and(|prim| !prim.is_float());
+        shape.is_raw = self.types.bytes(ty).exposes_pointers;
+        shape.is_key = self.api.underlying(ty).is_some_and(|prim| !prim.is_float());
         shape.is_temporary = true;
-        if let (Wire::Direct(direct), false) = (&mut shape.wire, is_scalar(ty)) {
+        if let (Wire::Direct(direct), false) = (&mut shape.wire, ty.is_scalar()) {
             (direct.abi, direct.cpp) = (RustType::address(), "void *".to_owned());
             (direct.send, direct.argument) =
                 (quote!(::pontoon::glue::address(__value)), format!("*({spelled} const *)$"));
@@ -64,12 +65,12 @@ impl Lowering<'_> {
         Ok(shape)
     }
 
-    pub(super) fn reference(&mut self, referent: &Type) -> Outcome<Shape> {
+    pub(super) fn reference(&self, referent: &Type) -> Outcome<Shape> {
         // Nothing tells Rust that a volatile value changes under its reference.
         if referent.is_volatile || matches!(referent.kind, TypeKind::Array(_, None)) {
-            return Err(self.unsupported(&referent.clone().reference()));
+            return Err(self.types.unsupported(&referent.clone().reference()));
         }
-        let (target, spelled) = (self.pointee(referent)?, referent.spell(self.api));
+        let (target, spelled) = (self.types.pointee(referent)?, referent.spell(self.api));
         let is_mutable = !referent.element().is_const;
         let pointer = quote!(<#target as ::pontoon::Native>::from_address(__abi));
         let (send, receive) = match is_mutable {
@@ -84,7 +85,7 @@ impl Lowering<'_> {
         shape.codec = Family::Ref.of(&spelled);
         shape.needs_mut = is_mutable;
         shape.is_view = true;
-        shape.is_raw = self.is_plain(referent) && self.bytes(referent).exposes_pointers;
+        shape.is_raw = self.contracts.is_plain(referent) && self.types.bytes(referent).exposes_pointers;
         if let Wire::Direct(direct) = &mut shape.wire {
             (direct.argument, direct.store) =
                 (format!("*({spelled} *)$"), "*(void **)pn_out = pontoon::address($);".to_owned());
@@ -93,17 +94,17 @@ impl Lowering<'_> {
     }
 
     /// Whether it is a `shared` class that stays in place, which C++ changes through a `&`.
-    pub(super) fn is_shared_object(&mut self, ty: &Type) -> bool {
-        ty.record().filter(|_| self.is_opaque(ty)).is_some_and(|id| self.class(id).is_shared)
+    pub(super) fn is_shared_object(&self, ty: &Type) -> bool {
+        ty.record().filter(|_| self.contracts.is_opaque(ty)).is_some_and(|id| self.types.class(id).is_shared)
     }
 
-    pub(super) fn is_copyable_handle(&mut self, ty: &Type) -> bool {
-        let class = ty.record().map(|id| self.class(id));
+    pub(super) fn is_copyable_handle(&self, ty: &Type) -> bool {
+        let class = ty.record().map(|id| self.types.class(id));
         class.is_some_and(|it| it.is_shared && it.is_copyable && it.holding == Holding::Relocatable)
     }
 
     /// A reference that is mutable in C++ alone.
-    pub(super) fn shared_reference(&mut self, referent: &Type) -> Outcome<Shape> {
+    pub(super) fn shared_reference(&self, referent: &Type) -> Outcome<Shape> {
         let (mutable, mut shape) = (self.reference(referent)?, self.reference(&referent.with_const(true))?);
         if let (Wire::Direct(direct), Wire::Direct(mutable)) = (&mut shape.wire, mutable.wire) {
             direct.argument = mutable.argument;
@@ -112,15 +113,15 @@ impl Lowering<'_> {
     }
 
     /// A class that is not plain, by value. Going to C++ it is moved from, and Rust destroys the rest.
-    pub(super) fn object(&mut self, id: RecordId, ty: &Type, mode: Mode) -> Outcome<Shape> {
-        let (class, name) = (self.class(id), self.api[id].head.qualified.clone());
+    pub(super) fn object(&self, id: RecordId, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let (class, name) = (self.types.class(id), self.api[id].head.qualified.clone());
         if mode == Mode::Borrow || matches!(mode, Mode::Lend { .. }) && class.is_copyable {
             return Ok(Shape { is_view: false, ..self.reference(&ty.with_const(true))? });
         }
-        let (path, spelled) = (self.pointee(ty)?, self.unqualified(ty));
+        let (path, spelled) = (self.types.pointee(ty)?, self.unqualified(ty));
         let (rust, object, codec, store) = match class.holding {
-            Holding::Incomplete | Holding::Plain => return Err(self.unsupported(ty)),
-            _ if !self.api[id].is_public => return Err(self.unsupported(ty)),
+            Holding::Incomplete | Holding::Plain => return Err(self.types.unsupported(ty)),
+            _ if !self.api[id].is_public => return Err(self.types.unsupported(ty)),
             _ if !class.is_ownable => return Err(Skip::NotOwnable(name)),
             Holding::Relocatable => {
                 (path, quote!(__value), Family::Inline, format!("::new (pn_out) {spelled}($);"))
@@ -153,9 +154,28 @@ impl Lowering<'_> {
         })
     }
 
+    /// A new object of the C++ `subclass` of a class that Rust implements, joined with that implementation.
+    pub fn implemented(&self, subclass: &RustType) -> Shape {
+        let direct = Direct {
+            abi: RustType::address(),
+            cpp: "void *".into(),
+            send: TokenStream::new(),
+            argument: String::new(),
+            store: "*(void **)pn_out = $;".into(),
+            out: Library::Owned.of(subclass.clone()),
+            receive: Some(quote!(::pontoon::Subclass::__join(__abi, __shared))),
+        };
+        Shape {
+            rust: Library::Subclass.of_all(vec![subclass.clone(), RustType::Parameter("Implementation")]),
+            wire: Wire::Direct(direct.into()),
+            is_one_way: true,
+            ..Shape::default()
+        }
+    }
+
     /// What owns an object of an opaque class.
-    pub(super) fn owner(&mut self, id: RecordId, class: &RustType) -> RustType {
-        if self.class(id).is_borrowing {
+    pub(super) fn owner(&self, id: RecordId, class: &RustType) -> RustType {
+        if self.types.class(id).is_borrowing {
             Library::Borrowing.borrowing(class.clone())
         } else {
             Library::Owned.of(class.clone())
@@ -163,7 +183,7 @@ impl Lowering<'_> {
     }
 
     /// Lets a parameter take what C++ would convert to it.
-    pub(super) fn widened(&mut self, shape: Shape, ty: &Type) -> Outcome<Shape> {
+    pub(super) fn widened(&self, shape: Shape, ty: &Type) -> Outcome<Shape> {
         let value = ty.referent();
         let into = |shape: Shape| {
             let rust = &shape.rust;
@@ -174,17 +194,19 @@ impl Lowering<'_> {
             };
             Shape { accepts: Some(accepts), ..shape }
         };
-        if value.pointee().is_some_and(|pointee| self.is_opaque(pointee)) {
+        if value.pointee().is_some_and(|pointee| self.contracts.is_opaque(pointee)) {
             return Ok(into(shape));
         }
-        let class =
-            value.record().filter(|_| self.as_array_or_complex(value).is_none()).map(|id| self.class(id));
+        let class = value
+            .record()
+            .filter(|_| self.contracts.as_array_or_complex(value).is_none())
+            .map(|id| self.types.class(id));
         match class.filter(|class| class.converts && class.is_ownable) {
             None => Ok(shape),
             Some(class) if class.holding == Holding::Plain => Ok(into(self.copy(value)?)),
             Some(_) if !ty.is_reference() => Ok(into(shape)),
             Some(_) => {
-                let class = self.pointee(value)?;
+                let class = self.types.pointee(value)?;
                 let accepts = Accepts {
                     declared: RustType::Impl(vec![TraitBound::Trait(
                         Library::IntoRef,

@@ -3,13 +3,15 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{Latitude, Mode, Shape, Wire};
+use super::{Allowed, Mode, Shapes};
 use crate::config::preset::Roles;
-use crate::lower::{Lowering, Outcome};
+use crate::lower::Outcome;
 use crate::model::codec::{Codec, Family};
 use crate::model::ir::*;
 use crate::model::rust_type::{Library, RustType};
 use crate::model::skip::Skip;
+use crate::plan::{Shape, Wire};
+use crate::shim::Piece;
 
 /// A pointer's Rust type when it is not null, with the conversions of that and of an `Option` of it.
 struct Thin {
@@ -21,18 +23,19 @@ struct Thin {
     needs_mut: bool,
 }
 
-impl Lowering<'_> {
+impl Shapes<'_> {
     /// `None` if `ty` is no pointer, or stays a raw one.
     pub(super) fn described_pointer(
-        &mut self,
+        &self,
         ty: &Type,
         roles: &Roles,
         mode: Mode,
-        latitude: Latitude,
+        allowed: Allowed,
     ) -> Option<Outcome<Shape>> {
         let pointee = ty.pointee()?;
-        if self.kin(pointee).is_some() && roles.slice.is_none() && !roles.owned && !roles.is_static {
-            let shape = self.pointer_to_kin(pointee, roles, mode, latitude);
+        if self.contracts.kin(pointee).is_some() && roles.slice.is_none() && !roles.owned && !roles.is_static
+        {
+            let shape = self.pointer_to_kin(pointee, roles, mode, allowed);
             return (shape.is_ok() || roles.needs_pointer()).then_some(shape);
         }
         let thin = if roles.c_string && !roles.owned {
@@ -49,7 +52,8 @@ impl Lowering<'_> {
         } else {
             return None;
         };
-        let is_raw = !roles.c_string && self.is_plain(pointee) && self.bytes(pointee).exposes_pointers;
+        let is_raw =
+            !roles.c_string && self.contracts.is_plain(pointee) && self.types.bytes(pointee).exposes_pointers;
         Some(thin.map(|thin| Shape { is_raw, is_view: true, ..self.thin(ty, thin, roles.nullable) }))
     }
 
@@ -66,9 +70,9 @@ impl Lowering<'_> {
         Shape { needs_mut, ..self.scalar(ty, rust, RustType::address(), send, Some(receive)) }
     }
 
-    fn borrowed(&mut self, pointee: &Type) -> Outcome<Thin> {
+    fn borrowed(&self, pointee: &Type) -> Outcome<Thin> {
         let Shape { rust, wire: Wire::Direct(direct), needs_mut, .. } = self.reference(pointee)? else {
-            return Err(self.unsupported(pointee));
+            return Err(self.types.unsupported(pointee));
         };
         let reference = direct.received();
         Ok(Thin {
@@ -80,10 +84,11 @@ impl Lowering<'_> {
     }
 
     /// A pointer whose receiver frees it.
-    fn adopted(&mut self, ty: &Type, pointee: &Type, roles: &Roles) -> Outcome<Shape> {
-        let target = self.pointee(pointee)?;
+    fn adopted(&self, ty: &Type, pointee: &Type, roles: &Roles) -> Outcome<Shape> {
+        let target = self.types.pointee(pointee)?;
         if let Some(name) = &roles.free_with {
-            let symbol = self.freeing_symbol(name)?;
+            let piece = self.freeing_wrapper(name)?;
+            let symbol = format_ident!("{}", piece.symbol);
             let receive = quote!({
                 unsafe extern "C" fn __free(__address: *mut ::core::ffi::c_void) -> ::pontoon::glue::Status {
                     unsafe extern "C" { fn #symbol(_: *mut ::core::ffi::c_void); }
@@ -94,18 +99,25 @@ impl Lowering<'_> {
             });
             let (rust, receive) = match roles.c_string {
                 // The text is copied, and freed as `__owner` goes.
-                true => (
-                    Library::CString.bare(),
-                    quote!((#receive).map(|__owner: ::pontoon::UniquePtr<#target>| {
+                true => {
+                    let letter = target.unaliased();
+                    let copy = quote!((#receive).map(|__owner: ::pontoon::UniquePtr<#letter>| {
                         ::core::ffi::CStr::from_ptr(__abi.cast()).to_owned()
-                    })),
-                ),
+                    }));
+                    (Library::CString.bare(), copy)
+                }
                 false => (Library::UniquePtr.of(target), receive),
             };
             let thin = Thin { rust, send: quote!(::core::ptr::null_mut()), receive, needs_mut: false };
-            return Ok(Shape { is_one_way: true, ..self.thin(ty, thin, roles.nullable) });
+            return Ok(Shape {
+                is_one_way: true,
+                freed_by: Some(piece.into()),
+                ..self.thin(ty, thin, roles.nullable)
+            });
         }
-        let Some(id) = pointee.record().filter(|&id| self.is_opaque(pointee) && self.class(id).is_ownable)
+        let Some(id) = pointee
+            .record()
+            .filter(|&id| self.contracts.is_opaque(pointee) && self.types.class(id).is_ownable)
         else {
             return Err(Skip::Rule(
                 "`owned` needs a class that Rust holds in `Owned`, or a function that frees it".into(),
@@ -128,7 +140,7 @@ impl Lowering<'_> {
     }
 
     /// A wrapper that calls the function `name`, or `free`, on a pointer.
-    fn freeing_symbol(&mut self, name: &str) -> Outcome<proc_macro2::Ident> {
+    fn freeing_wrapper(&self, name: &str) -> Outcome<Piece> {
         let function = self.api.functions.iter().find(|it| it.head.qualified == name && it.params.len() == 1);
         let call = match function {
             Some(function) if self.api.is_cxx => {
@@ -139,22 +151,14 @@ impl Lowering<'_> {
             None => return Err(Skip::Rule(format!("`{name}` is no selected function with one parameter"))),
         };
         let (linkage, noexcept) = if self.api.is_cxx { ("extern \"C\" ", " noexcept") } else { ("", "") };
-        let symbol =
-            self.piece(name, &format!("{linkage}void $name(void *pn_self){noexcept} {{ {call}; }}"))?;
-        Ok(format_ident!("{symbol}"))
+        self.wrappers.draft(name, &format!("{linkage}void $name(void *pn_self){noexcept} {{ {call}; }}"))
     }
 
     /// It is converted like a reference. Without a rule it stays unsafe: C++ may keep the pointer.
-    fn pointer_to_kin(
-        &mut self,
-        pointee: &Type,
-        roles: &Roles,
-        mode: Mode,
-        latitude: Latitude,
-    ) -> Outcome<Shape> {
+    fn pointer_to_kin(&self, pointee: &Type, roles: &Roles, mode: Mode, allowed: Allowed) -> Outcome<Shape> {
         let (reference, is_raw) = (pointee.clone().reference(), !roles.is_reference() && !roles.out);
         if matches!(mode, Mode::Lend { .. }) {
-            let shape = self.sent(&reference, &Roles::default(), latitude)?;
+            let shape = self.sent(&reference, &Roles::default(), allowed)?;
             return Ok(Shape { is_raw: is_raw || shape.is_raw, ..shape });
         }
         let target = self.received(&reference, &Roles::default(), mode == Mode::Own)?;

@@ -2,12 +2,13 @@
 
 use quote::{format_ident, quote};
 
-use super::{Mode, Shape, codecs_of, types_of};
-use crate::lower::tokens::number;
-use crate::lower::{Lowering, Outcome};
+use super::{Mode, Shapes, codecs_of, types_of};
+use crate::lower::Outcome;
 use crate::model::codec::{Codec, Family};
 use crate::model::ir::*;
 use crate::model::rust_type::{Library, RustType};
+use crate::model::tokens::number;
+use crate::plan::Shape;
 
 /// The runtime has `Variant1` to `Variant16`.
 const MOST_ALTERNATIVES: usize = 16;
@@ -29,14 +30,14 @@ fn optional(codec: Codec, item: &Shape) -> Shape {
     }
 }
 
-impl Lowering<'_> {
-    pub(super) fn optional(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+impl Shapes<'_> {
+    pub(super) fn optional(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let item = self.value(self.first_arg(ty)?, concrete(mode))?;
         Ok(optional(Family::Optional.of(self.unqualified(ty)), &item))
     }
 
     /// A look-alike of `optional<span<const T>>` whose template argument is `T`.
-    pub(super) fn optional_span(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+    pub(super) fn optional_span(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let spelled = self.unqualified(ty);
         let span = format!("pontoon::Bare<decltype(*std::declval<{spelled} &>())>");
         let item = self.sequence_as(ty, &span, concrete(mode), true)?;
@@ -48,7 +49,7 @@ impl Lowering<'_> {
         optional(Family::Nullable.of(self.unqualified(ty)), &filled)
     }
 
-    pub(super) fn tuple(&mut self, spelled: String, types: &[Type], mode: Mode) -> Outcome<Shape> {
+    pub(super) fn tuple(&self, spelled: String, types: &[Type], mode: Mode) -> Outcome<Shape> {
         let parts = types.iter().map(|part| self.value(part, mode)).collect::<Outcome<Vec<_>>>()?;
         let names: Vec<_> = (0..parts.len()).map(|at| format_ident!("__part_{at}")).collect();
         let (puts, gets) = (parts.iter().map(|it| &it.put), parts.iter().map(|it| &it.get));
@@ -62,11 +63,14 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn variant(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
-        let parts =
-            self.args(ty).iter().map(|part| self.value(part, concrete(mode))).collect::<Outcome<Vec<_>>>()?;
+    pub(super) fn variant(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let parts = ty
+            .arguments()
+            .iter()
+            .map(|part| self.value(part, concrete(mode)))
+            .collect::<Outcome<Vec<_>>>()?;
         if !(1..=MOST_ALTERNATIVES).contains(&parts.len()) {
-            return Err(self.unsupported(ty));
+            return Err(self.types.unsupported(ty));
         }
         let name = Library::Variant(parts.len());
         let cases: Vec<_> = (0..parts.len()).map(|at| format_ident!("V{at}")).collect();

@@ -2,14 +2,15 @@
 
 use quote::quote;
 
-use super::{Accepts, Mode, Shape, Wire};
+use super::{Mode, Shapes};
 use crate::config::preset::Roles;
-use crate::lower::{Lowering, Outcome};
+use crate::lower::Outcome;
 use crate::model::class::Holding;
 use crate::model::codec::{Codec, Family};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Library, RustType};
+use crate::plan::{Accepts, Shape, Wire};
 
 /// A parameter that takes the `T` of an `Option<T>` shape: null is often more than C++ can bear.
 pub(super) fn required(shape: Shape) -> Shape {
@@ -24,14 +25,14 @@ pub(super) fn required(shape: Shape) -> Shape {
     }
 }
 
-impl Lowering<'_> {
-    pub(super) fn unique(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+impl Shapes<'_> {
+    pub(super) fn unique(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let (pointee, spelled) = (self.first_arg(ty)?, self.unqualified(ty));
         if matches!(pointee.kind, TypeKind::Array(..)) {
-            return Err(self.unsupported(ty));
+            return Err(self.types.unsupported(ty));
         }
         if mode == Mode::Borrow {
-            let target = self.pointee(pointee)?;
+            let target = self.types.pointee(pointee)?;
             let get = quote!(<#target as ::pontoon::Native>::from_address(__reader.value()).as_ref());
             let rust = target.shared().optional();
             return Ok(Shape {
@@ -43,10 +44,13 @@ impl Lowering<'_> {
             });
         }
         let is_deleted = self.has_default_deleter(ty);
-        let class = pointee.record().filter(|_| self.kin(pointee).is_none()).map(|id| (id, self.class(id)));
+        let class = pointee
+            .record()
+            .filter(|_| self.contracts.kin(pointee).is_none())
+            .map(|id| (id, self.types.class(id)));
         let shape = match class {
             Some((id, class)) if is_deleted && class.holding == Holding::Opaque && class.is_ownable => {
-                let path = self.pointee(pointee)?;
+                let path = self.types.pointee(pointee)?;
                 let owner = self.owner(id, &path);
                 let (rust, put) =
                     (owner.optional(), quote!(__tape.value(::pontoon::glue::address_mut(__value));));
@@ -59,7 +63,9 @@ impl Lowering<'_> {
                     ..Shape::of(&[])
                 }
             }
-            _ if is_deleted && (self.is_plain(pointee) || self.kin(pointee).is_some()) => {
+            _ if is_deleted
+                && (self.contracts.is_plain(pointee) || self.contracts.kin(pointee).is_some()) =>
+            {
                 let item = self.value(pointee, Mode::Own)?;
                 let (rust, put, get) = (&item.rust, &item.put, &item.get);
                 let filled = Shape {
@@ -72,7 +78,7 @@ impl Lowering<'_> {
                 self.nullable(ty, filled)
             }
             _ => {
-                let target = self.pointee(pointee)?;
+                let target = self.types.pointee(pointee)?;
                 self.smart(ty, Library::UniquePtr.of(target), Family::UniqueWithDeleter.of(spelled), true)
             }
         };
@@ -80,12 +86,12 @@ impl Lowering<'_> {
     }
 
     /// A `const std::unique_ptr<T>&` that holds Rust's object for the call. `None` for any other type.
-    pub(super) fn lent_unique(&mut self, ty: &Type, kin: Kin, roles: &Roles) -> Outcome<Option<Shape>> {
+    pub(super) fn lent_unique(&self, ty: &Type, kin: Kin, roles: &Roles) -> Outcome<Option<Shape>> {
         if kin != Kin::UniquePtr || !self.has_default_deleter(ty) {
             return Ok(None);
         }
         let pointee = self.first_arg(ty)?;
-        if self.kin(pointee).is_some() || matches!(pointee.kind, TypeKind::Array(..)) {
+        if self.contracts.kin(pointee).is_some() || matches!(pointee.kind, TypeKind::Array(..)) {
             return Ok(None);
         }
         let (object, spelled) = (self.reference(pointee)?, self.unqualified(ty));
@@ -96,13 +102,13 @@ impl Lowering<'_> {
 
     fn has_default_deleter(&self, ty: &Type) -> bool {
         let deleter =
-            self.args(ty).get(1).and_then(Type::record).and_then(|id| self.api[id].instance.as_ref());
+            ty.arguments().get(1).and_then(Type::record).and_then(|id| self.api[id].instance.as_ref());
         deleter.is_some_and(|it| it.template == "std::default_delete")
     }
 
-    pub(super) fn shared(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+    pub(super) fn shared(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let pointee = self.first_arg(ty)?;
-        let target = self.pointee(pointee)?;
+        let target = self.types.pointee(pointee)?;
         let (rust, codec) = (Library::SharedPtr.of(target), Family::Shared.of(self.unqualified(ty)));
         if !matches!(mode, Mode::Lend { .. }) {
             return Ok(self.smart(ty, rust, codec, false));
@@ -112,8 +118,8 @@ impl Lowering<'_> {
     }
 
     /// A shared pointer that C++ gives, and that is known not to be null.
-    pub(in crate::lower) fn filled_shared(&mut self, ty: &Type) -> Outcome<Shape> {
-        let (optional, target) = (self.shared(ty, Mode::Own)?, self.pointee(self.first_arg(ty)?)?);
+    pub fn filled_shared(&self, ty: &Type) -> Outcome<Shape> {
+        let (optional, target) = (self.shared(ty, Mode::Own)?, self.types.pointee(self.first_arg(ty)?)?);
         let get = &optional.get;
         Ok(Shape {
             rust: Library::SharedPtr.of(target),

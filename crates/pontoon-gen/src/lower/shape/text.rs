@@ -2,25 +2,26 @@
 
 use quote::quote;
 
-use super::{Accepts, Mode, Shape, Wire};
-use crate::lower::{Lowering, Outcome};
+use super::{Mode, Shapes};
+use crate::lower::Outcome;
 use crate::model::codec::Family;
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Library, RustType, TraitBound};
+use crate::plan::{Accepts, Shape, Wire};
 
-impl Lowering<'_> {
+impl Shapes<'_> {
     fn letter(&self, ty: &Type) -> Outcome<Prim> {
         // A look-alike that is no template holds `char`.
-        self.args(ty).first().map_or(Some(Prim::Char), Type::prim).ok_or_else(|| self.unsupported(ty))
+        ty.arguments().first().map_or(Some(Prim::Char), Type::prim).ok_or_else(|| self.types.unsupported(ty))
     }
 
-    pub(super) fn text(&mut self, ty: &Type, mode: Mode) -> Outcome<Shape> {
-        let is_view = self.kin(ty) == Some(Kin::StringView);
+    pub(super) fn text(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
+        let is_view = self.contracts.kin(ty) == Some(Kin::StringView);
         Ok(Shape { is_view, is_temporary: !is_view, ..text(&self.unqualified(ty), self.letter(ty)?, mode) })
     }
 
-    pub(super) fn sent_text(&mut self, ty: &Type, generic: bool) -> Outcome<Shape> {
+    pub(super) fn sent_text(&self, ty: &Type, generic: bool) -> Outcome<Shape> {
         let shape = self.text(ty, Mode::Lend { generic: false })?;
         let bytes = TraitBound::Trait(Library::AsRef, None, vec![RustType::BYTE.slice()]);
         let accepts = Accepts {
@@ -56,7 +57,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(in crate::lower) fn std_string(&self) -> Shape {
+    pub fn std_string(&self) -> Shape {
         text("std::string", Prim::Char, Mode::Own)
     }
 }

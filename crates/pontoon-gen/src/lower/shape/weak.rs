@@ -2,9 +2,10 @@
 
 use quote::quote;
 
-use super::{Mode, Shape};
+use super::Mode;
 use crate::model::codec::Family;
 use crate::model::rust_type::{Library, RustType};
+use crate::plan::Shape;
 
 pub(super) fn shape(spelled: String, target: RustType, mode: Mode) -> Shape {
     let (owned, codec) = (Library::WeakPtr.of(target), Family::Weak.of(spelled));

@@ -1,12 +1,12 @@
 //! The choice among C++ overloads that would be one Rust impl, as those for `long` and `long long` would.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::{fmt, ops};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 
-use proc_macro2::TokenStream;
-
+use crate::lower::call::operands::Rank;
 use crate::model::ir::*;
 use crate::model::rust_type::RustType;
+use crate::plan::{Invocation, Trait};
 
 /// `impl name<argument> for this`. A crate has at most one of each, and the types are canonical.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,48 +31,15 @@ impl Header {
     }
 }
 
-/// How far an overload is from the one that C++ would choose for the Rust operands. The least wins.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    /// A conversion operator, which `Target(source)` uses only if no constructor takes the source.
-    pub is_conversion_operator: bool,
-    /// See `of_reference`.
-    pub mismatched_references: u32,
-    /// Types that only share their Rust type with the usual one, as `long long` does with `int64_t`.
-    pub inexact_types: u32,
-    pub is_template: bool,
-}
-
-impl Rank {
-    /// Operands are lvalues, so `T &&` suits one even less than a reference of the wrong constness does.
-    pub fn of_reference(is_rvalue: bool, has_other_constness: bool) -> u32 {
-        2 * u32::from(is_rvalue) + u32::from(has_other_constness)
-    }
-}
-
-impl ops::Add for Rank {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            is_conversion_operator: self.is_conversion_operator || other.is_conversion_operator,
-            mismatched_references: self.mismatched_references + other.mismatched_references,
-            inexact_types: self.inexact_types + other.inexact_types,
-            is_template: self.is_template || other.is_template,
-        }
-    }
-}
-
 /// What one function would make of a header.
 pub struct Candidate {
     pub rank: Rank,
     pub scope: Scope,
-    /// The function's C++ signature, by which the report knows it.
-    pub signature: String,
-    /// The impl. For a comparison, the body of its method.
-    pub code: TokenStream,
-    /// What an `Index` or `IndexMut` lends.
-    pub element: Option<RustType>,
+    /// The declaration whose entry in the report tells if it loses.
+    pub function: Option<FunctionId>,
+    /// With the type that gets it. `None` for a comparison, which is only a method of one.
+    pub implements: Option<(Trait, RustType)>,
+    pub invocation: Invocation,
 }
 
 /// Why a function does not have the trait that it seems to call for.
@@ -94,8 +61,7 @@ pub struct Implemented {
     pub(super) best: BTreeMap<Header, Candidate>,
     /// The impls that a type has without any function.
     reserved: BTreeSet<Header>,
-    /// By the function's signature.
-    pub(super) omissions: BTreeMap<String, Omission>,
+    pub(super) omissions: HashMap<FunctionId, Omission>,
 }
 
 impl Implemented {
@@ -109,11 +75,18 @@ impl Implemented {
             Some(best) if best.rank <= candidate.rank => Some(candidate),
             _ => self.best.insert(header, candidate),
         };
-        self.omissions.extend(loser.map(|loser| (loser.signature, omission)));
+        if let Some(function) = loser.and_then(|loser| loser.function) {
+            self.omissions.entry(function).or_insert(omission);
+        }
     }
 
     pub fn has(&self, header: &Header) -> bool {
         self.best.contains_key(header)
+    }
+
+    /// Notes why a function was not offered for its trait.
+    pub fn omit(&mut self, function: FunctionId, omission: Omission) {
+        self.omissions.insert(function, omission);
     }
 
     /// Whether a function gives the type `path` a `Display`.

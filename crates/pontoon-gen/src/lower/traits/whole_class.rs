@@ -1,88 +1,74 @@
-//! The traits that take no operand but the class: `Default`, `Clone` and `IntoIterator`.
+//! The traits that take no operand but their own type: `Default`, `Clone`, `IntoIterator` and `Display`.
 
-use quote::quote;
-
-use super::{Header, Offered, Omission, Rank, Target};
+use super::{Header, Offer, Offered, Omission, offer_each, require_local};
 use crate::config::preset::Pattern;
-use crate::lower::Lowering;
+use crate::lower::call::operands::Rank;
 use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::rust_type::{Borrow, Library, RustType};
+use crate::plan::{Forward, Trait};
 
-impl Lowering<'_> {
-    /// The class, if its constructor `target` gives the class itself or an `Owned` of it.
-    pub(super) fn constructed(
-        &mut self,
-        name: &'static str,
-        owner: RecordId,
-        target: &Target,
-    ) -> Result<RustType, Omission> {
-        let path = self.record_path(owner).unwrap_or_default();
-        let value = match self.holding(owner) {
-            Holding::Opaque => Library::Owned.of(path.clone()),
-            _ => path.clone(),
-        };
-        if !target.call.result.rust.is_same(&value) {
+impl Offer<'_> {
+    fn stays_in_place(&self, class: RecordId) -> bool {
+        self.cx.contracts.holding(class) == Holding::Opaque
+    }
+
+    /// The class, if the constructor gives the class itself or an `Owned` of it.
+    pub(super) fn constructed(&self, name: &'static str, owner: RecordId) -> Result<RustType, Omission> {
+        let class = self.cx.types.record_path(owner).unwrap_or_default();
+        let value = if self.stays_in_place(owner) { Library::Owned.of(class.clone()) } else { class.clone() };
+        if !self.callee.call.result.rust.is_same(&value) {
             return Err(Omission { name, because: "its result borrows, or is converted" });
         }
-        Ok(path)
+        Ok(class)
     }
 
-    pub(super) fn offer_default(&mut self, owner: RecordId, target: &Target) -> Offered {
-        let (class, body) = (self.constructed("Default", owner, target)?, target.invoke(&[]));
-        let item = match self.holding(owner) {
-            Holding::Opaque => quote! {
-                impl ::pontoon::glue::Create for #class { fn create() -> ::pontoon::Owned<Self> { #body } }
-            },
-            _ => {
-                quote!(impl ::core::default::Default for #class { #[inline] fn default() -> Self { #body } })
-            }
-        };
-        self.traits.offer(Header::new("Default", &class), target.candidate(Rank::default(), item));
+    pub(super) fn default_of(&mut self, owner: RecordId) -> Offered {
+        let class = self.constructed("Default", owner)?;
+        let r#trait = if self.stays_in_place(owner) { Trait::Create } else { Trait::Default };
+        self.enter(Header::new("Default", &class), Rank::default(), Some((r#trait, class)), Vec::new());
         Ok(())
     }
 
-    pub(super) fn offer_clone(&mut self, owner: RecordId, target: &Target) -> Offered {
+    pub(super) fn clone_of(&mut self, owner: RecordId) -> Offered {
         // A copy that the preset has given another name is not what `clone` means for the class.
-        if Pattern::lookup(&self.preset.rename, &target.function.subject()).is_some() {
+        if Pattern::lookup(&self.cx.setup.preset.rename, &self.declared().subject()).is_some() {
             return Ok(());
         }
-        let (class, body) = (self.constructed("Clone", owner, target)?, target.invoke(&[quote!(self)]));
-        let item = match self.holding(owner) {
-            Holding::Opaque => quote! {
-                impl ::pontoon::glue::Duplicate for #class {
-                    fn duplicate(&self) -> ::pontoon::Owned<Self> { #body }
-                }
-            },
-            _ => quote!(impl ::core::clone::Clone for #class { #[inline] fn clone(&self) -> Self { #body } }),
-        };
-        self.traits.offer(Header::new("Clone", &class), target.candidate(Rank::default(), item));
+        let class = self.constructed("Clone", owner)?;
+        let r#trait = if self.stays_in_place(owner) { Trait::Duplicate } else { Trait::Clone };
+        self.enter(
+            Header::new("Clone", &class),
+            Rank::default(),
+            Some((r#trait, class)),
+            vec![Forward::Same],
+        );
         Ok(())
     }
 
-    pub(super) fn offer_iterator(&mut self, owner: RecordId, target: &Target) -> Offered {
-        let (path, iterator) = (self.record_path(owner).unwrap_or_default(), &target.call.result.rust);
-        let is_mutable = target.call.object.as_ref().is_some_and(|object| object.is_exclusive);
-        let (element, body) =
-            (quote!(<#iterator as ::core::iter::Iterator>::Item), target.invoke(&[quote!(self)]));
-        let for_owned = (!is_mutable && self.holding(owner) == Holding::Opaque).then(|| {
-            quote! {
-                impl ::pontoon::glue::Iterate for #path {
-                    type Item<'a> = #element;
-                    fn iterate<'a>(&'a self) -> #iterator { #body }
-                }
-            }
-        });
-        let this = path.borrowed(Borrow::exclusive_if(is_mutable));
-        let item = quote! {
-            impl<'a> ::core::iter::IntoIterator for #this {
-                type Item = #element;
-                type IntoIter = #iterator;
-                fn into_iter(self) -> #iterator { #body }
-            }
-            #for_owned
-        };
-        self.traits.offer(Header::new("IntoIterator", &this), target.candidate(Rank::default(), item));
+    pub(super) fn iterator(&mut self, owner: RecordId) -> Offered {
+        let (class, is_mutable) =
+            (self.cx.types.record_path(owner).unwrap_or_default(), self.callee.call.changes_object());
+        let r#trait = Trait::IntoIterator((!is_mutable && self.stays_in_place(owner)).then(|| class.clone()));
+        let this = class.borrowed(Borrow::exclusive_if(is_mutable));
+        self.enter(
+            Header::new("IntoIterator", &this),
+            Rank::default(),
+            Some((r#trait, this)),
+            vec![Forward::Same],
+        );
         Ok(())
+    }
+
+    pub(super) fn display(&mut self) -> Offered {
+        let name = "Display";
+        offer_each(name, self.cx.calls.operands(&self.callee.call.args[0]), |operand| {
+            let because = "it moves or may change what it prints";
+            let value = operand.forward_shared().ok_or(Omission { name, because })?;
+            require_local(name, &[&operand])?;
+            let header = Header::new(name, &operand.bare);
+            self.enter(header, operand.rank, Some((Trait::Display, operand.bare)), vec![value]);
+            Ok(())
+        })
     }
 }

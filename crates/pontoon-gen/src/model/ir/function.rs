@@ -1,6 +1,8 @@
 //! Functions, methods and constructors.
 
-use super::{Api, Head, Instance, Location, Type};
+use std::collections::HashMap;
+
+use super::{Api, FunctionId, Head, Instance, Location, RecordId, Type};
 use crate::model::subject::Subject;
 
 #[derive(Clone, Debug)]
@@ -220,6 +222,23 @@ impl Function {
         matches!(self.kind, FunctionKind::Constructor { .. })
     }
 
+    /// Whether it is a constructor that makes an object from arguments, as against copying or moving one.
+    pub fn is_ordinary_constructor(&self) -> bool {
+        self.is_constructor() && matches!(self.origin, Origin::Declared | Origin::DefaultedConstructor { .. })
+    }
+
+    pub fn has_defaults(&self) -> bool {
+        self.required() < self.params.len()
+    }
+
+    /// The type that it prints, if it is `operator<<` for a `std::ostream`.
+    pub fn printed_type(&self, api: &Api) -> Option<&Type> {
+        let [stream, value] = &self.params[..] else { return None };
+        let is_stream = |id: RecordId| api[id].head.qualified == "std::ostream";
+        let prints = self.operator() == Some("<<") && stream.ty.referent().record().is_some_and(is_stream);
+        (prints && self.receiver().is_none()).then(|| value.ty.referent())
+    }
+
     /// A parameter's name. Where the header gives none, the first is `arg0`.
     pub fn param_name(&self, at: usize) -> String {
         let name = &self.params[at].name;
@@ -284,6 +303,24 @@ impl Function {
             self.params.iter().map(declare).chain(self.is_variadic.then(|| "...".into())).collect();
         let call = format!("{}({}){}", self.head.qualified, params.join(", "), self.qualifiers());
         if self.result_spelling.is_empty() { call } else { declarator(&self.result_spelling, &call) }
+    }
+}
+
+/// The functions that each class offers.
+pub struct Members(HashMap<Option<RecordId>, Vec<FunctionId>>);
+
+impl Members {
+    pub fn new(api: &Api) -> Self {
+        let mut members: HashMap<_, Vec<_>> = HashMap::new();
+        for (id, function) in api.functions() {
+            members.entry(function.head.scope.record).or_default().push(id);
+        }
+        Self(members)
+    }
+
+    /// With `None`, the free functions.
+    pub fn of(&self, owner: Option<RecordId>) -> impl Iterator<Item = FunctionId> {
+        self.0.get(&owner).into_iter().flatten().copied()
     }
 }
 

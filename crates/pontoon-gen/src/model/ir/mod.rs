@@ -2,6 +2,8 @@
 
 mod function;
 mod record;
+#[cfg(test)]
+pub mod sample;
 mod ty;
 
 use std::fmt;
@@ -23,8 +25,7 @@ macro_rules! tables {
             $(pub $table: Vec<$item>,)*
             pub usings: Vec<Using>,
             pub unbindable: Vec<Unbindable>,
-            /// Whether plain `char` has no sign.
-            pub is_char_unsigned: bool,
+            pub target: pontoon_shim::target::Target,
             /// Every macro, the library's or not.
             pub macro_names: std::collections::BTreeSet<String>,
         }

@@ -1,6 +1,6 @@
 //! Structs, classes and unions.
 
-use super::{Api, Head, RecordId, Type};
+use super::{Api, Head, RecordId, Scope, Type, TypeKind};
 use crate::model::kin::Kin;
 use crate::model::subject::Subject;
 
@@ -78,6 +78,13 @@ pub struct Field {
     pub in_union: bool,
 }
 
+impl Field {
+    /// The element, if this is an array that runs on past the end of its struct.
+    pub fn flexible_element(&self) -> Option<&Type> {
+        if let TypeKind::Array(element, None | Some(0)) = &self.ty.kind { Some(element) } else { None }
+    }
+}
+
 /// The C++ compiler's answers about a class, as bits in the order of `parse/probe.hpp`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Traits(pub u32);
@@ -114,6 +121,11 @@ impl Record {
 
     pub fn fields(&self) -> &[Field] {
         self.definition.as_ref().map_or(&[], |definition| &definition.fields)
+    }
+
+    /// The scope of its members. `id` is its own.
+    pub fn inner_scope(&self, id: RecordId) -> Scope {
+        Scope { record: Some(id), ..self.head.scope.clone() }
     }
 
     pub fn bases(&self) -> impl Iterator<Item = RecordId> {

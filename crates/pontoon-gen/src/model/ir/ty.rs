@@ -4,7 +4,8 @@ use super::{AliasId, Api, EnumId, RecordId};
 
 macro_rules! prims {
     ($($prim:ident $c:literal $rust:literal $size:literal,)*) => {
-        /// An arithmetic type, with its size on x86-64 Linux.
+        /// An arithmetic type, with its size under the data model LP64. Where a target's flags choose, as for the
+        /// sign of `char`, each choice is a variant.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Prim {$($prim),*}
 
@@ -135,7 +136,17 @@ impl From<TypeKind> for Type {
     }
 }
 
+impl From<RecordId> for Type {
+    fn from(id: RecordId) -> Self {
+        TypeKind::Record(id, Vec::new()).into()
+    }
+}
+
 impl Type {
+    pub fn pointer(self) -> Self {
+        TypeKind::Pointer(Box::new(self)).into()
+    }
+
     /// An array is as const as its elements.
     pub fn with_const(&self, is_const: bool) -> Self {
         let kind = match &self.kind {
@@ -163,6 +174,22 @@ impl Type {
 
     pub fn is_plain_char(&self) -> bool {
         self.prim().is_some_and(Prim::is_plain_char)
+    }
+
+    /// Whether C passes it in a register or two, whatever the platform's rules for structs are.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.kind, TypeKind::Enum(_) | TypeKind::Pointer(_))
+            || self.prim().is_some_and(|prim| prim != Prim::LongDouble)
+    }
+
+    /// What a pointer or a reference leads to; any other type itself.
+    pub fn target(&self) -> &Type {
+        self.pointee().unwrap_or(self.referent())
+    }
+
+    /// The type arguments of a class template.
+    pub fn arguments(&self) -> &[Type] {
+        if let TypeKind::Record(_, arguments) = &self.kind { arguments } else { &[] }
     }
 
     pub fn pointee(&self) -> Option<&Type> {

@@ -287,6 +287,18 @@ impl RustType {
         }
     }
 
+    /// Visits each class, enum and typedef that it names, at any depth.
+    pub fn each_declared(&self, visit: &mut dyn FnMut(&Declared)) {
+        match self {
+            Self::Declared(declared) => visit(declared),
+            Self::Alias(alias, target) => {
+                target.each_declared(visit);
+                visit(alias);
+            }
+            _ => self.parts().into_iter().for_each(|part| part.each_declared(visit)),
+        }
+    }
+
     fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self) || self.parts().into_iter().any(|part| part.any(test))
     }

@@ -1,0 +1,145 @@
+//! Whether a result can point at something that is gone, or that changes under it.
+
+use super::{Contract, Contracts, Crossing, Hazard};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+
+impl Contracts<'_> {
+    /// What can go wrong if Rust takes the result as `borrowed`. A copy of it would be free of that.
+    pub fn result_hazard(
+        &self,
+        function: &Function,
+        contract: &Contract,
+        borrowed: Crossing,
+    ) -> Option<Hazard> {
+        if self.builds_view(function) {
+            return self.lent_copy(function, |_| true);
+        }
+        if !borrowed.borrows || contract.result.is_static {
+            return None;
+        }
+        let target = function.result.target();
+        let is_borrowing = !borrowed.is_view
+            && target.record().is_some_and(|id| self.is_opaque(target) && self.class(id).is_borrowing.value);
+        let points_anywhere = is_borrowing || self.kin(target).is_some() && self.refers_outside(target);
+        let could_hold = |(at, param): &(usize, &Param)| {
+            let value = param.ty.target();
+            // What can be changed does not lie inside a const object.
+            let sees_into_classes = !(borrowed.is_mutable && value.is_const);
+            contract.lenders.value.params[*at]
+                && self.is_short_lived(param)
+                && (points_anywhere || self.could_contain(value, target, sees_into_classes))
+        };
+        match function.params.iter().enumerate().find(could_hold) {
+            Some((at, _)) => Some(Hazard::PointsAtCopy(function.param_name(at))),
+            None if is_borrowing => None,
+            None => self.shared_lender(function, contract),
+        }
+    }
+
+    /// Whether a copy can stand for a result that has a hazard. A shared handle's methods return the handle
+    /// itself; anything else that is mutable is lent to be changed in place.
+    pub fn may_copy_result(&self, function: &Function, borrowed: Crossing) -> bool {
+        let is_handle = function.result.target().record().is_some_and(|id| self.class(id).is_shared.value);
+        !self.builds_view(function) && (is_handle || !borrowed.is_mutable)
+    }
+
+    /// A borrow of one handle does not keep the others from changing the object.
+    ///
+    /// ```cpp
+    /// Tensor a = ones({3}), b = a;
+    /// auto sizes = a.sizes();
+    /// b.resize_({9, 9});                       // frees what `sizes` shows
+    /// ```
+    pub fn shared_lender(&self, function: &Function, contract: &Contract) -> Option<Hazard> {
+        let owner = function.head.scope.record.filter(|_| function.receiver().is_some());
+        let params = function.params.iter().zip(&contract.lenders.value.params);
+        let lenders = params.filter(|(param, lends)| **lends && param.ty.is_reference());
+        let mut classes =
+            owner.into_iter().chain(lenders.filter_map(|(param, _)| param.ty.referent().record()));
+        let shared = classes.find(|&id| self.class(id).is_shared.value)?;
+        let class = self.api[shared].head.qualified.clone();
+        Some(Hazard::PointsIntoShared { class, said_by: self.class(shared).is_shared.source.clone() })
+    }
+
+    /// The first of the parameters at the `wanted` positions of which C++ gets a copy.
+    pub(super) fn lent_copy(&self, function: &Function, wanted: impl Fn(usize) -> bool) -> Option<Hazard> {
+        let is_copy = |&at: &usize| wanted(at) && self.is_lent_copy(&function.params[at].ty);
+        (0..function.params.len()).find(is_copy).map(|at| Hazard::PointsAtCopy(function.param_name(at)))
+    }
+
+    /// Whether it makes an object that can keep the address of any argument.
+    ///
+    /// ```cpp
+    /// struct Slice { Slice(const std::string &s) : data(s.data()) {} const char *data; };
+    /// ```
+    pub fn builds_view(&self, function: &Function) -> bool {
+        function.is_constructor() && function.result.record().is_some_and(|id| self.is_view_class(id))
+    }
+
+    /// Whether the class holds a pointer but has no destructor, and so owns nothing.
+    pub fn is_view_class(&self, id: RecordId) -> bool {
+        let class = &self.api[id];
+        class.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && class.definition.as_ref().is_some_and(|definition| definition.has_pointer_field)
+    }
+
+    /// A default argument is usually a temporary too, and a plain rvalue always is.
+    fn is_short_lived(&self, param: &Param) -> bool {
+        self.is_lent_copy(&param.ty)
+            || param.ty.is_reference() && param.default.is_some()
+            || matches!(param.ty.kind, TypeKind::Rvalue(_)) && self.is_plain(param.ty.target())
+    }
+
+    /// Whether C++ gets the address of a copy that ends with the call, or of something that no lifetime in the
+    /// Rust signature holds.
+    ///
+    /// ```cpp
+    /// const std::string &longer(const std::string &a, const std::string &b);   // Rust has only the bytes
+    /// ```
+    pub fn is_lent_copy(&self, param: &Type) -> bool {
+        use Kin::*;
+        let value = param.target();
+        match self.kin(value) {
+            None | Some(StringView | SharedPtr | Function) => false,
+            Some(WeakPtr) => true,
+            Some(Span | OptionalSpan) => self.elements(value).any(|element| {
+                !self.is_plain(element)
+                    && element.record().is_none_or(|id| self.holding(id) != Holding::Relocatable)
+            }),
+            Some(
+                String | Path | Vector | List | Array | Set | Multiset | UnorderedSet | Map | Multimap
+                | UnorderedMap | Optional | Tuple | Variant | Monostate | Duration | Complex | UniquePtr
+                | Bitset,
+            ) => param.pointee().is_some() || param.is_reference() || self.refers_outside(value),
+        }
+    }
+
+    /// Whether a container holds references, views or shared pointers, at any depth.
+    fn refers_outside(&self, container: &Type) -> bool {
+        self.elements(container).any(|element| match self.kin(element) {
+            Some(kin) => kin.is_view() || kin.shares_its_target() || self.refers_outside(element),
+            None => element.is_reference(),
+        })
+    }
+
+    /// Whether a `part`, or what a view of it shows, can lie inside a `whole`. A class can hold anything.
+    fn could_contain(&self, whole: &Type, part: &Type, sees_into_classes: bool) -> bool {
+        let bare = |ty: &Type| ty.with_const(false).spell(self.api);
+        let whole = whole.referent();
+        let Some(id) = whole.record() else { return bare(whole) == bare(part) };
+        let shown = match (self.kin(part).is_some_and(Kin::is_view), part.arguments().first()) {
+            (true, Some(element)) => element,
+            // A look-alike of `string_view` need be no template.
+            (true, None) => &TypeKind::Prim(Prim::Char).into(),
+            (false, _) => part,
+        };
+        let is_base = part.record().is_some_and(|base| self.api.ancestors(id).contains(&base));
+        let is_class = sees_into_classes && self.api[id].kin.is_none();
+        bare(whole) == bare(part)
+            || is_base
+            || is_class
+            || self.elements(whole).any(|element| self.could_contain(element, shown, sees_into_classes))
+    }
+}

@@ -1,0 +1,167 @@
+//! How each class is held, shared and derived from.
+
+use std::collections::HashSet;
+
+use super::{Contracts, Fact, Source};
+use crate::config::exports::{Exports, shared_key};
+use crate::config::preset::{Pattern, Preset, Roles};
+use crate::model::class::{Bytes, Holding};
+use crate::model::ir::*;
+
+#[derive(Default)]
+pub struct ClassContract {
+    pub holding: Fact<Holding>,
+    /// Its copies share one object.
+    pub is_shared: Fact<bool>,
+    /// It points into what it was made from.
+    pub is_borrowing: Fact<bool>,
+    pub is_send: Fact<bool>,
+    pub is_sync: Fact<bool>,
+    /// Rust may implement its virtual methods.
+    pub is_open: Fact<bool>,
+    /// C++ calls such an implementation only on the thread that made it.
+    pub is_same_thread: Fact<bool>,
+    /// What the preset says of each pointer field. Such a field is hidden, so that safe code cannot break it.
+    pub fields: Vec<Roles>,
+}
+
+/// A method that a subclass overrides or can call.
+#[derive(Clone, Copy, Debug)]
+pub struct Virtual {
+    pub id: FunctionId,
+    pub overrides: bool,
+    /// Whether the subclass can call the base's version.
+    pub has_base: bool,
+}
+
+impl ClassContract {
+    pub(super) fn new(record: &Record, preset: &Preset, inherited: &Exports) -> Self {
+        let fields = record.fields().iter().map(|field| field_roles(record, field, preset)).collect();
+        if let Some((_, class)) = inherited.records.get(shared_key(&record.key)) {
+            return Self {
+                holding: Source::Parent.says(class.holding),
+                is_shared: Source::Parent.says(class.is_shared),
+                is_borrowing: Source::Parent.says(class.is_borrowing),
+                fields,
+                ..Self::default()
+            };
+        }
+        let subjects = record.subjects();
+        let listed = |patterns: &[Pattern]| Fact::listed(patterns, &subjects);
+        let mut class = Self {
+            is_shared: listed(&preset.shared),
+            is_borrowing: listed(&preset.borrowing),
+            is_send: listed(&preset.send),
+            is_sync: listed(&preset.sync),
+            fields,
+            ..Self::default()
+        };
+        class.holding = class.decide_holding(record, listed(&preset.relocatable));
+        let can_derive = record.traits.has(Traits::POLYMORPHIC) && !record.traits.has(Traits::FINAL);
+        if can_derive && record.head.is_selected() {
+            let closing =
+                [listed(&preset.sealed), class.is_borrowing.clone()].into_iter().find(|it| it.value);
+            class.is_open = closing.map_or(Source::Header.says(true), |fact| fact.source.says(false));
+            class.is_same_thread = listed(&preset.same_thread);
+        }
+        class
+    }
+
+    /// Rust copies and moves bytes without a word to C++, so it may do so only where C++ could not tell.
+    ///
+    /// ```cpp
+    /// struct Point { int x, y; };                                 // plain
+    /// struct Cached { mutable int hits; };                        // changes behind a `&`, so it stays in place
+    /// struct Text { char local[16]; char *at = local; ~Text(); }; // a moved one would point at the old one
+    /// ```
+    fn decide_holding(&self, record: &Record, is_relocatable: Fact<bool>) -> Fact<Holding> {
+        let Some(definition) = &record.definition else {
+            return Source::Header.says(if record.kin.is_some() {
+                Holding::Opaque
+            } else {
+                Holding::Incomplete
+            });
+        };
+        let is_bytes = record.traits.has(Traits::TRIVIALLY_COPYABLE) && !definition.has_mutable_field;
+        if !record.traits.has(Traits::DESTRUCTIBLE) {
+            Source::Header.says(Holding::Opaque)
+        } else if self.is_borrowing.value {
+            // A copy of a borrowing or a shared class would escape what the preset says of it.
+            self.is_borrowing.source.clone().says(Holding::Opaque)
+        } else if is_bytes && !self.is_shared.value {
+            Source::Header.says(Holding::Plain)
+        } else if is_relocatable.value || record.holds.is_some() {
+            is_relocatable.source.says(Holding::Relocatable)
+        } else {
+            Source::Header.says(Holding::Opaque)
+        }
+    }
+}
+
+fn field_roles(record: &Record, field: &Field, preset: &Preset) -> Roles {
+    if field.ty.pointee().is_none() {
+        return Roles::default();
+    }
+    preset.roles(&record.head.subject(), &field.head.name, "", |roles| roles.c_string || roles.is_reference())
+}
+
+pub(super) fn closed(listed: &Enum, preset: &Preset, inherited: &Exports) -> Fact<bool> {
+    let own = Fact::listed(&preset.closed, &[listed.head.subject()]);
+    if inherited.closed.contains(shared_key(&listed.spelling)) { Source::Parent.says(true) } else { own }
+}
+
+impl Contracts<'_> {
+    /// Whether a class has a converting constructor that is safe to call.
+    pub fn converts(&self, id: RecordId) -> bool {
+        let converts = |member: FunctionId| {
+            let function = &self.api[member];
+            function.kind == FunctionKind::Constructor { is_converting: true }
+                && function.origin == Origin::Declared
+                && function.access == Access::Public
+                && function.head.is_selected()
+                && function.required() == 1
+                && self.function(member).is_vouched.value
+        };
+        !self.class(id).is_borrowing.value && self.members.of(Some(id)).any(converts)
+    }
+
+    /// Whether Rust reads and writes a field in the struct's own bytes, and not through the shim.
+    pub fn is_plain_field(&self, id: RecordId, at: usize) -> bool {
+        let field = &self.api[id].fields()[at];
+        self.holding(id) == Holding::Plain
+            && field.head.selection != Selection::Excluded
+            && self.class(id).fields[at] == Roles::default()
+            && self.is_plain(&field.ty)
+    }
+
+    /// Whether a field of a plain struct holds a valid value whatever was last written. `bytes` are its type's.
+    ///
+    /// ```cpp
+    /// union Word { int number; Closed mode; };   // writing `number` can give `mode` a value with no name
+    /// ```
+    pub fn is_always_valid(field: &Field, bytes: Bytes) -> bool {
+        !field.in_union || bytes.any_bits || field.ty.prim() == Some(Prim::Bool)
+    }
+
+    /// The virtual and the protected methods of a class and its bases, less those that are overridden.
+    pub fn virtuals(&self, id: RecordId) -> Vec<Virtual> {
+        let (mut methods, mut seen) = (Vec::new(), HashSet::new());
+        let classes = [id].into_iter().chain(self.api.ancestors(id));
+        for id in classes.flat_map(|class| self.members.of(Some(class))) {
+            let function = &self.api[id];
+            let is_method = function.receiver().is_some()
+                && function.origin != Origin::Destructor
+                && function.instance.is_none();
+            if !is_method || !seen.insert((&function.head.name, &function.overload)) {
+                continue;
+            }
+            let is_pure = function.virtuality == Virtuality::Pure;
+            let has_base = !is_pure && function.access != Access::Private;
+            let overrides = is_pure || function.virtuality == Virtuality::Virtual && has_base;
+            if overrides || function.access == Access::Protected {
+                methods.push(Virtual { id, overrides, has_base });
+            }
+        }
+        methods
+    }
+}

@@ -1,0 +1,151 @@
+//! What is settled about a function before its Rust types are looked at.
+
+use super::{Contracts, Fact, Source};
+use crate::config::preset::{Preset, Roles};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::model::skip::Skip;
+
+#[derive(Clone)]
+pub struct Contract {
+    /// Whether any values of its Rust types are safe to call it with.
+    pub is_vouched: Fact<bool>,
+    pub never_fails: Fact<bool>,
+    /// Roles know the place of their rule.
+    pub params: Vec<Roles>,
+    pub result: Roles,
+    pub lenders: Fact<Lenders>,
+}
+
+/// What a result may point into, if it points anywhere. Unless a rule says less, it is everything.
+///
+/// ```cpp
+/// const Entry &Table::get(const Key &key, const Entry &otherwise) const;   // any of the three
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lenders {
+    pub object: bool,
+    pub params: Vec<bool>,
+}
+
+impl Contract {
+    /// For a function that the generator makes up, and that no rule can name. The `roles` are those of every
+    /// parameter and of the result.
+    pub fn generated(function: &Function, is_vouched: Fact<bool>, roles: Roles) -> Self {
+        Self {
+            is_vouched,
+            never_fails: Source::Header.says(true),
+            params: vec![roles.clone(); function.params.len()],
+            lenders: lenders(function, &roles),
+            result: roles,
+        }
+    }
+
+    /// The same for one that runs no code of the library's that could be misused.
+    pub fn harmless(function: &Function) -> Self {
+        Self::generated(function, Source::Header.says(true), Roles::default())
+    }
+
+    /// Fails if the rule for the result names a lender that the function does not have.
+    pub fn check_lenders(&self, function: &Function) -> Result<(), Skip> {
+        let is_known = |name: &String| {
+            name == "self" || (0..function.params.len()).any(|at| function.param_name(at) == *name)
+        };
+        match self.result.from.iter().flatten().find(|name| !is_known(name)) {
+            Some(unknown) => Err(self.result.placed(Skip::Rule(format!("it has no parameter `{unknown}`")))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn lenders(function: &Function, result: &Roles) -> Fact<Lenders> {
+    let Some(names) = &result.from else {
+        return Source::Default.says(Lenders { object: true, params: vec![true; function.params.len()] });
+    };
+    let params = (0..function.params.len()).map(|at| names.contains(&function.param_name(at))).collect();
+    Source::Rule(result.place.0.clone())
+        .says(Lenders { object: names.iter().any(|name| name == "self"), params })
+}
+
+impl Contracts<'_> {
+    pub(super) fn resolve(&self, function: &Function, preset: &Preset) -> Contract {
+        let subjects = function.subjects();
+        let (safe, vetoed) =
+            (Fact::listed(&preset.safe, &subjects), Fact::listed(&preset.r#unsafe, &subjects));
+        let is_vouched = if vetoed.value { vetoed.source.says(false) } else { safe };
+        let mut never_fails = Fact::listed(&preset.no_fail, &subjects);
+        if !self.api.is_cxx || matches!(function.callee, Callee::Symbol(_)) || function.is_noexcept {
+            never_fails = Source::Header.says(true);
+        }
+
+        let subject = subjects.last().expect("a function has its own name");
+        let roles_of = |(at, param): (usize, &Param)| {
+            let kin = self.kin(param.ty.referent());
+            let fit = |roles: &Roles| fits(roles, &param.ty, false, kin);
+            preset.roles(subject, &function.param_name(at), &param.spelling, fit)
+        };
+        let fit = |roles: &Roles| fits(roles, &function.result, true, None);
+        let result = preset.roles(subject, "return", &function.result_spelling, fit);
+        let params = function.params.iter().enumerate().map(roles_of).collect();
+        Contract { is_vouched, never_fails, params, lenders: lenders(function, &result), result }
+    }
+
+    /// The contract under which Rust makes an object of the constructor's own class. That of a holder or a
+    /// subclass also allocates, and keeps the constructor's own.
+    ///
+    /// ```cpp
+    /// struct Point { int x = 1; };             // runs no code of the library's but `= 1`
+    /// ```
+    pub fn construction(&self, id: FunctionId, owner: RecordId) -> Contract {
+        let is_harmless = matches!(self.api[id].origin, Origin::DefaultedConstructor { .. })
+            && self.holding(owner) == Holding::Plain;
+        if is_harmless { Contract::harmless(&self.api[id]) } else { self.function(id).clone() }
+    }
+
+    /// Whether a method of `owner` needs `&mut self`. That of a shared handle does only to replace the handle.
+    ///
+    /// ```cpp
+    /// Tensor &Tensor::add_(double);            // changes what every copy sees, so `&mut` would promise nothing
+    /// Tensor &Tensor::operator=(Tensor);       // changes this copy alone
+    /// ```
+    pub fn needs_object_alone(&self, function: &Function, owner: RecordId) -> bool {
+        let replaces_handle = function.origin == Origin::Setter || function.operator() == Some("=");
+        function.receiver().is_some_and(|receiver| !receiver.is_const())
+            && (replaces_handle || !self.class(owner).is_shared.value)
+    }
+
+    /// Whether to vouch for the accessors of a variable, or of a field that only the shim can reach.
+    ///
+    /// ```cpp
+    /// extern int verbosity;                    // any thread can change it under a reader
+    /// union Cell { std::string *text; long n; };   // nothing says which member is alive
+    /// ```
+    pub fn vouch_for_place(ty: &Type, field: Option<&Field>) -> Fact<bool> {
+        Source::Header.says(field.map_or(ty.element().is_const && !ty.is_volatile, |field| !field.in_union))
+    }
+}
+
+/// Whether a type can have these roles, so that a rule for many functions applies only where it can.
+fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
+    let Some(mut pointee) = ty.pointee().or(ty.is_reference().then(|| ty.referent()).filter(|_| roles.out))
+    else {
+        return !roles.needs_pointer()
+            && (kin.is_some() || is_result || ty.is_reference() && roles.is_static);
+    };
+    if roles.out {
+        let describes_inner = roles.c_string || roles.owned || roles.is_reference();
+        match pointee.pointee() {
+            _ if is_result || pointee.is_const || pointee.is_void() => return false,
+            Some(inner) if describes_inner => pointee = inner,
+            _ => return !describes_inner,
+        }
+    }
+    let is_text = matches!(pointee.prim(), Some(Prim::Char | Prim::CharUnsigned | Prim::UChar))
+        && (pointee.is_const || is_result || roles.out);
+    let is_object = !pointee.is_void() && pointee.function().is_none();
+    (!roles.c_string || is_text)
+        && (!roles.is_reference() || is_object)
+        && (roles.slice.is_none() || !is_result && pointee.function().is_none())
+        && (roles.context.is_none() || pointee.function().is_some())
+}

@@ -1,0 +1,56 @@
+//! What each declaration promises and demands: its roles, what borrows from what, and why it is not safe.
+//!
+//! The headers and the preset are read here, once, and each [`Fact`] remembers which of them said it. Every
+//! rule about safety is in this folder. Nothing here knows a Rust type or a name.
+
+mod borrows;
+mod classes;
+mod fact;
+mod functions;
+mod hazards;
+#[cfg(test)]
+mod tests;
+mod types;
+
+pub use classes::{ClassContract, Virtual};
+pub use fact::{Fact, Source};
+pub use functions::Contract;
+pub use hazards::{CallFacts, Crossing, Hazard};
+
+use crate::config::exports::Exports;
+use crate::config::preset::Preset;
+use crate::model::ir::{Api, EnumId, FunctionId, Members, RecordId};
+
+pub struct Contracts<'a> {
+    api: &'a Api,
+    pub members: Members,
+    classes: Vec<ClassContract>,
+    /// For each enum, whether safe code can make only the values that have a name.
+    closed: Vec<Fact<bool>>,
+    functions: Vec<Contract>,
+}
+
+impl<'a> Contracts<'a> {
+    pub fn new(api: &'a Api, preset: &Preset, inherited: &Exports) -> Self {
+        let classes =
+            api.records.iter().map(|record| ClassContract::new(record, preset, inherited)).collect();
+        let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
+        let mut contracts = Self { api, members: Members::new(api), classes, closed, functions: Vec::new() };
+        // Which roles fit a parameter depends on how its class is held.
+        contracts.functions =
+            api.functions.iter().map(|function| contracts.resolve(function, preset)).collect();
+        contracts
+    }
+
+    pub fn class(&self, id: RecordId) -> &ClassContract {
+        &self.classes[id.0]
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Contract {
+        &self.functions[id.0]
+    }
+
+    pub fn is_closed(&self, id: EnumId) -> bool {
+        self.closed[id.0].value
+    }
+}

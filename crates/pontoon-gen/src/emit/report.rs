@@ -1,0 +1,108 @@
+//! The entries of `report.json`.
+
+use quote::quote;
+
+use super::rust::signatures;
+use super::show::show;
+use crate::config::project::Project;
+use crate::contract::Hazard;
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::RustType;
+use crate::model::tokens::local_path;
+use crate::plan::{Declaration, Entry, Form, Plan};
+use crate::report::{self, Report, Status};
+
+pub fn report(api: &Api, plan: &Plan, project: Option<&Project>) -> Report {
+    Report::new(plan.entries.iter().map(|it| entry(api, it)).collect(), project)
+}
+
+fn entry(api: &Api, Entry { declaration, outcome, note }: &Entry) -> report::Declaration {
+    let (head, (kind, signature)) = (declaration.head(api), as_declared(api, *declaration));
+    let status = match outcome {
+        _ if head.selection == Selection::Excluded => Status::Excluded,
+        Ok(form) => Status::Bound { rust: as_bound(form) },
+        Err(skip) => Status::Skipped { reason: skip.to_string(), remedy: skip.remedy().to_owned() },
+    };
+    let hazards = match outcome {
+        Ok(Form::Function(callable)) => &callable.call.hazards[..],
+        Ok(Form::Variadic(..)) => &[Hazard::Variadic],
+        _ => &[],
+    };
+    let why_unsafe = hazards.iter().map(Hazard::to_string).reduce(|all, next| format!("{all}. And {next}"));
+    let (name, location) = (head.qualified.clone(), head.location.to_string());
+    report::Declaration { name, kind, signature, location, status, why_unsafe: None, note: note.clone() }
+}
+
+/// What it declares, and the declaration in C or C++.
+fn as_declared(api: &Api, declaration: Declaration) -> (Kind, String) {
+    let head = declaration.head(api);
+    let (name, definition) = (&head.qualified, || (Kind::Macro, head.doc.clone().unwrap_or_default()));
+    match declaration {
+        Declaration::Record(id) => {
+            (Kind::Type, format!("{} {name}", if api[id].is_union { "union" } else { "struct" }))
+        }
+        Declaration::Field(id, at) => (Kind::Field, declarator(&api[id].fields()[at].spelling, name)),
+        Declaration::Enum(_) => (Kind::Type, format!("enum {name}")),
+        Declaration::Enumerator(id, at) => {
+            (Kind::Constant, format!("{name} = {}", api[id].enumerators[at].value))
+        }
+        Declaration::Alias(id) => {
+            let kind = if api[id].is_macro { Kind::Macro } else { Kind::Type };
+            (kind, format!("using {name} = {}", api[id].target.spell(api)))
+        }
+        Declaration::Function(id) => match &api[id] {
+            function if function.origin == Origin::Macro => {
+                (Kind::Macro, head.doc.clone().unwrap_or_else(|| function.signature()))
+            }
+            function if function.is_constructor() => (Kind::Constructor, function.signature()),
+            function if head.scope.record.is_some() => (Kind::Method, function.signature()),
+            function => (Kind::Function, function.signature()),
+        },
+        Declaration::Variable(id) if api[id].is_macro => definition(),
+        Declaration::Variable(id) => {
+            let kind = if matches!(api[id].value, Value::Symbol(_) | Value::Place) {
+                Kind::Variable
+            } else {
+                Kind::Constant
+            };
+            (kind, declarator(&api[id].ty.spell(api), name))
+        }
+        Declaration::Using(_) => definition(),
+        Declaration::Unbindable(at) => (api.unbindable[at].kind, api.unbindable[at].signature.clone()),
+    }
+}
+
+/// Its path and signature in Rust.
+fn as_bound(form: &Form) -> String {
+    let typed = |keywords: &str, path, ty: &RustType| format!("{keywords}{}: {}", show(path), show(ty));
+    match form {
+        Form::Function(callable) => {
+            let unsafety = if callable.call.is_safe() { "" } else { "unsafe " };
+            format!("{unsafety}fn {}{}", show(&callable.path), show(&signatures::signature(&callable.call)))
+        }
+        Form::Variadic(path, signature) => format!("unsafe fn {}{}", show(path), show(signature)),
+        Form::Method(path) => format!("fn {}", show(path)),
+        Form::Impl(name, ty) => format!("impl {name} for {}", show(ty)),
+        Form::Struct(ty) => format!("struct {}", show(ty)),
+        Form::Newtype(ty, prim) => format!("struct {}({})", show(ty), prim.rust()),
+        Form::Type(ty) => show(ty),
+        Form::Alias(path, ty) => format!("type {} = {}", show(path), show(&ty.elided())),
+        Form::Field(path, ty) => typed("", path, ty),
+        Form::Constant(path, ty) => typed("const ", path, ty),
+        Form::Enumerator(ty, name) => {
+            let name = ident(name);
+            format!("const {}: {}", show(&quote!(#ty::#name)), show(ty))
+        }
+        Form::ShimConstant(path, ty) if path.owner.is_some() => {
+            format!("fn {}() -> {}", show(path), show(ty))
+        }
+        Form::ShimConstant(path, ty) => typed("static ", path, ty),
+        Form::Static { path, ty, is_mutable } => {
+            typed(if *is_mutable { "static mut " } else { "safe static " }, path, ty)
+        }
+        Form::Reexport(it) => {
+            format!("use {} as {}", show(&local_path(&it.module, &it.name)), ident(&it.alias))
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Functions, with their documentation.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::calls::{self, Optionals};
+use super::{docs, loading, signatures, unsafety};
+use crate::model::ir::{Api, Origin};
+use crate::model::keywords::ident;
+use crate::plan::{Adapter, Address, Callable, Route, Variadic};
+
+pub fn function(api: &Api, callable: &Callable) -> TokenStream {
+    let Callable { path, call, route, .. } = callable;
+    let (name, doc) = (ident(&path.name), doc(api, callable));
+    if let Route::Declared { symbol, signature } = route {
+        let safety = unsafety(call.is_safe()).unwrap_or(quote!(safe));
+        let link_name = (name != symbol).then(|| quote!(#[link_name = #symbol]));
+        return quote!(unsafe extern "C" { #doc #link_name pub #safety fn #name #signature; });
+    }
+    let (unsafety, signature) = (unsafety(call.is_safe()), signatures::signature(call));
+    let prepared = call.required_args().iter().filter_map(calls::prepared);
+    let body = calls::body(call, route, &quote!(self), Optionals::Absent);
+    quote!(#doc #[inline] pub #unsafety fn #name #signature { unsafe { #(#prepared)* #body } })
+}
+
+fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStream {
+    let head = &function.head;
+    if call.adapters.iter().any(|adapter| matches!(adapter, Adapter::Implementation { .. })) {
+        let comment = "// Makes an object whose virtual methods are written in Rust.";
+        return docs::attributes(Some(comment), Some(&function.signature()));
+    }
+    let is_declared = !matches!(
+        function.origin,
+        Origin::Getter | Origin::MutableGetter | Origin::Setter | Origin::Macro | Origin::Iterator
+    );
+    let signature = match function.origin {
+        // Its parameter has become `self`.
+        Origin::CopyConstructor { .. } => format!("{}(const {} &)", head.qualified, head.name),
+        _ if is_declared => function.signature(),
+        _ => head.qualified.clone(),
+    };
+    let doc = match function.origin {
+        Origin::Macro => docs::attributes(None, head.doc.as_deref()),
+        _ => docs::attributes(head.doc.as_deref(), (api.is_cxx || head.doc.is_none()).then_some(&signature)),
+    };
+    let is_searchable = is_declared
+        && head.name != path.name
+        && head.name.chars().all(|it| it.is_ascii_graphic() && it != '"' && it != '\'' || it == ' ');
+    let alias = is_searchable.then_some(&head.name).into_iter();
+    let copies = call.args.iter().filter(|arg| arg.is_lent_copy);
+    let copies: String = copies
+        .map(|arg| format!(" C++ gets a copy of `{}`, and must keep no pointer into it.", arg.name))
+        .collect();
+    let safety = format!("\n # Safety\n The caller answers for what the C++ documentation requires.{copies}");
+    let safety = (!call.is_safe() && api.is_cxx).then(|| docs::sentence(&safety));
+    quote!(#doc #safety #(#[doc(alias = #alias)])*)
+}
+
+pub fn variadic(Variadic { path, doc, signature, address }: &Variadic) -> TokenStream {
+    let (name, pointer) = (ident(&path.name), quote!(unsafe extern "C" fn #signature));
+    match address {
+        Address::Loaded(loaded) => {
+            let symbol = loading::symbol(loaded);
+            quote!(#doc pub fn #name() -> ::pontoon::Result<#pointer> {
+                #symbol
+                __SYMBOL.address().map(|__address| unsafe { ::core::mem::transmute::<_, #pointer>(__address) })
+            })
+        }
+        Address::Linked(symbol) => {
+            quote!(unsafe extern "C" { #doc #[link_name = #symbol] pub unsafe fn #name #signature; })
+        }
+        Address::InShim(symbol) if path.owner.is_none() => {
+            quote!(unsafe extern "C" { #doc #[link_name = #symbol] pub safe static #name: #pointer; })
+        }
+        Address::InShim(symbol) => quote!(#doc pub fn #name() -> #pointer {
+            unsafe extern "C" { #[link_name = #symbol] safe static __FUNCTION: #pointer; }
+            __FUNCTION
+        }),
+    }
+}

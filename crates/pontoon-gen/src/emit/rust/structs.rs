@@ -1,0 +1,220 @@
+//! The Rust type of a struct or class, and the traits that it has without any function.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::calls::cast_call;
+use super::members;
+use crate::model::class::Holding;
+use crate::model::keywords::ident;
+use crate::model::tokens::number;
+use crate::plan::{
+    Body, Initial, Marker, Member, Opaque, Padding, PlainStruct, Raised, Reach, Slot, Storage, Struct,
+};
+
+pub fn definition(Struct { name, doc, body }: &Struct) -> TokenStream {
+    let name = ident(name);
+    let definition = match body {
+        Body::Incomplete => {
+            quote!(#[repr(C)] #[derive(Debug)] pub struct #name { _opaque: ::pontoon::glue::Incomplete })
+        }
+        Body::Plain(body) => plain(&name, body),
+        Body::Relocatable { size, align, destructor, displays } => {
+            let (size, align, common) = (number(*size), number(*align), object_traits(&name, *displays));
+            let drop = destructor.as_ref().map(|symbol| {
+                let call = destructor_call(symbol, quote!(::pontoon::glue::address_mut(self)));
+                quote!(impl ::core::ops::Drop for #name { #[inline] fn drop(&mut self) { #call } })
+            });
+            quote! {
+                #[repr(C, align(#align))]
+                pub struct #name { _bytes: ::core::cell::UnsafeCell<::pontoon::glue::Private<#size>> }
+                #drop
+                #common
+            }
+        }
+        Body::Opaque(body) => opaque(&name, body),
+    };
+    quote!(#doc #definition)
+}
+
+fn plain(name: &Ident, body: &PlainStruct) -> TokenStream {
+    let (size, align) = (number(body.size), number(body.align));
+    let repr = match (body.packed.map(number), body.raised) {
+        (Some(pack), _) => quote!(, packed(#pack)),
+        (None, Some(Raised::ByAttribute)) => quote!(, align(#align)),
+        (None, _) => quote!(),
+    };
+    let marker = matches!(body.raised, Some(Raised::ByEmptyArray)).then(|| {
+        let integer = format_ident!("u{}", body.align * 8);
+        quote!(#[doc(hidden)] pub _align: [#integer; 0],)
+    });
+    let fields = body.slots.iter().map(|it| slot(it, &body.members));
+    let addressed = body.members.iter().filter(|member| !member.is_bit_field);
+    let (labels, offsets): (Vec<_>, Vec<_>) =
+        addressed.map(|it| (&it.name, number(it.bit_offset / 8))).unzip();
+    let asserted = body.members.iter().filter(|member| matches!(member.reach, Reach::Field)).map(|member| {
+        let (field, offset) = (ident(&member.name), number(member.bit_offset / 8));
+        quote!(::core::assert!(::core::mem::offset_of!(#name, #field) == #offset);)
+    });
+    let any_bits = body.padding.as_ref().map(|all| {
+        let list = all.iter().map(padding);
+        let list =
+            (!all.is_empty()).then(|| quote!(const PADDING: &'static [::pontoon::Padding] = &[#(#list),*];));
+        quote!(unsafe impl ::pontoon::AnyBits for #name { #list })
+    });
+    let default = body.default.as_ref().map(|initial| {
+        let value = match initial {
+            Initial::Zeroed => quote!(unsafe { ::core::mem::zeroed() }),
+            Initial::Constant(path) => quote!(#path),
+        };
+        quote!(impl ::core::default::Default for #name { #[inline] fn default() -> Self { #value } })
+    });
+    let debug = debug(name, body);
+    quote! {
+        #[repr(C #repr)]
+        #[derive(Clone, Copy)]
+        pub struct #name { #marker #(#fields,)* }
+        const _: () = {
+            ::core::assert!(::core::mem::size_of::<#name>() == #size && ::core::mem::align_of::<#name>() == #align);
+            #(#asserted)*
+        };
+        unsafe impl ::pontoon::Plain for #name {
+            const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, #offsets)),*];
+        }
+        #any_bits
+        #debug
+        #default
+    }
+}
+
+fn slot(slot: &Slot, members: &[Member]) -> TokenStream {
+    let (range, storage) = match slot {
+        Slot::Storage(range, storage) => (range, storage),
+        Slot::Member(at) => {
+            let (Member { doc, ty, .. }, name) = (&members[*at], ident(&members[*at].name));
+            return quote!(#doc pub #name: #ty);
+        }
+    };
+    let (name, len) = (format_ident!("_bytes_at_{}", range.start), number(range.end - range.start));
+    match storage {
+        // Public, so that a struct literal can end with `..Default::default()`.
+        Storage::Float => quote!(#[doc(hidden)] pub #name: f32),
+        Storage::Bytes => quote!(#[doc(hidden)] pub #name: [u8; #len]),
+        Storage::Private => quote!(#name: ::pontoon::glue::Private<#len>),
+    }
+}
+
+fn padding(padding: &Padding) -> TokenStream {
+    match padding {
+        Padding::Gap(range) => {
+            let (offset, len) = (number(range.start), number(range.end - range.start));
+            quote!(::pontoon::Padding::Gap { offset: #offset, len: #len })
+        }
+        Padding::Nested(offset, ty) => {
+            let (offset, inner) = (number(*offset), quote!(<#ty as ::pontoon::AnyBits>::PADDING));
+            quote!(::pontoon::Padding::Nested { offset: #offset, stride: 0, count: 1, inner: #inner })
+        }
+    }
+}
+
+/// `Debug` shows every member that safe code can read.
+fn debug(name: &Ident, body: &PlainStruct) -> TokenStream {
+    let shown = body.members.iter().filter_map(|member| {
+        let (Member { name: label, ty, .. }, value) = (member, members::read(member));
+        match member.reach {
+            Reach::Field => Some(quote!(.field(#label, &{ #value }))),
+            _ if member.is_safe && !member.is_empty => {
+                Some(quote!(.field(#label, &::core::convert::identity::<#ty>(#value))))
+            }
+            _ => None,
+        }
+    });
+    let (text, finish) = (
+        name.to_string(),
+        if body.has_private_members { quote!(finish_non_exhaustive) } else { quote!(finish) },
+    );
+    quote! {
+        impl ::core::fmt::Debug for #name {
+            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                __out.debug_struct(#text) #(#shown)* .#finish()
+            }
+        }
+    }
+}
+
+fn destructor_call(symbol: &str, address: TokenStream) -> TokenStream {
+    let symbol = format_ident!("{symbol}");
+    quote! {
+        unsafe extern "C" { fn #symbol(_: *mut ::core::ffi::c_void) -> ::pontoon::glue::Status; }
+        ::pontoon::glue::dropped(unsafe { #symbol(#address) })
+    }
+}
+
+fn object_traits(name: &Ident, displays: bool) -> TokenStream {
+    let text = name.to_string();
+    let debug = match displays {
+        true => quote!(::core::fmt::Display::fmt(self, __out)),
+        false => quote!(__out.debug_tuple(#text).field(&::pontoon::glue::address(self)).finish()),
+    };
+    quote! {
+        impl ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } }
+        impl ::core::convert::AsMut<Self> for #name { #[inline] fn as_mut(&mut self) -> &mut Self { self } }
+        impl ::core::fmt::Debug for #name {
+            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #debug }
+        }
+    }
+}
+
+pub fn opaque(name: &Ident, Opaque { destructor, has_virtual_destructor }: &Opaque) -> TokenStream {
+    let delete = destructor.as_ref().map(|symbol| {
+        let call = destructor_call(symbol, quote!(__address));
+        quote! {
+            unsafe impl ::pontoon::Delete for #name {
+                const VIRTUAL: bool = #has_virtual_destructor;
+                #[inline]
+                unsafe fn delete(__address: *mut ::core::ffi::c_void) { #call }
+            }
+        }
+    });
+    let common = object_traits(name, false);
+    quote! {
+        #[repr(C)]
+        pub struct #name { _opaque: ::pontoon::glue::Opaque }
+        unsafe impl ::pontoon::Native for #name {
+            #[inline]
+            fn from_address(__address: *mut ::core::ffi::c_void) -> *mut Self {
+                ::core::ptr::slice_from_raw_parts_mut(__address, 0) as *mut Self
+            }
+        }
+        unsafe impl ::pontoon::Object for #name {}
+        #delete
+        #common
+    }
+}
+
+pub fn marker(name: &Ident, marker: &Marker) -> TokenStream {
+    match marker {
+        Marker::Send => quote!(unsafe impl ::core::marker::Send for #name {}),
+        Marker::Sync => quote!(unsafe impl ::core::marker::Sync for #name {}),
+        Marker::Converts(Holding::Plain) => quote! {
+            impl ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }
+        },
+        Marker::Converts(Holding::Opaque) => quote! {
+            impl ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
+        },
+        Marker::Converts(Holding::Relocatable | Holding::Incomplete) => quote! {
+            impl ::pontoon::glue::Class for #name { type Value = Self; }
+            impl<'a> ::pontoon::IntoRef<'a, #name> for #name {
+                fn into_ref(self) -> ::pontoon::Held<'a, Self> { ::pontoon::Held::Made(self) }
+            }
+        },
+        Marker::Catch(symbol) => {
+            let call = cast_call(symbol);
+            quote! {
+                unsafe impl ::pontoon::glue::Catch for #name {
+                    unsafe fn catch(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Trait implementations. The result of each method is that of the function which it calls.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::model::ir::Prim;
+use crate::model::rust_type::{Borrow, Lifetime, RustType};
+use crate::plan::{Comparison, Comparisons, Forward, Invocation, OwnedOperator, Trait, TraitImpl};
+
+/// The arguments that a method's `values` become.
+pub fn forwarded(invocation: &Invocation, values: &[TokenStream]) -> Vec<TokenStream> {
+    let forward = |(forward, value): (&Forward, &TokenStream)| match forward {
+        Forward::Same => value.clone(),
+        Forward::Referenced => quote!(&#value),
+        Forward::Copied => quote!(*#value),
+        Forward::Reborrowed => quote!(&*#value),
+        Forward::ThroughOwned(borrow) => quote!(&#borrow **#value),
+    };
+    invocation.args.iter().zip(values).map(forward).collect()
+}
+
+/// The call, which panics if C++ throws.
+fn invoke(invocation: &Invocation, values: &[TokenStream]) -> TokenStream {
+    let (path, args) = (&invocation.callee.path, forwarded(invocation, values));
+    let call = quote!(#path(#(#args),*));
+    if invocation.callee.call.is_fallible { quote!(::pontoon::glue::no_fail(#call)) } else { call }
+}
+
+pub fn implementation(TraitImpl { r#trait, this, invocation }: &TraitImpl) -> TokenStream {
+    let values = match r#trait {
+        Trait::From(_) | Trait::Convert(_) | Trait::IntoRef(_) => vec![quote!(__value)],
+        Trait::Index { .. } => vec![quote!(self), quote!(__index)],
+        _ => vec![quote!(self), quote!(__right)],
+    };
+    let (body, output) = (invoke(invocation, &values), invocation.callee.call.output());
+    match r#trait {
+        Trait::Default => quote! {
+            impl ::core::default::Default for #this { #[inline] fn default() -> Self { #body } }
+        },
+        Trait::Create => quote! {
+            impl ::pontoon::glue::Create for #this { fn create() -> ::pontoon::Owned<Self> { #body } }
+        },
+        Trait::Clone => quote! {
+            impl ::core::clone::Clone for #this { #[inline] fn clone(&self) -> Self { #body } }
+        },
+        Trait::Duplicate => quote! {
+            impl ::pontoon::glue::Duplicate for #this { fn duplicate(&self) -> ::pontoon::Owned<Self> { #body } }
+        },
+        Trait::From(source) => quote! {
+            impl<'a> ::core::convert::From<#source> for #this {
+                #[inline]
+                fn from(__value: #source) -> Self { #body }
+            }
+        },
+        Trait::Convert(source) => quote! {
+            impl<'a> ::pontoon::glue::Convert<#source> for #this {
+                fn convert(__value: #source) -> ::pontoon::Owned<Self> { #body }
+            }
+        },
+        Trait::IntoRef(class) => quote! {
+            impl<'a, 'b> ::pontoon::IntoRef<'b, #class> for #this {
+                #[inline]
+                fn into_ref(self) -> ::pontoon::Held<'b, #class> {
+                    let __value = self;
+                    ::pontoon::Held::Made(#body)
+                }
+            }
+        },
+        Trait::Display => quote! {
+            impl ::core::fmt::Display for #this {
+                fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Display::fmt(&#body, __out)
+                }
+            }
+        },
+        Trait::Deref(target) => quote! {
+            impl ::core::ops::Deref for #this {
+                type Target = #target;
+                #[inline] fn deref(&self) -> &#target { #body }
+            }
+        },
+        Trait::IntoIterator(class) => iterator(this, class.as_ref(), &output, &body),
+        Trait::Operator { name, right, for_owned } => {
+            operator(name, this, right.as_ref(), for_owned.as_ref(), &output, &body)
+        }
+        Trait::Assignment { name, right } => {
+            let (r#trait, method) =
+                (format_ident!("{name}Assign"), format_ident!("{}_assign", name.to_lowercase()));
+            let right = right.with_lifetime(Lifetime::B);
+            quote! {
+                impl<'b> ::core::ops::#r#trait<#right> for #this {
+                    #[inline]
+                    fn #method(&mut self, __right: #right) { let _ = #body; }
+                }
+            }
+        }
+        Trait::Index { borrow, key, element } => {
+            index(this, *borrow, &key.with_lifetime(Lifetime::B), element, &body)
+        }
+    }
+}
+
+fn iterator(
+    this: &RustType,
+    owned_class: Option<&RustType>,
+    iterator: &RustType,
+    body: &TokenStream,
+) -> TokenStream {
+    let element = quote!(<#iterator as ::core::iter::Iterator>::Item);
+    let for_owned = owned_class.map(|class| {
+        quote! {
+            impl ::pontoon::glue::Iterate for #class {
+                type Item<'a> = #element;
+                fn iterate<'a>(&'a self) -> #iterator { #body }
+            }
+        }
+    });
+    quote! {
+        impl<'a> ::core::iter::IntoIterator for #this {
+            type Item = #element;
+            type IntoIter = #iterator;
+            fn into_iter(self) -> #iterator { #body }
+        }
+        #for_owned
+    }
+}
+
+fn operator(
+    name: &str,
+    this: &RustType,
+    right: Option<&RustType>,
+    for_owned: Option<&OwnedOperator>,
+    output: &RustType,
+    body: &TokenStream,
+) -> TokenStream {
+    let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
+    let right = right.map(|right| right.with_lifetime(Lifetime::B));
+    let (header, param) = match &right {
+        Some(right) => (quote!(impl<'a, 'b> ::core::ops::#r#trait<#right>), quote!(, __right: #right)),
+        None => (quote!(impl<'a> ::core::ops::#r#trait), quote!()),
+    };
+    let right = right.unwrap_or(RustType::UNIT);
+    let for_owned = for_owned.map(|OwnedOperator { tag, class }| {
+        quote! {
+            impl<'b> ::pontoon::glue::Operator<#tag, #right> for #class {
+                type Output = #output;
+                fn apply(&self, __right: #right) -> #output { #body }
+            }
+        }
+    });
+    quote! {
+        #header for #this {
+            type Output = #output;
+            #[inline]
+            fn #method(self #param) -> #output { #body }
+        }
+        #for_owned
+    }
+}
+
+fn index(
+    this: &RustType,
+    borrow: Borrow,
+    key: &RustType,
+    element: &RustType,
+    body: &TokenStream,
+) -> TokenStream {
+    match borrow {
+        Borrow::Shared => quote! {
+            impl<'b> ::core::ops::Index<#key> for #this {
+                type Output = #element;
+                #[inline]
+                fn index(&self, __index: #key) -> &#element { #body }
+            }
+        },
+        Borrow::Exclusive => quote! {
+            impl<'b> ::core::ops::IndexMut<#key> for #this {
+                #[inline]
+                fn index_mut(&mut self, __index: #key) -> &mut #element { #body }
+            }
+        },
+    }
+}
+
+/// The method for a comparison: a call of the operator if it is among the `declared`, or else `derived`.
+pub fn comparison(
+    wanted: Comparison,
+    other: &RustType,
+    declared: &[(Comparison, Invocation)],
+    derived: Option<TokenStream>,
+) -> Option<TokenStream> {
+    let called = declared.iter().find(|(comparison, _)| *comparison == wanted).map(|(_, invocation)| {
+        let result = invoke(invocation, &[quote!(self), quote!(__other)]);
+        if invocation.callee.function.result.prim() == Some(Prim::Bool) {
+            result
+        } else {
+            quote!(#result != 0)
+        }
+    });
+    let (method, body) = (format_ident!("{}", format!("{wanted:?}").to_lowercase()), called.or(derived)?);
+    Some(quote!(#[inline] fn #method(&self, __other: &#other) -> bool { #body }))
+}
+
+pub fn comparisons(Comparisons { this, other, declared }: &Comparisons) -> TokenStream {
+    use Comparison::*;
+    let method = |wanted| comparison(wanted, other, declared, (wanted == Gt).then(|| quote!(__other < self)));
+    if declared[0].0 == Eq {
+        let methods = [Eq, Ne].map(method);
+        return quote!(impl ::core::cmp::PartialEq<#other> for #this { #(#methods)* });
+    }
+    let methods = [Lt, Le, Gt, Ge].map(method);
+    quote! {
+        impl ::core::cmp::PartialOrd for #this {
+            fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
+                use ::core::{cmp::Ordering, option::Option::Some};
+                match () {
+                    () if self < __other => Some(Ordering::Less),
+                    () if self > __other => Some(Ordering::Greater),
+                    () => (self == __other).then_some(Ordering::Equal),
+                }
+            }
+            #(#methods)*
+        }
+    }
+}

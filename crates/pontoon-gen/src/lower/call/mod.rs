@@ -1,0 +1,139 @@
+//! A function's Rust signature: the shape of each parameter, its lifetimes, and its hazards.
+
+mod adapters;
+mod c_signature;
+mod lifetimes;
+pub mod operands;
+mod overrides;
+mod results;
+
+use super::Outcome;
+use super::shape::{Allowed, Shapes};
+use super::types::Types;
+use crate::config::preset::{Pattern, Preset, Roles};
+use crate::contract::{CallFacts, Contract, Contracts};
+use crate::model::ir::*;
+use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
+use crate::name::Names;
+use crate::plan::{Arg, Call, Object, Shape};
+
+pub struct Calls<'a> {
+    pub api: &'a Api,
+    pub preset: &'a Preset,
+    pub contracts: &'a Contracts<'a>,
+    pub names: &'a Names,
+    pub types: &'a Types<'a>,
+    pub shapes: &'a Shapes<'a>,
+}
+
+/// Who holds the arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    Caller,
+    /// A struct, for `'a`.
+    Builder,
+}
+
+impl Calls<'_> {
+    pub fn call(&self, function: &Function, contract: &Contract, holder: Holder) -> Outcome<Call> {
+        let object = self.object_of(function);
+        let (result, result_hazard) =
+            self.result(function, contract, object.as_ref()).map_err(|skip| contract.result.placed(skip))?;
+        let allowed = Allowed {
+            generic: true,
+            generic_inside: holder == Holder::Caller,
+            may_be_kept: result.rust.borrows() || self.contracts.builds_view(function),
+        };
+        let mut call = Call {
+            chains: function.origin == Origin::Setter && object.is_some(),
+            object,
+            args: self.args_of(function, contract, allowed)?,
+            required: function.required(),
+            adapters: Vec::new(),
+            result,
+            lifetime: Lifetime::A,
+            hazards: Vec::new(),
+            is_fallible: !contract.never_fails.value,
+            repairs: self.repairs(function),
+        };
+        self.adapt(function, &mut call)?;
+        contract.check_lenders(function)?;
+        self.assign_lifetimes(contract, &mut call, holder);
+        call.hazards = self.contracts.hazards(function, contract, &self.facts_of(function, &call));
+        call.hazards.extend(result_hazard);
+        Ok(call)
+    }
+
+    fn object_of(&self, function: &Function) -> Option<Object> {
+        let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
+        let is_exclusive = self.contracts.needs_object_alone(function, owner);
+        Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
+    }
+
+    fn args_of(&self, function: &Function, contract: &Contract, allowed: Allowed) -> Outcome<Vec<Arg>> {
+        let arg = |(at, name): (usize, String)| {
+            let (param, roles) = (&function.params[at], &contract.params[at]);
+            let allowed =
+                Allowed { may_be_kept: allowed.may_be_kept && contract.lenders.value.params[at], ..allowed };
+            // A result parameter gets its shape when it is adapted.
+            let shape = match roles.out {
+                true => Shape::default(),
+                false => self.shapes.sent(&param.ty, roles, allowed).map_err(|skip| roles.placed(skip))?,
+            };
+            if shape.is_one_way {
+                return Err(self.types.unsupported(&param.ty));
+            }
+            Ok(Arg { default: param.default.clone(), ..self.arg(&name, &param.ty, roles.clone(), shape) })
+        };
+        self.names.parameters(function, &[]).into_iter().enumerate().map(arg).collect()
+    }
+
+    /// An argument with no default, which the caller gives as the shape's type.
+    pub fn arg(&self, name: &str, ty: &Type, roles: Roles, shape: Shape) -> Arg {
+        let (declared, is_lent_copy) = (Some(shape.param_type()), self.contracts.is_lent_copy(ty));
+        Arg {
+            name: ident(name),
+            ty: ty.clone(),
+            roles,
+            shape,
+            declared,
+            prepare: None,
+            default: None,
+            is_lent_copy,
+        }
+    }
+
+    fn facts_of(&self, function: &Function, call: &Call) -> CallFacts {
+        let owner = function.head.scope.record.filter(|_| call.object.is_some());
+        CallFacts {
+            result: call.result.crossing(),
+            is_result_static: call.lifetime == Lifetime::Static,
+            outs_borrow: call.outs().any(|out| out.value.rust.borrows()),
+            is_object_raw: owner.is_some_and(|id| self.types.class(id).bytes.exposes_pointers),
+            raw_arguments: (0..call.required).filter(|&at| call.args[at].shape.is_raw).collect(),
+        }
+    }
+
+    /// A call of the preset's `repair` function for each object that `function` may leave half changed:
+    /// what it takes by mutable reference, and its first operand if it returns a reference.
+    fn repairs(&self, function: &Function) -> String {
+        if self.preset.repair.is_empty() {
+            return String::new();
+        }
+        let is_in_place = function.result.is_reference();
+        let object = function.receiver().and(function.head.scope.record).map(|id| (id, "pn_self".to_owned()));
+        let params = function.params.iter().enumerate().filter_map(|(at, param)| {
+            let TypeKind::Reference(target) = &param.ty.kind else { return None };
+            let is_changed = !target.is_const || is_in_place && at == 0 && object.is_none();
+            Some((target.record().filter(|_| is_changed && param.default.is_none())?, format!("pn_{at}")))
+        });
+        let repair = |(id, address): (RecordId, String)| {
+            let class = &self.api[id];
+            let mender = Pattern::lookup(&self.preset.repair, &class.head.subject())
+                .filter(|_| class.kin.is_none())?;
+            Some(format!("::{mender}(*({} *){address}); ", class.spelling))
+        };
+        object.clone().filter(|_| is_in_place).into_iter().chain(params).filter_map(repair).collect()
+    }
+}

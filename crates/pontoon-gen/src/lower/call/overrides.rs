@@ -1,0 +1,63 @@
+//! The signature of a method that Rust overrides: C++ makes the call, so each value goes the other way.
+
+use super::{Calls, Holder};
+use crate::config::preset::Roles;
+use crate::contract::{Hazard, Virtual};
+use crate::lower::Outcome;
+use crate::model::ir::*;
+use crate::model::rust_type::Lifetime;
+use crate::model::skip::Skip;
+use crate::plan::{Arg, Call, Object};
+
+impl Calls<'_> {
+    /// Its hazards are those of calling the base's version.
+    pub fn subclass_method(&self, method: Virtual) -> Outcome<Call> {
+        let (function, contract) = (&self.api[method.id], self.contracts.function(method.id));
+        if !function.head.is_selected() || function.is_variadic {
+            return Err(Skip::Excluded(function.head.qualified.clone()));
+        }
+        if !method.overrides {
+            let mut function = function.clone();
+            function.params.iter_mut().for_each(|param| param.default = None);
+            return self.call(&function, contract, Holder::Caller);
+        }
+        let result = self.shapes.returned(&function.result, &contract.result)?;
+        let named = self.names.parameters(function, &["base"]).into_iter().zip(&function.params);
+        let args = named
+            .zip(&contract.params)
+            .map(|((name, param), roles)| self.received_arg(&name, &param.ty, roles));
+        let args = args.collect::<Outcome<Vec<_>>>()?;
+
+        let mut hazards = Vec::from_iter(contract.missing_promise(function));
+        hazards.extend(result.is_raw.then_some(Hazard::RawResult));
+        let raw = (0..args.len()).filter(|&at| args[at].shape.is_raw);
+        hazards.extend(raw.map(|at| Hazard::RawArgument(function.param_name(at))));
+        let receiver = function.receiver().unwrap_or(Receiver::Const);
+        let (is_exclusive, lends) = (!receiver.is_const(), result.rust.borrows());
+        Ok(Call {
+            object: Some(Object { spelling: String::new(), receiver, is_exclusive, lends }),
+            required: args.len(),
+            args,
+            adapters: Vec::new(),
+            result,
+            lifetime: if contract.result.is_static { Lifetime::Static } else { Lifetime::A },
+            hazards,
+            is_fallible: !contract.never_fails.value,
+            chains: false,
+            repairs: String::new(),
+        })
+    }
+
+    fn received_arg(&self, name: &str, ty: &Type, given: &Roles) -> Outcome<Arg> {
+        // A result parameter is a place to write to; slices and callbacks stay as C has them.
+        let is_place = given.out && ty.pointee().is_some_and(|target| target.pointee().is_none());
+        let roles = Roles {
+            borrowed: given.is_reference() || is_place,
+            c_string: given.c_string && !given.out,
+            nullable: given.nullable,
+            ..Roles::default()
+        };
+        let shape = self.shapes.received(ty, &roles, false)?;
+        Ok(Arg { declared: Some(shape.param_type().elided()), ..self.arg(name, ty, roles, shape) })
+    }
+}

@@ -1,0 +1,43 @@
+//! Whether a result is borrowed or copied.
+
+use super::Calls;
+use crate::config::preset::Roles;
+use crate::contract::{Contract, Hazard};
+use crate::lower::Outcome;
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+use crate::plan::{Object, Shape};
+
+impl Calls<'_> {
+    /// The result's shape, and the hazard that it has if no copy can take its place.
+    pub(super) fn result(
+        &self,
+        function: &Function,
+        contract: &Contract,
+        object: Option<&Object>,
+    ) -> Outcome<(Shape, Option<Hazard>)> {
+        let ty = &function.result;
+        match (function.origin, object) {
+            (Origin::Printer, _) => return Ok((self.shapes.std_string(), None)),
+            // `into_shared` never gives null.
+            (Origin::Helper, None) if self.contracts.kin(ty) == Some(Kin::SharedPtr) => {
+                return Ok((self.shapes.filled_shared(ty)?, None));
+            }
+            (Origin::Iterator, Some(object)) => {
+                let constness = if object.receiver.is_const() { " const" } else { "" };
+                let (class, hazard) =
+                    (object.spelling.clone() + constness, self.contracts.shared_lender(function, contract));
+                return Ok((self.shapes.range(&class, ty, hazard.is_some())?, hazard));
+            }
+            _ => {}
+        }
+        let roles = Roles { nullable: true, ..contract.result.clone() };
+        let borrowed = self.shapes.received(ty, &roles, false)?;
+        let hazard = self.contracts.result_hazard(function, contract, borrowed.crossing());
+        let wants_copy = hazard.is_some() && self.contracts.may_copy_result(function, borrowed.crossing());
+        Ok(match wants_copy.then(|| self.shapes.received(ty, &roles, true)) {
+            Some(Ok(copied)) if !copied.rust.borrows() => (copied, None),
+            _ => (borrowed, hazard),
+        })
+    }
+}

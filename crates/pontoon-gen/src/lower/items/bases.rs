@@ -1,0 +1,89 @@
+//! Bases. C++ does the casts, since only it knows where a base lies.
+
+use std::rc::Rc;
+
+use super::functions;
+use crate::contract::Contract;
+use crate::lower::{Context, Outcome, Output};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::RustType;
+use crate::plan::{Base, Item};
+
+/// A class whose bases are being planned: one of the library's, or a generated subclass.
+pub struct Derived<'d> {
+    pub record: Option<RecordId>,
+    pub path: RustType,
+    pub spelling: &'d str,
+    pub scope: &'d Scope,
+}
+
+pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId, path: RustType) {
+    let (record, names, scope) = (&cx.api[id], &cx.names.classes[id.0], cx.api[id].inner_scope(id));
+    let derived = Derived { record: Some(id), path, spelling: &record.spelling, scope: &record.head.scope };
+    let mut has_deref = false;
+    for (base, methods) in &names.bases {
+        let derefs = !has_deref && record.bases().any(|direct| direct == *base);
+        if let Ok(base) = plan(cx, out, &derived, *base, derefs) {
+            has_deref |= derefs;
+            out.add_member(&scope, Item::BaseMethods(base, methods.clone()));
+        }
+    }
+    for (base, name) in &names.converted_bases {
+        plan_converted(cx, out, &scope, base, name);
+    }
+    if let Some(methods) = &names.downcasts {
+        out.add_member(&scope, Item::Downcasts(methods.clone()));
+    }
+}
+
+/// The traits that lead to one base.
+pub fn plan(
+    cx: &Context,
+    out: &mut Output,
+    derived: &Derived,
+    id: RecordId,
+    derefs: bool,
+) -> Outcome<Rc<Base>> {
+    let Record { head, spelling, traits, .. } = &cx.api[id];
+    let upcast = cx.wrappers.cast(&format!("as_{}", head.name), "static_cast", spelling, derived.spelling)?;
+    let base = cx.types.record_path(id)?;
+    // The piece is kept even if Rust needs none, since it does not compile if the base is ambiguous.
+    let upcast = Some(out.keep(upcast)).filter(|_| derived.record.is_none_or(|class| !fills(cx, id, class)));
+    let downcast = traits.has(Traits::POLYMORPHIC).then(|| {
+        cx.wrappers.cast(&format!("from_{}", head.name), "dynamic_cast", derived.spelling, spelling)
+    });
+    let base = Rc::new(Base {
+        derived: derived.path.clone(),
+        base,
+        qualified: head.qualified.clone(),
+        upcast,
+        downcast: downcast.and_then(Result::ok).map(|piece| out.keep(piece)),
+        derefs,
+        is_whole: cx.contracts.is_whole(id),
+    });
+    out.add_item(derived.scope, Item::Base(base.clone()));
+    Ok(base)
+}
+
+/// Whether the base is all there is to the derived class, and so lies at its start.
+fn fills(cx: &Context, base: RecordId, derived: RecordId) -> bool {
+    let layout = |id: RecordId| cx.api[id].definition.as_ref().map(|it| (it.size, it.align));
+    matches!(cx.contracts.holding(derived), Holding::Plain | Holding::Relocatable)
+        && layout(base) == layout(derived)
+}
+
+/// A base such as `std::pair` or `std::vector` is seen as its Rust kin.
+fn plan_converted(cx: &Context, out: &mut Output, scope: &Scope, base: &Type, name: &str) {
+    let head = Head {
+        qualified: base.record().map(|id| cx.api[id].head.qualified.clone()).unwrap_or_default(),
+        doc: Some("// The object as its base.".into()),
+        scope: scope.clone(),
+        ..Head::default()
+    };
+    let result = base.with_const(true).reference();
+    let cast = Callee::Expression(format!("static_cast<{}>($self)", result.spell(cx.api)));
+    let function = Function::new(head, FunctionKind::Method(Receiver::Const), Origin::Getter, result, cast);
+    let contract = Contract::harmless(&function);
+    _ = functions::plan(cx, out, function, &contract, name, None);
+}

@@ -1,0 +1,207 @@
+//! Functions, methods and constructors: which way each is called, and what it is reported as.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{generics, loading, require_wanted, subclass, variadics};
+use crate::config::preset::Roles;
+use crate::contract::{Contract, Source};
+use crate::lower::call::Holder;
+use crate::lower::shape::Allowed;
+use crate::lower::traits::{self, Omission};
+use crate::lower::{Context, Outcome, Output};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::Library;
+use crate::model::skip::Skip;
+use crate::name::BuilderNames;
+use crate::plan::{Arg, Builder, Call, Declaration, Form, Item, Route, Wire};
+
+/// Plans the functions of a class, or with `None` the free ones.
+pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
+    let for_subclass = owner.map(|id| subclass::plan(cx, out, id)).unwrap_or_default();
+    let mut instances = HashMap::new();
+    for id in cx.contracts.members.of(owner) {
+        let function = &cx.api[id];
+        let is_public = function.access == Access::Public;
+        let is_abstract =
+            function.is_constructor() && owner.is_some_and(|it| cx.api[it].traits.has(Traits::ABSTRACT));
+        let outcome = match (require_wanted(&function.head), for_subclass.get(&id)) {
+            (Err(skip), _) => Err(skip),
+            (_, Some(form)) if !is_public || is_abstract => Ok(form.clone()),
+            _ if !is_public => continue,
+            _ if is_abstract => Err(Skip::Abstract),
+            _ => plan_declared(cx, out, id),
+        };
+        if let Ok(form) = &outcome {
+            out.assume(Id::Function(id));
+            instances.extend(
+                function.instance.as_ref().and(form.callable()).map(|callable| (id, callable.clone())),
+            );
+        }
+        let is_implicit = matches!(
+            function.origin,
+            Origin::Helper
+                | Origin::DefaultedConstructor { is_declared: false }
+                | Origin::CopyConstructor { is_declared: false }
+        );
+        if !is_implicit && (is_public || outcome.is_ok()) {
+            out.report(Declaration::Function(id), outcome);
+        }
+    }
+    for names in cx.names.generics.get(&owner).into_iter().flatten() {
+        generics::plan(cx, out, names, &instances);
+    }
+}
+
+fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form> {
+    let (declared, name) = (&cx.api[id], &cx.names.functions[id.0]);
+    let (mut function, mut contract) = (declared.clone(), Cow::Borrowed(cx.contracts.function(id)));
+    if ["operator new", "operator delete"].iter().any(|start| declared.head.name.starts_with(start)) {
+        return Err(Skip::Allocation);
+    }
+    match (declared.head.scope.record, declared.origin) {
+        (Some(owner), Origin::Destructor) => return dropped(cx, owner),
+        (Some(owner), Origin::CopyConstructor { .. }) => {
+            if cx.contracts.holding(owner) == Holding::Plain {
+                return Ok(Form::Impl("Copy", cx.types.record_path(owner)?));
+            }
+            cx.wrappers.copy_check(owner)?;
+            function = Function {
+                kind: FunctionKind::Method(Receiver::Const),
+                params: Vec::new(),
+                result: owner.into(),
+                callee: Callee::Expression(format!("{}($self)", cx.wrappers.qualifier(owner))),
+                ..function
+            };
+            // `try_clone` always gives a `Result`, beside a `clone` that does not.
+            contract.to_mut().never_fails.value &= name != "try_clone";
+        }
+        (Some(owner), _) if declared.is_constructor() => {
+            contract = Cow::Owned(cx.contracts.construction(id, owner));
+            function.result = owner.into();
+            function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
+        }
+        _ => {}
+    }
+    let form = plan(cx, out, function, &contract, name, cx.names.builders.get(&id))?;
+    out.declare(&declared.head, name);
+    match (cx.names.printers.get(&id), form.callable()) {
+        (Some(name), _) => plan_printer(cx, out, id, name),
+        (None, Some(callable)) => traits::offer(cx, out, Some(id), callable),
+        (None, None) => {}
+    }
+    Ok(form)
+}
+
+fn dropped(cx: &Context, id: RecordId) -> Outcome<Form> {
+    let (class, holding) = (cx.types.record_path(id)?, cx.contracts.holding(id));
+    if holding == Holding::Plain {
+        return Ok(Form::Impl("Copy", class));
+    }
+    cx.wrappers.destructor(id, holding)?;
+    Ok(Form::Impl("Drop", if holding == Holding::Opaque { Library::Owned.of(class) } else { class }))
+}
+
+/// `operator<<` on a stream also becomes a function that gives the text, and `Display`.
+fn plan_printer(cx: &Context, out: &mut Output, id: FunctionId, name: &str) {
+    let operator = &cx.api[id];
+    let print = cx.wrappers.callees(operator)[0].replace("$args", "pn_stream, $0");
+    let function = Function {
+        origin: Origin::Printer,
+        params: operator.params[1..].to_vec(),
+        callee: Callee::Expression(format!("pontoon::printed([&](std::ostream &pn_stream) {{ {print}; }})")),
+        instance: None,
+        ..operator.clone()
+    };
+    let contract = Contract {
+        never_fails: Source::Default.says(false),
+        ..Contract::generated(&function, cx.contracts.function(id).is_vouched.clone(), Roles::default())
+    };
+    match plan(cx, out, function, &contract, name, None) {
+        Ok(Form::Function(printer)) => traits::offer(cx, out, Some(id), &printer),
+        _ => out.traits.omit(id, Omission { name: "Display", because: "it cannot print into a string" }),
+    }
+}
+
+/// Plans a declared or made-up function under `name`, and with it a `builder` if it has default arguments.
+pub fn plan(
+    cx: &Context,
+    out: &mut Output,
+    function: Function,
+    contract: &Contract,
+    name: &str,
+    builder: Option<&BuilderNames>,
+) -> Outcome<Form> {
+    if function.is_variadic {
+        return variadics::plan(cx, out, &function, name);
+    }
+    let planned = cx.calls.call(&function, contract, Holder::Caller).and_then(|call| {
+        let builder = builder.filter(|_| !call.optional_args().is_empty());
+        let held = builder.map(|_| cx.calls.call(&function, contract, Holder::Builder)).transpose()?;
+        Ok((route(cx, out, &function, name, &call)?, call, builder.zip(held)))
+    });
+    let (route, call, builder) = planned.inspect_err(|_| need_types_of(cx, out, &function, contract))?;
+    let path = cx.types.member_path(&function.head.scope, name);
+    let callable = out.callable(function, path, call, route);
+    let scope = &callable.function.head.scope;
+    out.add_member(scope, Item::Function(callable.clone()));
+    if let Some((names, call)) = builder {
+        let builder = Rc::new(Builder { names: names.clone(), plain: callable.clone(), call });
+        out.add_item(scope, Item::BuilderType(builder.clone()));
+        out.add_member(scope, Item::BuilderStart(builder));
+    }
+    Ok(Form::Function(callable))
+}
+
+/// A crate has the types that a skipped function names, so that they do not come and go with what links.
+fn need_types_of(cx: &Context, out: &mut Output, function: &Function, contract: &Contract) {
+    let result = (&function.result, cx.shapes.received(&function.result, &contract.result, false));
+    let params = function.params.iter().zip(&contract.params);
+    let params =
+        params.map(|(param, roles)| (&param.ty, cx.shapes.sent(&param.ty, roles, Allowed::default())));
+    for (ty, shape) in [result].into_iter().chain(params) {
+        match shape {
+            Ok(shape) => shape.each_type(&mut |ty| out.need(ty)),
+            Err(_) if cx.contracts.kin(ty.target()).is_some() => {}
+            Err(_) => cx.types.pointee(ty.target()).iter().for_each(|class| out.need(class)),
+        }
+    }
+}
+
+fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: &Call) -> Outcome<Route> {
+    if let Callee::Symbol(symbol) = &function.callee {
+        let mut shapes = call.args.iter().map(|arg| &arg.shape).chain([&call.result]);
+        let is_direct = shapes.all(|shape| matches!(shape.wire, Wire::Direct(_) | Wire::Void));
+        let signature = cx.calls.c_signature(function).ok().filter(|_| is_direct);
+        match (loading::library_of(cx, &function.head), signature) {
+            (Some(library), Some(_)) => {
+                return loading::plan_function(cx, out, function, symbol, library).map(Route::Loaded);
+            }
+            (Some(_), None) => return Err(Skip::NeedsLinking),
+            (None, Some(signature)) => {
+                let (symbol, resumes_panic) =
+                    (cx.symbols.link_name(symbol)?, cx.setup.preset.has_c_callbacks());
+                return Ok(match resumes_panic || !is_verbatim(call) {
+                    true => Route::Linked { symbol, resumes_panic },
+                    false => Route::Declared { symbol, signature },
+                });
+            }
+            (None, None) => {}
+        }
+    }
+    Ok(Route::Shim(out.keep(cx.wrappers.for_call(name, call, &cx.wrappers.callees(function))?)))
+}
+
+/// Whether the Rust signature is the C signature.
+fn is_verbatim(call: &Call) -> bool {
+    let is_as_in_c = |arg: &Arg| {
+        !arg.ty.is_reference()
+            && arg.roles == Roles::default()
+            && arg.prepare.is_none()
+            && arg.declared.is_some()
+    };
+    let is_converted = matches!(&call.result.wire, Wire::Direct(direct) if direct.receive.is_some());
+    call.args.iter().all(is_as_in_c) && !is_converted
+}

@@ -1,0 +1,67 @@
+//! What C++ can do with a class that has no function of its own.
+
+use super::functions;
+use crate::config::preset::Roles;
+use crate::contract::{Contract, Source};
+use crate::lower::{Context, Output, traits};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::plan::Form;
+
+pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId) {
+    let is_end = |member: &FunctionId| {
+        let Function { head, params, access, .. } = &cx.api[*member];
+        ["begin", "end"].contains(&head.name.as_str()) && params.is_empty() && *access == Access::Public
+    };
+    let ends = Vec::from_iter(cx.contracts.members.of(Some(id)).filter(is_end));
+    let Some(&begin) = ends.iter().find(|&&end| cx.api[end].head.is_selected()) else { return };
+    let doubted = ends.iter().find(|&&end| !cx.contracts.function(end).is_vouched.value);
+    let is_vouched = &cx.contracts.function(*doubted.unwrap_or(&begin)).is_vouched;
+    let named = cx.api[id].elements.iter().zip(&cx.names.classes[id.0].iterators);
+    for (iterator, receiver) in named.zip([Receiver::Const, Receiver::Mutable]) {
+        let (Some(element), Some(name)) = iterator else { continue };
+        let head = Head {
+            doc: Some("// The elements from `begin()` to `end()`.".into()),
+            ..cx.api[begin].head.clone()
+        };
+        let (kind, callee) = (FunctionKind::Method(receiver), Callee::Expression("$self".into()));
+        let function = Function::new(head, kind, Origin::Iterator, element.clone(), callee);
+        let contract = Contract::generated(&function, is_vouched.clone(), Roles::default());
+        if let Ok(Form::Function(callable)) = functions::plan(cx, out, function, &contract, name, None) {
+            traits::offer(cx, out, None, &callable);
+        }
+    }
+}
+
+/// `into_shared`, if the headers name a `std::shared_ptr` of the class.
+pub fn plan_into_shared(cx: &Context, out: &mut Output, id: RecordId) {
+    let (record, class, name) = (&cx.api[id], cx.types.class(id), &cx.names.classes[id.0].into_shared);
+    let shares = |instance: &Instance| {
+        instance.template == "std::shared_ptr"
+            && instance.args[0].ty.as_ref().and_then(Type::record) == Some(id)
+    };
+    let pointer = cx.api.records().find(|(_, other)| other.instance.as_ref().is_some_and(shares));
+    let Some((pointer, _)) = pointer.filter(|_| class.is_ownable && !class.is_borrowing) else { return };
+    let head = Head {
+        name: name.clone(),
+        qualified: format!("std::make_shared<{}>", record.head.qualified),
+        doc: Some("// Moves a value into a new `std::shared_ptr`.".to_owned()),
+        scope: record.inner_scope(id),
+        ..Head::default()
+    };
+    let is_boxed = class.holding == Holding::Opaque;
+    let (ty, maker) =
+        if is_boxed { (Type::from(id).pointer(), "shared_ptr") } else { (id.into(), "make_shared") };
+    let callee = Callee::Expression(format!("std::{maker}<{}>($0)", record.spelling));
+    let result = TypeKind::Record(pointer, vec![id.into()]).into();
+    let mut function = Function::new(head, FunctionKind::Free, Origin::Helper, result, callee);
+    function.params.push(Param {
+        name: "value".into(),
+        ty,
+        spelling: record.head.qualified.clone(),
+        default: None,
+    });
+    let roles = Roles { owned: is_boxed, ..Roles::default() };
+    let contract = Contract::generated(&function, Source::Header.says(true), roles);
+    _ = functions::plan(cx, out, function, &contract, name, None);
+}

@@ -1,0 +1,51 @@
+//! The items and the report's entry for each kind of declaration.
+
+pub mod aliases;
+mod bases;
+mod constants;
+mod enums;
+pub mod exceptions;
+pub mod exports;
+mod fields;
+pub mod functions;
+mod generics;
+mod helpers;
+mod holders;
+mod literals;
+pub mod loading;
+mod places;
+mod records;
+mod structs;
+mod subclass;
+pub mod variables;
+mod variadics;
+
+use super::{Context, Output};
+use crate::model::ir::{Head, Selection};
+use crate::model::rust_type::TypeDeclaration;
+use crate::model::skip::Skip;
+
+/// Plans each type that is selected or named, and then those that these name.
+pub(super) fn plan_needed_types(cx: &Context, out: &mut Output) {
+    let mut unplanned = out.take_unplanned();
+    while !unplanned.is_empty() {
+        for declaration in unplanned {
+            match declaration {
+                TypeDeclaration::Record(id) => records::plan(cx, out, id),
+                TypeDeclaration::Enum(id) => enums::plan(cx, out, id),
+                TypeDeclaration::Alias(id) => aliases::plan(cx, out, id),
+                // It comes with its class.
+                TypeDeclaration::Subclass(_) => {}
+            }
+        }
+        unplanned = out.take_unplanned();
+    }
+}
+
+/// Fails if the preset excludes a declaration, or the compiler does not see what libclang saw.
+fn require_wanted(head: &Head) -> Result<(), Skip> {
+    if head.selection == Selection::Excluded {
+        return Err(Skip::Excluded(head.qualified.clone()));
+    }
+    head.confirmed()
+}

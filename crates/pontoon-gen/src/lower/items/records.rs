@@ -1,0 +1,84 @@
+//! The Rust type of each struct, class and union.
+
+use super::{bases, exports, fields, functions, helpers, holders, structs};
+use crate::config::exports::shared_key;
+use crate::lower::{Context, Output};
+use crate::model::class::Holding;
+use crate::model::ir::*;
+use crate::model::rust_type::RustType;
+use crate::plan::{Body, Declaration, Doc, Form, Item, Marker, Opaque, Struct};
+
+pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
+    let record = &cx.api[id];
+    let path = cx.types.record_path(id);
+    let form = if record.kin.is_some() && record.head.is_selected() {
+        let arguments = record.instance.iter().flat_map(|it| &it.args).filter_map(|it| it.ty.clone());
+        let converted = cx.shapes.owned(&TypeKind::Record(id, arguments.collect()).into());
+        converted.inspect(|shape| out.need(&shape.rust)).map(|shape| Form::Type(shape.rust))
+    } else {
+        path.clone().map(Form::Struct)
+    };
+    out.report(Declaration::Record(id), form);
+    let (Ok(path), None) = (path, cx.types.inherited_record(id)) else { return };
+
+    let first_piece = out.plan.shim.pieces.len();
+    plan_struct(cx, out, id, &path);
+    plan_markers(cx, out, id);
+    functions::plan_all(cx, out, Some(id));
+    helpers::plan_iterators(cx, out, id);
+    helpers::plan_into_shared(cx, out, id);
+    fields::plan_all(cx, out, id);
+    match record.holds {
+        Some(held) => holders::plan(cx, out, id, held),
+        None => bases::plan_all(cx, out, id, path),
+    }
+    for piece in &mut out.plan.shim.pieces[first_piece..] {
+        piece.class = Some(record.head.location.clone());
+    }
+}
+
+fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
+    let (record, class, name) = (&cx.api[id], cx.types.class(id), &cx.names.records[id.0]);
+    let head = &record.head;
+    let destructor =
+        |out: &mut Output| cx.wrappers.destructor(id, class.holding).ok().map(|piece| out.keep(piece));
+    let body = match (class.holding, &record.definition) {
+        (Holding::Opaque, _) => Body::Opaque(Opaque {
+            destructor: destructor(out),
+            has_virtual_destructor: record.traits.has(Traits::VIRTUAL_DESTRUCTOR),
+        }),
+        (Holding::Plain, Some(definition)) => Body::Plain(structs::plan(cx, out, id, definition, path)),
+        (Holding::Relocatable, Some(Definition { size, align, .. })) => Body::Relocatable {
+            size: *size,
+            align: *align,
+            destructor: destructor(out),
+            displays: out.traits.displays(path),
+        },
+        (Holding::Incomplete, _) | (_, None) => Body::Incomplete,
+    };
+    let doc = Doc {
+        comment: head.doc.clone(),
+        declaration: (*name != head.qualified).then(|| head.qualified.clone()),
+    };
+    out.add_item(&head.scope, Item::Struct(Box::new(Struct { name: name.clone(), doc, body })));
+    out.assume(Id::Record(id));
+    out.declare(head, name);
+    let exported = (exports::public_path(cx, &head.scope, name), class);
+    out.plan.exports.records.insert(shared_key(&record.key).to_owned(), exported);
+    if class.is_copyable && class.holding != Holding::Plain {
+        cx.wrappers.copy_check(id).into_iter().for_each(|check| _ = out.keep(check));
+    }
+}
+
+fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
+    let (record, class, contract) = (&cx.api[id], cx.types.class(id), cx.contracts.class(id));
+    let can_be_made = class.is_ownable || class.holding != Holding::Opaque;
+    let mut markers = Vec::new();
+    markers.extend(contract.is_send.value.then_some(Marker::Send));
+    markers.extend(contract.is_sync.value.then_some(Marker::Sync));
+    markers.extend((class.converts && can_be_made).then_some(Marker::Converts(class.holding)));
+    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() {
+        markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
+    }
+    out.add_item(&record.head.scope, Item::Markers(cx.names.records[id.0].clone(), markers));
+}

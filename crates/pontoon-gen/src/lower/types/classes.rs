@@ -1,0 +1,28 @@
+//! What may be done with a class: its contract, and what the compiler lets the shim do.
+
+use super::Types;
+use crate::model::class::{Bytes, Class, Holding};
+use crate::model::ir::*;
+
+impl Types<'_> {
+    pub fn class(&self, id: RecordId) -> Class {
+        *self.classes[id.0]
+            .get_or_init(|| self.inherited_record(id).map_or_else(|| self.own_class(id), |it| it.1))
+    }
+
+    fn own_class(&self, id: RecordId) -> Class {
+        let contract = self.contracts.class(id);
+        let holding = contract.holding.value;
+        let is_plain = holding == Holding::Plain;
+        let claims_copy = self.api[id].traits.has(Traits::COPY_CONSTRUCTIBLE);
+        Class {
+            holding,
+            is_ownable: is_plain || self.wrappers.destructor(id, holding).is_ok(),
+            is_copyable: is_plain || claims_copy && self.wrappers.copy_check(id).is_ok(),
+            is_shared: contract.is_shared.value,
+            is_borrowing: contract.is_borrowing.value,
+            converts: self.contracts.converts(id),
+            bytes: if is_plain { self.layout(id).bytes } else { Bytes::default() },
+        }
+    }
+}

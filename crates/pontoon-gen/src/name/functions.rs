@@ -1,0 +1,102 @@
+//! The names of what comes with a function: its builder, its text, and the generic form of its template.
+
+use std::collections::BTreeMap;
+
+use super::overloads::family_name;
+use super::words::extend;
+use super::{Names, Space, module};
+use crate::config::preset::Preset;
+use crate::contract::Contracts;
+use crate::model::ir::*;
+
+/// `f_with`, and the struct that it gives.
+#[derive(Clone, Debug)]
+pub struct BuilderNames {
+    pub function: String,
+    pub builder: String,
+}
+
+/// One generic function for the `instances` of a template, and the trait of their types.
+#[derive(Debug)]
+pub struct GenericNames {
+    pub function: String,
+    pub r#trait: String,
+    pub instances: Vec<FunctionId>,
+}
+
+impl Names {
+    pub(super) fn derive_from_functions(
+        &mut self,
+        api: &Api,
+        contracts: &Contracts,
+        preset: &Preset,
+        owner: Option<RecordId>,
+    ) {
+        let mut families: BTreeMap<_, Vec<FunctionId>> = BTreeMap::new();
+        for id in contracts.members.of(owner) {
+            let function = &api[id];
+            if function.access != Access::Public || function.head.selection == Selection::Excluded {
+                continue;
+            }
+            if function.has_defaults() {
+                let builder = self.claim_builder(&function.head.scope, &self.functions[id.0].clone());
+                self.builders.insert(id, builder);
+            }
+            if let Some(printed) = function.printed_type(api).and_then(|ty| self.printable(api, ty)) {
+                let name = self.claim_function(&function.head.scope, &format!("{printed}_to_string"));
+                self.printers.insert(id, name);
+            }
+            // The first template argument picks the instantiation, so it has to be a type.
+            let takes_type =
+                |instance: &&Instance| instance.args.first().is_some_and(|first| first.ty.is_some());
+            if let (Some(instance), false) =
+                (function.instance.as_ref().filter(takes_type), function.is_constructor())
+            {
+                let params = Vec::from_iter(function.params.iter().map(|param| &param.name));
+                let family = (&instance.template, function.required(), function.receiver(), params);
+                families.entry(family).or_default().push(id);
+            }
+        }
+        for instances in families.into_values() {
+            let generic = self.claim_generic(&api[instances[0]], preset, instances);
+            self.generics.entry(owner).or_default().push(generic);
+        }
+    }
+
+    fn printable(&self, api: &Api, ty: &Type) -> Option<String> {
+        match ty.kind {
+            TypeKind::Record(id, _) if api[id].kin.is_none() => Some(self.records[id.0].clone()),
+            TypeKind::Enum(id) => Some(self.enums[id.0].clone()),
+            _ => None,
+        }
+    }
+
+    /// A type that belongs to a method stands beside the class, and starts with its name.
+    fn with_owner(&self, scope: &Scope, name: &str) -> String {
+        scope.record.map_or(name.to_owned(), |id| format!("{}_{name}", self.records[id.0]))
+    }
+
+    pub(super) fn claim_builder(&mut self, scope: &Scope, function: &str) -> BuilderNames {
+        let builder = extend(&self.with_owner(scope, function), &["Builder".to_owned()]);
+        BuilderNames {
+            function: self.claim_function(scope, &extend(function, &["with".to_owned()])),
+            builder: self.claim(Space::Types(module(scope)), &builder),
+        }
+    }
+
+    fn claim_generic(
+        &mut self,
+        first: &Function,
+        preset: &Preset,
+        instances: Vec<FunctionId>,
+    ) -> GenericNames {
+        let (scope, mut wanted) = (&first.head.scope, family_name(first, preset));
+        if self.is_taken(&Space::of_values(scope), &wanted) {
+            let word = if first.receiver() == Some(Receiver::Mutable) { "mut" } else { "generic" };
+            wanted = extend(&wanted, &[word.to_owned()]);
+        }
+        let function = self.claim_function(scope, &wanted);
+        let r#trait = self.claim(Space::Types(module(scope)), &(self.with_owner(scope, &function) + "_Type"));
+        GenericNames { function, r#trait, instances }
+    }
+}

@@ -1,0 +1,258 @@
+//! Functions: their arguments, how each is reached, and what is built on one.
+
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::{Doc, Invocation, Literal, Path, Shape, Wire};
+use crate::config::preset::Roles;
+use crate::contract::Hazard;
+use crate::model::codec::Family;
+use crate::model::ir::{DefaultArg, Function, Receiver, Type};
+use crate::model::rust_type::{FnSignature, Lifetime, RustType, TraitBound};
+use crate::name::BuilderNames;
+use crate::shim::Piece;
+
+/// The wrapper learns which defaults were given from integers with this many bits.
+pub const GIVEN_BITS: usize = 64;
+
+/// A Rust function that calls a C or C++ one.
+pub struct Callable {
+    pub function: Function,
+    pub path: Path,
+    pub call: Call,
+    pub route: Route,
+}
+
+/// How a function is reached.
+pub enum Route {
+    /// Through the wrapper with this symbol.
+    Shim(String),
+    /// The Rust signature is the C signature, so a declaration of the symbol is all it takes.
+    Declared {
+        symbol: String,
+        signature: CSignature,
+    },
+    /// By its own C symbol, after which a callback's panic may be waiting.
+    Linked {
+        symbol: String,
+        resumes_panic: bool,
+    },
+    Loaded(Loaded),
+}
+
+/// Parameters and a result exactly as C has them.
+#[derive(Clone)]
+pub struct CSignature {
+    pub params: Vec<(String, RustType)>,
+    pub is_variadic: bool,
+    pub result: Option<RustType>,
+}
+
+/// A function of a library that is loaded at first use.
+#[derive(Clone)]
+pub struct Loaded {
+    pub library: Path,
+    pub symbol: String,
+    /// What it gives without the library, and without the symbol. One serves for both, and with neither it panics.
+    pub statuses: [Option<Literal>; 2],
+    pub resumes_panic: bool,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub object: Option<Object>,
+    pub args: Vec<Arg>,
+    /// How many arguments have no default.
+    pub required: usize,
+    pub adapters: Vec<Adapter>,
+    pub result: Shape,
+    /// What `'a` in the result stands for.
+    pub lifetime: Lifetime,
+    /// Why it is `unsafe`, if it is.
+    pub hazards: Vec<Hazard>,
+    pub is_fallible: bool,
+    /// Whether it returns `self`, as a setter does.
+    pub chains: bool,
+    /// The C++ statements that the wrapper runs if the call throws.
+    pub repairs: String,
+}
+
+/// The object of a method.
+#[derive(Clone)]
+pub struct Object {
+    pub spelling: String,
+    pub receiver: Receiver,
+    /// Whether Rust takes `&mut self`. A shared handle's non-const methods do not.
+    pub is_exclusive: bool,
+    pub lends: bool,
+}
+
+#[derive(Clone)]
+pub struct Arg {
+    pub name: Ident,
+    pub ty: Type,
+    pub roles: Roles,
+    pub shape: Shape,
+    /// Its type in the Rust signature. `None` if an adapter makes it.
+    pub declared: Option<RustType>,
+    /// From the shape's `accepts`: turns what the caller gave, as `__given`, into the shape's type.
+    pub prepare: Option<TokenStream>,
+    pub default: Option<DefaultArg>,
+    /// C++ gets the address of a copy that ends with the call.
+    pub is_lent_copy: bool,
+}
+
+/// Makes some of C's arguments from one Rust value, or from none.
+#[derive(Clone)]
+pub enum Adapter {
+    /// A pointer and its `count`, from a slice. Of the slices that share a count, the first sets it.
+    Slice {
+        pointer: Ident,
+        is_mutable: bool,
+        count: Ident,
+        count_type: RustType,
+        is_first: bool,
+    },
+    Out(Box<OutParam>),
+    Callback(Box<Callback>),
+    /// The `int` of a postfix operator, which only tells it from the prefix one.
+    PostfixMark(Ident),
+    /// The closure of a C++ `subclass`, from a value that implements its trait.
+    Implementation {
+        name: Ident,
+        subclass: RustType,
+        r#trait: Path,
+    },
+}
+
+/// A place for the function to write a result to.
+#[derive(Clone)]
+pub struct OutParam {
+    pub at: usize,
+    pub name: Ident,
+    /// The type of the argument that points at the place.
+    pub lent: RustType,
+    pub value: Shape,
+    /// Whether the place holds zeroed C bytes, as against the `Default` of a Rust value.
+    pub is_zeroed: bool,
+}
+
+/// A function pointer, its `void *`, and the function that frees that, from a closure.
+#[derive(Clone)]
+pub struct Callback {
+    pub at: usize,
+    pub name: Ident,
+    pub context: Ident,
+    pub destroy: Option<Ident>,
+    /// That of the function pointer, whose parameter at `own_context` gets the `void *` back.
+    pub signature: FnSignature,
+    pub own_context: usize,
+    pub bounds: Vec<TraitBound>,
+    pub is_scoped: bool,
+}
+
+impl Call {
+    pub fn is_safe(&self) -> bool {
+        self.hazards.is_empty()
+    }
+
+    pub fn required_args(&self) -> &[Arg] {
+        &self.args[..self.required]
+    }
+
+    pub fn optional_args(&self) -> &[Arg] {
+        &self.args[self.required..]
+    }
+
+    pub fn outs(&self) -> impl Iterator<Item = &OutParam> {
+        self.adapters.iter().filter_map(|it| if let Adapter::Out(out) = it { Some(&**out) } else { None })
+    }
+
+    pub fn has_outs(&self) -> bool {
+        self.outs().next().is_some()
+    }
+
+    /// The Rust type of a successful call.
+    pub fn output(&self) -> RustType {
+        let own = (!matches!(self.result.wire, Wire::Void)).then_some(&self.result.rust);
+        let mut parts =
+            Vec::from_iter(own.into_iter().chain(self.outs().map(|out| &out.value.rust)).cloned());
+        if parts.len() == 1 { parts.remove(0) } else { RustType::Tuple(parts) }.with_lifetime(self.lifetime)
+    }
+
+    /// Whether the result borrows from the object.
+    pub fn lends_object(&self) -> bool {
+        self.object.as_ref().is_some_and(|object| object.lends)
+    }
+
+    /// Whether Rust takes `&mut self`.
+    pub fn changes_object(&self) -> bool {
+        self.object.as_ref().is_some_and(|object| object.is_exclusive)
+    }
+
+    /// Whether the result is a span that Rust can read after the call: no argument's copy can lie behind it.
+    pub fn places_span(&self) -> bool {
+        let Shape { codec, rust, is_view, .. } = &self.result;
+        let is_span = matches!(codec.family, Family::Span | Family::Buffer);
+        is_span && self.args.is_empty() && (rust.borrows() || *is_view && codec.family == Family::Span)
+    }
+
+    /// The wrappers that free its results.
+    pub fn freeing_pieces(&self) -> impl Iterator<Item = &Piece> {
+        let results = [&self.result].into_iter().chain(self.outs().map(|out| &out.value));
+        results.filter_map(|shape| shape.freed_by.as_deref())
+    }
+}
+
+/// `f_with(...)`: sets any of a function's default arguments by name.
+pub struct Builder {
+    pub names: BuilderNames,
+    pub plain: Rc<Callable>,
+    /// The same call, with arguments that a struct can hold for `'a`.
+    pub call: Call,
+}
+
+/// One generic function for the instantiations of a template, and the trait of their types.
+pub struct Generic {
+    pub path: Path,
+    pub r#trait: String,
+    /// Its declaration is the template's name.
+    pub doc: Doc,
+    /// `None` stands for the type that picks the instantiation.
+    pub params: Vec<Option<RustType>>,
+    pub output: GenericOutput,
+    /// Each with the type that picks it. There is at least one.
+    pub cases: Vec<(RustType, Invocation)>,
+}
+
+pub enum GenericOutput {
+    /// The type that picks the instantiation.
+    Key,
+    /// Each instantiation has its own.
+    Associated,
+    Fixed(RustType),
+}
+
+/// Rust cannot define a variadic function, so it gets the C function itself, or a pointer to it.
+pub struct Variadic {
+    pub path: Path,
+    pub doc: Doc,
+    pub signature: CSignature,
+    pub address: Address,
+}
+
+pub enum Address {
+    /// The function has this symbol.
+    Linked(String),
+    /// The shim's constant with this symbol points at it.
+    InShim(String),
+    Loaded(Loaded),
+}
+
+/// Lets the headers' inline functions call a function that is not linked, by way of Rust.
+pub struct Forwarder {
+    pub symbol: String,
+    pub signature: CSignature,
+    pub to: Loaded,
+}

@@ -1,0 +1,139 @@
+//! What the bindings will hold, as data. `lower` decides all of it, and `emit` prints it.
+
+mod call;
+mod entry;
+mod mentions;
+mod shape;
+mod traits;
+mod types;
+mod values;
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+pub use call::*;
+pub use entry::*;
+pub use shape::*;
+pub use traits::*;
+pub use types::*;
+pub use values::*;
+
+use crate::config::exports::Exports;
+use crate::model::ir::Id;
+use crate::model::rust_type::RustType;
+use crate::name::Reexport;
+use crate::shim::Piece;
+
+#[derive(Default)]
+pub struct Plan {
+    /// The items of each Rust module, by its path.
+    pub modules: BTreeMap<Vec<String>, Vec<Item>>,
+    /// What became of each declaration.
+    pub entries: Vec<Entry>,
+    pub shim: Shim,
+    pub assumptions: Assumptions,
+    pub exports: Exports,
+}
+
+impl Plan {
+    pub fn into_shim(self) -> Shim {
+        self.shim
+    }
+}
+
+/// The C or C++ side.
+#[derive(Default)]
+pub struct Shim {
+    pub pieces: Vec<Piece>,
+    /// The functions of libraries that are loaded at first use, by symbol.
+    pub loaded: HashSet<String>,
+}
+
+/// What has to hold of the headers when the crate is built.
+#[derive(Default)]
+pub struct Assumptions {
+    /// What has a Rust form, and so has to stay as it is.
+    pub bound: HashSet<Id>,
+    /// The constants that Rust reads then, by the symbols of their facts.
+    pub followed: HashSet<String>,
+    /// The rest: a description, and a condition in C.
+    pub conditions: Vec<(String, String)>,
+}
+
+/// One or a few Rust items that belong together, in a module or in a class's `impl`.
+pub enum Item {
+    /// The `impl` of the class with this name.
+    Members(String, Vec<Item>),
+    Function(Rc<Callable>),
+    Variadic(Box<Variadic>),
+    BuilderType(Rc<Builder>),
+    BuilderStart(Rc<Builder>),
+    GenericTrait(Rc<Generic>),
+    GenericFunction(Rc<Generic>),
+    Struct(Box<Struct>),
+    /// The traits that the class with this name has without any function.
+    Markers(String, Vec<Marker>),
+    Accessors(Box<Accessors>),
+    FlexibleArray(Box<FlexibleArray>),
+    Base(Rc<Base>),
+    /// `as_Base` and `as_Base_mut`.
+    BaseMethods(Rc<Base>, [String; 2]),
+    /// `downcast_ref` and `downcast_mut`.
+    Downcasts([String; 2]),
+    Subclass(Box<Subclass>),
+    Enum(Box<Newtype>),
+    Impl(Box<TraitImpl>),
+    Comparisons(Box<Comparisons>),
+    Constant(Box<Constant>),
+    Static(Box<Static>),
+    Alias(Box<TypeAlias>),
+    Reexport(Reexport),
+    /// `pub use module::*;`
+    ReexportAll(Vec<String>),
+    /// A crate that this one inherits.
+    Parent(String),
+    Library(Box<LoadedLibrary>),
+    /// The function `name`, which loads each of the `libraries`.
+    Loader {
+        name: String,
+        libraries: Vec<Path>,
+    },
+    Forwarder(Box<Forwarder>),
+}
+
+/// Where a function, a constant or a type stands in the bindings.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path {
+    pub module: Vec<String>,
+    /// The class or trait that it is a member of.
+    pub owner: Option<String>,
+    pub name: String,
+}
+
+impl Path {
+    /// The path of a member of this type or trait.
+    pub fn member(&self, name: &str) -> Self {
+        Self { module: self.module.clone(), owner: Some(self.name.clone()), name: name.to_owned() }
+    }
+}
+
+/// A header's comment, and under it the declaration that it is about.
+#[derive(Clone, Default)]
+pub struct Doc {
+    pub comment: Option<String>,
+    pub declaration: Option<String>,
+}
+
+impl Doc {
+    pub fn of_comment(comment: &Option<String>) -> Self {
+        Self { comment: comment.clone(), declaration: None }
+    }
+}
+
+pub struct TypeAlias {
+    pub name: String,
+    pub doc: Doc,
+    pub target: RustType,
+    /// Unlike an alias, a re-export brings an enum's constructor along.
+    pub is_reexport: bool,
+}
