@@ -1,5 +1,7 @@
 //! `report.json`: what became of every selected declaration.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::config::project::Project;
@@ -30,12 +32,55 @@ pub struct Declaration {
     /// What became of it.
     #[serde(flatten)]
     pub status: Status,
+    /// What its callers rely on, if it is bound. A stored report may have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<Item>,
     /// Why a function is `unsafe`, and what would change that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_unsafe: Option<String>,
     /// Why something that is bound lacks a trait, an accessor or a subclass that its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+}
+
+/// The Rust form of a declaration, for programs to compare.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Item {
+    /// What it is.
+    pub kind: ItemKind,
+    /// Its path in the crate.
+    pub path: String,
+    /// Whether it is an `unsafe fn`.
+    #[serde(rename = "unsafe", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unsafe: bool,
+    /// Differs whenever its type does, or that of its object, a required parameter or its result.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub types: String,
+    /// The same for each parameter that a builder sets, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub optional: BTreeMap<String, String>,
+    /// The path of what a re-export names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
+}
+
+/// What stands for a declaration in Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum ItemKind {
+    Function,
+    /// One that Rust reads in the struct's own bytes. Any other has the `Function` that gets it.
+    Field,
+    Constant,
+    Static,
+    MutableStatic,
+    Struct,
+    Union,
+    Alias,
+    Impl,
+    Reexport,
 }
 
 /// What became of a declaration.

@@ -1,5 +1,6 @@
-//! The generator's modules import downward only.
+//! The generator's modules import downward only, and no type spreads over a whole stage.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,4 +42,24 @@ fn no_module_imports_a_later_one() {
         upward.extend(later.map(|name| format!("{}: {name}", file.display())));
     }
     assert!(upward.is_empty(), "{upward:#?}");
+}
+
+/// The type of an inherent `impl` that starts on this line.
+fn implemented(line: &str) -> Option<&str> {
+    let header = line.strip_prefix("impl").filter(|header| !header.contains(" for "))?;
+    let ty = if header.starts_with('<') { header.split_once("> ")?.1 } else { header.trim_start() };
+    ty.split(['<', ' ']).next()
+}
+
+#[test]
+fn no_type_has_methods_in_more_than_ten_files() {
+    let mut files: BTreeMap<String, BTreeSet<PathBuf>> = BTreeMap::new();
+    for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        for ty in fs::read_to_string(&file).unwrap().lines().filter_map(implemented) {
+            files.entry(ty.to_owned()).or_default().insert(file.clone());
+        }
+    }
+    assert!(files["Shapes"].len() > 1);
+    files.retain(|_, files| files.len() > 10);
+    assert!(files.is_empty(), "{files:#?}");
 }

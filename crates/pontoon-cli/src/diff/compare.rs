@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use pontoon_gen::report::{Declaration, Kind, Report, Status};
+use pontoon_gen::report::{Declaration, Item, ItemKind, Kind, Report, Status};
 use serde::Serialize;
-
-use super::form::{Form, optional_params, unqualified};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,10 +32,16 @@ fn rust(entry: &Declaration) -> Option<&str> {
     if let Status::Bound { rust } = &entry.status { Some(rust) } else { None }
 }
 
+/// Whether code that was written for `old` compiles with `new`, its builder aside.
+fn serves(new: &Item, old: &Item) -> bool {
+    (new.kind, &new.path, &new.types) == (old.kind, &old.path, &old.types)
+        && (old.is_unsafe || !new.is_unsafe)
+}
+
 /// One version of the bindings.
 struct Side<'r> {
     by_name: BTreeMap<&'r str, Vec<&'r Declaration>>,
-    by_path: HashMap<String, Vec<Form>>,
+    by_path: HashMap<String, Vec<Item>>,
 }
 
 impl<'r> Side<'r> {
@@ -48,7 +52,7 @@ impl<'r> Side<'r> {
         let (others, own): (Vec<_>, Vec<_>) = report
             .declarations
             .iter()
-            .partition(|entry| rust(entry).is_some_and(|it| it.starts_with("use ")));
+            .partition(|entry| entry.item.as_ref().is_some_and(|item| item.of.is_some()));
         for entry in own.into_iter().chain(others) {
             if let Some(form) = side.form(entry) {
                 side.by_path.entry(form.path.clone()).or_default().push(form);
@@ -58,20 +62,18 @@ impl<'r> Side<'r> {
     }
 
     /// A macro that renames a function has that function's form, whichever it names in this version.
-    fn form(&self, entry: &Declaration) -> Option<Form> {
-        let rust = rust(entry)?;
-        let renaming = rust.strip_prefix("use ").and_then(|rest| rest.split_once(" as "));
-        let renamed =
-            renaming.and_then(|(target, name)| Some(self.by_path.get(target)?.first()?.renamed(name)));
-        Some(renamed.unwrap_or_else(|| Form::new(rust)))
+    fn form(&self, entry: &Declaration) -> Option<Item> {
+        let item = entry.item.as_ref()?;
+        let named = item.of.as_ref().and_then(|target| self.by_path.get(target)?.first());
+        Some(Item { path: item.path.clone(), ..named.unwrap_or(item).clone() })
     }
 
     fn named(&self, name: &str) -> Vec<&'r Declaration> {
         self.by_name.get(name).cloned().unwrap_or_default()
     }
 
-    fn offers(&self, wanted: &Form) -> bool {
-        self.by_path.get(&wanted.path).is_some_and(|forms| forms.iter().any(|form| form.serves(wanted)))
+    fn offers(&self, wanted: &Item) -> bool {
+        self.by_path.get(&wanted.path).is_some_and(|forms| forms.iter().any(|form| serves(form, wanted)))
     }
 
     /// Whether callers can write a literal of the struct `name`, which has to list every field.
@@ -79,10 +81,11 @@ impl<'r> Side<'r> {
         let start = format!("{name}::");
         let inside = self.by_name.range(&*start..).take_while(|(member, _)| member.starts_with(&start));
         let members = inside.filter(|(member, _)| !member[start.len()..].contains("::")).flat_map(|it| it.1);
-        let fields: Vec<_> = members.filter(|it| it.kind == Kind::Field).map(|it| self.form(it)).collect();
+        let kind = |entry: &Declaration| entry.item.as_ref().map(|item| item.kind);
+        let fields: Vec<_> = members.filter(|it| it.kind == Kind::Field).map(|it| kind(it)).collect();
         !fields.is_empty()
-            && fields.iter().all(|form| form.as_ref().is_some_and(Form::is_public_field))
-            && self.named(name).iter().all(|entry| !entry.signature.starts_with("union "))
+            && fields.iter().all(|field| *field == Some(ItemKind::Field))
+            && self.named(name).iter().all(|entry| kind(entry) != Some(ItemKind::Union))
     }
 }
 
@@ -114,7 +117,7 @@ pub fn changes<'r>(old: &'r Report, new: &'r Report) -> Vec<Change<'r>> {
 
 /// Pairs the overloads of one name: by signature, then by Rust name, then a last one with a last one.
 fn pairs<'r>(mut old: Vec<&'r Declaration>, mut new: Vec<&'r Declaration>) -> Vec<Pair<'r>> {
-    let path = |entry: &Declaration| rust(entry).map(|rust| Form::new(rust).path);
+    let path = |entry: &Declaration| entry.item.as_ref().map(|item| item.path.clone());
     let tests: [Test; 3] = [
         &|a, b| a.signature == b.signature && rust(a) == rust(b),
         &|a, b| a.signature == b.signature,
@@ -143,18 +146,19 @@ fn breakage((before, after): Pair, old: &Side, new: &Side) -> Option<String> {
         return old.has_literals(owner).then(|| format!("a literal of `{owner}` has to list the new field"));
     };
     let was = old.form(before)?;
-    let Some((after, now)) = after.and_then(|after| Some((after, new.form(after)?))) else {
+    let Some(now) = after.and_then(|after| new.form(after)) else {
         // A declaration that moved to another namespace can keep its Rust name.
         return (!new.offers(&was)).then(|| format!("`{}` is gone", was.path));
     };
     if now.path != was.path {
         return Some(format!("`{}` is now called `{}`", was.path, now.path));
     }
-    if !now.serves(&was) {
+    if !serves(&now, &was) {
         return Some("its Rust signature differs".to_owned());
     }
-    let kept: Vec<String> = optional_params(&after.signature).into_iter().map(unqualified).collect();
-    let lost =
-        optional_params(&before.signature).into_iter().find(|param| !kept.contains(&unqualified(param)));
-    lost.filter(|_| before.is_callable()).map(|param| format!("its builder no longer takes `{param}`"))
+    let lost = was.optional.iter().find(|(name, ty)| now.optional.get(*name) != Some(ty));
+    lost.map(|(name, _)| match now.optional.contains_key(name) {
+        true => format!("its builder takes another type for `{name}`"),
+        false => format!("its builder no longer takes `{name}`"),
+    })
 }

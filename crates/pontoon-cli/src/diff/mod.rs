@@ -1,7 +1,7 @@
 //! `pontoon diff`.
 
 mod compare;
-mod form;
+mod upgrade;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -47,7 +47,8 @@ struct Difference<'r> {
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
-    let (old, new) = (reports::read(&options.old)?, reports::read(&options.new)?);
+    let (mut old, mut new) = (reports::read(&options.old)?, reports::read(&options.new)?);
+    upgrade::make_comparable([&mut old, &mut new]);
     let mut changes = compare::changes(&old, &new);
     let count = |action| changes.iter().filter(|it| it.change == action).count();
     let (added, removed, changed) = (count(Action::Added), count(Action::Removed), count(Action::Changed));

@@ -10,11 +10,21 @@ fn changes(file: &str, old: &str, new: &str) -> (Option<i32>, Vec<String>) {
     project.write(file, new);
     project.bind(file);
     let listed = json(&mut project.pontoon("diff old.json out"));
+
+    // A stored report may have no `item`, and has to give the same answers.
+    let mut stored: serde_json::Value = serde_json::from_str(&project.read("old.json")).unwrap();
+    for entry in stored["declarations"].as_array_mut().unwrap() {
+        entry.as_object_mut().unwrap().remove("item");
+    }
+    project.write("stored.json", stored.to_string());
+    let migrated = json(&mut project.pontoon("diff stored.json out"));
     let line = |it: &serde_json::Value| {
         let [change, name, breaks] = ["change", "name", "breaks"].map(|key| it[key].as_str().unwrap_or("-"));
         format!("{change} {name}: {breaks}")
     };
-    let lines = listed["changes"].as_array().unwrap().iter().map(line).collect();
+    let [lines, of_stored] =
+        [listed, migrated].map(|it| Vec::from_iter(it["changes"].as_array().unwrap().iter().map(line)));
+    assert_eq!(lines, of_stored);
     (outcome(&mut project.pontoon("diff old.json out/report.json")).0, lines)
 }
 
@@ -31,16 +41,18 @@ fn additions_moves_and_new_parameter_names_break_nobody() {
 #[test]
 fn each_kind_of_break_is_told_apart() {
     let old = "int gone(); int wider(int a); int pad(int a, int left = 0); int grown(int a);\n\
-               int scale(int by); int lost(int a); struct Point { int x; };";
+               int scale(int by); int lost(int a); struct Point { int x; }; int tilt(int by = 0);";
     let new = "int wider(long a); int pad(int a, int start = 0); int grown(int a, int extra = 0);\n\
-               int scale(); int scale(int by); int lost(__float128 a); struct Point { int x, y; };";
+               int scale(); int scale(int by); int lost(__float128 a); struct Point { int x, y; };\n\
+               int tilt(float by = 0);";
     let expected = [
         "added Point::y: a literal of `Point` has to list the new field",
         "removed gone: `gone` is gone",
         "changed grown: -",
         "changed lost: `lost` is gone",
-        "changed pad: its builder no longer takes `int left`",
+        "changed pad: its builder no longer takes `left`",
         "added scale: -",
+        "changed tilt: its builder takes another type for `by`",
         "changed wider: its Rust signature differs",
     ];
     assert_eq!(changes("lib.hpp", old, new), (Some(1), expected.map(Into::into).into()));

@@ -183,3 +183,48 @@ pub fn settle_enums(api: &mut Api) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::ir::sample::*;
+    use crate::shim::Piece;
+
+    fn answer(sample: &mut Sample, claim: Claim, answer: Answer) {
+        let fact = Fact { claim, what: String::new(), piece: Piece::new("fact", "", "") };
+        apply(&mut sample.api, &fact, &answer, &HashSet::new());
+    }
+
+    #[test]
+    fn the_compilers_value_replaces_that_of_libclang() {
+        let mut sample = Sample::new();
+        let head = sample.head(None, "BLOCK");
+        sample.api.variables.push(Variable {
+            head,
+            ty: int(),
+            value: Value::Integer(16),
+            is_macro: true,
+            installed: None,
+        });
+        let data = Data { bytes: (-64i128).to_le_bytes().into(), addresses: Default::default() };
+        answer(&mut sample, Claim::Value(VariableId(0)), Answer::Accepted(Some(data)));
+        assert_eq!(sample.api.variables[0].value, Value::Integer(-64));
+    }
+
+    #[test]
+    fn a_field_of_another_type_takes_its_struct_with_it() {
+        let mut sample = Sample::new();
+        let id = sample.plain("Point", &["x"]);
+        answer(&mut sample, Claim::FieldType(id, 0), Answer::Refused("static assertion failed".into()));
+        assert_eq!(sample.api[id].head.confirmed(), Err(Skip::TypesDiffer("Point::x".into())));
+    }
+
+    #[test]
+    fn a_question_that_cannot_be_asked_skips_only_a_layout() {
+        let mut sample = Sample::new();
+        let (point, function) = (sample.plain("Point", &["x"]), sample.function("f", &[], void()));
+        answer(&mut sample, Claim::Layout(point), Answer::Unaskable);
+        answer(&mut sample, Claim::Prototype(function), Answer::Unaskable);
+        assert!(sample.api[point].head.confirmed().is_err() && sample.api[function].head.confirmed().is_ok());
+    }
+}

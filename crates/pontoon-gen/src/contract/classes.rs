@@ -8,7 +8,7 @@ use crate::config::preset::{Pattern, Preset, Roles};
 use crate::model::class::{Bytes, Holding};
 use crate::model::ir::*;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct ClassContract {
     pub holding: Fact<Holding>,
     /// Its copies share one object.
@@ -47,22 +47,23 @@ impl ClassContract {
             };
         }
         let subjects = record.subjects();
-        let listed = |patterns: &[Pattern]| Fact::listed(patterns, &subjects);
+        let listed = |key, patterns: &[Pattern]| Fact::listed(key, patterns, &subjects);
         let mut class = Self {
-            is_shared: listed(&preset.shared),
-            is_borrowing: listed(&preset.borrowing),
-            is_send: listed(&preset.send),
-            is_sync: listed(&preset.sync),
+            is_shared: listed("shared", &preset.shared),
+            is_borrowing: listed("borrowing", &preset.borrowing),
+            is_send: listed("send", &preset.send),
+            is_sync: listed("sync", &preset.sync),
             fields,
             ..Self::default()
         };
-        class.holding = class.decide_holding(record, listed(&preset.relocatable));
+        class.holding = class.decide_holding(record, listed("relocatable", &preset.relocatable));
         let can_derive = record.traits.has(Traits::POLYMORPHIC) && !record.traits.has(Traits::FINAL);
         if can_derive && record.head.is_selected() {
-            let closing =
-                [listed(&preset.sealed), class.is_borrowing.clone()].into_iter().find(|it| it.value);
+            let closing = [listed("sealed", &preset.sealed), class.is_borrowing.clone()]
+                .into_iter()
+                .find(|it| it.value);
             class.is_open = closing.map_or(Source::Header.says(true), |fact| fact.source.says(false));
-            class.is_same_thread = listed(&preset.same_thread);
+            class.is_same_thread = listed("same-thread", &preset.same_thread);
         }
         class
     }
@@ -106,7 +107,7 @@ fn field_roles(record: &Record, field: &Field, preset: &Preset) -> Roles {
 }
 
 pub(super) fn closed(listed: &Enum, preset: &Preset, inherited: &Exports) -> Fact<bool> {
-    let own = Fact::listed(&preset.closed, &[listed.head.subject()]);
+    let own = Fact::listed("closed", &preset.closed, &[listed.head.subject()]);
     if inherited.closed.contains(shared_key(&listed.spelling)) { Source::Parent.says(true) } else { own }
 }
 

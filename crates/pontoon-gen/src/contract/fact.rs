@@ -1,7 +1,6 @@
 //! A value, and who said it.
 
 use std::fmt;
-use std::path::Path;
 
 use crate::config::preset::Pattern;
 use crate::model::subject::Subject;
@@ -12,8 +11,11 @@ pub enum Source {
     #[default]
     Default,
     Header,
-    /// The rule at this file and line.
-    Rule(String),
+    /// The rule with this text, under this key of the preset. Its line would tie the bindings to every comment.
+    Rule {
+        key: &'static str,
+        text: String,
+    },
     /// A preset that this one inherits.
     Parent,
 }
@@ -31,9 +33,10 @@ impl Source {
 }
 
 impl Fact<bool> {
-    /// Whether a list of the preset holds a declaration.
-    pub fn listed(patterns: &[Pattern], subjects: &[Subject]) -> Self {
-        let said = |rule: &Pattern| Source::Rule(rule.place().to_owned()).says(!rule.is_exception());
+    /// Whether the preset's list `key` holds a declaration.
+    pub fn listed(key: &'static str, patterns: &[Pattern], subjects: &[Subject]) -> Self {
+        let said =
+            |rule: &Pattern| Source::Rule { key, text: rule.text().to_owned() }.says(!rule.is_exception());
         Pattern::deciding(patterns, subjects).map(said).unwrap_or_default()
     }
 }
@@ -43,11 +46,7 @@ impl fmt::Display for Source {
         match self {
             Self::Default => out.write_str("the default"),
             Self::Header => out.write_str("the header"),
-            // Without its folder, so that a crate is the same wherever it was made.
-            Self::Rule(place) => match Path::new(place).file_name() {
-                Some(file) => write!(out, "the rule at {}", file.display()),
-                None => out.write_str("a rule"),
-            },
+            Self::Rule { key, text } => write!(out, "the rule `{text}` in `{key}`"),
             Self::Parent => out.write_str("an inherited preset"),
         }
     }

@@ -7,7 +7,7 @@ use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::skip::Skip;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Contract {
     /// Whether any values of its Rust types are safe to call it with.
     pub is_vouched: Fact<bool>,
@@ -64,17 +64,19 @@ fn lenders(function: &Function, result: &Roles) -> Fact<Lenders> {
         return Source::Default.says(Lenders { object: true, params: vec![true; function.params.len()] });
     };
     let params = (0..function.params.len()).map(|at| names.contains(&function.param_name(at))).collect();
-    Source::Rule(result.place.0.clone())
+    Source::Rule { key: "params", text: format!("from({})", names.join(", ")) }
         .says(Lenders { object: names.iter().any(|name| name == "self"), params })
 }
 
 impl Contracts<'_> {
     pub(super) fn resolve(&self, function: &Function, preset: &Preset) -> Contract {
         let subjects = function.subjects();
-        let (safe, vetoed) =
-            (Fact::listed(&preset.safe, &subjects), Fact::listed(&preset.r#unsafe, &subjects));
+        let (safe, vetoed) = (
+            Fact::listed("safe", &preset.safe, &subjects),
+            Fact::listed("unsafe", &preset.r#unsafe, &subjects),
+        );
         let is_vouched = if vetoed.value { vetoed.source.says(false) } else { safe };
-        let mut never_fails = Fact::listed(&preset.no_fail, &subjects);
+        let mut never_fails = Fact::listed("no-fail", &preset.no_fail, &subjects);
         if !self.api.is_cxx || matches!(function.callee, Callee::Symbol(_)) || function.is_noexcept {
             never_fails = Source::Header.says(true);
         }

@@ -8,7 +8,7 @@ use crate::model::ir::*;
 pub enum Hazard {
     #[error("nothing vouches for it; if no arguments can do harm, list it in the preset's `safe`")]
     NotVouched,
-    #[error("{0} keeps it out of `safe`")]
+    #[error("{0} says so")]
     Vetoed(Source),
     #[error("it reaches a variable that any thread can change")]
     MutableVariable,
@@ -38,6 +38,13 @@ pub enum Hazard {
     RawOverride(String),
     #[error("nothing checks the types of variadic arguments")]
     Variadic,
+}
+
+impl Hazard {
+    /// The reasons as one text, if there are any.
+    pub fn explain(hazards: &[Self]) -> Option<String> {
+        hazards.iter().map(Self::to_string).reduce(|all, next| format!("{all}. Also, {next}"))
+    }
 }
 
 /// What the Rust form of a value lets safe code do.
@@ -75,7 +82,7 @@ impl Contract {
             Source::Header if function.receiver().is_some() => Hazard::UnionMember,
             Source::Header => Hazard::MutableVariable,
             Source::Default => Hazard::NotVouched,
-            rule @ (Source::Rule(_) | Source::Parent) => Hazard::Vetoed(rule.clone()),
+            rule @ (Source::Rule { .. } | Source::Parent) => Hazard::Vetoed(rule.clone()),
         };
         Some(hazard)
     }

@@ -1,6 +1,7 @@
 //! Prints the plan. Nothing is decided or rejected here.
 
 mod report;
+mod report_item;
 mod rust;
 mod show;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use quote::quote;
 
+use super::report_item::item;
 use super::rust::signatures;
 use super::show::show;
 use crate::config::project::Project;
@@ -24,14 +25,16 @@ fn entry(api: &Api, Entry { declaration, outcome, note }: &Entry) -> report::Dec
         Ok(form) => Status::Bound { rust: as_bound(form) },
         Err(skip) => Status::Skipped { reason: skip.to_string(), remedy: skip.remedy().to_owned() },
     };
+    let is_union = matches!(declaration, Declaration::Record(id) if api[*id].is_union);
     let hazards = match outcome {
         Ok(Form::Function(callable)) => &callable.call.hazards[..],
         Ok(Form::Variadic(..)) => &[Hazard::Variadic],
         _ => &[],
     };
-    let why_unsafe = hazards.iter().map(Hazard::to_string).reduce(|all, next| format!("{all}. And {next}"));
+    let (why_unsafe, item) =
+        (Hazard::explain(hazards), outcome.as_ref().ok().map(|form| item(form, is_union)));
     let (name, location) = (head.qualified.clone(), head.location.to_string());
-    report::Declaration { name, kind, signature, location, status, why_unsafe: None, note: note.clone() }
+    report::Declaration { name, kind, signature, location, status, item, why_unsafe, note: note.clone() }
 }
 
 /// What it declares, and the declaration in C or C++.

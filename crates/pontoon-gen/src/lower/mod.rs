@@ -10,7 +10,7 @@ mod items;
 mod output;
 mod shape;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod traits;
 mod types;
 mod wrappers;

@@ -36,6 +36,13 @@ impl Source {
         Ok(Self { name: path.display().to_string(), text })
     }
 
+    /// The preset that a file of this text would give.
+    #[cfg(test)]
+    pub fn preset(text: &str) -> super::Preset {
+        let source = Self { name: "folder/pontoon.toml".into(), text: format!("{text}\n") };
+        super::Preset { extra: "\n".into(), ..source.parse(super::VERSION).unwrap() }
+    }
+
     pub fn parse<T: DeserializeOwned>(&self, version: u32) -> Result<T> {
         #[derive(Deserialize)]
         struct Versioned {

@@ -5,9 +5,10 @@ use quote::quote;
 
 use super::calls::{self, Optionals};
 use super::{docs, loading, signatures, unsafety};
+use crate::contract::Hazard;
 use crate::model::ir::{Api, Origin};
 use crate::model::keywords::ident;
-use crate::plan::{Adapter, Address, Callable, Route, Variadic};
+use crate::plan::{Adapter, Address, Call, Callable, Route, Variadic};
 
 pub fn function(api: &Api, callable: &Callable) -> TokenStream {
     let Callable { path, call, route, .. } = callable;
@@ -27,7 +28,8 @@ fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStre
     let head = &function.head;
     if call.adapters.iter().any(|adapter| matches!(adapter, Adapter::Implementation { .. })) {
         let comment = "// Makes an object whose virtual methods are written in Rust.";
-        return docs::attributes(Some(comment), Some(&function.signature()));
+        let (doc, safety) = (docs::attributes(Some(comment), Some(&function.signature())), safety(api, call));
+        return quote!(#doc #safety);
     }
     let is_declared = !matches!(
         function.origin,
@@ -47,13 +49,19 @@ fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStre
         && head.name != path.name
         && head.name.chars().all(|it| it.is_ascii_graphic() && it != '"' && it != '\'' || it == ' ');
     let alias = is_searchable.then_some(&head.name).into_iter();
-    let copies = call.args.iter().filter(|arg| arg.is_lent_copy);
-    let copies: String = copies
-        .map(|arg| format!(" C++ gets a copy of `{}`, and must keep no pointer into it.", arg.name))
-        .collect();
-    let safety = format!("\n # Safety\n The caller answers for what the C++ documentation requires.{copies}");
-    let safety = (!call.is_safe() && api.is_cxx).then(|| docs::sentence(&safety));
+    let safety = safety(api, call);
     quote!(#doc #safety #(#[doc(alias = #alias)])*)
+}
+
+/// In C nearly every function is unsafe for its pointers, so only the report says so.
+fn safety(api: &Api, call: &Call) -> Option<TokenStream> {
+    let why = Hazard::explain(&call.hazards).filter(|_| api.is_cxx)?;
+    let copies = call.args.iter().filter(|arg| arg.is_lent_copy);
+    let copies = String::from_iter(
+        copies.map(|arg| format!(" C++ gets a copy of `{}`, and must keep no pointer into it.", arg.name)),
+    );
+    let duty = "The caller answers for what the C++ documentation requires.";
+    Some(docs::sentence(&format!("\n# Safety\n{duty}{copies}\n\nIt is `unsafe` because {why}.")))
 }
 
 pub fn variadic(Variadic { path, doc, signature, address }: &Variadic) -> TokenStream {
