@@ -40,6 +40,10 @@ pub struct Token {
     pub offset: u32,
 }
 
+fn is_cxx(flags: &[String]) -> bool {
+    flags.iter().any(|flag| flag == "-xc++")
+}
+
 fn c_string(bytes: &[u8]) -> Result<CString> {
     CString::new(bytes).map_err(|_| Error::Libclang("a path or flag contains a NUL".into()))
 }
@@ -49,8 +53,7 @@ impl Unit {
     pub fn headers(file: &Path, flags: &[String]) -> Result<Self> {
         let keep_macros = CXTranslationUnit_DetailedPreprocessingRecord;
         // C++ is parsed to its end, or every probe would instantiate the templates and vtables that the headers use.
-        let is_cxx = flags.iter().any(|flag| flag == "-xc++");
-        let unfinished = if is_cxx { CXTranslationUnit_None } else { CXTranslationUnit_Incomplete };
+        let unfinished = if is_cxx(flags) { CXTranslationUnit_None } else { CXTranslationUnit_Incomplete };
         Self::parse(
             file,
             &[flags, &["-w".to_owned()]].concat(),
@@ -246,6 +249,10 @@ impl Precompiled {
     fn parse_with(&self, source: &str, flags: &[String]) -> Result<Unit> {
         std::fs::write(&self.file, source).map_err(Error::file(&self.file))?;
         Unit::parse(&self.file, flags, CXTranslationUnit_None)
+    }
+
+    pub fn is_cxx(&self) -> bool {
+        is_cxx(&self.flags)
     }
 
     /// The same headers, with a source file of its own for another thread.

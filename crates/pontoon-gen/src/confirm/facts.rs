@@ -68,12 +68,13 @@ pub struct Fact {
 
 struct Facts<'f> {
     api: &'f Api,
+    members: Members,
     all: Vec<Fact>,
 }
 
 /// The facts of every declaration that may be bound.
 pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
-    let mut facts = Facts { api, all: Vec::new() };
+    let mut facts = Facts { api, members: Members::new(api), all: Vec::new() };
     let sign = facts.assertion(&format!("((char)-1 > 0) == {}", u8::from(!api.target.is_char_signed)));
     facts.add(Claim::SignOfChar, "the sign", &Head { qualified: "char".into(), ..Head::default() }, sign);
     let is_wanted = |head: &Head| head.selection != Selection::Excluded;
@@ -268,6 +269,10 @@ impl Facts<'_> {
             (Some(owner), _) if function.is_constructor() => {
                 if api[owner].traits.has(Traits::ABSTRACT)
                     || !function.params.iter().any(|it| is_number(&it.ty))
+                    || self
+                        .members
+                        .of(Some(owner))
+                        .any(|other| takes_optional_instead(api, &api[other], function))
                 {
                     return;
                 }
@@ -341,6 +346,26 @@ impl Facts<'_> {
         };
         self.add_as(claim, aspect, head, *is_macro, text);
     }
+}
+
+/// Whether `other` takes what the `constructor` does, but a `std::optional` of some of its numbers. No call can
+/// then show the constructor's types, and a question that fails costs another run of the compiler.
+///
+/// ```cpp
+/// struct Size { Size(long); Size(std::optional<long>); };   // what converts to `long` suits both
+/// ```
+fn takes_optional_instead(api: &Api, other: &Function, constructor: &Function) -> bool {
+    let is_optional_of = |(wide, narrow): &(&Param, &Param)| {
+        let (wide, number) = (wide.ty.referent(), narrow.ty.referent().prim());
+        wide.record().is_some_and(|id| api[id].kin == Some(Kin::Optional))
+            && number.is_some()
+            && wide.arguments().first().and_then(Type::prim) == number
+    };
+    let pairs = || other.params.iter().zip(&constructor.params);
+    other.is_constructor()
+        && other.params.len() == constructor.params.len()
+        && pairs().any(|pair| is_optional_of(&pair))
+        && pairs().all(|pair| is_optional_of(&pair) || pair.0.ty.spell(api) == pair.1.ty.spell(api))
 }
 
 /// Whether a constant of this type can be nothing but its bytes.

@@ -88,8 +88,13 @@ impl<'p> Listing<'p> {
         Self { text, lines }
     }
 
-    pub fn piece_at(&self, line: usize) -> Option<&'p Piece> {
+    /// The position of the piece that has this line.
+    pub fn position_at(&self, line: usize) -> Option<usize> {
         let at = self.lines.partition_point(|(lines, _)| lines.end <= line);
-        self.lines.get(at).filter(|(lines, _)| lines.contains(&line)).map(|found| found.1)
+        self.lines.get(at).filter(|(lines, _)| lines.contains(&line)).map(|_| at)
+    }
+
+    pub fn piece_at(&self, line: usize) -> Option<&'p Piece> {
+        Some(self.lines[self.position_at(line)?].1)
     }
 }

@@ -82,11 +82,21 @@ impl<'c> Compiler<'c> {
     /// The compiler's messages, if it fails.
     fn try_compile(&self, source: &Path, pieces: &[Piece]) -> Result<Option<String>> {
         std::fs::write(source, Listing::new(&self.start, pieces).text).map_err(Error::file(source))?;
+        release_memory();
         let mut command = self.toolchain.compile(source, &source.with_extension("o"), self.opt_level);
         command.args(pontoon_shim::split_flag(self.is_split, self.opt_level));
         let done =
             run(command.args((self.language == Language::Cxx).then_some("-ftemplate-backtrace-limit=0")))?;
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned()))
+    }
+}
+
+/// glibc keeps the gigabyte that libclang has freed, and the compiler is about to need it.
+fn release_memory() {
+    // SAFETY: it has no precondition, and gives back only pages that no allocation uses.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

@@ -3,6 +3,7 @@
 //! libclang checks first, in a fraction of a second against the precompiled headers. Then the real
 //! compiler builds the shim, and its object file tells which symbols each wrapper needs.
 
+mod blame;
 mod compile;
 mod object;
 mod screen;

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::blame;
 use crate::Result;
 use crate::clang::{Diagnostic, Precompiled};
 use crate::model::ir::Location;
-use crate::shim::{Listing, Piece};
+use crate::shim::Piece;
 
 /// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.
 const BATCH: usize = 2000;
@@ -37,12 +38,10 @@ fn screen_batch(
     while !batch.is_empty() {
         let is_alive = |piece: &Piece, refused: &Refused| refused.iter().all(|it| it.0 != piece.symbol);
         let is_used = |it: &&&Piece| is_alive(it, refused) && it.is_needed_by(&batch);
-        let pieces: Vec<Piece> = shared.iter().filter(is_used).chain(&batch).map(|&it| it.clone()).collect();
-        let listing = Listing::new("", &pieces);
-        let errors = precompiled.check(&listing.text)?;
-        let Some(first) = errors.first() else { break };
-        let blame = |error| Some((listing.piece_at(precompiled.line_to_blame(error)?)?, error));
-        let mut blamed: Vec<_> = errors.iter().filter_map(blame).collect();
+        let pieces: Vec<&Piece> = shared.iter().filter(is_used).chain(&batch).copied().collect();
+        let errors = blame::errors(precompiled, &pieces)?;
+        let Some((_, first)) = errors.first() else { break };
+        let mut blamed = Vec::from_iter(errors.iter().filter_map(|(piece, error)| Some(((*piece)?, error))));
         if let ([only], true) = (&batch[..], blamed.is_empty()) {
             blamed.push((only, first));
         }
@@ -51,13 +50,14 @@ fn screen_batch(
         let hides = |piece: &Piece| {
             blamed.iter().any(|(it, error)| it.symbol == piece.symbol && !precompiled.is_in_source(error))
         };
-        let unexplained: Vec<&Diagnostic> = errors.iter().filter(|error| blame(error).is_none()).collect();
+        let unexplained: Vec<&Diagnostic> =
+            errors.iter().filter(|(piece, _)| piece.is_none()).map(|(_, error)| error).collect();
         if unexplained.is_empty() && blamed.iter().all(|(piece, _)| !piece.is_shared) {
             batch.drain(..batch.iter().position(|piece| hides(piece)).unwrap_or(batch.len()));
         }
         batch.retain(|piece| is_alive(piece, refused));
 
-        // What an implicit member or a vtable needs fails with no word of the piece, but names the class.
+        // What a vtable needs fails with no word of the piece, but names the class.
         let (suspects, others): (Vec<&Piece>, Vec<&Piece>) =
             batch.iter().partition(|piece| unexplained.iter().any(|error| names_class(error, piece)));
         let parts = match batch.split_at(batch.len() / 2) {
