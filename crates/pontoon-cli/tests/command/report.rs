@@ -3,6 +3,7 @@
 use crate::project::{Project, assert_mentions};
 
 const HEADER: &str = r#"
+#include <compare>
 void retired() __attribute__((unavailable));
 template <class T> struct Box {
     template <class U> Box(U) {}
@@ -12,6 +13,11 @@ using IntBox = Box<int>;
 struct Fixed { Fixed &operator=(Fixed &&) = delete; ~Fixed() {} };
 struct Owner { Fixed part; };
 struct Number { int value; };
+struct Version {
+    int major;
+    friend auto operator<=>(const Version &, const Version &) = default;
+    template <class T> friend bool operator&(const Version &, T) { return true; }
+};
 inline Number operator+(const Number &, long) { return {1}; }
 inline Number operator+(const Number &, long long) { return {2}; }
 "#;
@@ -19,12 +25,14 @@ inline Number operator+(const Number &, long long) { return {2}; }
 #[test]
 fn each_declaration_has_an_entry_that_explains_it() {
     let project = Project::with(&[("lib.hpp", HEADER)]);
-    project.bind("lib.hpp --safe *");
+    project.bind("lib.hpp --safe * -- -std=c++20");
     let report = project.report();
     for (name, key, text) in [
         ("retired", "reason", "unavailable"),
         ("Box<int>::as", "reason", "it is a template"),
         ("Box<int>::Box", "reason", "it is a template"),
+        ("operator==", "rust", "fn op_eq(arg0: &Version, arg1: &Version)"),
+        ("operator&", "reason", "it is a template"),
         ("Owner::part", "note", "it has no `set_part`"),
         ("operator+", "note", "it has no `Add`, because another overload takes the same Rust types"),
     ] {

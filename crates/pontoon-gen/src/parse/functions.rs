@@ -28,6 +28,18 @@ impl<'u> Importer<'_, '_, 'u> {
             if matches!(function.callee, Callee::Named(_)) && function.instance.is_none() {
                 function.callee = Callee::Friend(function.head.name.clone());
             }
+            if cursor.name() == "operator<=>" && cursor.printed().ends_with("= default") {
+                self.state.defaulted_orderings.push(id);
+            }
+        }
+    }
+
+    /// Reports a friend template that its class defines. Any other is declared elsewhere, and reported there.
+    pub fn friend_template(&mut self, friend: Cursor<'u>) {
+        for template in friend.children().into_iter().filter(|it| it.kind() == CXCursor_FunctionTemplate) {
+            if template.definition().is_some_and(|definition| definition.position() == template.position()) {
+                self.declaration(template);
+            }
         }
     }
 
@@ -237,48 +249,4 @@ fn overload(cursor: Cursor) -> String {
     let params = ty.params().into_iter().map(display).chain(ty.is_variadic().then(|| "...".to_owned()));
     let constness = if cursor.is_const() { " const" } else { "" };
     format!("({}){constness}{}", params.collect::<Vec<_>>().join(", "), ty.ref_qualifier())
-}
-
-/// Adds the default and copy constructors that C++ gives a class without being asked.
-pub fn add_implicit_constructors(api: &mut Api) {
-    let mut added = Vec::new();
-    for (id, record) in api.records().filter(|(_, record)| api.is_cxx && !record.is_unnamed) {
-        let Some(definition) = &record.definition else { continue };
-        let constructor = |origin, params: Vec<Param>| {
-            let head = Head {
-                qualified: format!("{}::{}", record.head.qualified, record.head.name),
-                scope: Scope { record: Some(id), ..record.head.scope.clone() },
-                doc: None,
-                ..record.head.clone()
-            };
-            let kind = FunctionKind::Constructor { is_converting: false };
-            let overload = format!("({})", params.first().map_or("", |param| &param.spelling));
-            Function {
-                params,
-                overload,
-                ..Function::new(head, kind, origin, TypeKind::Void.into(), Callee::Named(String::new()))
-            }
-        };
-        // The declared ones of a class that is not selected were not read.
-        let lacks = |is_declared: bool| !is_declared || !record.head.is_selected();
-        let origin = |is_declared| {
-            if is_declared { Origin::Helper } else { Origin::DefaultedConstructor { is_declared } }
-        };
-        let is_constructible = record.traits.has(Traits::DEFAULT_CONSTRUCTIBLE)
-            || record.traits.has(Traits::ABSTRACT) && !definition.declares_constructor;
-        if lacks(definition.declares_default_constructor) && is_constructible {
-            added.push(constructor(origin(definition.declares_default_constructor), Vec::new()));
-        }
-        if lacks(definition.declares_copy_constructor) && record.traits.has(Traits::COPY_CONSTRUCTIBLE) {
-            let ty = Type::from(TypeKind::Record(id, Vec::new())).with_const(true).reference();
-            let other = Param {
-                name: "other".into(),
-                ty,
-                spelling: format!("const {} &", record.head.qualified),
-                default: None,
-            };
-            added.push(constructor(Origin::CopyConstructor { is_declared: false }, vec![other]));
-        }
-    }
-    api.functions.extend(added);
 }

@@ -25,6 +25,8 @@ pub struct State<'s> {
     pub functions: HashMap<(Option<RecordId>, String), FunctionId>,
     /// The USRs of the other declarations that have been read.
     pub seen: HashSet<String>,
+    /// Each friend `operator<=>` that is `= default`.
+    pub defaulted_orderings: Vec<FunctionId>,
     pub probes: Vec<Probe>,
     /// Function-like macros, and others that only a signature can bind, by name.
     pub macros: HashMap<String, Head>,
@@ -45,6 +47,7 @@ impl<'s> State<'s> {
             aliases: HashMap::new(),
             functions: HashMap::new(),
             seen: HashSet::new(),
+            defaulted_orderings: Vec::new(),
             probes: Vec::new(),
             macros: HashMap::new(),
             depth: 0,
@@ -53,7 +56,8 @@ impl<'s> State<'s> {
     }
 
     pub fn into_api(mut self) -> Api {
-        super::functions::add_implicit_constructors(&mut self.api);
+        super::implicit::add_equalities(&mut self);
+        super::implicit::add_constructors(&mut self.api);
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
         super::templates::drop_instantiated(&mut self.api);

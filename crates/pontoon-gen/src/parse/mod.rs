@@ -10,6 +10,7 @@ mod declarations;
 mod defaults;
 mod files;
 mod functions;
+mod implicit;
 mod importer;
 mod macros;
 mod probes;

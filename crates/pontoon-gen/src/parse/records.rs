@@ -227,6 +227,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     let friends =
                         child.children().into_iter().filter(|it| it.kind() == CXCursor_FunctionDecl);
                     friends.for_each(|friend| self.friend(friend));
+                    self.friend_template(child);
                 }
                 _ if child.access() != Access::Public => {}
                 CXCursor_UsingDeclaration => {

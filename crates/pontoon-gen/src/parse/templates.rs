@@ -85,6 +85,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     self.report_template(head, member);
                 }
                 (CXCursor_FriendDecl, Some(friend)) => self.ask_about_friend(id, template, friend),
+                (CXCursor_FriendDecl, None) => self.friend_template(member),
                 _ => {}
             }
         }

@@ -1,0 +1,97 @@
+//! The functions that C++ declares without being asked, and that libclang does not show.
+
+use super::importer::State;
+use crate::model::ir::*;
+
+/// Adds the default and copy constructors that C++ gives a class without being asked.
+pub fn add_constructors(api: &mut Api) {
+    let mut added = Vec::new();
+    for (id, record) in api.records().filter(|(_, record)| api.is_cxx && !record.is_unnamed) {
+        let Some(definition) = &record.definition else { continue };
+        let constructor = |origin, params: Vec<Param>| {
+            let head = Head {
+                qualified: format!("{}::{}", record.head.qualified, record.head.name),
+                scope: Scope { record: Some(id), ..record.head.scope.clone() },
+                doc: None,
+                ..record.head.clone()
+            };
+            let kind = FunctionKind::Constructor { is_converting: false };
+            let overload = format!("({})", params.first().map_or("", |param| &param.spelling));
+            Function {
+                params,
+                overload,
+                ..Function::new(head, kind, origin, TypeKind::Void.into(), Callee::Named(String::new()))
+            }
+        };
+        // The declared ones of a class that is not selected were not read.
+        let lacks = |is_declared: bool| !is_declared || !record.head.is_selected();
+        let origin = |is_declared| {
+            if is_declared { Origin::Helper } else { Origin::DefaultedConstructor { is_declared } }
+        };
+        let is_constructible = record.traits.has(Traits::DEFAULT_CONSTRUCTIBLE)
+            || record.traits.has(Traits::ABSTRACT) && !definition.declares_constructor;
+        if lacks(definition.declares_default_constructor) && is_constructible {
+            added.push(constructor(origin(definition.declares_default_constructor), Vec::new()));
+        }
+        if lacks(definition.declares_copy_constructor) && record.traits.has(Traits::COPY_CONSTRUCTIBLE) {
+            let ty = Type::from(TypeKind::Record(id, Vec::new())).with_const(true).reference();
+            let other = Param {
+                name: "other".into(),
+                ty,
+                spelling: format!("const {} &", record.head.qualified),
+                default: None,
+            };
+            added.push(constructor(Origin::CopyConstructor { is_declared: false }, vec![other]));
+        }
+    }
+    api.functions.extend(added);
+}
+
+/// Adds the `operator==` that comes with a defaulted friend `operator<=>`, unless the class has its own.
+pub fn add_equalities(state: &mut State) {
+    const NAME: &str = "operator==";
+    for id in std::mem::take(&mut state.defaulted_orderings) {
+        let ordering = &state.api[id];
+        let class = ordering.params.first().and_then(|param| param.ty.referent().record());
+        let is_the_classes = |other: &Function| match other.head.scope.record {
+            Some(owner) => Some(owner) == class,
+            None => other.overload == ordering.overload,
+        };
+        if state.api.functions.iter().any(|other| other.head.name == NAME && is_the_classes(other)) {
+            continue;
+        }
+        let qualified = ordering.head.qualified.replace("operator<=>", NAME);
+        let mut equality = Function {
+            head: Head { name: NAME.into(), qualified, doc: None, ..ordering.head.clone() },
+            result: TypeKind::Prim(Prim::Bool).into(),
+            result_spelling: "bool".into(),
+            callee: Callee::Friend(NAME.into()),
+            ..ordering.clone()
+        };
+        equality.head.selection = state.selection(&equality.head, &equality.subjects());
+        // The types of an excluded `<=>` were not read.
+        if class.is_some() && equality.head.selection != Selection::Needed {
+            state.api.functions.push(equality);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::ir::sample::Sample;
+
+    #[test]
+    fn a_class_gets_only_the_constructors_that_it_has_and_does_not_declare() {
+        let mut sample = Sample::new();
+        let [_, declaring] = ["Point", "Declaring"].map(|name| sample.plain(name, &["x"]));
+        sample.api[declaring].definition.as_mut().unwrap().declares_default_constructor = true;
+        sample.class("Unmakeable");
+        add_constructors(&mut sample.api);
+        let added = Vec::from_iter(sample.api.functions.iter().map(Function::key));
+        assert_eq!(
+            added,
+            ["Point::Point()", "Point::Point(const Point &)", "Declaring::Declaring(const Declaring &)"]
+        );
+    }
+}
