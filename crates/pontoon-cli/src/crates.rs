@@ -39,7 +39,7 @@ impl Crates<'_> {
                     (member.preset.folder.join(NameLock::FILE_NAME), self.project.folder.join(&member.name))
                 }
             };
-            // Of a parent that is a crate, only what an heir needs is worked out.
+            // Of a parent that is a crate, only what a child needs is worked out.
             let project = (!member.is_crate).then(|| Project { folder, ..self.project.clone() });
             made.push(self.make(member, &made, NameLock::read(&lock)?, project.clone())?);
             if let Some(project) = &project {
@@ -91,8 +91,8 @@ impl Crates<'_> {
         place.map(|it| Ok(Known::File(self.runtime.provide()?.join(it).join(Preset::FILE_NAME)))).transpose()
     }
 
-    fn dependency(&self, parent: &Member, heir: &Preset, entry: &Path) -> Result<Dependency> {
-        let is_shipped = !Preset::file_at(&heir.folder.join(entry)).exists();
+    fn dependency(&self, parent: &Member, child: &Preset, entry: &Path) -> Result<Dependency> {
+        let is_shipped = !Preset::file_at(&child.folder.join(entry)).exists();
         let source = match if is_shipped { shipped::preset_folder(entry)? } else { None } {
             Some(place) => self.runtime.source(&place)?,
             None if parent.is_crate => Source::Absolute(parent.preset.folder.clone()),

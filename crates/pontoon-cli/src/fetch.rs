@@ -38,7 +38,7 @@ pub fn run(options: Options) -> Result<()> {
         needed.push(preset.ok_or_else(|| unknown(name))?);
     }
     let mut others = shipped::presets(|_| false)?;
-    while let Some(at) = others.iter().position(|other| needed.iter().any(|heir| inherits(heir, other))) {
+    while let Some(at) = others.iter().position(|other| needed.iter().any(|child| inherits(child, other))) {
         needed.push(others.remove(at));
     }
     if options.package.iter().any(|name| name == LIBCLANG) {
@@ -55,8 +55,8 @@ pub fn run(options: Options) -> Result<()> {
     Ok(())
 }
 
-fn inherits(heir: &Preset, parent: &Preset) -> bool {
-    heir.inherits.iter().any(|name| name.to_str() == parent.name.as_deref())
+fn inherits(child: &Preset, parent: &Preset) -> bool {
+    child.inherits.iter().any(|name| name.to_str() == parent.name.as_deref())
 }
 
 fn unknown(name: &str) -> anyhow::Error {

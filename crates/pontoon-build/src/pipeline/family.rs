@@ -48,15 +48,15 @@ pub fn family<E: From<Error>>(root: Member, ask: &Ask<E>) -> Result<Vec<Member>,
     Ok(members)
 }
 
-/// `heirs` are the files whose parents are being looked for, to notice a cycle.
+/// `children` are the files whose parents are being looked for, to notice a cycle.
 fn add<E: From<Error>>(
     mut member: Member,
-    heirs: &mut Vec<PathBuf>,
+    children: &mut Vec<PathBuf>,
     members: &mut Vec<Member>,
     ask: &Ask<E>,
 ) -> Result<usize, E> {
-    let depth = heirs.len();
-    heirs.extend(member.file.clone());
+    let depth = children.len();
+    children.extend(member.file.clone());
     for entry in &member.preset.inherits {
         let by_path = Preset::file_at(&member.preset.folder.join(entry)).canonicalize().ok();
         let file = match ask(entry, by_path.as_deref())?.or(by_path.map(Known::File)) {
@@ -67,14 +67,14 @@ fn add<E: From<Error>>(
             }
             None => return Err(member.preset.unknown_parent(entry).into()),
         };
-        member.preset.refuse_cycle(entry, heirs, &file)?;
+        member.preset.refuse_cycle(entry, children, &file)?;
         let at = match members.iter().position(|known| known.file.as_ref() == Some(&file)) {
             Some(at) => at,
-            None => add(Member::parent(file)?, heirs, members, ask)?,
+            None => add(Member::parent(file)?, children, members, ask)?,
         };
         member.parents.push(Parent::Member(at));
     }
-    heirs.truncate(depth);
+    children.truncate(depth);
     members.push(member);
     Ok(members.len() - 1)
 }

@@ -16,7 +16,7 @@ pub const BINDINGS: &str = "bindings.rs";
 pub const REPORT: &str = "report.json";
 /// The qualified name of each bound declaration, on a line of its own.
 pub const BOUND: &str = "bound.txt";
-/// What an heir needs.
+/// What a child needs.
 pub const EXPORTS: &str = "exports.json";
 /// How a crate builds its shim.
 pub const RECIPE: &str = "recipe";

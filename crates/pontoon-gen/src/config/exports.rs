@@ -24,7 +24,7 @@ pub struct Exports {
     pub(crate) kin: BTreeMap<String, Kin>,
     pub(crate) messages: BTreeMap<String, String>,
     pub(crate) native: Native,
-    /// The libraries whose inline variables an heir has to share with it.
+    /// The libraries whose inline variables a child has to share with it.
     pub(crate) owners: Vec<Owner>,
     /// The crate that every path above starts with.
     pub(crate) name: String,

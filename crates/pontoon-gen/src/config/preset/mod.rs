@@ -263,10 +263,10 @@ impl Preset {
         }
     }
 
-    /// Fails if `file`, which an `entry` of `inherits` leads to, is among its own `heirs`.
-    pub fn refuse_cycle(&self, entry: &Path, heirs: &[PathBuf], file: &Path) -> Result<()> {
-        let Some(at) = heirs.iter().position(|heir| heir == file) else { return Ok(()) };
-        let cycle: Vec<String> = heirs[at..]
+    /// Fails if `file`, which an `entry` of `inherits` leads to, is among its own `children`.
+    pub fn refuse_cycle(&self, entry: &Path, children: &[PathBuf], file: &Path) -> Result<()> {
+        let Some(at) = children.iter().position(|child| child == file) else { return Ok(()) };
+        let cycle: Vec<String> = children[at..]
             .iter()
             .map(PathBuf::as_path)
             .chain([file])
