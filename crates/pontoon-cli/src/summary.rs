@@ -22,6 +22,9 @@ pub struct Summary {
     functions: Share,
     others: Share,
     skipped: Vec<Skipped>,
+    /// How many of the bound functions are safe, and why the others are not.
+    safe: usize,
+    r#unsafe: Vec<Unsafe>,
     pub symbols_checked: bool,
     libraries: Vec<PathBuf>,
     /// How many declarations need a symbol that those libraries lack.
@@ -43,6 +46,14 @@ struct Skipped {
     remedy: String,
 }
 
+/// The functions whose first reason to be `unsafe` is of one kind.
+#[derive(Serialize)]
+struct Unsafe {
+    count: usize,
+    example: String,
+    reason: String,
+}
+
 impl Summary {
     pub fn new(name: String, report: &Report, libraries: Vec<PathBuf>, out: &Path) -> Self {
         let lacks_symbol = |it: &&&Declaration| matches!(&it.status, Status::Skipped { reason, .. } if reason.ends_with("does not export"));
@@ -60,6 +71,11 @@ impl Summary {
             functions: share(true),
             others: share(false),
             skipped: commonest_first(&wanted),
+            safe: wanted
+                .iter()
+                .filter(|it| it.is_callable() && it.is_bound() && it.why_unsafe.is_none())
+                .count(),
+            r#unsafe: unsafe_by_reason(&wanted),
             symbols_checked: true,
             libraries,
             not_exported: wanted.iter().filter(lacks_symbol).count(),
@@ -74,6 +90,12 @@ impl Summary {
         for Skipped { count, example, reason, remedy } in self.skipped.iter().take(REASONS) {
             let skipped = paint(NOTABLE, format!("{count} skipped"));
             lines.push(format!("  {skipped} like {example}: {reason}.\n    Remedy: {remedy}."));
+        }
+        if self.functions.bound > 0 {
+            lines.push(format!("Of the bound functions, {} safe.", counted(self.safe, "is", "are")));
+        }
+        for Unsafe { count, example, reason } in self.r#unsafe.iter().take(REASONS) {
+            lines.push(format!("  {} like {example}: {reason}.", paint(NOTABLE, format!("{count} unsafe"))));
         }
         if self.not_exported > 0 && !self.libraries.is_empty() {
             let libraries: Vec<_> = self.libraries.iter().map(|file| file.to_string_lossy()).collect();
@@ -113,6 +135,22 @@ fn commonest_first(declarations: &[&Declaration]) -> Vec<Skipped> {
     }
     let mut kinds: Vec<_> =
         kinds.into_values().filter(|it| !it.remedy.starts_with("none is needed")).collect();
+    kinds.sort_by_key(|kind| std::cmp::Reverse(kind.count));
+    kinds
+}
+
+fn unsafe_by_reason(declarations: &[&Declaration]) -> Vec<Unsafe> {
+    let mut kinds: BTreeMap<String, Unsafe> = BTreeMap::new();
+    for entry in declarations.iter().filter(|entry| entry.is_callable()) {
+        let Some(reason) = entry.why_unsafe.as_ref().and_then(|all| all.split(". ").next()) else { continue };
+        // Names stand in backticks, and the rest tells the kind.
+        let kind = reason.split('`').step_by(2).collect();
+        kinds
+            .entry(kind)
+            .or_insert_with(|| Unsafe { count: 0, example: entry.name.clone(), reason: reason.into() })
+            .count += 1;
+    }
+    let mut kinds = Vec::from_iter(kinds.into_values());
     kinds.sort_by_key(|kind| std::cmp::Reverse(kind.count));
     kinds
 }

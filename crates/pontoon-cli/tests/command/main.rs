@@ -3,6 +3,7 @@
 mod aborting;
 mod answers;
 mod as_saved;
+mod attributes;
 mod build_cache;
 mod build_scripts;
 mod bundle;
@@ -20,6 +21,7 @@ mod install;
 mod libraries;
 mod limits;
 mod names;
+mod no_promise;
 mod options;
 mod output;
 mod parsers;

@@ -98,6 +98,17 @@ impl<'u> Cursor<'u> {
         is_always != 0
     }
 
+    /// The message of its attribute `deprecated`, which may be empty.
+    pub fn deprecation(self) -> Option<String> {
+        if call!(clang_getCursorAvailability(self.raw)) != CXAvailability_Deprecated {
+            return None;
+        }
+        let (mut message, flag, list) = (CXString::default(), std::ptr::null_mut(), std::ptr::null_mut());
+        let no_text = std::ptr::null_mut();
+        call!(clang_getCursorPlatformAvailability(self.raw, flag, &raw mut message, flag, no_text, list, 0));
+        Some(text(message))
+    }
+
     pub fn is_deleted(self) -> bool {
         call!(clang_CXXMethod_isDeleted(self.raw)) != 0
             || call!(clang_getCursorAvailability(self.raw)) == CXAvailability_NotAvailable

@@ -204,6 +204,7 @@ mod tests {
             ty: int(),
             value: Value::Integer(16),
             is_macro: true,
+            is_thread_local: false,
             installed: None,
         });
         let data = Data { bytes: (-64i128).to_le_bytes().into(), addresses: Default::default() };

@@ -269,10 +269,7 @@ impl Facts<'_> {
             (Some(owner), _) if function.is_constructor() => {
                 if api[owner].traits.has(Traits::ABSTRACT)
                     || !function.params.iter().any(|it| is_number(&it.ty))
-                    || self
-                        .members
-                        .of(Some(owner))
-                        .any(|other| takes_optional_instead(api, &api[other], function))
+                    || self.has_optional_twin(owner, function)
                 {
                     return;
                 }
@@ -296,6 +293,13 @@ impl Facts<'_> {
             let text = self.constant("void *const $name", &format!("(void *){address}"));
             self.add(Claim::FunctionSymbol(id), "the symbol", head, text);
         }
+    }
+
+    /// A base's constructors count too, since the class may inherit them.
+    fn has_optional_twin(&self, owner: RecordId, constructor: &Function) -> bool {
+        let classes = [owner].into_iter().chain(self.api.ancestors(owner));
+        let mut others = classes.flat_map(|class| self.members.of(Some(class)));
+        others.any(|other| takes_optional_instead(self.api, &self.api[other], constructor))
     }
 
     fn variable(&mut self, id: VariableId) {

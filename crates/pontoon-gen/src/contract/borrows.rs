@@ -16,6 +16,9 @@ impl Contracts<'_> {
         if self.builds_view(function) {
             return self.lent_copy(function, |_| true);
         }
+        if borrowed.borrows && contract.is_thread_local {
+            return Some(Hazard::ThreadLocal);
+        }
         if !borrowed.borrows || contract.result.is_static {
             return None;
         }

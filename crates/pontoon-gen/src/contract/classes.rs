@@ -73,7 +73,7 @@ impl ClassContract {
     /// ```cpp
     /// struct Point { int x, y; };                                 // plain
     /// struct Cached { mutable int hits; };                        // changes behind a `&`, so it stays in place
-    /// struct Text { char local[16]; char *at = local; ~Text(); }; // a moved one would point at the old one
+    /// struct Text { char local[16]; char *at = local; };          // a moved one would point at the old one
     /// ```
     fn decide_holding(&self, record: &Record, is_relocatable: Fact<bool>) -> Fact<Holding> {
         let Some(definition) = &record.definition else {
@@ -83,7 +83,9 @@ impl ClassContract {
                 Holding::Incomplete
             });
         };
-        let is_bytes = record.traits.has(Traits::TRIVIALLY_COPYABLE) && !definition.has_mutable_field;
+        let is_bytes = record.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && !definition.has_mutable_field
+            && !definition.inner_pointers.exist;
         if !record.traits.has(Traits::DESTRUCTIBLE) {
             Source::Header.says(Holding::Opaque)
         } else if self.is_borrowing.value {

@@ -16,6 +16,8 @@ pub struct Contract {
     pub params: Vec<Roles>,
     pub result: Roles,
     pub lenders: Fact<Lenders>,
+    /// Its result lies in a variable that ends with the calling thread, and so is not `'static`.
+    pub is_thread_local: bool,
 }
 
 /// What a result may point into, if it points anywhere. Unless a rule says less, it is everything.
@@ -39,6 +41,7 @@ impl Contract {
             params: vec![roles.clone(); function.params.len()],
             lenders: lenders(function, &roles),
             result: roles,
+            is_thread_local: false,
         }
     }
 
@@ -90,7 +93,14 @@ impl Contracts<'_> {
         let fit = |roles: &Roles| fits(roles, &function.result, true, None);
         let result = preset.roles(subject, "return", &function.result_spelling, fit);
         let params = function.params.iter().enumerate().map(roles_of).collect();
-        Contract { is_vouched, never_fails, params, lenders: lenders(function, &result), result }
+        Contract {
+            is_vouched,
+            never_fails,
+            params,
+            lenders: lenders(function, &result),
+            result,
+            is_thread_local: false,
+        }
     }
 
     /// The contract under which Rust makes an object of the constructor's own class. That of a holder or a
@@ -100,8 +110,11 @@ impl Contracts<'_> {
     /// struct Point { int x = 1; };             // runs no code of the library's but `= 1`
     /// ```
     pub fn construction(&self, id: FunctionId, owner: RecordId) -> Contract {
+        let record = &self.api[owner];
+        let is_only_pinned = record.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && record.definition.as_ref().is_some_and(|it| it.inner_pointers.exist);
         let is_harmless = matches!(self.api[id].origin, Origin::DefaultedConstructor { .. })
-            && self.holding(owner) == Holding::Plain;
+            && (self.holding(owner) == Holding::Plain || is_only_pinned);
         if is_harmless { Contract::harmless(&self.api[id]) } else { self.function(id).clone() }
     }
 

@@ -26,6 +26,16 @@ pub enum Hazard {
     PointsIntoShared { class: String, said_by: Source },
     #[error("each call gives a `&'static mut` to what may be the same value")]
     SecondMutable,
+    #[error("it gives a mutable view of what other code can reach too")]
+    MutableView,
+    #[error("its result points into a variable that ends with its thread")]
+    ThreadLocal,
+    #[error("another member points into `{0}`, and could be left dangling")]
+    FreesUnderSibling(String),
+    #[error(
+        "a `{0}` points into itself, so a copy would point into the original; if not, list it in `relocatable`"
+    )]
+    CopiesInnerPointers(String),
     #[error("its result may be a base or a member whose last bytes belong to its neighbours")]
     OverwritesNeighbours,
     #[error("its result is or holds a raw pointer; a role such as `borrowed` or `owned` can explain one")]
@@ -99,6 +109,8 @@ impl Contracts<'_> {
             matches!(function.origin, Origin::Declared | Origin::Conversion | Origin::Iterator);
         let possible = [
             (result.is_mutable && self.aliases_a_global(function, call), Hazard::SecondMutable),
+            // `struct Window { std::span<int> cells; };` is const, and what it shows is not.
+            (result.is_mutable && function.origin == Origin::Getter, Hazard::MutableView),
             (result.is_mutable && self.lends_part(function), Hazard::OverwritesNeighbours),
             (result.is_raw && can_use_raw && !only_reads_field, Hazard::RawResult),
             (call.is_object_raw && runs_library_code, Hazard::RawObject),
@@ -107,6 +119,7 @@ impl Contracts<'_> {
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
         hazards.extend(possible.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)));
         hazards.extend(call.raw_arguments.iter().map(|&at| Hazard::RawArgument(function.param_name(at))));
+        hazards.extend(self.inner_pointer_hazard(function));
         if call.outs_borrow {
             hazards.extend(self.lent_copy(function, |at| !contract.params[at].out));
         }

@@ -8,9 +8,12 @@ mod classes;
 mod fact;
 mod functions;
 mod hazards;
+mod inner_pointers;
 #[cfg(test)]
 mod tests;
 mod types;
+
+use std::collections::HashSet;
 
 pub use classes::{ClassContract, Virtual};
 pub use fact::{Fact, Source};
@@ -28,6 +31,8 @@ pub struct Contracts<'a> {
     /// For each enum, whether safe code can make only the values that have a name.
     closed: Vec<Fact<bool>>,
     functions: Vec<Contract>,
+    /// The members that a sibling points into, by class and name.
+    pointed_into: HashSet<(RecordId, &'a str)>,
 }
 
 impl<'a> Contracts<'a> {
@@ -35,7 +40,8 @@ impl<'a> Contracts<'a> {
         let classes =
             api.records.iter().map(|record| ClassContract::new(record, preset, inherited)).collect();
         let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
-        let mut contracts = Self { api, members: Members::new(api), classes, closed, functions: Vec::new() };
+        let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
+        let mut contracts = Self { api, members, classes, closed, functions: Vec::new(), pointed_into };
         // Which roles fit a parameter depends on how its class is held.
         contracts.functions =
             api.functions.iter().map(|function| contracts.resolve(function, preset)).collect();

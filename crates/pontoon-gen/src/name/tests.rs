@@ -47,6 +47,7 @@ fn a_parameter_may_be_called_like_a_function_but_not_like_a_constant() {
         ty: int(),
         value: Value::Integer(1),
         is_macro: false,
+        is_thread_local: false,
         installed: None,
     });
     let id =

@@ -151,7 +151,14 @@ impl<'u> Importer<'_, '_, 'u> {
         } else {
             Value::Place
         };
-        self.api().variables.push(Variable { head, ty, value, is_macro: false, installed: None });
+        self.api().variables.push(Variable {
+            head,
+            ty,
+            value,
+            is_macro: false,
+            is_thread_local: cursor.is_thread_local(),
+            installed: None,
+        });
     }
 
     fn using(&mut self, cursor: Cursor<'u>) {

@@ -122,6 +122,8 @@ impl<'u> Importer<'_, '_, 'u> {
         let mut function = Function::new(head, kind, origin, TypeKind::Void.into(), callee);
         (function.overload, function.access, function.instance) = (overload, access, instance);
         function.virtuality = virtuality(cursor);
+        function.is_nodiscard =
+            cursor.children().iter().any(|child| child.kind() == CXCursor_WarnUnusedResultAttr);
         let id = FunctionId(self.api().functions.len());
         self.state.functions.insert(key, id);
         self.api().functions.push(function);

@@ -27,6 +27,7 @@ pub struct State<'s> {
     pub seen: HashSet<String>,
     /// Each friend `operator<=>` that is `= default`.
     pub defaulted_orderings: Vec<FunctionId>,
+    pub analysed: super::members::Analysed,
     pub probes: Vec<Probe>,
     /// Function-like macros, and others that only a signature can bind, by name.
     pub macros: HashMap<String, Head>,
@@ -48,6 +49,7 @@ impl<'s> State<'s> {
             functions: HashMap::new(),
             seen: HashSet::new(),
             defaulted_orderings: Vec::new(),
+            analysed: Default::default(),
             probes: Vec::new(),
             macros: HashMap::new(),
             depth: 0,
@@ -148,7 +150,7 @@ impl State<'_> {
         let qualified = self.qualify(&scope, &name);
         let location = self.files.locate(cursor);
         let doc = self.files.has(&location).then(|| cursor.comment()).flatten();
-        Head { name, qualified, scope, location, doc, ..Head::default() }
+        Head { name, qualified, scope, location, doc, deprecation: cursor.deprecation(), ..Head::default() }
     }
 
     /// Whether a public declaration, which rules know by `subjects`, is wanted.

@@ -169,7 +169,14 @@ impl<'u> Importer<'_, '_, 'u> {
                 let written = value.initializer().map(without_conversions).filter(|_| !is_array);
                 let ty = self.ty(written.map_or(ty.aliased_type().canonical(), Cursor::ty));
                 let value = constant(value, &ty);
-                self.api().variables.push(Variable { head, ty, value, is_macro: true, installed: None });
+                self.api().variables.push(Variable {
+                    head,
+                    ty,
+                    value,
+                    is_macro: true,
+                    is_thread_local: false,
+                    installed: None,
+                });
             }
             (Some(_), None) => self.unbindable(head, Kind::Macro, signature, Skip::NotConstant),
             _ => self.unbindable(head, Kind::Macro, signature, Skip::NoValue),
@@ -190,6 +197,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     ty,
                     value,
                     is_macro: true,
+                    is_thread_local: false,
                     installed: None,
                 });
             }

@@ -13,6 +13,7 @@ mod functions;
 mod implicit;
 mod importer;
 mod macros;
+mod members;
 mod probes;
 mod records;
 mod templates;

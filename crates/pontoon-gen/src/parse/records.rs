@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use clang_sys::*;
 
 use super::importer::Importer;
+use super::members::{element_record, has_field, has_no_destructor, is_pointer};
 use super::types::{display, shim_spelling};
 use crate::clang::{Cursor, Ty};
 use crate::config::preset::Pattern;
@@ -136,6 +137,9 @@ impl<'u> Importer<'_, '_, 'u> {
             has_pointer_field: has_field(ty, is_pointer),
             ..Default::default()
         };
+        if self.state.api.is_cxx && definition.has_pointer_field {
+            definition.inner_pointers = self.state.analysed.inner_pointers(ty.canonical());
+        }
         let is_standard = self.state.api[id].head.qualified.starts_with("std::");
         if is_standard {
             definition.has_hidden_state = true;
@@ -258,30 +262,11 @@ fn is_implicit(method: Cursor, class: Cursor) -> bool {
         || method.is_defaulted() && method.position() == class.definition().unwrap_or(class).position()
 }
 
-fn element_record(field: Cursor) -> Option<Ty> {
-    let layers =
-        std::iter::successors(Some(field.ty().canonical()), |ty| ty.len().map(|_| ty.element().canonical()));
-    layers.last().filter(|ty| ty.kind() == CXType_Record)
-}
-
-/// Whether `test` holds for a field of the class, of a base, or of a member.
-fn has_field<'u>(ty: Ty<'u>, test: fn(Cursor<'u>) -> bool) -> bool {
-    let is_inside = |field| element_record(field).is_some_and(|member| has_field(member, test));
-    ty.fields().into_iter().any(|field| test(field) || is_inside(field))
-        || ty.bases().into_iter().any(|base| has_field(base.ty().canonical(), test))
-}
-
-fn is_pointer(field: Cursor) -> bool {
-    [CXType_Pointer, CXType_LValueReference, CXType_RValueReference].contains(&field.ty().canonical().kind())
-}
-
 /// Whether an unnamed record, which no probe can name, could have been written in C.
 fn is_c_like(ty: Ty) -> bool {
-    let owns_nothing =
-        |ty: Ty| ty.methods().iter().all(|it| it.kind() != CXCursor_Destructor || it.is_defaulted());
     ty.bases().is_empty()
-        && owns_nothing(ty)
-        && ty.fields().into_iter().filter_map(element_record).all(owns_nothing)
+        && has_no_destructor(ty)
+        && ty.fields().into_iter().filter_map(element_record).all(has_no_destructor)
 }
 
 /// In C++ a function or variable hides a class of the same name, which then needs its keyword.

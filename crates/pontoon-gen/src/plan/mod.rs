@@ -19,7 +19,7 @@ pub use types::*;
 pub use values::*;
 
 use crate::config::exports::Exports;
-use crate::model::ir::Id;
+use crate::model::ir::{Head, Id};
 use crate::model::rust_type::RustType;
 use crate::name::Reexport;
 use crate::shim::Piece;
@@ -122,11 +122,16 @@ impl Path {
 pub struct Doc {
     pub comment: Option<String>,
     pub declaration: Option<String>,
+    pub deprecation: Option<String>,
 }
 
 impl Doc {
-    pub fn of_comment(comment: &Option<String>) -> Self {
-        Self { comment: comment.clone(), declaration: None }
+    pub fn of(head: &Head) -> Self {
+        Self { comment: head.doc.clone(), declaration: None, deprecation: head.deprecation.clone() }
+    }
+
+    pub fn about(self, declaration: impl Into<Option<String>>) -> Self {
+        Self { declaration: declaration.into(), ..self }
     }
 }
 

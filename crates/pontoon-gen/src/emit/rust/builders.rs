@@ -64,6 +64,7 @@ pub fn starter(Builder { names, plain, call }: &Builder) -> TokenStream {
         Some(&plain.function.signature()),
     );
     let (name, builder) = (ident(&names.function), local_path(&plain.path.module, &names.builder));
+    let deprecated = docs::deprecated(&plain.function.head.deprecation);
     let prepared = held(call).filter_map(prepared);
     let (held, declared): (Vec<_>, Vec<_>) = held(call).map(|arg| (&arg.name, &arg.declared)).unzip();
     let optional = call.optional_args().iter().map(|arg| &arg.name);
@@ -71,6 +72,7 @@ pub fn starter(Builder { names, plain, call }: &Builder) -> TokenStream {
     let object = call.object.as_ref().map(|_| quote!(__object: self,));
     quote! {
         #doc
+        #deprecated
         #[inline]
         pub fn #name<'a>(#receiver #(#held: #declared),*) -> #builder<'a> {
             unsafe {

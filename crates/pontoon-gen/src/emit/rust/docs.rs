@@ -11,6 +11,7 @@ const FENCE: &str = "````";
 impl ToTokens for Doc {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(attributes(self.comment.as_deref(), self.declaration.as_deref()));
+        tokens.extend(deprecated(&self.deprecation));
     }
 }
 
@@ -23,6 +24,11 @@ pub fn attributes(comment: Option<&str>, declaration: Option<&str>) -> TokenStre
     }
     let lines = lines.iter().map(|line| format!(" {line}").trim_end().to_owned());
     quote!(#(#[doc = #lines])*)
+}
+
+pub fn deprecated(message: &Option<String>) -> Option<TokenStream> {
+    let note = printable(message.as_ref()?.trim().replace('\n', " ").as_str());
+    Some(if note.is_empty() { quote!(#[deprecated]) } else { quote!(#[deprecated = #note]) })
 }
 
 /// A sentence of the generator's own, whose names stand in backticks.

@@ -20,9 +20,9 @@ pub fn file(api: &Api, modules: &Modules, declarations: usize) -> Result<String>
     let allowed = quote! {
     #[allow(
         ambiguous_glob_reexports, clashing_extern_declarations, clippy::all, clippy::pedantic,
-        clippy::restriction, hidden_glob_reexports, improper_ctypes, improper_ctypes_definitions,
+        clippy::restriction, deprecated, hidden_glob_reexports, improper_ctypes, improper_ctypes_definitions,
         mismatched_lifetime_syntaxes, missing_docs, mixed_script_confusables, nonstandard_style,
-        rustdoc::all, unknown_lints, unnecessary_transmutes, unused
+        rustdoc::all, unknown_lints, unnecessary_transmutes, unused, useless_deprecated
     )]
     };
     let (version, revision) = (pontoon_shim::version(), pontoon_shim::REVISION);

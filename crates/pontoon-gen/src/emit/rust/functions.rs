@@ -8,11 +8,17 @@ use super::{docs, loading, signatures, unsafety};
 use crate::contract::Hazard;
 use crate::model::ir::{Api, Origin};
 use crate::model::keywords::ident;
+use crate::model::rust_type::RustType;
 use crate::plan::{Adapter, Address, Call, Callable, Route, Variadic};
 
 pub fn function(api: &Api, callable: &Callable) -> TokenStream {
-    let Callable { path, call, route, .. } = callable;
-    let (name, doc) = (ident(&path.name), doc(api, callable));
+    let Callable { function, path, call, route } = callable;
+    let (name, mut doc) = (ident(&path.name), doc(api, callable));
+    doc.extend(docs::deprecated(&function.head.deprecation));
+    // A `Result` has to be used anyway.
+    if function.is_nodiscard && !call.is_fallible && call.output() != RustType::UNIT {
+        doc.extend(quote!(#[must_use]));
+    }
     if let Route::Declared { symbol, signature } = route {
         let safety = unsafety(call.is_safe()).unwrap_or(quote!(safe));
         let link_name = (name != symbol).then(|| quote!(#[link_name = #symbol]));

@@ -29,7 +29,7 @@ fn plan_item(cx: &Context, out: &mut Output, id: AliasId) -> Outcome<Form> {
     let Some(name) = &cx.names.aliases[id.0] else { return Ok(Form::Type(rust)) };
     let is_reexport = cx.names.enum_aliases.contains(&id);
     let target = if is_reexport { rust.unaliased() } else { rust.clone() };
-    let alias = TypeAlias { name: name.clone(), doc: Doc::of_comment(&head.doc), target, is_reexport };
+    let alias = TypeAlias { name: name.clone(), doc: Doc::of(head), target, is_reexport };
     out.add_item(&head.scope, Item::Alias(Box::new(alias)));
     out.plan.exports.aliases.insert(head.qualified.clone(), public_path(cx, &head.scope, name));
     out.declare(head, name);

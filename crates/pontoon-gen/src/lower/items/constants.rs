@@ -19,8 +19,8 @@ pub fn plan(cx: &Context, out: &mut Output, id: VariableId) -> Outcome<Form> {
     let Variable { head, ty, value, .. } = variable;
     let (mut rust, path) = (cx.types.plain(ty)?, cx.types.member_path(&head.scope, &name));
     let doc = match variable.is_macro {
-        true => Doc { comment: None, declaration: head.doc.clone() },
-        false => Doc::of_comment(&head.doc),
+        true => Doc::default().about(head.doc.clone()),
+        false => Doc::of(head),
     };
     let prim = cx.api.underlying(ty).unwrap_or(Prim::Int);
     let mut value_or = |literal, reading| installed(out, &variable.installed, reading).unwrap_or(literal);

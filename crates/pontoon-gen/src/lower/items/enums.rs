@@ -57,8 +57,7 @@ fn plan_enumerators(cx: &Context, out: &mut Output, id: EnumId, named: Option<&R
             Some(_) => Literal::Enumerator(ty.clone(), name.clone()),
             None => value_of(out, enumerator, *underlying),
         };
-        let constant =
-            Constant { name: outer.clone(), doc: Doc::of_comment(&own.doc), ty: ty.clone(), value };
+        let constant = Constant { name: outer.clone(), doc: Doc::of(own), ty: ty.clone(), value };
         out.add_member(&head.scope, Item::Constant(Box::new(constant)));
         out.declare(own, outer);
     }
@@ -79,15 +78,12 @@ fn newtype(cx: &Context, out: &mut Output, id: EnumId, ty: EnumType) -> Newtype 
             _ if ty.is_closed => Literal::Integer(enumerator.value, underlying),
             _ => value_of(out, enumerator, underlying),
         };
-        enumerators.push((label.clone(), Doc::of_comment(&enumerator.head.doc), value));
+        enumerators.push((label.clone(), Doc::of(&enumerator.head), value));
     }
     // A plain enum has C's bit operators; a scoped one has only those that its library declares.
     let has_bit_operators = !listed.is_scoped && !ty.is_closed;
     Newtype {
-        doc: Doc {
-            comment: head.doc.clone(),
-            declaration: (name != head.qualified).then(|| head.qualified.clone()),
-        },
+        doc: Doc::of(head).about((name != head.qualified).then(|| head.qualified.clone())),
         ordering: enum_operators::take_ordering(&mut out.traits, &ty.rust),
         bit_operators: if has_bit_operators {
             enum_operators::built_in(&out.traits, &ty.rust)

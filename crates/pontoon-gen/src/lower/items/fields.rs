@@ -39,7 +39,7 @@ pub fn member(cx: &Context, id: RecordId, at: usize, placement: &Placement) -> O
     };
     Some(Member {
         name: cx.names.fields[id.0][at].clone(),
-        doc: Doc::of_comment(&field.head.doc),
+        doc: Doc::of(&field.head),
         ty: ty.clone(),
         bit_offset: field.bit_offset,
         reach,
@@ -78,6 +78,7 @@ fn plan_through_shim(cx: &Context, out: &mut Output, id: RecordId, at: usize) ->
         expression: format!("$self.{}", field.head.name),
         field: Some(field),
         roles: cx.contracts.class(id).fields[at].clone(),
+        is_thread_local: false,
     };
     places::plan(cx, out, &place, &names.getter, Some(names))
 }

@@ -52,7 +52,7 @@ pub fn plan(cx: &Context, out: &mut Output, names: &GenericNames, bound: &HashMa
     let generic = Rc::new(Generic {
         path: cx.types.member_path(&head.scope, &names.function),
         r#trait: names.r#trait.clone(),
-        doc: Doc { comment: head.doc.clone(), declaration: instance.as_ref().map(|it| it.template.clone()) },
+        doc: Doc::of(head).about(instance.as_ref().map(|it| it.template.clone())),
         params: first.params.clone(),
         output,
         cases: cases.into_iter().map(|case| (case.key, case.invocation)).collect(),

@@ -16,6 +16,7 @@ pub struct Place<'p> {
     /// Set if it is part of an object, which `$self` in the expression stands for.
     pub field: Option<&'p Field>,
     pub roles: Roles,
+    pub is_thread_local: bool,
 }
 
 impl Place<'_> {
@@ -36,6 +37,7 @@ impl Place<'_> {
         name: &str,
     ) -> Outcome<Form> {
         let contract = Contract::generated(&accessor, Contracts::vouch_for_place(self.ty, self.field), roles);
+        let contract = Contract { is_thread_local: self.is_thread_local, ..contract };
         functions::plan(cx, out, accessor, &contract, name, None)
     }
 }

@@ -56,10 +56,7 @@ fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
         },
         (Holding::Incomplete, _) | (_, None) => Body::Incomplete,
     };
-    let doc = Doc {
-        comment: head.doc.clone(),
-        declaration: (*name != head.qualified).then(|| head.qualified.clone()),
-    };
+    let doc = Doc::of(head).about((*name != head.qualified).then(|| head.qualified.clone()));
     out.add_item(&head.scope, Item::Struct(Box::new(Struct { name: name.clone(), doc, body })));
     out.assume(Id::Record(id));
     out.declare(head, name);

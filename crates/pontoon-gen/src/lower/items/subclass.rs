@@ -63,7 +63,7 @@ fn try_plan(
         if overrides && gives_raw(&call) {
             hazard.get_or_insert(Hazard::RawOverride(function.head.name.clone()));
         }
-        let doc = Doc { comment: function.head.doc.clone(), declaration: Some(function.signature()) };
+        let doc = Doc::of(&function.head).about(function.signature());
         methods.push(Method { name: name.clone(), doc, call, overrides, base });
     }
     let mut has_constructor = false;

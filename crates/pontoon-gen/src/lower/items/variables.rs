@@ -40,8 +40,14 @@ fn plan_item(cx: &Context, out: &mut Output, id: VariableId) -> Outcome<Form> {
             outcome => return outcome,
         },
     }
-    let place =
-        Place { head, ty, expression: variable.spelling(cx.api), field: None, roles: Roles::default() };
+    let place = Place {
+        head,
+        ty,
+        expression: variable.spelling(cx.api),
+        field: None,
+        roles: Roles::default(),
+        is_thread_local: variable.is_thread_local,
+    };
     places::plan(cx, out, &place, name, cx.names.accessors.get(&id))
 }
 
@@ -60,7 +66,7 @@ fn plan_linked(
     let is_mutable = !ty.element().is_const || ty.is_volatile;
     let ty = cx.types.plain(ty).or_else(|_| cx.types.pointee(ty))?;
     let form = Form::Static { path: path.clone(), ty: ty.clone(), is_mutable };
-    let linked = Static { path, doc: Doc::of_comment(&head.doc), ty, symbol, is_mutable };
+    let linked = Static { path, doc: Doc::of(head), ty, symbol, is_mutable };
     out.add_member(&head.scope, Item::Static(Box::new(linked)));
     Ok(form)
 }

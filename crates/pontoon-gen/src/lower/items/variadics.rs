@@ -21,7 +21,7 @@ pub fn plan(cx: &Context, out: &mut Output, function: &Function, name: &str) -> 
     };
     let (head, path) = (&function.head, cx.types.member_path(&function.head.scope, name));
     let form = Form::Variadic(path.clone(), signature.clone());
-    let doc = Doc { comment: head.doc.clone(), declaration: Some(function.signature()) };
+    let doc = Doc::of(head).about(function.signature());
     out.add_member(&head.scope, Item::Variadic(Box::new(Variadic { path, doc, signature, address })));
     Ok(form)
 }

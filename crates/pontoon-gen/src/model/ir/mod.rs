@@ -145,6 +145,8 @@ pub struct Head {
     pub scope: Scope,
     pub location: Location,
     pub doc: Option<String>,
+    /// The message of the attribute `deprecated`, which may be empty.
+    pub deprecation: Option<String>,
     pub selection: Selection,
     /// Set if the compiler that builds the shim does not see what libclang saw.
     pub objection: Option<Skip>,
@@ -198,6 +200,7 @@ pub struct Variable {
     pub ty: Type,
     pub value: Value,
     pub is_macro: bool,
+    pub is_thread_local: bool,
     /// For a constant that states a version: the file to which a crate's build script writes its bytes.
     pub installed: Option<String>,
 }

@@ -58,10 +58,20 @@ pub struct Definition {
     pub has_mutable_field: bool,
     /// Whether any member, public or not, is a pointer or a reference.
     pub has_pointer_field: bool,
+    pub inner_pointers: InnerPointers,
     pub public_bases: Vec<Type>,
     pub declares_constructor: bool,
     pub declares_default_constructor: bool,
     pub declares_copy_constructor: bool,
+}
+
+/// Pointers from an object to its own bytes, or into what its members own.
+#[derive(Clone, Debug, Default)]
+pub struct InnerPointers {
+    /// Whether it has any, or a base or a member does.
+    pub exist: bool,
+    /// The members that they lead to, by name.
+    pub targets: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
