@@ -53,7 +53,8 @@ pub struct Item {
     /// Whether it is an `unsafe fn`.
     #[serde(rename = "unsafe", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unsafe: bool,
-    /// Differs whenever its type does, or that of its object, a required parameter or its result.
+    /// Differs whenever its type does, or that of its object, a required parameter or its result. For a
+    /// class, whenever the way that Rust holds it does.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub types: String,
     /// The same for each parameter that a builder sets, by its name.
@@ -105,9 +106,11 @@ pub enum Status {
 }
 
 impl Declaration {
-    /// Whether it is a function, a method or a constructor. A template for one is not.
+    /// Whether it is a function, a method or a constructor. A template or a using-declaration for one is not.
     pub fn is_callable(&self) -> bool {
-        matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor) && !self.is_template()
+        matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor)
+            && !self.is_template()
+            && !self.signature.starts_with("using ")
     }
 
     /// Whether it is a template that nothing instantiates. An instantiation has an entry of its own.

@@ -117,6 +117,7 @@ cases! {
     flags_that_change_types
     macros_that_override_names
     operators_that_break_the_build
+    parameters_named_like_constants
     scanf_of_the_standard
     source_that_registers_itself
     symbol_labels_and_versions

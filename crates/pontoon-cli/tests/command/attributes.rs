@@ -28,7 +28,7 @@ fn only_a_use_of_what_is_deprecated_or_nodiscard_warns() {
     let summary = succeed(&mut project.pontoon("bind case.hpp --safe * --out out"));
     assert_mentions(
         &summary,
-        &["Of the bound functions, 2 are safe.", "1 unsafe like raw: its result is or holds a raw"],
+        &["Of the bound functions, 2 are safe.", "1 unsafe like raw: its result is a raw"],
     );
 
     let (status, messages) = check(&project, "assert_eq!((case::count(), case::Fast.0), (1, 0));");

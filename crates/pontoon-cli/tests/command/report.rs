@@ -13,6 +13,10 @@ using IntBox = Box<int>;
 struct Fixed { Fixed &operator=(Fixed &&) = delete; ~Fixed() {} };
 struct Owner { Fixed part; };
 struct Number { int value; };
+namespace inner { inline int twice(int x) { return 2 * x; } inline int half(int x) { return x / 2; } }
+using inner::twice;
+using inner::half;
+inline int half(int x, int y) { return x + y; }
 struct Version {
     int major;
     friend auto operator<=>(const Version &, const Version &) = default;
@@ -33,6 +37,8 @@ fn each_declaration_has_an_entry_that_explains_it() {
         ("Box<int>::Box", "reason", "it is a template"),
         ("operator==", "rust", "fn op_eq(arg0: &Version, arg1: &Version)"),
         ("operator&", "reason", "it is a template"),
+        ("twice", "rust", "use inner::twice as twice"),
+        ("half", "reason", "another declaration has its name"),
         ("Owner::part", "note", "it has no `set_part`"),
         ("operator+", "note", "it has no `Add`, because another overload takes the same Rust types"),
     ] {

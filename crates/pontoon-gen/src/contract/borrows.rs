@@ -69,7 +69,7 @@ impl Contracts<'_> {
     /// The first of the parameters at the `wanted` positions of which C++ gets a copy.
     pub(super) fn lent_copy(&self, function: &Function, wanted: impl Fn(usize) -> bool) -> Option<Hazard> {
         let is_copy = |&at: &usize| wanted(at) && self.is_lent_copy(&function.params[at].ty);
-        (0..function.params.len()).find(is_copy).map(|at| Hazard::PointsAtCopy(function.param_name(at)))
+        (0..function.params.len()).find(is_copy).map(|at| Hazard::KeepsCopy(function.param_name(at)))
     }
 
     /// Whether it makes an object that can keep the address of any argument.

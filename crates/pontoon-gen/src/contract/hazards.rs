@@ -1,5 +1,6 @@
 //! Why a function is `unsafe`. One with no hazard is safe.
 
+use super::raw::Raw;
 use super::{Contract, Contracts, Source};
 use crate::model::ir::*;
 
@@ -16,9 +17,11 @@ pub enum Hazard {
     UnionMember,
     #[error(
         "its result may point at `{0}`, of which C++ gets a copy that ends with the call; \
-         if it does not, say what it borrows with `from(..)`"
+         if it does not, say what it borrows with `from(..)` or `static`"
     )]
     PointsAtCopy(String),
+    #[error("what it makes may keep a pointer into `{0}`, of which C++ gets a copy that ends with the call")]
+    KeepsCopy(String),
     #[error(
         "its result may point into a `{class}`, which another handle can change, as {said_by} says; \
          if it does not, say what it borrows with `from(..)` or `static`"
@@ -38,13 +41,15 @@ pub enum Hazard {
     CopiesInnerPointers(String),
     #[error("its result may be a base or a member whose last bytes belong to its neighbours")]
     OverwritesNeighbours,
-    #[error("its result is or holds a raw pointer; a role such as `borrowed` or `owned` can explain one")]
-    RawResult,
-    #[error("its object has a pointer that safe code can set; a role in `params` hides that field")]
+    #[error("its result {0}")]
+    RawResult(Raw),
+    #[error(
+        "its object has a pointer that safe code can set; a role for that field in `params`, or `exclude`, hides it"
+    )]
     RawObject,
-    #[error("`{0}` is or holds a raw pointer; a role such as `borrowed` or `c-string` can explain one")]
-    RawArgument(String),
-    #[error("an override of `{0}` could give C++ any pointer; a role in `params` can explain it")]
+    #[error("`{0}` {1}")]
+    RawArgument(String, Raw),
+    #[error("an override of `{0}` gives or writes through a pointer that no role in `params` explains")]
     RawOverride(String),
     #[error("nothing checks the types of variadic arguments")]
     Variadic,
@@ -110,15 +115,18 @@ impl Contracts<'_> {
         let possible = [
             (result.is_mutable && self.aliases_a_global(function, call), Hazard::SecondMutable),
             // `struct Window { std::span<int> cells; };` is const, and what it shows is not.
-            (result.is_mutable && function.origin == Origin::Getter, Hazard::MutableView),
+            (result.is_mutable && result.borrows && function.origin == Origin::Getter, Hazard::MutableView),
             (result.is_mutable && self.lends_part(function), Hazard::OverwritesNeighbours),
-            (result.is_raw && can_use_raw && !only_reads_field, Hazard::RawResult),
+            (
+                result.is_raw && can_use_raw && !only_reads_field,
+                Hazard::RawResult(self.raw(&function.result, &contract.result)),
+            ),
             (call.is_object_raw && runs_library_code, Hazard::RawObject),
             (function.is_variadic, Hazard::Variadic),
         ];
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
         hazards.extend(possible.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)));
-        hazards.extend(call.raw_arguments.iter().map(|&at| Hazard::RawArgument(function.param_name(at))));
+        hazards.extend(call.raw_arguments.iter().map(|&at| self.raw_argument(function, contract, at)));
         hazards.extend(self.inner_pointer_hazard(function));
         if call.outs_borrow {
             hazards.extend(self.lent_copy(function, |at| !contract.params[at].out));

@@ -9,6 +9,7 @@ mod fact;
 mod functions;
 mod hazards;
 mod inner_pointers;
+mod raw;
 #[cfg(test)]
 mod tests;
 mod types;

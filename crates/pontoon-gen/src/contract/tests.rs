@@ -1,5 +1,6 @@
+use super::raw::Raw;
 use super::*;
-use crate::config::preset::Source as File;
+use crate::config::preset::{Roles, Source as File};
 use crate::model::class::Holding;
 use crate::model::ir::sample::*;
 use crate::model::ir::*;
@@ -67,7 +68,7 @@ fn every_hazard_of_a_call_is_listed() {
     };
     assert_eq!(
         hazards(&sample, "", id, &call),
-        [Hazard::NotVouched, Hazard::RawResult, Hazard::RawArgument("at".into())]
+        [Hazard::NotVouched, Hazard::RawResult(Raw::Pointer), Hazard::RawArgument("at".into(), Raw::Pointer)]
     );
 }
 
@@ -112,4 +113,18 @@ fn a_rule_for_many_parameters_applies_only_where_it_fits() {
         [("open", text), ("close", int())].map(|(name, ty)| sample.function(name, &[("name", ty)], void()));
     let contracts = contracts(&sample, "[params]\n'*' = { name = 'c-string' }");
     assert_eq!(ids.map(|id| contracts.function(id).params[0].c_string), [true, false]);
+}
+
+#[test]
+fn the_advice_for_a_raw_type_is_a_rule_that_fits_it() {
+    let mut sample = Sample::new();
+    let (buffer, text) = (Type::from(sample.plain("Buffer", &["at"])), sample.string());
+    let callback = Signature { params: Vec::new(), result: void(), is_variadic: false, is_noexcept: false };
+    let callback = Type::from(TypeKind::Function(callback.into())).pointer();
+    let (contracts, none, borrowed) =
+        (contracts(&sample, ""), Roles::default(), Roles { borrowed: true, ..Roles::default() });
+    let types = [buffer.clone().pointer(), void().pointer(), callback, buffer.clone(), text];
+    let expected = [Raw::Pointer, Raw::Untyped, Raw::Function, Raw::Field("Buffer".into()), Raw::Inside];
+    assert_eq!(types.map(|ty| contracts.raw(&ty, &none)), expected);
+    assert_eq!(contracts.raw(&buffer.pointer(), &borrowed), Raw::Field("Buffer".into()));
 }

@@ -1,5 +1,7 @@
 //! The entries of `report.json`.
 
+use std::collections::HashMap;
+
 use quote::quote;
 
 use super::report_item::item;
@@ -14,12 +16,24 @@ use crate::model::tokens::local_path;
 use crate::plan::{Declaration, Entry, Form, Plan};
 use crate::report::{self, Report, Status};
 
+/// What each qualified name declares, for the using-declarations that repeat one.
+type Kinds<'a> = HashMap<&'a str, Kind>;
+
 pub fn report(api: &Api, plan: &Plan, project: Option<&Project>) -> Report {
-    Report::new(plan.entries.iter().map(|it| entry(api, it)).collect(), project)
+    let functions = api.functions.iter().map(|it| (it.head.qualified.as_str(), Kind::Function));
+    let variables = api.variables.iter().map(|it| (it.head.qualified.as_str(), Kind::Variable));
+    let enumerators = api
+        .enums
+        .iter()
+        .flat_map(|it| &it.enumerators)
+        .map(|it| (it.head.qualified.as_str(), Kind::Constant));
+    let unbindable = api.unbindable.iter().map(|it| (it.head.qualified.as_str(), it.kind));
+    let kinds = unbindable.chain(functions).chain(variables).chain(enumerators).collect();
+    Report::new(plan.entries.iter().map(|it| entry(api, &kinds, it)).collect(), project)
 }
 
-fn entry(api: &Api, Entry { declaration, outcome, note }: &Entry) -> report::Declaration {
-    let (head, (kind, signature)) = (declaration.head(api), as_declared(api, *declaration));
+fn entry(api: &Api, kinds: &Kinds, Entry { declaration, outcome, note }: &Entry) -> report::Declaration {
+    let (head, (kind, signature)) = (declaration.head(api), as_declared(api, kinds, *declaration));
     let status = match outcome {
         _ if head.selection == Selection::Excluded => Status::Excluded,
         Ok(form) => Status::Bound { rust: as_bound(form) },
@@ -38,7 +52,7 @@ fn entry(api: &Api, Entry { declaration, outcome, note }: &Entry) -> report::Dec
 }
 
 /// What it declares, and the declaration in C or C++.
-fn as_declared(api: &Api, declaration: Declaration) -> (Kind, String) {
+fn as_declared(api: &Api, kinds: &Kinds, declaration: Declaration) -> (Kind, String) {
     let head = declaration.head(api);
     let (name, definition) = (&head.qualified, || (Kind::Macro, head.doc.clone().unwrap_or_default()));
     match declaration {
@@ -71,7 +85,12 @@ fn as_declared(api: &Api, declaration: Declaration) -> (Kind, String) {
             };
             (kind, declarator(&api[id].ty.spell(api), name))
         }
-        Declaration::Using(_) => definition(),
+        Declaration::Using(at) => match &api.usings[at].target {
+            Target::Named(target) => {
+                (kinds.get(target.as_str()).copied().unwrap_or(Kind::Type), api.usings[at].signature())
+            }
+            _ => definition(),
+        },
         Declaration::Unbindable(at) => (api.unbindable[at].kind, api.unbindable[at].signature.clone()),
     }
 }
@@ -87,7 +106,7 @@ fn as_bound(form: &Form) -> String {
         Form::Variadic(path, signature) => format!("unsafe fn {}{}", show(path), show(signature)),
         Form::Method(path) => format!("fn {}", show(path)),
         Form::Impl(name, ty) => format!("impl {name} for {}", show(ty)),
-        Form::Struct(ty) => format!("struct {}", show(ty)),
+        Form::Struct(ty, _) => format!("struct {}", show(ty)),
         Form::Newtype(ty, prim) => format!("struct {}({})", show(ty), prim.rust()),
         Form::Type(ty) => show(ty),
         Form::Alias(path, ty) => format!("type {} = {}", show(path), show(&ty.elided())),

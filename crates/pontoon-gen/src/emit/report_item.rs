@@ -43,7 +43,10 @@ pub fn item(form: &Form, is_union: bool) -> Item {
         }
         Form::Method(path) => new(Function, show(path)),
         Form::Impl(name, ty) => new(Impl, format!("impl {name} for {}", show(ty))),
-        Form::Struct(ty) => new(if is_union { Union } else { Struct }, show(ty)),
+        Form::Struct(ty, holding) => Item {
+            types: digest(format!("{holding:?}")),
+            ..new(if is_union { Union } else { Struct }, show(ty))
+        },
         Form::Newtype(ty, prim) => Item { types: digest(prim.rust()), ..new(Struct, show(ty)) },
         Form::Type(ty) => new(Alias, show(ty)),
         Form::Alias(path, ty) => Item { types: hash(ty), ..new(Alias, show(path)) },
@@ -73,5 +76,5 @@ fn types_of(call: &Call) -> String {
 }
 
 fn optional(arg: &Arg) -> (String, String) {
-    (arg.name.to_string(), hash(&arg.declared))
+    (arg.setter.clone().unwrap_or_default(), hash(&arg.declared))
 }

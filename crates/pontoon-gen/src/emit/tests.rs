@@ -25,7 +25,7 @@ fn an_unsafe_function_says_why_in_the_report_and_in_its_documentation() {
     let mut sample = Sample::new();
     sample.function("fill", &[("buffer", int().pointer())], void());
     let why = entries(&sample, "safe = ['*']").remove(0).why_unsafe.unwrap();
-    assert!(why.starts_with("`buffer` is or holds a raw pointer"), "{why}");
+    assert!(why.starts_with("`buffer` is a raw pointer"), "{why}");
     assert!(rust(&sample.api, &plan(&sample, "safe = ['*']")).unwrap().contains(&why));
 }
 
@@ -42,4 +42,13 @@ fn an_item_has_the_same_types_whatever_its_parameters_are_called() {
     assert_eq!(first, item(&[("y", int()), ("left", int())]));
     assert_ne!(first.types, item(&[("x", int().pointer()), ("left", int())]).types);
     assert_ne!(first.optional, item(&[("x", int()), ("right", int())]).optional);
+}
+
+#[test]
+fn a_struct_that_gains_a_destructor_is_another_item() {
+    let mut sample = Sample::new();
+    let id = sample.plain("Point", &["x"]);
+    let plain = entries(&sample, "").remove(0).item;
+    sample.api[id].traits = Traits::DESTRUCTIBLE;
+    assert_ne!(plain, entries(&sample, "").remove(0).item);
 }

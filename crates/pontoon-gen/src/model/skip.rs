@@ -53,6 +53,8 @@ pub enum Skip {
     Undeclared(String),
     #[error("it names one thing for libclang, and another for the compiler that builds the shim")]
     OtherMeaning,
+    #[error("another declaration has its name in this module")]
+    NameTaken,
     #[error("it names `{0}`, which is not bound")]
     Unbound(String),
     #[error("its rule in `params` does not fit: {0}")]
@@ -89,6 +91,7 @@ impl Skip {
             Self::Layout(_) | Self::TypesDiffer(_) | Self::Undeclared(_) | Self::OtherMeaning => {
                 "use flags under which clang and your compiler agree, or build with clang"
             }
+            Self::NameTaken => "use it by its own path, or give one of the two another name in `rename`",
             Self::Unbound(_) => "see the entry of that declaration, or select it",
             Self::Rule(_) | Self::RuleAt { .. } => "correct the rule",
         }

@@ -5,6 +5,7 @@ mod classes;
 mod functions;
 mod overloads;
 mod overridden;
+mod parameters;
 mod reexports;
 #[cfg(test)]
 mod tests;
@@ -79,10 +80,16 @@ pub struct Names {
     pub enum_aliases: HashSet<AliasId>,
     /// For each using-declaration, namespace alias and macro that renames.
     pub reexports: Vec<Vec<Reexport>>,
+    /// The positions of the using-declarations of which some name is taken where they stand.
+    pub clashing_usings: HashSet<usize>,
     /// The function that loads every library. `None` also if the module `libraries` cannot have that name.
     pub loader: Option<String>,
     taken: HashMap<Space, HashSet<String>>,
     functions_only: HashSet<(Space, String)>,
+    /// The constants and enums that a module only re-exports by name.
+    imported_patterns: HashSet<(Space, String)>,
+    /// The modules that each re-exports whole.
+    globs: HashMap<Vec<String>, Vec<Vec<String>>>,
     /// The global names that are held for the macros which override them.
     reserved: HashSet<String>,
 }
@@ -141,27 +148,6 @@ impl Names {
             .functions()
             .filter(|(_, it)| api.is_cxx && it.head.is_selected() && it.origin != Origin::Destructor);
         functions.map(|(id, function)| (function.key(), self.functions[id.0].clone()))
-    }
-
-    /// A name for a parameter. One that a constant of the module has would be a pattern, not a binding.
-    pub fn parameter(&self, scope: &Scope, wanted: &str, taken: &[String]) -> String {
-        let mut name = spell(if wanted.starts_with("__") { wanted.trim_start_matches('_') } else { wanted });
-        let values = Space::Values(module(scope));
-        let is_pattern =
-            |name: &str| ["Some", "None", "Ok", "Err"].contains(&name) || self.is_pattern(&values, name);
-        while !is_usable(&name) || is_pattern(&name) || taken.contains(&name) {
-            name.push('_');
-        }
-        name
-    }
-
-    /// The names of a function's parameters, none of which is among the `reserved`.
-    pub fn parameters(&self, function: &Function, reserved: &[&str]) -> Vec<String> {
-        let mut names = Vec::from_iter(reserved.iter().map(|name| name.to_string()));
-        for at in 0..function.params.len() {
-            names.push(self.parameter(&function.head.scope, &function.param_name(at), &names));
-        }
-        names.split_off(reserved.len())
     }
 
     fn is_taken(&self, space: &Space, name: &str) -> bool {

@@ -26,7 +26,8 @@ impl Names {
     pub(super) fn name_reexports(&mut self, api: &Api) {
         for (id, alias) in api.aliases().filter(|(_, alias)| matches!(alias.target.kind, TypeKind::Enum(_))) {
             let values = Space::Values(module(&alias.head.scope));
-            if self.aliases[id.0].clone().is_some_and(|name| self.try_claim(values, &name)) {
+            if self.aliases[id.0].clone().is_some_and(|name| self.try_claim(values.clone(), &name)) {
+                self.imported_patterns.extend(self.aliases[id.0].clone().map(|name| (values, name)));
                 self.enum_aliases.insert(id);
             }
         }
@@ -36,13 +37,20 @@ impl Names {
             let here = module(&head.scope);
             let reexports = match target {
                 _ if head.objection.is_some() => Vec::new(),
-                Target::AllOf(_) => Vec::new(),
+                Target::AllOf(path) => {
+                    self.globs.entry(here).or_default().push(module_path(path));
+                    Vec::new()
+                }
                 Target::Namespace(path) => Vec::from_iter(self.alias_module(head, module_path(path))),
                 Target::Named(qualified) => {
                     let mut items = items(qualified);
                     // One `use` brings a type and a function of the same name.
                     items.dedup_by(|a, b| a.name == b.name);
-                    items.into_iter().filter_map(|item| self.reexport(&here, item, None)).collect()
+                    let count = items.len();
+                    let named =
+                        Vec::from_iter(items.into_iter().filter_map(|item| self.reexport(&here, item, None)));
+                    self.clashing_usings.extend((named.len() < count).then_some(self.reexports.len()));
+                    named
                 }
                 Target::Renamed(qualified) => {
                     self.release(&head.name);
@@ -67,6 +75,8 @@ impl Names {
             }
         };
         api.functions().for_each(|(id, it)| add(&it.head, Some(&self.functions[id.0]), false));
+        api.functions()
+            .for_each(|(id, it)| add(&it.head, self.builders.get(&id).map(|it| &it.function), false));
         api.variables().for_each(|(id, it)| add(&it.head, Some(&self.variables[id.0]), false));
         for (listed, names) in api.enums.iter().zip(&self.enumerators) {
             listed
@@ -101,9 +111,12 @@ impl Names {
         }
         for (there, here) in used {
             self.try_claim(here.clone(), &alias);
-            if !self.is_pattern(&there, &item.name) {
-                self.functions_only.insert((here, alias.clone()));
-            }
+            let set = if self.is_pattern(&there, &item.name) {
+                &mut self.imported_patterns
+            } else {
+                &mut self.functions_only
+            };
+            set.insert((here, alias.clone()));
         }
         Some(Reexport { module: item.module, name: item.name, alias })
     }

@@ -52,7 +52,8 @@ fn a_parameter_may_be_called_like_a_function_but_not_like_a_constant() {
     });
     let id =
         sample.function("clamp", &["limit", "clamp", "self", "", "base"].map(|name| (name, int())), void());
-    let parameters = names(&sample, &NameLock::default()).parameters(&sample.api[id], &["base"]);
+    let parameters =
+        names(&sample, &NameLock::default()).parameters(&Scope::default(), &sample.api[id], &["base".into()]);
     assert_eq!(parameters, ["limit_", "clamp", "self_", "arg3", "base_"]);
 }
 

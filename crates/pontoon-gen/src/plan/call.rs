@@ -99,6 +99,8 @@ pub struct Arg {
     /// From the shape's `accepts`: turns what the caller gave, as `__given`, into the shape's type.
     pub prepare: Option<TokenStream>,
     pub default: Option<DefaultArg>,
+    /// The builder's method for it, if its function has defaults.
+    pub setter: Option<String>,
     /// C++ gets the address of a copy that ends with the call.
     pub is_lent_copy: bool,
 }
@@ -247,7 +249,7 @@ pub enum Address {
     Linked(String),
     /// The shim's constant with this symbol points at it.
     InShim(String),
-    Loaded(Loaded),
+    Loaded(Box<Loaded>),
 }
 
 /// Lets the headers' inline functions call a function that is not linked, by way of Rust.

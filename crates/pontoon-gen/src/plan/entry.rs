@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{CSignature, Callable, Path};
+use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::rust_type::RustType;
 use crate::model::skip::Skip;
@@ -55,7 +56,7 @@ pub enum Form {
     Method(Path),
     /// The trait of that name, for a type.
     Impl(&'static str, RustType),
-    Struct(RustType),
+    Struct(RustType, Holding),
     Newtype(RustType, Prim),
     /// A type that needs no item.
     Type(RustType),

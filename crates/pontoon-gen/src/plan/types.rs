@@ -164,6 +164,8 @@ pub struct Subclass {
     pub body: Opaque,
     /// C++ knows each by its position.
     pub methods: Vec<Method>,
+    /// The parameter through which an override reaches the C++ object.
+    pub object_param: String,
 }
 
 /// A virtual or protected method.

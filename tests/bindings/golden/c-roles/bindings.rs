@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -973,6 +975,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn lucky_numbers() -> &'static [i32] {
             unsafe {
@@ -998,6 +1002,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn lucky_numbers_mut() -> ::pontoon::Edit<
             'static,
@@ -1036,6 +1042,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn set_lucky_numbers(value: &[i32]) {
             unsafe {
@@ -1062,6 +1070,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn visitors() -> i32 {
             unsafe {
@@ -1081,6 +1091,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn set_visitors(value: i32) {
             unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -117,6 +119,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a variable that any thread can change.
             #[inline]
             pub unsafe fn step_khz() -> i32 {
                 unsafe {
@@ -136,6 +140,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a variable that any thread can change.
             #[inline]
             pub unsafe fn set_step_khz(value: i32) {
                 unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -220,6 +222,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
+        ///
+        /// It is `unsafe` because what it makes may keep a pointer into `text`, of which C++ gets a copy that ends with the call.
         #[inline]
         pub unsafe fn locate(
             text: impl ::core::convert::AsRef<[u8]>,
@@ -258,6 +262,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
+        ///
+        /// It is `unsafe` because its result may point at `text`, of which C++ gets a copy that ends with the call; if it does not, say what it borrows with `from(..)` or `static`.
         #[inline]
         pub unsafe fn tied(
             text: impl ::core::convert::AsRef<[u8]>,
@@ -538,6 +544,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because its result may be a base or a member whose last bytes belong to its neighbours.
         #[inline]
         pub unsafe fn padded_of<'a>(
             tenant: &'a mut Tenant,
@@ -1630,6 +1638,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because its result may be a base or a member whose last bytes belong to its neighbours.
             #[inline]
             pub unsafe fn padded_mut<'a>(&'a mut self) -> &'a mut Padded {
                 unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -123,6 +125,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because `at` holds a pointer that no role can explain; a function with other types, in `extra`, can stand for it.
         #[inline]
         pub unsafe fn pointed_at(
             at: super::__gnu_cxx::__normal_iterator_const_int_ptr_vector_int,
@@ -1542,6 +1546,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
             pub unsafe fn text<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
@@ -1572,6 +1578,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
             pub unsafe fn text_mut<'a>(
                 &'a mut self,
@@ -1611,6 +1619,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
             pub unsafe fn set_text(
                 &mut self,
@@ -1648,6 +1658,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
             pub unsafe fn number(&self) -> i32 {
                 unsafe {
@@ -1669,6 +1681,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
             pub unsafe fn set_number(&mut self, value_: i32) -> &mut Self {
                 unsafe {
@@ -1697,6 +1711,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
+            ///
+            /// It is `unsafe` because what it makes may keep a pointer into `text`, of which C++ gets a copy that ends with the call.
             #[doc(alias = "Slice")]
             #[inline]
             pub unsafe fn new(
@@ -1731,6 +1747,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because each call gives a `&'static mut` to what may be the same value.
             #[inline]
             pub unsafe fn instance() -> ::pontoon::Result<&'static mut Settings> {
                 unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -47,6 +49,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because the rule `rules::trusting` in `unsafe` says so.
         #[inline]
         pub unsafe fn trusting(index: i32) -> ::pontoon::Result<i32> {
             unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -40,6 +42,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because the rule `vault::close_drawer` in `unsafe` says so. Also, `drawer` is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
         #[inline]
         pub unsafe fn close_drawer(
             drawer: impl ::core::convert::Into<::pontoon::MutPtr<Drawer>>,
@@ -487,6 +491,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because the rule `vault::Drawer::close` in `unsafe` says so.
             #[inline]
             pub unsafe fn close(&mut self) -> ::pontoon::Result<()> {
                 unsafe {

@@ -5,6 +5,7 @@
     clippy::all,
     clippy::pedantic,
     clippy::restriction,
+    deprecated,
     hidden_glob_reexports,
     improper_ctypes,
     improper_ctypes_definitions,
@@ -15,7 +16,8 @@
     rustdoc::all,
     unknown_lints,
     unnecessary_transmutes,
-    unused
+    unused,
+    useless_deprecated
 )]
 mod __bindings {
     const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
@@ -584,6 +586,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn alive() -> i32 {
             unsafe {
@@ -603,6 +607,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn set_alive(value: i32) {
             unsafe {
@@ -621,6 +627,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn retired() -> i32 {
             unsafe {
@@ -640,6 +648,8 @@ mod __bindings {
         ///
         /// # Safety
         /// The caller answers for what the C++ documentation requires.
+        ///
+        /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
         pub unsafe fn set_retired(value: i32) {
             unsafe {
@@ -1801,6 +1811,8 @@ mod __bindings {
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because `animal` is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
             #[doc(alias = "operator()")]
             #[inline]
             pub unsafe fn op_call(

@@ -1,7 +1,7 @@
 //! `f_with(...)`: a builder that sets any of a function's default arguments by name.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::calls::{self, Optionals, prepared};
 use super::{docs, signatures, unsafety};
@@ -103,11 +103,16 @@ fn field_type(arg: &Arg) -> RustType {
 /// Where the call itself is safe, it is setting a raw pointer that is not.
 fn setter(arg: &Arg, call_is_safe: bool) -> TokenStream {
     let Arg { name, declared, .. } = arg;
-    let setter = if name == "call" { format_ident!("call_") } else { name.clone() };
+    let setter = arg.setter.as_deref().map(ident);
     let doc = docs::attributes(Some("// The default is"), arg.default.as_ref().map(|it| it.written.as_str()));
-    let (unsafety, prepared) = (unsafety(!(arg.shape.is_raw && call_is_safe)), prepared(arg));
+    let is_safe = !(arg.shape.is_raw && call_is_safe);
+    let safety =
+        "\n# Safety\nIt is or holds a raw pointer, which has to be what the C++ documentation requires.";
+    let (safety, unsafety, prepared) =
+        ((!is_safe).then(|| docs::sentence(safety)), unsafety(is_safe), prepared(arg));
     quote! {
         #doc
+        #safety
         #[inline]
         pub #unsafety fn #setter(mut self, #name: #declared) -> Self {
             unsafe { #prepared self.#name = ::core::option::Option::Some(#name); }

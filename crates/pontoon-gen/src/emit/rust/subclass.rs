@@ -6,7 +6,7 @@ use quote::quote;
 use super::{docs, functions, structs};
 use crate::model::ir::Api;
 use crate::model::keywords::ident;
-use crate::model::rust_type::{Borrow, RustType};
+use crate::model::rust_type::Borrow;
 use crate::model::tokens::number;
 use crate::plan::{Method, Subclass, Wire, answer};
 
@@ -22,7 +22,7 @@ pub fn definition(api: &Api, subclass: &Subclass) -> TokenStream {
     ));
     let threads = subclass.is_thread_safe.then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
     let overrides =
-        methods.iter().filter(|method| method.overrides).map(|method| trait_method(&subclass.ty, method));
+        methods.iter().filter(|method| method.overrides).map(|method| trait_method(subclass, method));
     let base_calls =
         methods.iter().filter_map(|method| Some(functions::function(api, method.base.as_ref()?)));
     let (structure, dispatch) = (structs::opaque(&name, &subclass.body), dispatch(subclass));
@@ -35,7 +35,8 @@ pub fn definition(api: &Api, subclass: &Subclass) -> TokenStream {
     }
 }
 
-fn trait_method(subclass: &RustType, Method { name, doc, call, base, .. }: &Method) -> TokenStream {
+fn trait_method(subclass: &Subclass, Method { name, doc, call, base, .. }: &Method) -> TokenStream {
+    let (object, subclass) = (ident(&subclass.object_param), &subclass.ty);
     let (name, borrow) = (ident(name), Borrow::exclusive_if(call.changes_object()));
     let (names, types): (Vec<_>, Vec<_>) = call.args.iter().map(|arg| (&arg.name, &arg.declared)).unzip();
     let output = call.output();
@@ -43,14 +44,14 @@ fn trait_method(subclass: &RustType, Method { name, doc, call, base, .. }: &Meth
     let generics = lifetime.as_ref().map(|lifetime| quote!(<#lifetime>));
     let output = (!matches!(call.result.wire, Wire::Void)).then(|| quote!(-> #output));
     // Passing on what C++ gave is what C++ would have done without the override.
-    let forward = quote!(unsafe { #subclass::#name(base, #(#names),*) });
+    let forward = quote!(unsafe { #subclass::#name(#object, #(#names),*) });
     let body = match (base, call.is_fallible) {
         (None, _) => quote!(;),
         (Some(_), true) => quote!({ ::pontoon::glue::or_throw(#forward) }),
         (Some(_), false) => quote!({ #forward }),
     };
     quote! {
-        #doc fn #name #generics(&#lifetime self, base: &#lifetime #borrow #subclass, #(#names: #types),*) #output #body
+        #doc fn #name #generics(&#lifetime self, #object: &#lifetime #borrow #subclass, #(#names: #types),*) #output #body
     }
 }
 

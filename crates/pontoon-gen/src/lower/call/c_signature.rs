@@ -8,7 +8,8 @@ use crate::plan::CSignature;
 impl Calls<'_> {
     /// Fails if Rust cannot pass a parameter or take the result exactly as C does.
     pub fn c_signature(&self, function: &Function) -> Outcome<CSignature> {
-        let named = self.names.parameters(function, &[]).into_iter().zip(&function.params);
+        let named =
+            self.names.parameters(&function.head.scope, function, &[]).into_iter().zip(&function.params);
         Ok(CSignature {
             params: named
                 .map(|(name, param)| Ok((name, self.types.c_value(&param.ty)?)))

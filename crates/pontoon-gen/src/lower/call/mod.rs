@@ -72,6 +72,7 @@ impl Calls<'_> {
     }
 
     fn args_of(&self, function: &Function, contract: &Contract, allowed: Allowed) -> Outcome<Vec<Arg>> {
+        let setters = if function.has_defaults() { self.names.setters(function) } else { Vec::new() };
         let arg = |(at, name): (usize, String)| {
             let (param, roles) = (&function.params[at], &contract.params[at]);
             let allowed =
@@ -84,9 +85,10 @@ impl Calls<'_> {
             if shape.is_one_way {
                 return Err(self.types.unsupported(&param.ty));
             }
-            Ok(Arg { default: param.default.clone(), ..self.arg(&name, &param.ty, roles.clone(), shape) })
+            let (default, setter) = (param.default.clone(), setters.get(at).cloned());
+            Ok(Arg { default, setter, ..self.arg(&name, &param.ty, roles.clone(), shape) })
         };
-        self.names.parameters(function, &[]).into_iter().enumerate().map(arg).collect()
+        self.names.parameters(&function.head.scope, function, &[]).into_iter().enumerate().map(arg).collect()
     }
 
     /// An argument with no default, which the caller gives as the shape's type.
@@ -100,6 +102,7 @@ impl Calls<'_> {
             declared,
             prepare: None,
             default: None,
+            setter: None,
             is_lent_copy,
         }
     }

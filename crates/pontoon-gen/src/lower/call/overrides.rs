@@ -10,28 +10,32 @@ use crate::model::skip::Skip;
 use crate::plan::{Arg, Call, Object};
 
 impl Calls<'_> {
-    /// Its hazards are those of calling the base's version.
-    pub fn subclass_method(&self, method: Virtual) -> Outcome<Call> {
+    /// It stands in `scope`, after a parameter called `base`. Its hazards are those of calling the base's version.
+    pub fn subclass_method(&self, method: Virtual, scope: &Scope, base: &str) -> Outcome<Call> {
         let (function, contract) = (&self.api[method.id], self.contracts.function(method.id));
         if !function.head.is_selected() || function.is_variadic {
             return Err(Skip::Excluded(function.head.qualified.clone()));
         }
         if !method.overrides {
             let mut function = function.clone();
+            function.head.scope.namespaces.clone_from(&scope.namespaces);
             function.params.iter_mut().for_each(|param| param.default = None);
             return self.call(&function, contract, Holder::Caller);
         }
         let result = self.shapes.returned(&function.result, &contract.result)?;
-        let named = self.names.parameters(function, &["base"]).into_iter().zip(&function.params);
+        let named =
+            self.names.parameters(scope, function, &[base.to_owned()]).into_iter().zip(&function.params);
         let args = named
             .zip(&contract.params)
             .map(|((name, param), roles)| self.received_arg(&name, &param.ty, roles));
         let args = args.collect::<Outcome<Vec<_>>>()?;
 
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
-        hazards.extend(result.is_raw.then_some(Hazard::RawResult));
+        hazards.extend(
+            result.is_raw.then(|| Hazard::RawResult(self.contracts.raw(&function.result, &contract.result))),
+        );
         let raw = (0..args.len()).filter(|&at| args[at].shape.is_raw);
-        hazards.extend(raw.map(|at| Hazard::RawArgument(function.param_name(at))));
+        hazards.extend(raw.map(|at| self.contracts.raw_argument(function, contract, at)));
         let receiver = function.receiver().unwrap_or(Receiver::Const);
         let (is_exclusive, lends) = (!receiver.is_const(), result.rust.borrows());
         Ok(Call {

@@ -1,5 +1,7 @@
 //! Second names: typedefs, using-declarations and -directives, and macros that rename.
 
+use std::collections::HashSet;
+
 use super::exports::public_path;
 use super::require_wanted;
 use crate::config::preset::Roles;
@@ -41,6 +43,7 @@ pub fn plan_usings(cx: &Context, out: &mut Output) {
     for using in &cx.api.usings {
         out.plan.modules.entry(module(&using.head.scope)).or_default();
     }
+    let mut seen = HashSet::new();
     for (at, Using { head, target }) in cx.api.usings.iter().enumerate() {
         let reexports = cx.names.reexports[at].iter().cloned();
         match target {
@@ -55,16 +58,20 @@ pub fn plan_usings(cx: &Context, out: &mut Output) {
                 }
             }
             Target::Named(qualified) | Target::Renamed(qualified) => {
-                let mut outcome = Err(Skip::Unbound(qualified.clone()));
-                for reexport in reexports {
-                    if out.is_declared(&reexport.module, &reexport.name) {
-                        out.assume(Id::Using(at));
-                        out.add_item(&head.scope, Item::Reexport(reexport.clone()));
-                        outcome = Ok(Form::Reexport(reexport));
-                    }
+                let bound = Vec::from_iter(reexports.filter(|it| out.is_declared(&it.module, &it.name)));
+                for reexport in &bound {
+                    out.assume(Id::Using(at));
+                    out.add_item(&head.scope, Item::Reexport(reexport.clone()));
                 }
-                if matches!(target, Target::Renamed(_)) {
-                    out.report(Declaration::Using(at), outcome);
+                // A header may repeat one.
+                if seen.insert((&head.qualified, qualified)) {
+                    let first = bound.into_iter().next().map(Form::Reexport);
+                    let skip = if cx.names.clashing_usings.contains(&at) {
+                        Skip::NameTaken
+                    } else {
+                        Skip::Unbound(qualified.clone())
+                    };
+                    out.report(Declaration::Using(at), first.ok_or(skip));
                 }
             }
         }

@@ -151,6 +151,7 @@ pub fn plan(
         let builder = Rc::new(Builder { names: names.clone(), plain: callable.clone(), call });
         out.add_item(scope, Item::BuilderType(builder.clone()));
         out.add_member(scope, Item::BuilderStart(builder));
+        out.declare(&callable.function.head, &names.function);
     }
     Ok(Form::Function(callable))
 }

@@ -16,7 +16,7 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
         let converted = cx.shapes.owned(&TypeKind::Record(id, arguments.collect()).into());
         converted.inspect(|shape| out.need(&shape.rust)).map(|shape| Form::Type(shape.rust))
     } else {
-        path.clone().map(Form::Struct)
+        path.clone().map(|path| Form::Struct(path, cx.contracts.holding(id)))
     };
     out.report(Declaration::Record(id), form);
     let (Ok(path), None) = (path, cx.types.inherited_record(id)) else { return };

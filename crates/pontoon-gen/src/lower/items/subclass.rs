@@ -39,7 +39,8 @@ fn try_plan(
     names: &SubclassNames,
 ) -> Outcome<HashMap<FunctionId, Form>> {
     let Record { head, traits, .. } = &cx.api[id];
-    let usable = usable_methods(cx, names)?;
+    let object_param = cx.names.parameter(&head.scope, "base", &[]);
+    let usable = usable_methods(cx, names, &head.scope, &object_param)?;
     let text = cx.wrappers.subclass_text(id, usable.iter().map(|(method, _, call)| (*method, call)));
     let definition = cx.wrappers.draft(&names.class, &text)?;
     let destructor = cx.wrappers.destructor_of(&names.class, &definition.symbol, Holding::Opaque)?;
@@ -91,6 +92,7 @@ fn try_plan(
             has_virtual_destructor: traits.has(Traits::VIRTUAL_DESTRUCTOR),
         },
         methods,
+        object_param,
     };
     out.add_item(&head.scope, Item::Subclass(Box::new(subclass)));
     let derived = Derived { record: None, path: ty, spelling: &spelling, scope: &head.scope };
@@ -101,11 +103,16 @@ fn try_plan(
 }
 
 /// Fails if a pure method cannot be overridden, or none can.
-fn usable_methods<'n>(cx: &Context, names: &'n SubclassNames) -> Outcome<Vec<(Virtual, &'n String, Call)>> {
+fn usable_methods<'n>(
+    cx: &Context,
+    names: &'n SubclassNames,
+    scope: &Scope,
+    object_param: &str,
+) -> Outcome<Vec<(Virtual, &'n String, Call)>> {
     let mut usable = Vec::new();
     for (method, name) in &names.methods {
         let is_pure = cx.api[method.id].virtuality == Virtuality::Pure;
-        match cx.calls.subclass_method(*method) {
+        match cx.calls.subclass_method(*method, scope, object_param) {
             Ok(call) if is_pure || call.args.iter().all(|arg| !arg.shape.is_one_way) => {
                 usable.push((*method, name, call))
             }
@@ -156,7 +163,7 @@ fn implement(
     let mut call = cx.calls.call(&function, cx.contracts.function(constructor), Holder::Caller)?;
 
     let scope = &function.head.scope;
-    let value = cx.names.parameter(scope, "implementation", &cx.names.parameters(&function, &[]));
+    let value = cx.names.parameter(scope, "implementation", &cx.names.parameters(scope, &function, &[]));
     let closure = Type::from(TypeKind::Void).pointer();
     let shape = cx.shapes.sent(&closure, &Roles::default(), Allowed::default())?;
     let declared = Some(RustType::Parameter("Implementation"));

@@ -14,7 +14,7 @@ pub fn plan(cx: &Context, out: &mut Output, function: &Function, name: &str) -> 
     let signature = cx.calls.c_signature(function).map_err(|_| Skip::Variadic)?;
     let address = match (&function.callee, loading::library_of(cx, &function.head)) {
         (Callee::Symbol(symbol), Some(library)) => {
-            Address::Loaded(loading::plan_function(cx, out, function, symbol, library)?)
+            Address::Loaded(loading::plan_function(cx, out, function, symbol, library)?.into())
         }
         (Callee::Symbol(symbol), None) => Address::Linked(cx.symbols.link_name(symbol)?),
         _ => Address::InShim(out.keep(address_piece(cx, function, name)?)),
