@@ -109,6 +109,7 @@ cases! {
     compiler_branches_in_c
     compiler_branches_in_cpp
     compiler_dependent_values
+    const_methods_that_lend
     default_arguments_with_equal_names
     defaults_in_their_own_scope
     durations_with_odd_ticks

@@ -16,6 +16,8 @@ pub struct Contract {
     pub params: Vec<Roles>,
     pub result: Roles,
     pub lenders: Fact<Lenders>,
+    /// It takes `&mut self`, though C++ calls it const.
+    pub needs_object_alone: bool,
     /// Its result lies in a variable that ends with the calling thread, and so is not `'static`.
     pub is_thread_local: bool,
 }
@@ -41,6 +43,7 @@ impl Contract {
             params: vec![roles.clone(); function.params.len()],
             lenders: lenders(function, &roles),
             result: roles,
+            needs_object_alone: false,
             is_thread_local: false,
         }
     }
@@ -99,6 +102,7 @@ impl Contracts<'_> {
             params,
             lenders: lenders(function, &result),
             result,
+            needs_object_alone: false,
             is_thread_local: false,
         }
     }

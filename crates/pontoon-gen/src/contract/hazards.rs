@@ -31,6 +31,8 @@ pub enum Hazard {
     SecondMutable,
     #[error("it gives a mutable view of what other code can reach too")]
     MutableView,
+    #[error("it is const in C++, and no inline body shows that the object alone owns what it lends")]
+    TargetNotOwned,
     #[error("its result points into a variable that ends with its thread")]
     ThreadLocal,
     #[error("another member points into `{0}`, and could be left dangling")]
@@ -114,8 +116,6 @@ impl Contracts<'_> {
             matches!(function.origin, Origin::Declared | Origin::Conversion | Origin::Iterator);
         let possible = [
             (result.is_mutable && self.aliases_a_global(function, call), Hazard::SecondMutable),
-            // `struct Window { std::span<int> cells; };` is const, and what it shows is not.
-            (result.is_mutable && result.borrows && function.origin == Origin::Getter, Hazard::MutableView),
             (result.is_mutable && self.lends_part(function), Hazard::OverwritesNeighbours),
             (
                 result.is_raw && can_use_raw && !only_reads_field,
@@ -127,6 +127,9 @@ impl Contracts<'_> {
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
         hazards.extend(possible.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)));
         hazards.extend(call.raw_arguments.iter().map(|&at| self.raw_argument(function, contract, at)));
+        if result.is_mutable && result.borrows {
+            hazards.extend(self.constness_hazard(function, contract));
+        }
         hazards.extend(self.inner_pointer_hazard(function));
         if call.outs_borrow {
             hazards.extend(self.lent_copy(function, |at| !contract.params[at].out));

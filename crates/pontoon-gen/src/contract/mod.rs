@@ -5,6 +5,7 @@
 
 mod borrows;
 mod classes;
+mod constness;
 mod fact;
 mod functions;
 mod hazards;

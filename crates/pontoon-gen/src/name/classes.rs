@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::words::of_type;
+use super::words::{extend, of_type};
 use super::{BuilderNames, Names, Space, module};
 use crate::config::preset::Preset;
 use crate::contract::{Contracts, Virtual};
@@ -88,6 +88,17 @@ impl Names {
         match record.holds {
             Some(held) => names.holder = Some(self.claim_holder(api, contracts, &scope, held)),
             None => self.claim_casts(api, contracts, id, &mut names),
+        }
+        for member in contracts.members.of(Some(id)) {
+            if api[member].access == Access::Public
+                && contracts.is_split(member)
+                && !contracts.has_mutable_twin(member)
+            {
+                let name =
+                    self.claim_function(&scope, &extend(&self.functions[member.0], &["mut".to_owned()]));
+                let builder = api[member].has_defaults().then(|| self.claim_builder(&scope, &name));
+                self.changing_halves.insert(member, (name, builder));
+            }
         }
         names
     }

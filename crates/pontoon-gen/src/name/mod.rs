@@ -69,6 +69,8 @@ pub struct Names {
     pub fields: Vec<Vec<String>>,
     /// For each function with default arguments.
     pub builders: HashMap<FunctionId, BuilderNames>,
+    /// For each const method that lends mutably, the one that takes `&mut self`, with its builder.
+    pub changing_halves: HashMap<FunctionId, (String, Option<BuilderNames>)>,
     /// For each `operator<<`, the function that gives the text.
     pub printers: HashMap<FunctionId, String>,
     /// The function templates of each class, and under `None` the free ones.

@@ -171,6 +171,8 @@ impl<'u> Importer<'_, '_, 'u> {
         function.has_const_result = ty.result().canonical().is_const();
         function.result_spelling = if has_result { ty.result().spelling() } else { String::new() };
         (function.is_variadic, function.is_noexcept) = (ty.canonical().is_variadic(), ty.is_noexcept());
+        function.owns_result =
+            function.mutable_target().is_some() && super::members::returns_owned_member(cursor);
         self.read_defaults(id, cursor);
         self.deduce_result(id);
     }

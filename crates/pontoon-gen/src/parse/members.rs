@@ -60,7 +60,7 @@ impl Analysed {
         let has_setter =
             |field: &Cursor| field.access() == Access::Public && element_record(*field).is_some();
         if has_no_destructor(ty) || fields.iter().any(has_setter) {
-            if fields.iter().any(|field| is_view(field.ty())) && !usr.starts_with("c:@N@std@") {
+            if fields.iter().any(|field| is_view(field.ty())) && !is_standard(&usr) {
                 // An instantiation has no bodies or initialisers until something uses them.
                 let written =
                     class.template().and_then(Cursor::definition).filter(|_| class.children().is_empty());
@@ -146,4 +146,48 @@ fn read_value(value: Cursor, mut is_addressed: bool, found: &mut InnerPointers) 
         _ => {}
     }
     value.children().into_iter().for_each(|part| read_value(part, is_addressed, found));
+}
+
+/// Whether a method's inline body returns only what the object alone owns: a `mutable` member, or the target of
+/// a `std::unique_ptr` member.
+pub fn returns_owned_member(method: Cursor) -> bool {
+    let statements = method.definition().map(Cursor::descendants).unwrap_or_default();
+    let returns = Vec::from_iter(statements.into_iter().filter(|it| it.kind() == CXCursor_ReturnStmt));
+    !returns.is_empty()
+        && returns.into_iter().all(|it| it.children().first().is_some_and(|&value| is_owned_place(value)))
+}
+
+fn is_owned_place(value: Cursor) -> bool {
+    let is_unique = |pointer: Cursor| {
+        let pointer = unwrapped(pointer);
+        let class = pointer.ty().canonical().declaration();
+        is_own_member(pointer) && class.is_some_and(|it| it.name() == "unique_ptr" && is_standard(&it.usr()))
+    };
+    let value = unwrapped(value);
+    match (value.kind(), &value.children()[..]) {
+        (CXCursor_CallExpr, [pointer, _]) if value.name() == "operator*" => is_unique(*pointer),
+        (CXCursor_CallExpr, [callee]) if value.name() == "get" => {
+            callee.children().first().copied().is_some_and(is_unique)
+        }
+        // What a `mutable` pointer leads to is not the member.
+        (CXCursor_MemberRefExpr, _) => {
+            let is_held = |field: Cursor| field.is_mutable() && !is_pointer(field);
+            is_own_member(value) && value.referenced().is_some_and(is_held)
+        }
+        // `*p.get()` and `&member`
+        (CXCursor_UnaryOperator, [operand]) => is_owned_place(*operand),
+        _ => false,
+    }
+}
+
+/// The expression inside parentheses and implicit conversions.
+fn unwrapped(expression: Cursor) -> Cursor {
+    match (expression.kind(), &expression.children()[..]) {
+        (CXCursor_UnexposedExpr | CXCursor_ParenExpr, [inner]) => unwrapped(*inner),
+        _ => expression,
+    }
+}
+
+fn is_standard(usr: &str) -> bool {
+    usr.starts_with("c:@N@std@")
 }

@@ -35,8 +35,9 @@ template <class... A> struct Pick {
 };
 
 // What an iterator gives. A reference counts only if it outlives the step, as a forward iterator's does.
+void is_forward(std::forward_iterator_tag);
 template <class It> auto element(int) -> decltype(
-    std::forward_iterator_tag(typename std::iterator_traits<It>::iterator_category()), *value<It &>());
+    is_forward(typename std::iterator_traits<It>::iterator_category()), *value<It &>());
 template <class It> auto element(long) -> __remove_cvref(decltype(*value<It &>()));
 template <class C> using Element = decltype(element<decltype(value<C &>().begin())>(0));
 

@@ -1139,6 +1139,13 @@ mod __bindings {
                 Cursor::new()
             }
         }
+        impl<'b> ::core::ops::Index<i32> for Cursor {
+            type Output = i32;
+            #[inline]
+            fn index(&self, __index: i32) -> &i32 {
+                ::pontoon::glue::no_fail(Cursor::op_index(self, __index))
+            }
+        }
         impl ::pontoon::glue::Duplicate for Node {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Node::try_clone(self))
@@ -1288,7 +1295,7 @@ mod __bindings {
             /// `int &ops::Cursor::operator[](int at) const`
             #[doc(alias = "operator[]")]
             #[inline]
-            pub fn op_index<'a>(&'a self, at: i32) -> ::pontoon::Result<&'a mut i32> {
+            pub fn op_index<'a>(&'a self, at: i32) -> ::pontoon::Result<&'a i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
@@ -1302,6 +1309,38 @@ mod __bindings {
                     }
                     let __status = operators_5d34280d_op_index_1b485ac021c0(
                         ::pontoon::glue::address(self),
+                        at,
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| &*<i32 as ::pontoon::Native>::from_address(__abi))
+                }
+            }
+            /// `int &ops::Cursor::operator[](int at) const`
+            ///
+            /// # Safety
+            /// The caller answers for what the C++ documentation requires.
+            ///
+            /// It is `unsafe` because it is const in C++, and no inline body shows that the object alone owns what it lends.
+            #[doc(alias = "operator[]")]
+            #[inline]
+            pub unsafe fn op_index_mut<'a>(
+                &'a mut self,
+                at: i32,
+            ) -> ::pontoon::Result<&'a mut i32> {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn operators_5d34280d_op_index_mut_1b485ac021c0(
+                            _: *mut ::core::ffi::c_void,
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = operators_5d34280d_op_index_mut_1b485ac021c0(
+                        ::pontoon::glue::address_mut(self),
                         at,
                         __out.as_mut_ptr().cast(),
                     );

@@ -40,6 +40,11 @@ extern "C" void *operators_5d34280d_op_index_1b485ac021c0(void *pn_self, int pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *operators_5d34280d_op_index_mut_1b485ac021c0(void *pn_self, int pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<ops::Cursor const &>(*(ops::Cursor *)pn_self).operator[])(static_cast<int>((int)pn_0)));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *operators_5d34280d_new_04f8606c17a0(void *pn_out) noexcept try {
     ::new (pn_out) ops::Cursor(pontoon::Id<ops::Cursor>());
     return nullptr;

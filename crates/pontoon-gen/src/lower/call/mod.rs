@@ -37,7 +37,7 @@ pub enum Holder {
 
 impl Calls<'_> {
     pub fn call(&self, function: &Function, contract: &Contract, holder: Holder) -> Outcome<Call> {
-        let object = self.object_of(function);
+        let object = self.object_of(function, contract);
         let (result, result_hazard) =
             self.result(function, contract, object.as_ref()).map_err(|skip| contract.result.placed(skip))?;
         let allowed = Allowed {
@@ -65,9 +65,9 @@ impl Calls<'_> {
         Ok(call)
     }
 
-    fn object_of(&self, function: &Function) -> Option<Object> {
+    fn object_of(&self, function: &Function, contract: &Contract) -> Option<Object> {
         let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
-        let is_exclusive = self.contracts.needs_object_alone(function, owner);
+        let is_exclusive = contract.needs_object_alone || self.contracts.needs_object_alone(function, owner);
         Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
     }
 

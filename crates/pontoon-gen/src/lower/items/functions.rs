@@ -83,6 +83,7 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
             function.result = owner.into();
             function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
         }
+        _ if cx.contracts.is_split(id) => function = cx.contracts.reading_half(id),
         _ => {}
     }
     let form = plan(cx, out, function, &contract, name, cx.names.builders.get(&id))?;
@@ -91,6 +92,16 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
         (Some(name), _) => plan_printer(cx, out, id, name),
         (None, Some(callable)) => traits::offer(cx, out, Some(id), callable),
         (None, None) => {}
+    }
+    if let Some((name, builder)) = cx.names.changing_halves.get(&id) {
+        let outcome =
+            plan(cx, out, declared.clone(), &cx.contracts.changing_half(id), name, builder.as_ref());
+        // Of the traits, only `IndexMut` lends mutably.
+        if let (Some(Form::Function(callable)), Some("[]")) =
+            (out.note_lack(&declared.head, name, outcome), declared.operator())
+        {
+            traits::offer(cx, out, None, &callable);
+        }
     }
     Ok(form)
 }

@@ -25,7 +25,12 @@ pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId) {
             ..cx.api[begin].head.clone()
         };
         let (kind, callee) = (FunctionKind::Method(receiver), Callee::Expression("$self".into()));
-        let function = Function::new(head, kind, Origin::Iterator, element.clone(), callee);
+        // A const range, such as a span, may still give mutable elements.
+        let element = match &element.kind {
+            TypeKind::Reference(target) if receiver.is_const() => target.with_const(true).reference(),
+            _ => element.clone(),
+        };
+        let function = Function::new(head, kind, Origin::Iterator, element, callee);
         let contract = Contract::generated(&function, is_vouched.clone(), Roles::default());
         if let Ok(Form::Function(callable)) = functions::plan(cx, out, function, &contract, name, None) {
             traits::offer(cx, out, None, &callable);

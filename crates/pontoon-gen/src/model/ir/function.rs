@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Api, FunctionId, Head, Instance, Location, RecordId, Type};
+use super::{Api, FunctionId, Head, Instance, Location, RecordId, Type, TypeKind};
 use crate::model::subject::Subject;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,9 @@ pub struct Function {
     pub is_variadic: bool,
     pub is_noexcept: bool,
     pub is_nodiscard: bool,
+    /// For a const method that [lends mutably](Self::mutable_target): whether its body shows that the object
+    /// alone owns that.
+    pub owns_result: bool,
     pub access: Access,
     pub virtuality: Virtuality,
     pub instance: Option<Instance>,
@@ -191,6 +194,7 @@ impl Function {
             is_variadic: false,
             is_noexcept: false,
             is_nodiscard: false,
+            owns_result: false,
             access: Access::Public,
             virtuality: Virtuality::None,
             instance: None,
@@ -227,6 +231,13 @@ impl Function {
     /// Whether it is a constructor that makes an object from arguments, as against copying or moving one.
     pub fn is_ordinary_constructor(&self) -> bool {
         self.is_constructor() && matches!(self.origin, Origin::Declared | Origin::DefaultedConstructor { .. })
+    }
+
+    /// What its result leads to, if it is a const method and that is not const.
+    pub fn mutable_target(&self) -> Option<&Type> {
+        let is_lent = self.result.pointee().is_some() || matches!(self.result.kind, TypeKind::Reference(_));
+        let is_const = self.receiver().is_some_and(Receiver::is_const);
+        Some(self.result.target()).filter(|target| is_const && is_lent && !target.element().is_const)
     }
 
     pub fn has_defaults(&self) -> bool {
