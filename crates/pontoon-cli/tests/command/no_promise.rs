@@ -21,6 +21,8 @@ struct Book { Page page; };
 struct Text { std::string letters; };
 struct Quote : Text { Quote() : first(this->letters.data()) {} const char *first; };
 struct Cache { std::unique_ptr<int> value; void fill() { last = value.get(); } private: int *last = nullptr; };
+struct Slice { std::shared_ptr<std::string> text; const char *start = text->data(); };
+struct Sliced { Slice slice; };
 
 struct Label { char letters[16] = "hello"; std::string_view text{letters, 5}; };
 struct Shelf { int number = 1; private: std::array<Label, 2> labels; };
@@ -50,14 +52,30 @@ fn what_could_dangle_or_alias_is_unsafe_copied_or_never_moved() {
     project.bind("case.hpp -- -std=c++20");
     let code = project.read("out/src/bindings.rs");
     let has = |text: String| code.contains(&text);
-    for name in
-        ["cells", "everything", "thread_lock", "set_body", "body_mut", "set_page", "set_letters", "set_value"]
-    {
+    for name in [
+        "cells",
+        "everything",
+        "thread_lock",
+        "set_body",
+        "body_mut",
+        "set_page",
+        "set_letters",
+        "set_value",
+        "set_text",
+    ] {
         assert!(has(format!("pub unsafe fn {name}")), "{name} is safe");
     }
-    for name in
-        ["seen", "thread_name", "thread_start", "body", "head", "set_title", "page_mut", "letters_mut"]
-    {
+    for name in [
+        "seen",
+        "thread_name",
+        "thread_start",
+        "body",
+        "head",
+        "set_title",
+        "set_slice",
+        "page_mut",
+        "letters_mut",
+    ] {
         assert!(has(format!("pub fn {name}")), "{name} is not safe");
     }
     let is_copy = |class| has(format!("unsafe impl ::pontoon::Plain for {class} "));

@@ -134,7 +134,9 @@ fn read_value(value: Cursor, mut is_addressed: bool, found: &mut InnerPointers) 
         CXCursor_ArraySubscriptExpr if is_copied() => return,
         CXCursor_MemberRefExpr if field.is_some() && is_copied() => return,
         CXCursor_MemberRefExpr if is_own_member(value) => {
-            found.exist |= field.is_some();
+            // The target of a smart pointer stays where it is when the object is moved or copied.
+            found.exist |=
+                field.is_some() && !is_instance(ty, "unique_ptr") && !is_instance(ty, "shared_ptr");
             return found.targets.extend(field.map(Cursor::name));
         }
         CXCursor_UnaryOperator => {
@@ -160,8 +162,7 @@ pub fn returns_owned_member(method: Cursor) -> bool {
 fn is_owned_place(value: Cursor) -> bool {
     let is_unique = |pointer: Cursor| {
         let pointer = unwrapped(pointer);
-        let class = pointer.ty().canonical().declaration();
-        is_own_member(pointer) && class.is_some_and(|it| it.name() == "unique_ptr" && is_standard(&it.usr()))
+        is_own_member(pointer) && is_instance(pointer.ty(), "unique_ptr")
     };
     let value = unwrapped(value);
     match (value.kind(), &value.children()[..]) {
@@ -186,6 +187,11 @@ fn unwrapped(expression: Cursor) -> Cursor {
         (CXCursor_UnexposedExpr | CXCursor_ParenExpr, [inner]) => unwrapped(*inner),
         _ => expression,
     }
+}
+
+/// Whether the type is an instantiation of a template of the standard library.
+fn is_instance(ty: Ty, template: &str) -> bool {
+    ty.canonical().declaration().is_some_and(|class| class.name() == template && is_standard(&class.usr()))
 }
 
 fn is_standard(usr: &str) -> bool {

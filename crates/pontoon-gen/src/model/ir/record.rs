@@ -68,7 +68,7 @@ pub struct Definition {
 /// Pointers from an object to its own bytes, or into what its members own.
 #[derive(Clone, Debug, Default)]
 pub struct InnerPointers {
-    /// Whether it has any, or a base or a member does.
+    /// Whether it, a base or a member has one that a copy would leave pointing at the original.
     pub exist: bool,
     /// The members that they lead to, by name.
     pub targets: Vec<String>,
