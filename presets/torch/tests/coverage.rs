@@ -17,7 +17,7 @@ struct Declaration {
 
 /// How many functions are bound and how many there are, of those in a scope that `is_counted` accepts.
 ///
-/// Templates and the members of their instantiations are left out.
+/// Templates, the members of their instantiations, and using-declarations are left out.
 fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
     let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-torch/report.json")).unwrap();
     let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
@@ -26,7 +26,8 @@ fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
         let scope =
             if name == it.name { name.rsplit_once("::").map_or("", |(scope, _)| scope) } else { name };
         let is_function = ["function", "method", "constructor"].contains(&&*it.kind) && !name.contains('~');
-        is_function && !it.signature.starts_with("template <") && !name.contains('<') && is_counted(scope)
+        let is_other = ["template <", "using "].iter().any(|start| it.signature.starts_with(start));
+        is_function && !is_other && !name.contains('<') && is_counted(scope)
     });
     let counts = (functions.iter().filter(|it| it.status == "bound").count(), functions.len());
     println!("{} of {}", counts.0, counts.1);

@@ -5,8 +5,30 @@
 //! Doc &a = editor.doc(), &b = editor.doc();    // in Rust, two live `&mut`
 //! ```
 
+use std::borrow::Cow;
+
 use super::{Contract, Contracts, Hazard};
 use crate::model::ir::*;
+
+/// One of the two methods that stand for such a one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Half {
+    /// It lends its result as const.
+    Reading,
+    /// It takes `&mut self`.
+    Changing,
+}
+
+impl Contract {
+    /// The result's type as Rust gets it.
+    pub fn result_type<'f>(&self, function: &'f Function) -> Cow<'f, Type> {
+        if self.half != Some(Half::Reading) {
+            return Cow::Borrowed(&function.result);
+        }
+        let target = function.result.target().with_const(true);
+        Cow::Owned(if function.result.is_reference() { target.reference() } else { target.pointer() })
+    }
+}
 
 impl Contracts<'_> {
     /// Whether a mutable result would come from the object's `&self`, and not from an argument that is mutable too.
@@ -33,24 +55,16 @@ impl Contracts<'_> {
             && !function.params.iter().zip(&contract.lenders.value.params).any(is_source)
     }
 
-    /// Whether a method becomes two: one that lends its result as const, and one that needs `&mut self`.
+    /// Whether a method becomes two, one for each [`Half`].
     pub fn is_split(&self, id: FunctionId) -> bool {
         let (function, contract) = (&self.api[id], self.function(id));
         let is_reference = function.result.is_reference() || contract.result.is_reference();
         is_reference && function.mutable_target().is_some() && self.lends_through_const(function, contract)
     }
 
-    /// The first of the two, which is called as the method is.
-    pub fn reading_half(&self, id: FunctionId) -> Function {
-        let function = &self.api[id];
-        let target = function.result.target().with_const(true);
-        let result = if function.result.is_reference() { target.reference() } else { target.pointer() };
-        Function { result, ..function.clone() }
-    }
-
-    /// The contract of the second.
-    pub fn changing_half(&self, id: FunctionId) -> Contract {
-        Contract { needs_object_alone: true, ..self.function(id).clone() }
+    /// The contract of one of the two.
+    pub fn half(&self, id: FunctionId, half: Half) -> Contract {
+        Contract { half: Some(half), ..self.function(id).clone() }
     }
 
     /// Whether the class has a method that is not const, and is otherwise the same.
@@ -67,7 +81,7 @@ impl Contracts<'_> {
     /// The hazard of a result that borrows mutably. A `&mut self` rules out a second one only if no other object
     /// leads to the same target.
     pub(super) fn constness_hazard(&self, function: &Function, contract: &Contract) -> Option<Hazard> {
-        if contract.needs_object_alone {
+        if contract.half == Some(Half::Changing) {
             return (!function.owns_result).then_some(Hazard::TargetNotOwned);
         }
         // `struct Window { std::span<int> cells; };` is const, and what it shows is not.

@@ -1,6 +1,6 @@
 //! What is settled about a function before its Rust types are looked at.
 
-use super::{Contracts, Fact, Source};
+use super::{Contracts, Fact, Half, Source};
 use crate::config::preset::{Preset, Roles};
 use crate::model::class::Holding;
 use crate::model::ir::*;
@@ -16,8 +16,8 @@ pub struct Contract {
     pub params: Vec<Roles>,
     pub result: Roles,
     pub lenders: Fact<Lenders>,
-    /// It takes `&mut self`, though C++ calls it const.
-    pub needs_object_alone: bool,
+    /// Set if it is one of two that stand for a const method.
+    pub half: Option<Half>,
     /// Its result lies in a variable that ends with the calling thread, and so is not `'static`.
     pub is_thread_local: bool,
 }
@@ -43,7 +43,7 @@ impl Contract {
             params: vec![roles.clone(); function.params.len()],
             lenders: lenders(function, &roles),
             result: roles,
-            needs_object_alone: false,
+            half: None,
             is_thread_local: false,
         }
     }
@@ -102,7 +102,7 @@ impl Contracts<'_> {
             params,
             lenders: lenders(function, &result),
             result,
-            needs_object_alone: false,
+            half: None,
             is_thread_local: false,
         }
     }

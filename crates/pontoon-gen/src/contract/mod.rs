@@ -18,6 +18,7 @@ mod types;
 use std::collections::HashSet;
 
 pub use classes::{ClassContract, Virtual};
+pub use constness::Half;
 pub use fact::{Fact, Source};
 pub use functions::Contract;
 pub use hazards::{CallFacts, Crossing, Hazard};

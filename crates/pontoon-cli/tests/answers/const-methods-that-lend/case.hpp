@@ -13,6 +13,7 @@ class Editor {
     std::shared_ptr<Doc> common = std::make_shared<Doc>();
 public:
     Doc &doc() const { return *open; }
+    operator Doc &() const { return *open; }
     int &operator[](int) const { return visits; }
     Doc &last() const { return recent ? *recent : *open; }
     Doc &shared() const { return *common; }

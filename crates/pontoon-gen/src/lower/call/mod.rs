@@ -11,7 +11,7 @@ use super::Outcome;
 use super::shape::{Allowed, Shapes};
 use super::types::Types;
 use crate::config::preset::{Pattern, Preset, Roles};
-use crate::contract::{CallFacts, Contract, Contracts};
+use crate::contract::{CallFacts, Contract, Contracts, Half};
 use crate::model::ir::*;
 use crate::model::keywords::ident;
 use crate::model::rust_type::Lifetime;
@@ -67,7 +67,8 @@ impl Calls<'_> {
 
     fn object_of(&self, function: &Function, contract: &Contract) -> Option<Object> {
         let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
-        let is_exclusive = contract.needs_object_alone || self.contracts.needs_object_alone(function, owner);
+        let is_exclusive =
+            contract.half == Some(Half::Changing) || self.contracts.needs_object_alone(function, owner);
         Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
     }
 

@@ -16,7 +16,7 @@ impl Calls<'_> {
         contract: &Contract,
         object: Option<&Object>,
     ) -> Outcome<(Shape, Option<Hazard>)> {
-        let ty = &function.result;
+        let ty = &*contract.result_type(function);
         match (function.origin, object) {
             (Origin::Printer, _) => return Ok((self.shapes.std_string(), None)),
             // `into_shared` never gives null.

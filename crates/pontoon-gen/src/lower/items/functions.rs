@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{generics, loading, require_wanted, subclass, variadics};
 use crate::config::preset::Roles;
-use crate::contract::{Contract, Source};
+use crate::contract::{Contract, Half, Source};
 use crate::lower::call::Holder;
 use crate::lower::shape::Allowed;
 use crate::lower::traits::{self, Omission};
@@ -83,7 +83,7 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
             function.result = owner.into();
             function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
         }
-        _ if cx.contracts.is_split(id) => function = cx.contracts.reading_half(id),
+        _ if cx.contracts.is_split(id) => contract = Cow::Owned(cx.contracts.half(id, Half::Reading)),
         _ => {}
     }
     let form = plan(cx, out, function, &contract, name, cx.names.builders.get(&id))?;
@@ -95,7 +95,7 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
     }
     if let Some((name, builder)) = cx.names.changing_halves.get(&id) {
         let outcome =
-            plan(cx, out, declared.clone(), &cx.contracts.changing_half(id), name, builder.as_ref());
+            plan(cx, out, declared.clone(), &cx.contracts.half(id, Half::Changing), name, builder.as_ref());
         // Of the traits, only `IndexMut` lends mutably.
         if let (Some(Form::Function(callable)), Some("[]")) =
             (out.note_lack(&declared.head, name, outcome), declared.operator())
