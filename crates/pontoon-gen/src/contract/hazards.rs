@@ -68,6 +68,9 @@ impl Hazard {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Crossing {
     pub borrows: bool,
+    /// What it borrows can be changed through it.
+    pub borrows_exclusively: bool,
+    /// It can be changed, or moved from.
     pub is_mutable: bool,
     /// It holds a pointer that the preset has not explained.
     pub is_raw: bool,
@@ -127,7 +130,7 @@ impl Contracts<'_> {
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
         hazards.extend(possible.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)));
         hazards.extend(call.raw_arguments.iter().map(|&at| self.raw_argument(function, contract, at)));
-        if result.is_mutable && result.borrows {
+        if result.borrows_exclusively {
             hazards.extend(self.constness_hazard(function, contract));
         }
         hazards.extend(self.inner_pointer_hazard(function));

@@ -5,8 +5,14 @@ use crate::model::class::Holding;
 use crate::model::ir::sample::*;
 use crate::model::ir::*;
 
-const BORROWED: Crossing =
-    Crossing { borrows: true, is_mutable: false, is_raw: false, is_view: true, is_one_way: false };
+const BORROWED: Crossing = Crossing {
+    borrows: true,
+    borrows_exclusively: false,
+    is_mutable: false,
+    is_raw: false,
+    is_view: true,
+    is_one_way: false,
+};
 
 fn contracts<'a>(sample: &'a Sample, preset: &str) -> Contracts<'a> {
     Contracts::new(&sample.api, &File::preset(preset), &Exports::default())

@@ -130,3 +130,15 @@ fn a_rule_that_names_no_parameter_is_an_error_at_its_line() {
         "folder/pontoon.toml:2: the rule for `sum` does not fit: it has no parameter `n`"
     );
 }
+
+#[test]
+fn a_const_method_can_give_an_owner_that_borrows_but_no_mutable_reference() {
+    let mut sample = Sample::new();
+    let [table, cursor] = ["Table", "Cursor"].map(|name| sample.class(name));
+    let scan = sample.method((table, Receiver::Const), "scan", &[], cursor.into());
+    let count = sample.method((table, Receiver::Const), "count", &[], int().reference());
+    let plan = plan(&sample, "safe = ['*']\nborrowing = ['Cursor']");
+    for call in [scan, count].map(|id| callable(&plan, id).call.clone()) {
+        assert!(call.is_safe() && call.output().borrows() && !call.output().borrows_exclusively());
+    }
+}

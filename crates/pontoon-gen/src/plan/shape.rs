@@ -109,7 +109,8 @@ impl Shape {
     /// What the rules about safety need to know of it.
     pub fn crossing(&self) -> Crossing {
         let Self { needs_mut: is_mutable, is_raw, is_view, is_one_way, .. } = *self;
-        Crossing { borrows: self.rust.borrows(), is_mutable, is_raw, is_view, is_one_way }
+        let (borrows, borrows_exclusively) = (self.rust.borrows(), self.rust.borrows_exclusively());
+        Crossing { borrows, borrows_exclusively, is_mutable, is_raw, is_view, is_one_way }
     }
 
     /// A closure for `Reader::each` and its kin.

@@ -214,6 +214,17 @@ impl RustType {
         self.mentions(Lifetime::A)
     }
 
+    /// Whether it holds a `&'a mut`, or something that acts as one.
+    pub fn borrows_exclusively(&self) -> bool {
+        self.any(&|ty| {
+            matches!(
+                ty,
+                Self::Reference(Lifetime::A, Borrow::Exclusive, _)
+                    | Self::Library(Library::Edit, Some(Lifetime::A), _)
+            )
+        })
+    }
+
     pub fn mentions(&self, lifetime: Lifetime) -> bool {
         self.any(&|ty| match ty {
             Self::Reference(own, ..) | Self::Library(_, Some(own), _) => *own == lifetime,
