@@ -38,6 +38,9 @@ pub struct Declaration {
     /// Why a function is `unsafe`, and what would change that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_unsafe: Option<String>,
+    /// Where a class's lifetime came from, or those that a function ties.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_lifetime: Option<String>,
     /// Why something that is bound lacks a trait, an accessor or a subclass that its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

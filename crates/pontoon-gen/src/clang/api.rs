@@ -116,6 +116,11 @@ functions! {
     clang_getIncludedFile(CXCursor) -> CXFile;
     clang_Cursor_getTranslationUnit(CXCursor) -> CXTranslationUnit;
     clang_Cursor_getRawCommentText(CXCursor) -> CXString;
+    clang_hashCursor(CXCursor) -> c_uint;
+    clang_Cursor_hasAttrs(CXCursor) -> c_uint;
+    clang_Cursor_hasVarDeclGlobalStorage(CXCursor) -> c_int;
+    clang_getCursorUnaryOperatorKind(CXCursor) -> CXUnaryOperatorKind;
+    clang_getCursorBinaryOperatorKind(CXCursor) -> CXBinaryOperatorKind;
     clang_Cursor_getMangling(CXCursor) -> CXString;
     clang_Cursor_getNumArguments(CXCursor) -> c_int;
     clang_Cursor_getArgument(CXCursor, c_uint) -> CXCursor;

@@ -63,6 +63,8 @@ impl<'u> Cursor<'u> {
         is_default_constructor clang_CXXConstructor_isDefaultConstructor,
         is_converting_constructor clang_CXXConstructor_isConvertingConstructor,
         is_thread_local clang_getCursorTLSKind,
+        is_global clang_Cursor_hasVarDeclGlobalStorage,
+        has_attributes clang_Cursor_hasAttrs,
     }
 
     relatives! {
@@ -76,6 +78,24 @@ impl<'u> Cursor<'u> {
 
     pub fn kind(self) -> CXCursorKind {
         call!(clang_getCursorKind(self.raw))
+    }
+
+    pub fn unary_operator(self) -> CXUnaryOperatorKind {
+        call!(clang_getCursorUnaryOperatorKind(self.raw))
+    }
+
+    pub fn binary_operator(self) -> CXBinaryOperatorKind {
+        call!(clang_getCursorBinaryOperatorKind(self.raw))
+    }
+
+    pub fn is_expression(self) -> bool {
+        (CXCursor_UnexposedExpr..CXCursor_UnexposedStmt).contains(&self.kind())
+    }
+
+    /// Whether it is declared in the namespace `std`.
+    pub fn is_standard(self) -> bool {
+        let outer = std::iter::successors(self.parent(), |it| it.parent());
+        outer.filter(|it| it.kind() == CXCursor_Namespace).last().is_some_and(|it| it.name() == "std")
     }
 
     pub fn is_record(self) -> bool {
@@ -260,9 +280,19 @@ impl<'u> Cursor<'u> {
 
     /// The declaration as source text, with macros expanded and without a body.
     pub fn printed(self) -> String {
+        self.print(false)
+    }
+
+    /// The same with its attributes, most of which libclang shows in no other way.
+    pub fn printed_with_attributes(self) -> String {
+        self.print(true)
+    }
+
+    fn print(self, has_attributes: bool) -> String {
         let policy = call!(clang_getCursorPrintingPolicy(self.raw));
         call!(clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1));
-        call!(clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration, 1));
+        let is_polished = u32::from(!has_attributes);
+        call!(clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration, is_polished));
         let printed = text(call!(clang_getCursorPrettyPrinted(self.raw, policy)));
         call!(clang_PrintingPolicy_dispose(policy));
         printed
@@ -290,5 +320,13 @@ impl<'u> Cursor<'u> {
 impl PartialEq for Cursor<'_> {
     fn eq(&self, other: &Self) -> bool {
         call!(clang_equalCursors(self.raw, other.raw)) != 0
+    }
+}
+
+impl Eq for Cursor<'_> {}
+
+impl std::hash::Hash for Cursor<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        call!(clang_hashCursor(self.raw)).hash(state);
     }
 }

@@ -51,6 +51,23 @@ impl<'u> Ty<'u> {
         Cursor::new(call!(clang_getTypeDeclaration(self.raw))).valid()
     }
 
+    /// Whether it is a reference, by whatever name.
+    pub fn is_reference(self) -> bool {
+        [CXType_LValueReference, CXType_RValueReference].contains(&self.canonical().kind())
+    }
+
+    /// The same for a pointer or a reference.
+    pub fn is_address(self) -> bool {
+        self.is_reference() || self.canonical().kind() == CXType_Pointer
+    }
+
+    /// The canonical element of an array of any rank; any other type itself.
+    pub fn innermost(self) -> Self {
+        let ty = self.canonical();
+        let is_array = [CXType_ConstantArray, CXType_IncompleteArray].contains(&ty.kind());
+        if is_array { ty.element().innermost() } else { ty }
+    }
+
     pub fn is_const(self) -> bool {
         call!(clang_isConstQualifiedType(self.raw)) != 0
     }

@@ -14,7 +14,8 @@ impl Contracts<'_> {
         borrowed: Crossing,
     ) -> Option<Hazard> {
         if self.builds_view(function) {
-            return self.lent_copy(function, |_| true);
+            let may_keep = |at: usize| function.flow.as_ref().is_none_or(|it| it.result.of(at + 1).any() != 0);
+            return self.lent_copy(function, |at| contract.lenders.value.params[at] && may_keep(at));
         }
         if borrowed.borrows && contract.is_thread_local {
             return Some(Hazard::ThreadLocal);
@@ -37,8 +38,19 @@ impl Contracts<'_> {
         match function.params.iter().enumerate().find(could_hold) {
             Some((at, _)) => Some(Hazard::PointsAtCopy(function.param_name(at))),
             None if is_borrowing => None,
-            None => self.shared_lender(function, contract),
+            None => self.shared_lender(function, contract).or_else(|| self.copied_lender(function, contract)),
         }
+    }
+
+    /// The same for a view that can be copied, and has methods that change its source.
+    fn copied_lender(&self, function: &Function, contract: &Contract) -> Option<Hazard> {
+        let owner = function.head.scope.record.filter(|_| function.receiver().is_some())?;
+        let is_itself = |id| id == owner || self.is_used_shared(id) || self.api.ancestors(owner).contains(&id);
+        let lends = contract.lenders.value.object
+            && !function.result.target().record().is_some_and(is_itself)
+            && self.api[owner].traits.has(Traits::COPY_CONSTRUCTIBLE)
+            && self.lifetimes().changes_its_source(owner);
+        lends.then(|| Hazard::ChangedByCopy(self.api[owner].head.qualified.clone()))
     }
 
     /// Whether a copy can stand for a result that has a hazard. A shared handle's methods return the handle
@@ -72,7 +84,7 @@ impl Contracts<'_> {
         (0..function.params.len()).find(is_copy).map(|at| Hazard::KeepsCopy(function.param_name(at)))
     }
 
-    /// Whether it makes an object that can keep the address of any argument.
+    /// Whether it makes an object that can keep the address of any argument, and has no lifetime to say so.
     ///
     /// ```cpp
     /// struct Slice { Slice(const std::string &s) : data(s.data()) {} const char *data; };
@@ -85,11 +97,13 @@ impl Contracts<'_> {
     pub fn is_view_class(&self, id: RecordId) -> bool {
         let class = &self.api[id];
         class.traits.has(Traits::TRIVIALLY_COPYABLE)
+            && !self.class(id).has_lifetime.value
+            && !self.class(id).is_said_to_own()
             && class.definition.as_ref().is_some_and(|definition| definition.has_pointer_field)
     }
 
     /// A default argument is usually a temporary too, and a plain rvalue always is.
-    fn is_short_lived(&self, param: &Param) -> bool {
+    pub(super) fn is_short_lived(&self, param: &Param) -> bool {
         self.is_lent_copy(&param.ty)
             || param.ty.is_reference() && param.default.is_some()
             || matches!(param.ty.kind, TypeKind::Rvalue(_)) && self.is_plain(param.ty.target())
@@ -117,6 +131,12 @@ impl Contracts<'_> {
                 | Bitset,
             ) => param.pointee().is_some() || param.is_reference() || self.refers_outside(value),
         }
+    }
+
+    /// Whether a value of a converted type points at something that it does not own.
+    pub(super) fn shows_others(&self, ty: &Type) -> bool {
+        let shows = |element: &Type| element.is_reference() || self.shows_others(element);
+        self.kin(ty).is_some_and(|kin| kin.is_view() || kin != Kin::Function && self.elements(ty).any(shows))
     }
 
     /// Whether a container holds references, views or shared pointers, at any depth.

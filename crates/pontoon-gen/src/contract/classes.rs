@@ -15,6 +15,14 @@ pub struct ClassContract {
     pub is_shared: Fact<bool>,
     /// It points into what it was made from.
     pub is_borrowing: Fact<bool>,
+    /// It can point at something that it does not own, so its Rust type has a lifetime parameter.
+    pub has_lifetime: Fact<bool>,
+    /// The bases that point into this class, so that it cannot dereference to them.
+    pub adopted_bases: Vec<RecordId>,
+    /// It makes values that point back at it, and does so under a shared borrow.
+    pub is_context: Fact<bool>,
+    /// All its methods take `&self`, and none frees what another has lent.
+    pub is_interior_mutable: Fact<bool>,
     pub is_send: Fact<bool>,
     pub is_sync: Fact<bool>,
     /// Rust may implement its virtual methods.
@@ -42,6 +50,9 @@ impl ClassContract {
                 holding: Source::Parent.says(class.holding),
                 is_shared: Source::Parent.says(class.is_shared),
                 is_borrowing: Source::Parent.says(class.is_borrowing),
+                has_lifetime: Source::Parent.says(class.has_lifetime),
+                is_context: Source::Parent.says(class.is_context),
+                is_interior_mutable: Source::Parent.says(class.is_interior_mutable),
                 fields,
                 ..Self::default()
             };
@@ -51,11 +62,18 @@ impl ClassContract {
         let mut class = Self {
             is_shared: listed("shared", &preset.shared),
             is_borrowing: listed("borrowing", &preset.borrowing),
+            is_interior_mutable: listed("interior-mutable", &preset.interior_mutable),
             is_send: listed("send", &preset.send),
             is_sync: listed("sync", &preset.sync),
             fields,
             ..Self::default()
         };
+        let (view, owner) = (listed("views", &preset.views), listed("owners", &preset.owners));
+        if view.value && record.kin.is_none() {
+            class.has_lifetime = view;
+        } else if owner.value {
+            class.has_lifetime = owner.source.says(false);
+        }
         class.holding = class.decide_holding(record, listed("relocatable", &preset.relocatable));
         let can_derive = record.traits.has(Traits::POLYMORPHIC) && !record.traits.has(Traits::FINAL);
         if can_derive && record.head.is_selected() {
@@ -66,6 +84,20 @@ impl ClassContract {
             class.is_same_thread = listed("same-thread", &preset.same_thread);
         }
         class
+    }
+
+    pub fn explain_lifetime(&self) -> Option<String> {
+        let said = |fact: &Fact<bool>, what: &str| match &fact.source {
+            _ if !fact.value => None,
+            Source::Inferred(reason) => Some(format!("{what}, because {reason}")),
+            source => Some(format!("{what}, says {source}")),
+        };
+        said(&self.has_lifetime, "it has a lifetime").or_else(|| said(&self.is_context, "it makes values under a shared borrow"))
+    }
+
+    /// Whether a rule says that it keeps alive whatever it points at.
+    pub(super) fn is_said_to_own(&self) -> bool {
+        self.is_shared.value || !self.has_lifetime.value && matches!(self.has_lifetime.source, Source::Rule { .. })
     }
 
     /// Rust copies and moves bytes without a word to C++, so it may do so only where C++ could not tell.
@@ -91,6 +123,8 @@ impl ClassContract {
         } else if self.is_borrowing.value {
             // A copy of a borrowing or a shared class would escape what the preset says of it.
             self.is_borrowing.source.clone().says(Holding::Opaque)
+        } else if self.is_interior_mutable.value {
+            self.is_interior_mutable.source.clone().says(Holding::Opaque)
         } else if is_bytes && !self.is_shared.value {
             Source::Header.says(Holding::Plain)
         } else if is_relocatable.value || record.holds.is_some() {
@@ -126,6 +160,12 @@ impl Contracts<'_> {
                 && self.function(member).is_vouched.value
         };
         !self.class(id).is_borrowing.value && self.members.of(Some(id)).any(converts)
+    }
+
+    /// Whether C++ changes objects of the class through what Rust has as a shared reference.
+    pub fn is_used_shared(&self, id: RecordId) -> bool {
+        let class = self.class(id);
+        class.is_shared.value || class.is_interior_mutable.value || class.is_context.value
     }
 
     /// Whether Rust reads and writes a field in the struct's own bytes, and not through the shim.

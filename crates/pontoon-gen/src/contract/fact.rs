@@ -11,6 +11,13 @@ pub enum Source {
     #[default]
     Default,
     Header,
+    /// The types of a class's members, private ones too.
+    Members,
+    /// A function's inline body.
+    Body,
+    Attribute,
+    /// It follows from other facts, as this says.
+    Inferred(String),
     /// The rule with this text, under this key of the preset. Its line would tie the bindings to every comment.
     Rule {
         key: &'static str,
@@ -27,6 +34,10 @@ pub struct Fact<T> {
 }
 
 impl Source {
+    pub fn role(role: &str) -> Self {
+        Self::Rule { key: "params", text: role.to_owned() }
+    }
+
     pub fn says<T>(self, value: T) -> Fact<T> {
         Fact { value, source: self }
     }
@@ -46,6 +57,10 @@ impl fmt::Display for Source {
         match self {
             Self::Default => out.write_str("the default"),
             Self::Header => out.write_str("the header"),
+            Self::Members => out.write_str("the type of a member"),
+            Self::Body => out.write_str("the inline body"),
+            Self::Attribute => out.write_str("an attribute"),
+            Self::Inferred(reason) => out.write_str(reason),
             Self::Rule { key, text } => write!(out, "the rule `{text}` in `{key}`"),
             Self::Parent => out.write_str("an inherited preset"),
         }

@@ -18,6 +18,8 @@ pub struct Contract {
     pub lenders: Fact<Lenders>,
     /// Set if it is one of two that stand for a const method.
     pub half: Option<Half>,
+    /// It is a base's method that any copy of that handle could call, so `&mut self` would promise nothing.
+    pub acts_as_handle: bool,
     /// Its result lies in a variable that ends with the calling thread, and so is not `'static`.
     pub is_thread_local: bool,
 }
@@ -41,9 +43,10 @@ impl Contract {
             is_vouched,
             never_fails: Source::Header.says(true),
             params: vec![roles.clone(); function.params.len()],
-            lenders: lenders(function, &roles),
+            lenders: lenders(function, &roles, &[]),
             result: roles,
             half: None,
+            acts_as_handle: false,
             is_thread_local: false,
         }
     }
@@ -65,9 +68,18 @@ impl Contract {
     }
 }
 
-fn lenders(function: &Function, result: &Roles) -> Fact<Lenders> {
+fn lenders(function: &Function, result: &Roles, params: &[Roles]) -> Fact<Lenders> {
     let Some(names) = &result.from else {
-        return Source::Default.says(Lenders { object: true, params: vec![true; function.params.len()] });
+        let annotations = function.annotations.get(1..).unwrap_or_default();
+        let names_lenders = annotations.contains(&Annotation::Bound);
+        let lends = |at: usize| match annotations.get(at) {
+            _ if params.get(at).is_some_and(|roles| roles.not_kept || roles.kept) => params[at].kept,
+            Some(Annotation::NoEscape) => false,
+            Some(Annotation::None) => !names_lenders,
+            Some(Annotation::Bound | Annotation::CapturedBy(_)) | None => true,
+        };
+        let source = if annotations.is_empty() { Source::Default } else { Source::Attribute };
+        return source.says(Lenders { object: true, params: (0..function.params.len()).map(lends).collect() });
     };
     let params = (0..function.params.len()).map(|at| names.contains(&function.param_name(at))).collect();
     Source::Rule { key: "params", text: format!("from({})", names.join(", ")) }
@@ -95,14 +107,15 @@ impl Contracts<'_> {
         };
         let fit = |roles: &Roles| fits(roles, &function.result, true, None);
         let result = preset.roles(subject, "return", &function.result_spelling, fit);
-        let params = function.params.iter().enumerate().map(roles_of).collect();
+        let params = Vec::from_iter(function.params.iter().enumerate().map(roles_of));
         Contract {
             is_vouched,
             never_fails,
+            lenders: lenders(function, &result, &params),
             params,
-            lenders: lenders(function, &result),
             result,
             half: None,
+            acts_as_handle: false,
             is_thread_local: false,
         }
     }
@@ -128,10 +141,22 @@ impl Contracts<'_> {
     /// Tensor &Tensor::add_(double);            // changes what every copy sees, so `&mut` would promise nothing
     /// Tensor &Tensor::operator=(Tensor);       // changes this copy alone
     /// ```
-    pub fn needs_object_alone(&self, function: &Function, owner: RecordId) -> bool {
+    pub fn needs_object_alone(&self, function: &Function, contract: &Contract, owner: RecordId) -> bool {
         let replaces_handle = function.origin == Origin::Setter || function.operator() == Some("=");
+        let class = self.class(owner);
+        let makes_value = class.is_context.value && self.makes_view(function);
+        let result = function.result.target();
+        let is_address = function.result.is_reference() || function.result.pointee().is_some();
+        let is_span = self.kin(result) == Some(Kin::Span) && result.arguments().iter().any(|it| !it.is_const);
+        let lends_mutably = is_span || is_address && !result.element().is_const && !contract.result.owned;
+        let locks_itself = (class.is_interior_mutable.value || contract.acts_as_handle) && !lends_mutably;
         function.receiver().is_some_and(|receiver| !receiver.is_const())
-            && (replaces_handle || !self.class(owner).is_shared.value)
+            && (replaces_handle || !(class.is_shared.value || locks_itself || makes_value))
+    }
+
+    /// Whether its result is a new object with a lifetime, for which a context need only be shared.
+    pub fn makes_view(&self, function: &Function) -> bool {
+        !function.result.is_reference() && self.lifetimes().has_views(&function.result)
     }
 
     /// Whether to vouch for the accessors of a variable, or of a field that only the shim can reach.
@@ -150,7 +175,7 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
     let Some(mut pointee) = ty.pointee().or(ty.is_reference().then(|| ty.referent()).filter(|_| roles.out))
     else {
         return !roles.needs_pointer()
-            && (kin.is_some() || is_result || ty.is_reference() && roles.is_static);
+            && (kin.is_some() || is_result || ty.is_reference() && roles.is_static || roles.kept || roles.not_kept);
     };
     if roles.out {
         let describes_inner = roles.c_string || roles.owned || roles.is_reference();

@@ -20,8 +20,30 @@ pub enum Hazard {
          if it does not, say what it borrows with `from(..)` or `static`"
     )]
     PointsAtCopy(String),
-    #[error("what it makes may keep a pointer into `{0}`, of which C++ gets a copy that ends with the call")]
+    #[error(
+        "it may keep a pointer into `{0}`, of which C++ gets a copy that ends with the call; \
+         if it does not, give that the role `not-kept`"
+    )]
     KeepsCopy(String),
+    #[error(
+        "it may keep a pointer into `{name}`, says {said_by}, where no lifetime can follow it; \
+         if it does not, give that the role `not-kept`, or else list the keeper in `views`"
+    )]
+    Keeps { name: String, said_by: Source },
+    #[error(
+        "its `{class}` may point into `{name}`, says {said_by}, and has no lifetime; \
+         list the class in `views`, or if it does not in `owners`"
+    )]
+    OutlivesSource { class: String, name: String, said_by: Source },
+    #[error(
+        "it lends mutably a view that points into its lender, so one that ends sooner could take its place; \
+         if it does not point there, say what it borrows with `from(..)`"
+    )]
+    MixesViews,
+    #[error("a copy of the `{0}` can change what it lends; if none does, say what it borrows with `static`")]
+    ChangedByCopy(String),
+    #[error("a Rust subclass has no lifetime for what it borrows; if it borrows nothing, list its class in `owners`")]
+    SubclassBorrows,
     #[error(
         "its result may point into a `{class}`, which another handle can change, as {said_by} says; \
          if it does not, say what it borrows with `from(..)` or `static`"
@@ -102,7 +124,7 @@ impl Contract {
             Source::Header if function.receiver().is_some() => Hazard::UnionMember,
             Source::Header => Hazard::MutableVariable,
             Source::Default => Hazard::NotVouched,
-            rule @ (Source::Rule { .. } | Source::Parent) => Hazard::Vetoed(rule.clone()),
+            rule => Hazard::Vetoed(rule.clone()),
         };
         Some(hazard)
     }
@@ -165,7 +187,7 @@ impl Contracts<'_> {
                 || self.api[class].fields().iter().any(|field| !field.ty.is_scalar())
                 || methods.any(|method| method.receiver().is_some() && is_view(&method.result))
         };
-        !self.class(id).is_shared.value && [id].into_iter().chain(self.api.ancestors(id)).any(lends)
+        !self.is_used_shared(id) && [id].into_iter().chain(self.api.ancestors(id)).any(lends)
     }
 
     /// Whether the result may be a base or a member that is not [whole](Self::is_whole).

@@ -1,7 +1,7 @@
 //! What each declaration promises and demands: its roles, what borrows from what, and why it is not safe.
 //!
-//! The headers and the preset are read here, once, and each [`Fact`] remembers which of them said it. Every
-//! rule about safety is in this folder. Nothing here knows a Rust type or a name.
+//! The headers and the preset are read here, once, and each [`Fact`] remembers which of them said it. The rules
+//! about safety are in this folder, but for those of an override, which depend on its Rust types. Nothing here knows a Rust type or a name.
 
 mod borrows;
 mod classes;
@@ -10,6 +10,7 @@ mod fact;
 mod functions;
 mod hazards;
 mod inner_pointers;
+mod lifetimes;
 mod raw;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ pub use constness::Half;
 pub use fact::{Fact, Source};
 pub use functions::Contract;
 pub use hazards::{CallFacts, Crossing, Hazard};
+pub use lifetimes::{Lifetimes, Loan, Ties};
 
 use crate::config::exports::Exports;
 use crate::config::preset::Preset;
@@ -36,19 +38,27 @@ pub struct Contracts<'a> {
     functions: Vec<Contract>,
     /// The members that a sibling points into, by class and name.
     pointed_into: HashSet<(RecordId, &'a str)>,
+    reach: lifetimes::Reach<'a>,
 }
 
 impl<'a> Contracts<'a> {
     pub fn new(api: &'a Api, preset: &Preset, inherited: &Exports) -> Self {
-        let classes =
+        let classes: Vec<_> =
             api.records.iter().map(|record| ClassContract::new(record, preset, inherited)).collect();
         let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
-        let mut contracts = Self { api, members, classes, closed, functions: Vec::new(), pointed_into };
+        let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());
+        let reach = lifetimes::Reach::new(&api.anatomy, owners.filter_map(|(it, _)| it.makeup).collect());
+        let mut contracts = Self { api, members, classes, closed, functions: Vec::new(), pointed_into, reach };
         // Which roles fit a parameter depends on how its class is held.
         contracts.functions =
             api.functions.iter().map(|function| contracts.resolve(function, preset)).collect();
+        lifetimes::infer(&mut contracts);
         contracts
+    }
+
+    pub fn lifetimes(&self) -> Lifetimes<'_> {
+        Lifetimes::new(self)
     }
 
     pub fn class(&self, id: RecordId) -> &ClassContract {

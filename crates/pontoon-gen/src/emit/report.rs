@@ -32,7 +32,8 @@ pub fn report(api: &Api, plan: &Plan, project: Option<&Project>) -> Report {
     Report::new(plan.entries.iter().map(|it| entry(api, &kinds, it)).collect(), project)
 }
 
-fn entry(api: &Api, kinds: &Kinds, Entry { declaration, outcome, note }: &Entry) -> report::Declaration {
+fn entry(api: &Api, kinds: &Kinds, entry: &Entry) -> report::Declaration {
+    let Entry { declaration, outcome, note, why_lifetime } = entry;
     let (head, (kind, signature)) = (declaration.head(api), as_declared(api, kinds, *declaration));
     let status = match outcome {
         _ if head.selection == Selection::Excluded => Status::Excluded,
@@ -48,7 +49,8 @@ fn entry(api: &Api, kinds: &Kinds, Entry { declaration, outcome, note }: &Entry)
     let (why_unsafe, item) =
         (Hazard::explain(hazards), outcome.as_ref().ok().map(|form| item(form, is_union)));
     let (name, location) = (head.qualified.clone(), head.location.to_string());
-    report::Declaration { name, kind, signature, location, status, item, why_unsafe, note: note.clone() }
+    let (why_lifetime, note) = (why_lifetime.clone(), note.clone());
+    report::Declaration { name, kind, signature, location, status, item, why_unsafe, why_lifetime, note }
 }
 
 /// What it declares, and the declaration in C or C++.

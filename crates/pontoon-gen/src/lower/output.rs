@@ -134,7 +134,7 @@ impl<'a> Output<'a> {
             self.refuse_rule(place, format!("the rule for `{}` does not fit: {problem}", head.qualified));
         }
         if head.selection != Selection::Needed {
-            self.plan.entries.push(Entry { declaration, outcome, note: None });
+            self.plan.entries.push(Entry { declaration, outcome, note: None, why_lifetime: None });
         }
     }
 
@@ -149,10 +149,17 @@ impl<'a> Output<'a> {
     }
 
     pub fn finish(mut self, cx: &Context) -> crate::Result<Plan> {
+        for entry in &mut self.plan.entries {
+            entry.why_lifetime = match (entry.declaration, &entry.outcome) {
+                (Declaration::Record(id), Ok(_)) => cx.contracts.class(id).explain_lifetime(),
+                (_, Ok(Form::Function(callable))) => callable.call.explain_lifetimes(),
+                _ => None,
+            };
+        }
         for (id, items) in self.members {
             if self.needed.contains(&TypeDeclaration::Record(id)) && cx.types.inherited_record(id).is_none() {
                 let module = self.plan.modules.entry(module(&self.api[id].head.scope)).or_default();
-                module.push(Item::Members(cx.names.records[id.0].clone(), items));
+                module.push(Item::Members(cx.types.class_name(id), items));
             }
         }
         self.wrong_rule.map_or(Ok(self.plan), Err)

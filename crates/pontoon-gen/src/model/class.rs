@@ -26,6 +26,10 @@ pub struct Class {
     pub is_shared: bool,
     /// It points into what it was made from.
     pub is_borrowing: bool,
+    /// Its Rust type has a lifetime parameter.
+    pub has_lifetime: bool,
+    pub is_context: bool,
+    pub is_interior_mutable: bool,
     /// It has a converting constructor that is safe to call.
     pub converts: bool,
     pub bytes: Bytes,

@@ -66,6 +66,11 @@ impl Kin {
         self.ownership() == Ownership::Shared
     }
 
+    /// Whether it is a smart pointer that keeps its target alive.
+    pub fn owns_by_pointer(self) -> bool {
+        matches!(self, Self::UniquePtr | Self::SharedPtr)
+    }
+
     /// The kin of a class or template of the standard library.
     pub fn standard(name: &str) -> Option<Self> {
         Some(match name.strip_prefix("std::")? {

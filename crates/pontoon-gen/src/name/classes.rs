@@ -23,6 +23,15 @@ pub struct ClassNames {
     /// `downcast_ref` and `downcast_mut`.
     pub downcasts: Option<[String; 2]>,
     pub holder: Option<HolderNames>,
+    pub adopted: AdoptedNames,
+}
+
+/// What a class has of the bases that it cannot dereference to.
+#[derive(Debug, Default)]
+pub struct AdoptedNames {
+    pub methods: Vec<(FunctionId, String, Option<BuilderNames>)>,
+    /// The base that has `begin` and `end`, with `iter` and `iter_mut`.
+    pub iterators: Option<(RecordId, [Option<String>; 2])>,
 }
 
 #[derive(Debug)]
@@ -98,6 +107,31 @@ impl Names {
                     self.claim_function(&scope, &extend(&self.functions[member.0], &["mut".to_owned()]));
                 let builder = api[member].has_defaults().then(|| self.claim_builder(&scope, &name));
                 self.changing_halves.insert(member, (name, builder));
+            }
+        }
+        names
+    }
+
+    /// A name that the class has taken itself hides the base's, as it would with `Deref`.
+    pub(super) fn claim_adopted(&mut self, api: &Api, contracts: &Contracts, id: RecordId) -> AdoptedNames {
+        let (scope, mut names) = (api[id].inner_scope(id), AdoptedNames::default());
+        let adopted = &contracts.class(id).adopted_bases;
+        let is_lost = |base: &RecordId| adopted.iter().any(|it| it == base || api.ancestors(*it).contains(base));
+        for base in api.ancestors(id).into_iter().filter(is_lost) {
+            for member in contracts.members.of(Some(base)) {
+                let (function, name) = (&api[member], self.functions[member.0].clone());
+                let is_offered = function.receiver().is_some()
+                    && matches!(function.origin, Origin::Declared | Origin::Conversion)
+                    && function.access == Access::Public
+                    && function.head.is_selected()
+                    && function.operator() != Some("=");
+                if is_offered && !function.is_variadic && self.try_claim(Space::of_values(&scope), &name) {
+                    let builder = function.has_defaults().then(|| self.claim_builder(&scope, &name));
+                    names.methods.push((member, name, builder));
+                }
+            }
+            if api[base].elements[0].is_some() && self.try_claim(Space::of_values(&scope), "iter") {
+                names.iterators = Some((base, [Some("iter".into()), None]));
             }
         }
         names

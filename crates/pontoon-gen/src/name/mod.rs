@@ -110,6 +110,9 @@ impl Names {
         names.derive_from_variables(api, contracts);
         names.classes =
             api.records().map(|(id, _)| names.derive_from_class(api, contracts, preset, id)).collect();
+        for (id, _) in api.records().filter(|(id, _)| !contracts.class(*id).adopted_bases.is_empty()) {
+            names.classes[id.0].adopted = names.claim_adopted(api, contracts, id);
+        }
         names.name_reexports(api);
         names
     }

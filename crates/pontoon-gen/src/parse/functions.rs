@@ -2,7 +2,8 @@
 
 use clang_sys::*;
 
-use super::importer::Importer;
+use super::bodies::Bodies;
+use super::importer::{Importer, State};
 use super::probes::Question;
 use super::types::display;
 use crate::clang::Cursor;
@@ -175,6 +176,15 @@ impl<'u> Importer<'_, '_, 'u> {
             function.mutable_target().is_some() && super::members::returns_owned_member(cursor);
         self.read_defaults(id, cursor);
         self.deduce_result(id);
+        if is_wanted && self.state.api.is_cxx {
+            self.read_flow(id, cursor);
+        }
+    }
+
+    fn read_flow(&mut self, id: FunctionId, cursor: Cursor<'u>) {
+        let State { api, flows, dissector, .. } = &mut *self.state;
+        api[id].flow = Bodies { flows, dissector, model: api.target.data_model, depth: 0 }.flow(cursor);
+        api[id].annotations = super::attributes::annotations(cursor);
     }
 
     /// A template's `auto` result is known only once something calls the function.

@@ -11,7 +11,7 @@ pub fn add_constructors(api: &mut Api) {
         let constructor = |origin, params: Vec<Param>| {
             let head = Head {
                 qualified: format!("{}::{}", record.head.qualified, record.head.name),
-                scope: Scope { record: Some(id), ..record.head.scope.clone() },
+                scope: record.inner_scope(id),
                 doc: None,
                 ..record.head.clone()
             };
@@ -34,7 +34,7 @@ pub fn add_constructors(api: &mut Api) {
             added.push(constructor(origin(definition.declares_default_constructor), Vec::new()));
         }
         if lacks(definition.declares_copy_constructor) && record.traits.has(Traits::COPY_CONSTRUCTIBLE) {
-            let ty = Type::from(TypeKind::Record(id, Vec::new())).with_const(true).reference();
+            let ty = Type::from(id).with_const(true).reference();
             let other = Param {
                 name: "other".into(),
                 ty,

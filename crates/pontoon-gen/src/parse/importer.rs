@@ -28,6 +28,8 @@ pub struct State<'s> {
     /// Each friend `operator<=>` that is `= default`.
     pub defaulted_orderings: Vec<FunctionId>,
     pub analysed: super::members::Analysed,
+    pub dissector: super::anatomy::Dissector,
+    pub flows: super::bodies::Flows,
     pub probes: Vec<Probe>,
     /// Function-like macros, and others that only a signature can bind, by name.
     pub macros: HashMap<String, Head>,
@@ -50,6 +52,8 @@ impl<'s> State<'s> {
             seen: HashSet::new(),
             defaulted_orderings: Vec::new(),
             analysed: Default::default(),
+            dissector: Default::default(),
+            flows: Default::default(),
             probes: Vec::new(),
             macros: HashMap::new(),
             depth: 0,
@@ -63,7 +67,7 @@ impl<'s> State<'s> {
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
         super::templates::drop_instantiated(&mut self.api);
-        self.api
+        Api { anatomy: self.dissector.anatomy, ..self.api }
     }
 }
 
@@ -126,7 +130,12 @@ impl<'i, 's, 'u> Importer<'i, 's, 'u> {
 
 impl State<'_> {
     pub fn scope_in(&self, record: RecordId) -> Scope {
-        Scope { record: Some(record), ..self.api[record].head.scope.clone() }
+        self.api[record].inner_scope(record)
+    }
+
+    /// What a class is made of. C has no lifetimes to infer from that.
+    pub fn makeup(&mut self, ty: Ty) -> Option<MakeupId> {
+        self.api.is_cxx.then(|| self.dissector.read(ty, self.api.target.data_model))
     }
 
     pub fn qualify(&self, scope: &Scope, name: &str) -> String {

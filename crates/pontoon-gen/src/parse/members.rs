@@ -8,9 +8,7 @@ use crate::clang::{Cursor, Ty};
 use crate::model::ir::{Access, InnerPointers};
 
 pub fn element_record(field: Cursor) -> Option<Ty> {
-    let layers =
-        std::iter::successors(Some(field.ty().canonical()), |ty| ty.len().map(|_| ty.element().canonical()));
-    layers.last().filter(|ty| ty.kind() == CXType_Record)
+    Some(field.ty().innermost()).filter(|ty| ty.kind() == CXType_Record)
 }
 
 /// Whether `test` holds for a field of the class, of a base, or of a member.
@@ -21,11 +19,7 @@ pub fn has_field<'u>(ty: Ty<'u>, test: fn(Cursor<'u>) -> bool) -> bool {
 }
 
 pub fn is_pointer(field: Cursor) -> bool {
-    is_address(field.ty().canonical())
-}
-
-fn is_address(ty: Ty) -> bool {
-    [CXType_Pointer, CXType_LValueReference, CXType_RValueReference].contains(&ty.kind())
+    field.ty().is_address()
 }
 
 pub fn has_no_destructor(ty: Ty) -> bool {
@@ -40,7 +34,7 @@ fn is_view(ty: Ty) -> bool {
             && ty.fields().into_iter().filter_map(element_record).chain(bases).all(owns_nothing)
     }
     let ty = ty.canonical();
-    is_address(ty) || ty.kind() == CXType_Record && has_field(ty, is_pointer) && owns_nothing(ty)
+    ty.is_address() || ty.kind() == CXType_Record && has_field(ty, is_pointer) && owns_nothing(ty)
 }
 
 /// The answers so far, by the USR of each class.
@@ -60,7 +54,7 @@ impl Analysed {
         let has_setter =
             |field: &Cursor| field.access() == Access::Public && element_record(*field).is_some();
         if has_no_destructor(ty) || fields.iter().any(has_setter) {
-            if fields.iter().any(|field| is_view(field.ty())) && !is_standard(&usr) {
+            if fields.iter().any(|field| is_view(field.ty())) && !class.is_standard() {
                 // An instantiation has no bodies or initialisers until something uses them.
                 let written =
                     class.template().and_then(Cursor::definition).filter(|_| class.children().is_empty());
@@ -83,9 +77,7 @@ impl Analysed {
 fn read_member(member: Cursor, found: &mut InnerPointers) {
     let mut given = |view: Cursor, value: Cursor| {
         if is_view(view.ty()) {
-            let binds =
-                [CXType_LValueReference, CXType_RValueReference].contains(&view.ty().canonical().kind());
-            read_value(value, binds, found);
+            read_value(value, view.ty().is_reference(), found);
         }
     };
     match (member.kind(), member.definition()) {
@@ -144,7 +136,7 @@ fn read_value(value: Cursor, mut is_addressed: bool, found: &mut InnerPointers) 
             is_addressed = ty.kind() == CXType_Pointer && operand == Some(ty.pointee());
         }
         // The place of `p->x` or `p[i]` is wherever `p` points.
-        CXCursor_UnexposedExpr | CXCursor_CallExpr if is_address(ty) => is_addressed = false,
+        CXCursor_UnexposedExpr | CXCursor_CallExpr if ty.is_address() => is_addressed = false,
         _ => {}
     }
     value.children().into_iter().for_each(|part| read_value(part, is_addressed, found));
@@ -191,9 +183,5 @@ fn unwrapped(expression: Cursor) -> Cursor {
 
 /// Whether the type is an instantiation of a template of the standard library.
 fn is_instance(ty: Ty, template: &str) -> bool {
-    ty.canonical().declaration().is_some_and(|class| class.name() == template && is_standard(&class.usr()))
-}
-
-fn is_standard(usr: &str) -> bool {
-    usr.starts_with("c:@N@std@")
+    ty.canonical().declaration().is_some_and(|class| class.name() == template && class.is_standard())
 }

@@ -5,6 +5,9 @@
 
 #![allow(non_upper_case_globals, reason = "libclang's constants are matched by name")]
 
+mod anatomy;
+mod attributes;
+mod bodies;
 mod bounds;
 mod declarations;
 mod defaults;

@@ -50,6 +50,7 @@ impl<'u> Importer<'_, '_, 'u> {
             kin: None,
             holds: None,
             definition: None,
+            makeup: self.state.makeup(ty),
             traits: if self.state.api.is_cxx { Traits::default() } else { Traits::OF_C },
             elements: [None, None],
         };
@@ -159,6 +160,7 @@ impl<'u> Importer<'_, '_, 'u> {
             definition.declares_default_constructor |= method.is_default_constructor();
             definition.declares_copy_constructor |= method.is_copy_constructor();
         }
+        self.api()[id].makeup = self.state.makeup(ty);
         self.api()[id].definition = Some(definition);
         if self.state.api[id].head.is_selected() {
             self.read_members(id, ty, cursor.definition().unwrap_or(cursor));

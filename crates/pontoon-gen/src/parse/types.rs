@@ -66,7 +66,7 @@ impl<'u> Importer<'_, '_, 'u> {
 
     fn unqualified(&mut self, ty: Ty<'u>) -> Type {
         let canonical = ty.canonical();
-        if let Some(prim) = self.prim(canonical.kind()).filter(|prim| prim.size() == 8) {
+        if let Some(prim) = self.arithmetic(canonical.kind()).filter(|prim| prim.size() == 8) {
             let name = ty.unqualified().spelling();
             if POINTER_SIZED.contains(&name.trim_start_matches("std::").trim_start_matches("::")) {
                 return Type { sugar: Sugar::PointerSized, ..TypeKind::Prim(prim).into() };
@@ -92,7 +92,7 @@ impl<'u> Importer<'_, '_, 'u> {
                 TypeKind::Array(Box::new(self.ty(ty.element())), ty.len())
             }
             CXType_Complex => {
-                self.prim(canonical.element().kind()).map_or_else(unsupported, TypeKind::Complex)
+                self.arithmetic(canonical.element().kind()).map_or_else(unsupported, TypeKind::Complex)
             }
             CXType_FunctionProto | CXType_FunctionNoProto if ty.has_c_convention() => {
                 TypeKind::Function(Box::new(Signature {
@@ -116,12 +116,12 @@ impl<'u> Importer<'_, '_, 'u> {
             kind if kind != canonical.kind() => return self.ty(canonical),
             _ if canonical.unqualified().spelling() == "char8_t" => TypeKind::Prim(Prim::Char8),
             CXType_WChar if canonical.size() == Some(2) => TypeKind::Prim(Prim::WCharShort),
-            kind => self.prim(kind).map_or_else(unsupported, TypeKind::Prim),
+            kind => self.arithmetic(kind).map_or_else(unsupported, TypeKind::Prim),
         };
         kind.into()
     }
 
-    fn prim(&self, kind: CXTypeKind) -> Option<Prim> {
+    fn arithmetic(&self, kind: CXTypeKind) -> Option<Prim> {
         prim(kind, self.state.api.target.data_model)
     }
 
@@ -181,7 +181,7 @@ fn is_local(cursor: Cursor) -> bool {
     })
 }
 
-fn prim(kind: CXTypeKind, model: DataModel) -> Option<Prim> {
+pub fn prim(kind: CXTypeKind, model: DataModel) -> Option<Prim> {
     let (long, unsigned_long) = match model {
         DataModel::Lp64 => (Prim::Long, Prim::ULong),
     };

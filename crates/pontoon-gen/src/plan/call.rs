@@ -69,6 +69,7 @@ pub struct Call {
     pub result: Shape,
     /// What `'a` in the result stands for.
     pub lifetime: Lifetime,
+    pub views: Views,
     /// Why it is `unsafe`, if it is.
     pub hazards: Vec<Hazard>,
     pub is_fallible: bool,
@@ -78,6 +79,27 @@ pub struct Call {
     pub repairs: String,
 }
 
+/// The lifetimes of the classes in a signature.
+#[derive(Clone)]
+pub struct Views {
+    /// That of the classes in the result.
+    pub result: Lifetime,
+    /// Whether the function stands in an `impl<'s>`.
+    pub is_in_view: bool,
+    /// Whether the signature has to say `'s: 'a`.
+    pub needs_bound: bool,
+    /// Whether it keeps an argument, which then has to live longer than a trait's method could ask.
+    pub keeps: bool,
+    /// Where each came from.
+    pub reasons: Vec<String>,
+}
+
+impl Default for Views {
+    fn default() -> Self {
+        Self { result: Lifetime::Static, is_in_view: false, needs_bound: false, keeps: false, reasons: Vec::new() }
+    }
+}
+
 /// The object of a method.
 #[derive(Clone)]
 pub struct Object {
@@ -85,7 +107,8 @@ pub struct Object {
     pub receiver: Receiver,
     /// Whether Rust takes `&mut self`. A shared handle's non-const methods do not.
     pub is_exclusive: bool,
-    pub lends: bool,
+    /// That of its borrow.
+    pub lifetime: Lifetime,
 }
 
 #[derive(Clone)]
@@ -96,6 +119,9 @@ pub struct Arg {
     pub shape: Shape,
     /// Its type in the Rust signature. `None` if an adapter makes it.
     pub declared: Option<RustType>,
+    /// The lifetimes that its references and its classes have there.
+    pub borrow: Lifetime,
+    pub source: Lifetime,
     /// From the shape's `accepts`: turns what the caller gave, as `__given`, into the shape's type.
     pub prepare: Option<TokenStream>,
     pub default: Option<DefaultArg>,
@@ -159,6 +185,10 @@ impl Call {
         self.hazards.is_empty()
     }
 
+    pub fn explain_lifetimes(&self) -> Option<String> {
+        Some(self.views.reasons.join("; ")).filter(|text| !text.is_empty())
+    }
+
     pub fn required_args(&self) -> &[Arg] {
         &self.args[..self.required]
     }
@@ -177,15 +207,23 @@ impl Call {
 
     /// The Rust type of a successful call.
     pub fn output(&self) -> RustType {
+        self.open_output().with_lifetime(self.lifetime).with_views(self.views.result)
+    }
+
+    /// The same before its lifetimes are settled.
+    pub fn open_output(&self) -> RustType {
         let own = (!matches!(self.result.wire, Wire::Void)).then_some(&self.result.rust);
         let mut parts =
             Vec::from_iter(own.into_iter().chain(self.outs().map(|out| &out.value.rust)).cloned());
-        if parts.len() == 1 { parts.remove(0) } else { RustType::Tuple(parts) }.with_lifetime(self.lifetime)
+        if parts.len() == 1 { parts.remove(0) } else { RustType::Tuple(parts) }
     }
 
-    /// Whether the result borrows from the object.
-    pub fn lends_object(&self) -> bool {
-        self.object.as_ref().is_some_and(|object| object.lends)
+    /// Whether the signature names a lifetime. The arguments that have defaults count if a builder `holds` them.
+    pub fn mentions(&self, lifetime: Lifetime, holds: bool) -> bool {
+        let args = if holds { &self.args } else { self.required_args() };
+        self.object.as_ref().is_some_and(|object| object.lifetime == lifetime)
+            || args.iter().flat_map(|arg| &arg.declared).any(|ty| ty.mentions(lifetime))
+            || self.output().mentions(lifetime)
     }
 
     /// Whether Rust takes `&mut self`.

@@ -14,6 +14,8 @@ pub struct Entry {
     pub outcome: Result<Form, Skip>,
     /// Why it lacks a trait, an accessor or a subclass that its kind usually has.
     pub note: Option<String>,
+    /// Why a class has a lifetime.
+    pub why_lifetime: Option<String>,
 }
 
 /// Anything that the report lists.

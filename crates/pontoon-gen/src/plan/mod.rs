@@ -62,8 +62,8 @@ pub struct Assumptions {
 
 /// One or a few Rust items that belong together, in a module or in a class's `impl`.
 pub enum Item {
-    /// The `impl` of the class with this name.
-    Members(String, Vec<Item>),
+    /// The `impl` of the class.
+    Members(ClassName, Vec<Item>),
     Function(Rc<Callable>),
     Variadic(Box<Variadic>),
     BuilderType(Rc<Builder>),
@@ -71,8 +71,8 @@ pub enum Item {
     GenericTrait(Rc<Generic>),
     GenericFunction(Rc<Generic>),
     Struct(Box<Struct>),
-    /// The traits that the class with this name has without any function.
-    Markers(String, Vec<Marker>),
+    /// The traits that a class has without any function.
+    Markers(ClassName, Vec<Marker>),
     Accessors(Box<Accessors>),
     FlexibleArray(Box<FlexibleArray>),
     Base(Rc<Base>),

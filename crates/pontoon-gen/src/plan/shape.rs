@@ -106,6 +106,11 @@ impl Shape {
         contents.rust.clone().borrowed(Borrow::Exclusive)
     }
 
+    /// The types that a `&mut` for a converted parameter can be to.
+    pub fn changed_types(&self) -> Vec<RustType> {
+        if let Wire::InOut(contents) = &self.wire { vec![contents.rust.clone()] } else { Vec::new() }
+    }
+
     /// What the rules about safety need to know of it.
     pub fn crossing(&self) -> Crossing {
         let Self { needs_mut: is_mutable, is_raw, is_view, is_one_way, .. } = *self;

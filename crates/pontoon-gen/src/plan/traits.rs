@@ -46,6 +46,8 @@ pub enum Trait {
     Convert(RustType),
     /// To this class.
     IntoRef(RustType),
+    /// The same for a class with a lifetime.
+    Proxy(Box<Proxy>),
     Display,
     Deref(RustType),
     /// With the class, if its `Owned` can be iterated too.
@@ -66,6 +68,23 @@ pub enum Trait {
         key: RustType,
         element: RustType,
     },
+}
+
+/// How a value becomes a proxy for one call.
+#[derive(Clone)]
+pub struct Proxy {
+    pub class: RustType,
+    pub making: Making,
+    /// The other types that dereference or unsize to the source, and so serve as well.
+    pub also: Vec<RustType>,
+}
+
+#[derive(Clone)]
+pub enum Making {
+    /// The function is the constructor.
+    Direct,
+    /// The function opens a loan. This one closes it, if the source is mutable.
+    Loan(Option<Rc<Callable>>),
 }
 
 /// Lets the runtime give `&Owned<T>` an operator of `&T`, which it knows by its `tag`.

@@ -10,8 +10,15 @@ use crate::model::class::Holding;
 use crate::model::ir::Prim;
 use crate::model::rust_type::RustType;
 
-pub struct Struct {
+/// A class, in the module that declares it.
+#[derive(Clone)]
+pub struct ClassName {
     pub name: String,
+    pub has_lifetime: bool,
+}
+
+pub struct Struct {
+    pub name: ClassName,
     pub doc: Doc,
     pub body: Body,
 }
@@ -135,6 +142,8 @@ pub enum Marker {
     Sync,
     /// A parameter of the class takes what converts to it.
     Converts(Holding),
+    /// The same for a class with a lifetime, which can point at a temporary.
+    Proxy(Holding),
     /// An exception can be caught as the class, through the wrapper with this symbol.
     Catch(String),
 }

@@ -80,9 +80,15 @@ unsafe extern "C" fn invoke<F: Fn(&mut Reader, Reply)>(
     mut arguments: Reader,
     reply: Reply,
 ) -> Option<Box<Failure>> {
-    // SAFETY: the caller keeps a `Scoped<F>` alive.
-    let call = unsafe { &(*this.cast::<Scoped<F>>()).call };
-    catch_unwind(AssertUnwindSafe(|| call(&mut arguments, reply))).err().map(Failure::new)
+    // SAFETY: the caller has a live `Scoped<F>`. The closure may make C++ drop that, so this takes a count too.
+    unsafe {
+        let Ops { retain, release, .. } = *this;
+        retain.inspect(|retain| retain(this));
+        let call = || ((*this.cast::<Scoped<F>>()).call)(&mut arguments, reply);
+        let failure = catch_unwind(AssertUnwindSafe(call)).err().map(Failure::new);
+        release.inspect(|release| release(this));
+        failure
+    }
 }
 
 unsafe extern "C" fn retain<F>(this: *const Ops) {
@@ -128,13 +134,26 @@ pub fn c_callback<T>(call: impl FnOnce() -> T, fallback: T) -> T {
     })
 }
 
+/// The closure behind a C callback's context, kept alive in case it makes C free that.
+///
+/// # Safety
+/// `context` came from an `Arc<F>`, and C has not freed it yet.
+#[inline]
+pub unsafe fn running<F>(context: *const F) -> Arc<F> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        Arc::increment_strong_count(context);
+        Arc::from_raw(context)
+    }
+}
+
 /// The function that C calls to free a callback's context.
 ///
 /// # Safety
-/// `context` came from a `Box<F>`, and is not used again.
-pub unsafe extern "C" fn drop_box<F>(context: *mut c_void) {
+/// `context` came from an `Arc<F>`, and C does not use it again.
+pub unsafe extern "C" fn drop_context<F>(context: *mut c_void) {
     // SAFETY: the caller's promise.
-    c_callback(|| drop(unsafe { Box::from_raw(context.cast::<F>()) }), ());
+    c_callback(|| unsafe { Arc::decrement_strong_count(context.cast::<F>()) }, ());
 }
 
 /// A C++ function object on the heap: `pontoon::Callable` in the shim.

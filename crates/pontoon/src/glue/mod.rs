@@ -2,6 +2,7 @@
 
 mod bits;
 mod closure;
+mod proxy;
 mod release;
 mod status;
 mod tape;
@@ -12,7 +13,8 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::mem::MaybeUninit;
 
 pub use bits::{get_bits, get_member, get_signed_bits, set_bits, set_member};
-pub use closure::{Callable, Closure, Reply, Scoped, c_callback, drop_box};
+pub use closure::{Callable, Closure, Reply, Scoped, c_callback, drop_context, running};
+pub use proxy::Proxy;
 pub use release::{made_for, terminated};
 pub(crate) use status::Thrown;
 pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
@@ -118,11 +120,11 @@ pub trait Convert<Source>: Delete {
 }
 
 /// An operator for `&Owned<Self>`.
-pub trait Operator<const TAG: char, Right> {
+pub trait Operator<'a, const TAG: char, Right> {
     /// The operator's result.
     type Output;
     /// Calls the operator.
-    fn apply(&self, right: Right) -> Self::Output;
+    fn apply(&'a self, right: Right) -> Self::Output;
 }
 
 /// `IntoIterator` for `&Owned<Self>`.

@@ -2,17 +2,51 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
-use crate::{Delete, Owned};
+use crate::{Delete, Inherits, Owned};
 
 /// An owned object, such as a cursor, that must not outlive what it was made from.
 ///
-/// The classes that a preset lists as `borrowing` are held in this instead of [`Owned`].
+/// It holds the polymorphic objects that a method gives, whose real class no header shows, and the classes that a
+/// preset lists as `borrowing`.
 #[repr(transparent)]
 pub struct Borrowing<'a, T: Delete + ?Sized> {
     object: Owned<T>,
     lender: PhantomData<&'a ()>,
+}
+
+impl<'a, T: Delete + ?Sized> Borrowing<'a, T> {
+    /// The object, free of its borrow.
+    ///
+    /// # Safety
+    /// It points at nothing that it was made from, or does not outlive that.
+    pub unsafe fn into_owned(this: Self) -> Owned<T> {
+        // SAFETY: `this` is not dropped, so the object has one owner.
+        unsafe { std::ptr::read(&ManuallyDrop::new(this).object) }
+    }
+
+    /// The same as [`Owned::upcast`].
+    pub fn upcast<Base: Delete + ?Sized>(self) -> Borrowing<'a, Base>
+    where
+        T: Inherits<Base>,
+    {
+        // SAFETY: the result has the borrow again.
+        unsafe { Self::into_owned(self) }.upcast().into()
+    }
+
+    /// The same as [`Owned::downcast`].
+    pub fn downcast<Derived: Delete + Inherits<T> + ?Sized>(self) -> Result<Borrowing<'a, Derived>, Self> {
+        // SAFETY: either result has the borrow again.
+        unsafe { Self::into_owned(self) }.downcast().map(Into::into).map_err(Into::into)
+    }
+}
+
+impl<T: Delete + ?Sized> From<Owned<T>> for Borrowing<'_, T> {
+    fn from(object: Owned<T>) -> Self {
+        Self { object, lender: PhantomData }
+    }
 }
 
 // The destructor may use the lender. Without this impl the borrow would end before it runs.

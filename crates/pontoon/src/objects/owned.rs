@@ -190,7 +190,7 @@ impl<T: Delete + ops::IndexMut<I> + ?Sized, I> ops::IndexMut<I> for Owned<T> {
 /// Each operator is told apart by a character, because a bound on `&T` would recurse without end.
 macro_rules! binary_operators {
     ($($tag:literal $op:ident $method:ident $assign:ident $assign_method:ident,)*) => {$(
-        impl<T: Delete + Operator<$tag, R> + ?Sized, R> ops::$op<R> for &Owned<T> {
+        impl<'a, T: Delete + Operator<'a, $tag, R> + ?Sized, R> ops::$op<R> for &'a Owned<T> {
             type Output = T::Output;
 
             fn $method(self, right: R) -> T::Output {
@@ -221,7 +221,7 @@ binary_operators! {
 
 macro_rules! unary_operators {
     ($($tag:literal $op:ident $method:ident,)*) => {$(
-        impl<T: Delete + Operator<$tag, ()> + ?Sized> ops::$op for &Owned<T> {
+        impl<'a, T: Delete + Operator<'a, $tag, ()> + ?Sized> ops::$op for &'a Owned<T> {
             type Output = T::Output;
 
             fn $method(self) -> T::Output {

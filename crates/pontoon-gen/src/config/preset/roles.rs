@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::source::nearest;
 use crate::model::skip::Skip;
 
-const WORDS: [&str; 10] =
-    ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from"];
+const WORDS: [&str; 12] =
+    ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from", "kept", "not-kept"];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String")]
@@ -32,6 +32,9 @@ pub(crate) struct Roles {
     pub nullable: bool,
     /// A closure that is called only during the call, on the caller's thread.
     pub scoped: bool,
+    /// The object points at it after the call; nothing does.
+    pub kept: bool,
+    pub not_kept: bool,
     /// The only parameters that a result borrows from.
     pub from: Option<Vec<String>>,
     #[serde(skip)]
@@ -94,6 +97,8 @@ impl TryFrom<String> for Roles {
                 ("out", []) => roles.out = true,
                 ("nullable", []) => roles.nullable = true,
                 ("scoped", []) => roles.scoped = true,
+                ("kept", []) => roles.kept = true,
+                ("not-kept", []) => roles.not_kept = true,
                 ("owned", [] | [_]) => (roles.owned, roles.free_with) = (true, names.first().cloned()),
                 ("slice", [length]) => roles.slice = Some(length.clone()),
                 ("callback", [context] | [context, _]) => {

@@ -84,7 +84,7 @@ impl Preset {
     /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 25] = [
+        let lists: [(&str, Vec<&Pattern>); 28] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
@@ -94,6 +94,9 @@ impl Preset {
             ("relocatable", self.relocatable.iter().collect()),
             ("shared", self.shared.iter().collect()),
             ("borrowing", self.borrowing.iter().collect()),
+            ("views", self.views.iter().collect()),
+            ("owners", self.owners.iter().collect()),
+            ("interior-mutable", self.interior_mutable.iter().collect()),
             ("send", self.send.iter().collect()),
             ("sync", self.sync.iter().collect()),
             ("same-thread", self.same_thread.iter().collect()),

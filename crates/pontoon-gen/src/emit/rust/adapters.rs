@@ -73,8 +73,8 @@ fn trampolines(callback: &Callback) -> TokenStream {
             },
         ),
         false => (
-            quote!(*#held.cast::<__F>()),
-            quote!(let #context = ::std::boxed::Box::into_raw(::std::boxed::Box::new(#name)) as _;),
+            quote!(*::pontoon::glue::running(#held.cast::<__F>())),
+            quote!(let #context = ::std::sync::Arc::into_raw(::std::sync::Arc::new(#name)) as _;),
         ),
     };
     let (trampolines, free) =
@@ -87,7 +87,7 @@ fn trampolines(callback: &Callback) -> TokenStream {
             unsafe extern "C" fn __call<__F: #bound>(#(#names: #types),*) #output {
                 unsafe { ::pontoon::glue::c_callback(|| (#function)(#(#passed),*), ::core::mem::zeroed()) }
             }
-            (__call::<__F>, ::pontoon::glue::drop_box::<__F>)
+            (__call::<__F>, ::pontoon::glue::drop_context::<__F>)
         }
         let __pair = #trampolines(&#name);
         #store

@@ -6,22 +6,41 @@ use quote::quote;
 use super::calls::cast_call;
 use super::docs;
 use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
 use crate::plan::Base;
 
-fn exclusive() -> TokenStream {
-    quote!(unsafe { ::pontoon::glue::base_mut(self) })
+/// `self` as its base, shared and exclusive.
+fn casts(planned: &Base) -> [TokenStream; 2] {
+    if !is_lifetime_lost(planned) {
+        return [quote!(::pontoon::glue::base(self)), quote!(unsafe { ::pontoon::glue::base_mut(self) })];
+    }
+    let (lasting, base) = (planned.derived.with_views(Lifetime::Static), &planned.base);
+    let cast = |address| {
+        quote!(<#base as ::pontoon::Native>::from_address(<#lasting as ::pontoon::Inherits<#base>>::upcast(#address)))
+    };
+    let [shared, exclusive] = [quote!(::pontoon::glue::address(self)), quote!(::pontoon::glue::address_mut(self))].map(cast);
+    [quote!(unsafe { &*#shared }), quote!(unsafe { &mut *#exclusive })]
 }
 
-pub fn traits(Base { derived, base, upcast, downcast, derefs, is_whole, .. }: &Base) -> TokenStream {
+/// Whether only the derived class has a lifetime. It can be owned through the base only if that is `'static`.
+fn is_lifetime_lost(Base { derived, base, .. }: &Base) -> bool {
+    derived.has_views() && !base.mentions(Lifetime::S)
+}
+
+pub fn traits(planned: &Base) -> TokenStream {
+    let Base { derived, base, upcast, downcast, derefs, is_whole, .. } = planned;
+    let generics = derived.has_views().then(|| quote!(<'s>));
+    let heir = derived.with_views(if is_lifetime_lost(planned) { Lifetime::Static } else { Lifetime::S });
+    let derived = derived.with_views(Lifetime::S);
     let address = quote!(*mut ::core::ffi::c_void);
     let (up, down) = (
         upcast.as_deref().map_or(quote!(__address), cast_call),
         downcast.as_deref().map(cast_call).into_iter(),
     );
-    let (shared, exclusive) = (quote!(::pontoon::glue::base(self)), exclusive());
+    let [shared, exclusive] = casts(planned);
     let deref = derefs.then(|| {
         quote! {
-            impl ::core::ops::Deref for #derived {
+            impl #generics ::core::ops::Deref for #derived {
                 type Target = #base;
                 #[inline] fn deref(&self) -> &#base { #shared }
             }
@@ -29,32 +48,33 @@ pub fn traits(Base { derived, base, upcast, downcast, derefs, is_whole, .. }: &B
     });
     let as_mut = is_whole.then(|| {
         quote! {
-            impl ::core::convert::AsMut<#base> for #derived {
+            impl #generics ::core::convert::AsMut<#base> for #derived {
                 #[inline] fn as_mut(&mut self) -> &mut #base { #exclusive }
             }
         }
     });
     let deref_mut = (*derefs && *is_whole).then(|| {
         quote! {
-            impl ::core::ops::DerefMut for #derived {
+            impl #generics ::core::ops::DerefMut for #derived {
                 #[inline] fn deref_mut(&mut self) -> &mut #base { #exclusive }
             }
         }
     });
     quote! {
-        unsafe impl ::pontoon::Inherits<#base> for #derived {
+        unsafe impl #generics ::pontoon::Inherits<#base> for #heir {
             #[inline] unsafe fn upcast(__address: #address) -> #address { #up }
             #(#[inline] unsafe fn downcast(__address: #address) -> #address { #down })*
         }
-        impl ::core::convert::AsRef<#base> for #derived { #[inline] fn as_ref(&self) -> &#base { #shared } }
+        impl #generics ::core::convert::AsRef<#base> for #derived { #[inline] fn as_ref(&self) -> &#base { #shared } }
         #deref
         #as_mut
         #deref_mut
     }
 }
 
-pub fn methods(Base { base, qualified, is_whole, .. }: &Base, names: &[String; 2]) -> TokenStream {
-    let ([shared, lender], exclusive) = (names.each_ref().map(|name| ident(name)), exclusive());
+pub fn methods(planned: &Base, names: &[String; 2]) -> TokenStream {
+    let Base { base, qualified, is_whole, .. } = planned;
+    let ([shared, lender], [_, exclusive]) = (names.each_ref().map(|name| ident(name)), casts(planned));
     let doc = docs::sentence(&format!("The object as its base `{qualified}`."));
     let safety =
         "\n # Safety\n The base is not assigned as a whole: its last bytes belong to the derived class.";

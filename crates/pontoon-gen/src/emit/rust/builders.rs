@@ -4,9 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::calls::{self, Optionals, prepared};
+use super::signatures::object_borrow;
 use super::{docs, signatures, unsafety};
 use crate::model::keywords::ident;
-use crate::model::rust_type::{Borrow, Lifetime, RustType};
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::model::tokens::local_path;
 use crate::plan::{Arg, Builder, Call};
 
@@ -15,10 +16,9 @@ fn held(call: &Call) -> impl Iterator<Item = &Arg> {
     call.required_args().iter().filter(|arg| arg.declared.is_some())
 }
 
-/// How the builder of a method holds its object.
-fn object_borrow(call: &Call) -> Option<TokenStream> {
-    let borrow = Borrow::exclusive_if(call.object.as_ref()?.is_exclusive);
-    Some(quote!(&'a #borrow))
+/// Whether it holds or gives a view, for which it needs `'s`.
+fn has_source(call: &Call) -> bool {
+    call.views.is_in_view && call.object.is_some() || call.mentions(Lifetime::S, true)
 }
 
 pub fn definition(Builder { names, plain, call }: &Builder) -> TokenStream {
@@ -30,7 +30,9 @@ pub fn definition(Builder { names, plain, call }: &Builder) -> TokenStream {
     let (optional, optional_types): (Vec<_>, Vec<_>) =
         call.optional_args().iter().map(|arg| (&arg.name, field_type(arg))).unzip();
     let owner = plain.path.owner.as_ref().map(|owner| local_path(&plain.path.module, owner));
-    let object_field = object_borrow(call).map(|borrow| quote!(__object: #borrow #owner,));
+    let view = call.views.is_in_view.then(|| quote!(<'s>));
+    let object_field = object_borrow(call).map(|borrow| quote!(__object: #borrow #owner #view,));
+    let (source, lent) = if has_source(call) { (quote!(, 's), quote!(&'s ())) } else { (quote!(), quote!(())) };
     let object = call.object.as_ref().map(|_| quote!(__object,));
     // With every default left alone, it is the plain call.
     let is_safe = plain.call.is_safe();
@@ -40,13 +42,13 @@ pub fn definition(Builder { names, plain, call }: &Builder) -> TokenStream {
     quote! {
         #doc
         #[must_use = "nothing happens until `call`"]
-        pub struct #name<'a> {
+        pub struct #name<'a #source> {
             #object_field
             #(#held: #held_types,)*
             #(#optional: ::core::option::Option<#optional_types>,)*
-            __lifetime: ::core::marker::PhantomData<&'a ()>,
+            __lifetime: ::core::marker::PhantomData<&'a #lent>,
         }
-        impl<'a> #name<'a> {
+        impl<'a #source> #name<'a #source> {
             #(#setters)*
             /// Makes the call.
             #[inline]
@@ -70,11 +72,13 @@ pub fn starter(Builder { names, plain, call }: &Builder) -> TokenStream {
     let optional = call.optional_args().iter().map(|arg| &arg.name);
     let receiver = object_borrow(call).map(|borrow| quote!(#borrow self,));
     let object = call.object.as_ref().map(|_| quote!(__object: self,));
+    let source = has_source(call).then(|| quote!(, 's));
+    let own_source = source.as_ref().filter(|_| !call.views.is_in_view);
     quote! {
         #doc
         #deprecated
         #[inline]
-        pub fn #name<'a>(#receiver #(#held: #declared),*) -> #builder<'a> {
+        pub fn #name<'a #own_source>(#receiver #(#held: #declared),*) -> #builder<'a #source> {
             unsafe {
                 #(#prepared)*
                 #builder {
@@ -92,11 +96,7 @@ pub fn starter(Builder { names, plain, call }: &Builder) -> TokenStream {
 fn field_type(arg: &Arg) -> RustType {
     match (&arg.prepare, &arg.declared) {
         (None, Some(declared)) => declared.clone(),
-        _ => arg.shape.param_type().with_lifetime(if arg.roles.is_static {
-            Lifetime::Static
-        } else {
-            Lifetime::A
-        }),
+        _ => arg.shape.param_type().with_lifetime(arg.borrow).with_views(arg.source),
     }
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::{adapters, loading};
-use crate::model::rust_type::RustType;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::{Arg, Call, GIVEN_BITS, Route, Wire};
 
 /// The body of a function that passes `__address` to the cast `symbol`.
@@ -145,7 +145,7 @@ fn with_outs(call: &Call, mut result: TokenStream, object: &TokenStream) -> Toke
 
 fn c_invocation(call: &Call, route: &Route, abis: &[&RustType], values: &[&TokenStream]) -> TokenStream {
     let (output, receive) = match &call.result.wire {
-        Wire::Direct(direct) => (Some(&direct.out), direct.receive.clone()),
+        Wire::Direct(direct) => (Some(direct.out.with_views(Lifetime::Static)), direct.receive.clone()),
         _ => (None, None),
     };
     let output = output.into_iter();

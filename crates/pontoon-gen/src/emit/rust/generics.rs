@@ -39,8 +39,11 @@ fn signature(
     let output =
         if calls(generic).any(|call| call.is_fallible) { quote!(::pontoon::Result<#output>) } else { output };
     let types = generic.params.iter().map(|ty| ty.as_ref().map_or(key.clone(), ToTokens::to_token_stream));
-    let generics =
-        generics(first(generic).lends_object(), generic.params.iter().flatten().chain(fixed), bound);
+    let is_used = |lifetime: &Lifetime| {
+        first(generic).object.as_ref().is_some_and(|object| object.lifetime == *lifetime)
+            || generic.params.iter().flatten().chain(fixed).any(|ty| ty.mentions(*lifetime))
+    };
+    let generics = generics([Lifetime::A, Lifetime::B].into_iter().filter(is_used), bound);
     let names = param_names(generic);
     quote!(#generics (#object #(#names: #types),*) -> #output)
 }

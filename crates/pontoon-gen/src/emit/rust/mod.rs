@@ -12,6 +12,7 @@ mod generics;
 mod loading;
 mod members;
 mod print;
+mod proxies;
 pub mod signatures;
 mod structs;
 mod subclass;
@@ -27,13 +28,13 @@ use crate::model::ir::Api;
 use crate::model::keywords::ident;
 use crate::model::tokens::local_path;
 use crate::name::Reexport;
-use crate::plan::{Item, Path, TypeAlias};
+use crate::plan::{ClassName, Item, Path, TypeAlias};
 
 fn item(api: &Api, planned: &Item) -> TokenStream {
     match planned {
         Item::Members(class, members) => {
-            let (class, members) = (ident(class), members.iter().map(|member| item(api, member)));
-            quote!(impl #class { #(#members)* })
+            let (generics, members) = (class.generics(), members.iter().map(|member| item(api, member)));
+            quote!(impl #generics #class { #(#members)* })
         }
         Item::Function(callable) => functions::function(api, callable),
         Item::Variadic(variadic) => functions::variadic(variadic),
@@ -43,7 +44,7 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::GenericFunction(generic) => generics::function(generic),
         Item::Struct(structure) => structs::definition(structure),
         Item::Markers(class, markers) => {
-            markers.iter().map(|it| structs::marker(&ident(class), it)).collect()
+            markers.iter().map(|it| structs::marker(class, it)).collect()
         }
         Item::Accessors(accessors) => members::accessors(accessors),
         Item::FlexibleArray(array) => members::flexible_array(array),
@@ -52,7 +53,7 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::Downcasts(names) => bases::downcasts(names),
         Item::Subclass(subclass) => subclass::definition(api, subclass),
         Item::Enum(newtype) => enums::definition(newtype),
-        Item::Impl(implementation) => traits::implementation(implementation),
+        Item::Impl(implementation) => traits::implementation(api, implementation),
         Item::Comparisons(comparisons) => traits::comparisons(comparisons),
         Item::Constant(constant) => values::constant(constant),
         Item::Static(symbol) => values::linked(symbol),
@@ -94,5 +95,19 @@ impl ToTokens for Path {
         let member = self.owner.iter().map(|_| ident(&self.name));
         tokens.extend(local_path(&self.module, self.owner.as_ref().unwrap_or(&self.name)));
         tokens.extend(quote!(#(::#member)*));
+    }
+}
+
+impl ClassName {
+    fn generics(&self) -> Option<TokenStream> {
+        self.has_lifetime.then(|| quote!(<'s>))
+    }
+}
+
+/// With its lifetime, which the `impl` has to declare.
+impl ToTokens for ClassName {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let (name, generics) = (ident(&self.name), self.generics());
+        tokens.extend(quote!(#name #generics));
     }
 }

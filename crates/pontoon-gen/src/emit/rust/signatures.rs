@@ -11,21 +11,23 @@ pub fn signature(call: &Call) -> TokenStream {
     let receiver = object_borrow(call).map(|borrow| quote!(#borrow self));
     let declared =
         call.required_args().iter().filter_map(|Arg { name, declared, .. }| Some((name, declared.as_ref()?)));
-    let params = receiver.into_iter().chain(declared.clone().map(|(name, ty)| quote!(#name: #ty)));
+    let params = receiver.into_iter().chain(declared.map(|(name, ty)| quote!(#name: #ty)));
     let implemented = call.adapters.iter().find_map(|adapter| match adapter {
         Adapter::Implementation { r#trait, .. } => Some(quote!(Implementation: #r#trait)),
         _ => None,
     });
-    let (output, returns) = (call.output(), returns(call));
-    let generics =
-        generics(call.lends_object(), declared.map(|(_, ty)| ty).chain([&output]), implemented.as_ref());
-    quote!(#generics (#(#params),*) #returns)
+    let is_own = |lifetime: &Lifetime| call.mentions(*lifetime, false) && !(call.views.is_in_view && *lifetime == Lifetime::S);
+    let lifetimes = [Lifetime::A, Lifetime::B, Lifetime::S].into_iter().filter(is_own);
+    let (generics, returns) = (generics(lifetimes, implemented.as_ref()), returns(call));
+    let bound = call.views.needs_bound.then(|| quote!(where 's: 'a));
+    quote!(#generics (#(#params),*) #returns #bound)
 }
 
 /// How a method borrows its object, such as `&'a mut`.
 pub fn object_borrow(call: &Call) -> Option<TokenStream> {
     let object = call.object.as_ref()?;
-    let (lifetime, borrow) = (object.lends.then_some(Lifetime::A), Borrow::exclusive_if(object.is_exclusive));
+    let lifetime = Some(object.lifetime).filter(|it| *it != Lifetime::Elided);
+    let borrow = Borrow::exclusive_if(object.is_exclusive);
     Some(quote!(&#lifetime #borrow))
 }
 
@@ -40,17 +42,9 @@ pub fn returns(call: &Call) -> TokenStream {
     }
 }
 
-/// `<'a, 'b, T>`, with only the lifetimes of the `types`, and of an object that `lends`.
-pub fn generics<'t>(
-    lends: bool,
-    types: impl Iterator<Item = &'t RustType> + Clone,
-    params: Option<&TokenStream>,
-) -> Option<TokenStream> {
-    let is_used = |lifetime: &Lifetime| {
-        lends && *lifetime == Lifetime::A || types.clone().any(|ty| ty.mentions(*lifetime))
-    };
-    let lifetimes = [Lifetime::A, Lifetime::B].into_iter().filter(is_used).map(|lifetime| quote!(#lifetime));
-    let all: Vec<TokenStream> = lifetimes.chain(params.cloned()).collect();
+/// `<'a, 'b, T>`, or nothing.
+pub fn generics(lifetimes: impl IntoIterator<Item = Lifetime>, params: Option<&TokenStream>) -> Option<TokenStream> {
+    let all = Vec::from_iter(lifetimes.into_iter().map(|lifetime| quote!(#lifetime)).chain(params.cloned()));
     (!all.is_empty()).then(|| quote!(<#(#all),*>))
 }
 

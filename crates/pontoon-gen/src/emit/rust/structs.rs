@@ -1,44 +1,53 @@
 //! The Rust type of a struct or class, and the traits that it has without any function.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::calls::cast_call;
 use super::members;
 use crate::model::class::Holding;
 use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
 use crate::model::tokens::number;
 use crate::plan::{
-    Body, Initial, Marker, Member, Opaque, Padding, PlainStruct, Raised, Reach, Slot, Storage, Struct,
+    Body, ClassName, Initial, Marker, Member, Opaque, Padding, PlainStruct, Raised, Reach, Slot, Storage, Struct,
 };
 
 pub fn definition(Struct { name, doc, body }: &Struct) -> TokenStream {
-    let name = ident(name);
+    let (generics, source) = (name.generics(), source_field(name));
     let definition = match body {
         Body::Incomplete => {
-            quote!(#[repr(C)] #[derive(Debug)] pub struct #name { _opaque: ::pontoon::glue::Incomplete })
+            quote!(#[repr(C)] #[derive(Debug)] pub struct #name { #source _opaque: ::pontoon::glue::Incomplete })
         }
-        Body::Plain(body) => plain(&name, body),
+        Body::Plain(body) => plain(name, body),
         Body::Relocatable { size, align, destructor, displays } => {
-            let (size, align, common) = (number(*size), number(*align), object_traits(&name, *displays));
+            let (size, align, common) = (number(*size), number(*align), object_traits(name, *displays));
             let drop = destructor.as_ref().map(|symbol| {
                 let call = destructor_call(symbol, quote!(::pontoon::glue::address_mut(self)));
-                quote!(impl ::core::ops::Drop for #name { #[inline] fn drop(&mut self) { #call } })
+                quote!(impl #generics ::core::ops::Drop for #name { #[inline] fn drop(&mut self) { #call } })
             });
             quote! {
                 #[repr(C, align(#align))]
-                pub struct #name { _bytes: ::core::cell::UnsafeCell<::pontoon::glue::Private<#size>> }
+                pub struct #name { #source _bytes: ::core::cell::UnsafeCell<::pontoon::glue::Private<#size>> }
                 #drop
                 #common
             }
         }
-        Body::Opaque(body) => opaque(&name, body),
+        Body::Opaque(body) => opaque(name, body),
     };
     quote!(#doc #definition)
 }
 
-fn plain(name: &Ident, body: &PlainStruct) -> TokenStream {
-    let (size, align) = (number(body.size), number(body.align));
+/// The field that stands for what the class points at.
+fn source_field(name: &ClassName) -> Option<TokenStream> {
+    name.has_lifetime.then(|| quote!(_source: ::core::marker::PhantomData<&'s ()>,))
+}
+
+fn plain(name: &ClassName, body: &PlainStruct) -> TokenStream {
+    let (size, align, generics) = (number(body.size), number(body.align), name.generics());
+    let is_used = |member: &Member| matches!(member.reach, Reach::Field) && member.ty.mentions(Lifetime::S);
+    let source = source_field(name).filter(|_| !body.members.iter().any(is_used));
+    let (bare, lasting) = (ident(&name.name), name.has_lifetime.then(|| quote!(<'static>)));
     let repr = match (body.packed.map(number), body.raised) {
         (Some(pack), _) => quote!(, packed(#pack)),
         (None, Some(Raised::ByAttribute)) => quote!(, align(#align)),
@@ -54,31 +63,31 @@ fn plain(name: &Ident, body: &PlainStruct) -> TokenStream {
         addressed.map(|it| (&it.name, number(it.bit_offset / 8))).unzip();
     let asserted = body.members.iter().filter(|member| matches!(member.reach, Reach::Field)).map(|member| {
         let (field, offset) = (ident(&member.name), number(member.bit_offset / 8));
-        quote!(::core::assert!(::core::mem::offset_of!(#name, #field) == #offset);)
+        quote!(::core::assert!(::core::mem::offset_of!(#bare, #field) == #offset);)
     });
     let any_bits = body.padding.as_ref().map(|all| {
         let list = all.iter().map(padding);
         let list =
             (!all.is_empty()).then(|| quote!(const PADDING: &'static [::pontoon::Padding] = &[#(#list),*];));
-        quote!(unsafe impl ::pontoon::AnyBits for #name { #list })
+        quote!(unsafe impl ::pontoon::AnyBits for #bare #lasting { #list })
     });
     let default = body.default.as_ref().map(|initial| {
         let value = match initial {
             Initial::Zeroed => quote!(unsafe { ::core::mem::zeroed() }),
             Initial::Constant(path) => quote!(#path),
         };
-        quote!(impl ::core::default::Default for #name { #[inline] fn default() -> Self { #value } })
+        quote!(impl #generics ::core::default::Default for #name { #[inline] fn default() -> Self { #value } })
     });
     let debug = debug(name, body);
     quote! {
         #[repr(C #repr)]
         #[derive(Clone, Copy)]
-        pub struct #name { #marker #(#fields,)* }
+        pub struct #name { #marker #(#fields,)* #source }
         const _: () = {
-            ::core::assert!(::core::mem::size_of::<#name>() == #size && ::core::mem::align_of::<#name>() == #align);
+            ::core::assert!(::core::mem::size_of::<#bare>() == #size && ::core::mem::align_of::<#bare>() == #align);
             #(#asserted)*
         };
-        unsafe impl ::pontoon::Plain for #name {
+        unsafe impl ::pontoon::Plain for #bare #lasting {
             const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, #offsets)),*];
         }
         #any_bits
@@ -118,7 +127,7 @@ fn padding(padding: &Padding) -> TokenStream {
 }
 
 /// `Debug` shows every member that safe code can read.
-fn debug(name: &Ident, body: &PlainStruct) -> TokenStream {
+fn debug(name: &ClassName, body: &PlainStruct) -> TokenStream {
     let shown = body.members.iter().filter_map(|member| {
         let (Member { name: label, ty, .. }, value) = (member, members::read(member));
         match member.reach {
@@ -129,12 +138,13 @@ fn debug(name: &Ident, body: &PlainStruct) -> TokenStream {
             _ => None,
         }
     });
+    let generics = name.generics();
     let (text, finish) = (
-        name.to_string(),
+        ident(&name.name).to_string(),
         if body.has_private_members { quote!(finish_non_exhaustive) } else { quote!(finish) },
     );
     quote! {
-        impl ::core::fmt::Debug for #name {
+        impl #generics ::core::fmt::Debug for #name {
             fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 __out.debug_struct(#text) #(#shown)* .#finish()
             }
@@ -150,26 +160,27 @@ fn destructor_call(symbol: &str, address: TokenStream) -> TokenStream {
     }
 }
 
-fn object_traits(name: &Ident, displays: bool) -> TokenStream {
-    let text = name.to_string();
+fn object_traits(name: &ClassName, displays: bool) -> TokenStream {
+    let (text, generics) = (ident(&name.name).to_string(), name.generics());
     let debug = match displays {
         true => quote!(::core::fmt::Display::fmt(self, __out)),
         false => quote!(__out.debug_tuple(#text).field(&::pontoon::glue::address(self)).finish()),
     };
     quote! {
-        impl ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } }
-        impl ::core::convert::AsMut<Self> for #name { #[inline] fn as_mut(&mut self) -> &mut Self { self } }
-        impl ::core::fmt::Debug for #name {
+        impl #generics ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } }
+        impl #generics ::core::convert::AsMut<Self> for #name { #[inline] fn as_mut(&mut self) -> &mut Self { self } }
+        impl #generics ::core::fmt::Debug for #name {
             fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #debug }
         }
     }
 }
 
-pub fn opaque(name: &Ident, Opaque { destructor, has_virtual_destructor }: &Opaque) -> TokenStream {
+pub fn opaque(name: &ClassName, Opaque { destructor, has_virtual_destructor }: &Opaque) -> TokenStream {
+    let (generics, source) = (name.generics(), source_field(name));
     let delete = destructor.as_ref().map(|symbol| {
         let call = destructor_call(symbol, quote!(__address));
         quote! {
-            unsafe impl ::pontoon::Delete for #name {
+            unsafe impl #generics ::pontoon::Delete for #name {
                 const VIRTUAL: bool = #has_virtual_destructor;
                 #[inline]
                 unsafe fn delete(__address: *mut ::core::ffi::c_void) { #call }
@@ -179,31 +190,33 @@ pub fn opaque(name: &Ident, Opaque { destructor, has_virtual_destructor }: &Opaq
     let common = object_traits(name, false);
     quote! {
         #[repr(C)]
-        pub struct #name { _opaque: ::pontoon::glue::Opaque }
-        unsafe impl ::pontoon::Native for #name {
+        pub struct #name { #source _opaque: ::pontoon::glue::Opaque }
+        unsafe impl #generics ::pontoon::Native for #name {
             #[inline]
             fn from_address(__address: *mut ::core::ffi::c_void) -> *mut Self {
                 ::core::ptr::slice_from_raw_parts_mut(__address, 0) as *mut Self
             }
         }
-        unsafe impl ::pontoon::Object for #name {}
+        unsafe impl #generics ::pontoon::Object for #name {}
         #delete
         #common
     }
 }
 
-pub fn marker(name: &Ident, marker: &Marker) -> TokenStream {
+pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
+    let generics = name.generics();
     match marker {
-        Marker::Send => quote!(unsafe impl ::core::marker::Send for #name {}),
-        Marker::Sync => quote!(unsafe impl ::core::marker::Sync for #name {}),
+        Marker::Proxy(holding) => super::proxies::class(name, *holding),
+        Marker::Send => quote!(unsafe impl #generics ::core::marker::Send for #name {}),
+        Marker::Sync => quote!(unsafe impl #generics ::core::marker::Sync for #name {}),
         Marker::Converts(Holding::Plain) => quote! {
-            impl ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }
+            impl #generics ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }
         },
         Marker::Converts(Holding::Opaque) => quote! {
-            impl ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
+            impl #generics ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
         },
         Marker::Converts(Holding::Relocatable | Holding::Incomplete) => quote! {
-            impl ::pontoon::glue::Class for #name { type Value = Self; }
+            impl #generics ::pontoon::glue::Class for #name { type Value = Self; }
             impl<'a> ::pontoon::IntoRef<'a, #name> for #name {
                 fn into_ref(self) -> ::pontoon::Held<'a, Self> { ::pontoon::Held::Made(self) }
             }
@@ -211,7 +224,7 @@ pub fn marker(name: &Ident, marker: &Marker) -> TokenStream {
         Marker::Catch(symbol) => {
             let call = cast_call(symbol);
             quote! {
-                unsafe impl ::pontoon::glue::Catch for #name {
+                unsafe impl #generics ::pontoon::glue::Catch for #name {
                     unsafe fn catch(__address: *mut ::core::ffi::c_void) -> *mut ::core::ffi::c_void { #call }
                 }
             }

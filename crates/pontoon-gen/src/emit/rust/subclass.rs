@@ -8,7 +8,7 @@ use crate::model::ir::Api;
 use crate::model::keywords::ident;
 use crate::model::rust_type::Borrow;
 use crate::model::tokens::number;
-use crate::plan::{Method, Subclass, Wire, answer};
+use crate::plan::{ClassName, Method, Subclass, Wire, answer};
 
 pub fn definition(api: &Api, subclass: &Subclass) -> TokenStream {
     let Subclass { base, qualified, methods, .. } = subclass;
@@ -25,7 +25,8 @@ pub fn definition(api: &Api, subclass: &Subclass) -> TokenStream {
         methods.iter().filter(|method| method.overrides).map(|method| trait_method(subclass, method));
     let base_calls =
         methods.iter().filter_map(|method| Some(functions::function(api, method.base.as_ref()?)));
-    let (structure, dispatch) = (structs::opaque(&name, &subclass.body), dispatch(subclass));
+    let class = ClassName { name: subclass.name.clone(), has_lifetime: false };
+    let (structure, dispatch) = (structs::opaque(&class, &subclass.body), dispatch(subclass));
     quote! {
         #trait_doc
         pub trait #r#trait: 'static #threads { #(#overrides)* }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::model::ir::Prim;
+use crate::model::ir::{Api, Prim};
 use crate::model::rust_type::{Borrow, Lifetime, RustType};
 use crate::plan::{Comparison, Comparisons, Forward, Invocation, OwnedOperator, Trait, TraitImpl};
 
@@ -20,45 +20,55 @@ pub fn forwarded(invocation: &Invocation, values: &[TokenStream]) -> Vec<TokenSt
 }
 
 /// The call, which panics if C++ throws.
-fn invoke(invocation: &Invocation, values: &[TokenStream]) -> TokenStream {
+pub fn invoke(invocation: &Invocation, values: &[TokenStream]) -> TokenStream {
     let (path, args) = (&invocation.callee.path, forwarded(invocation, values));
     let call = quote!(#path(#(#args),*));
     if invocation.callee.call.is_fallible { quote!(::pontoon::glue::no_fail(#call)) } else { call }
 }
 
-pub fn implementation(TraitImpl { r#trait, this, invocation }: &TraitImpl) -> TokenStream {
+pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &TraitImpl) -> TokenStream {
+    let call = &invocation.callee.call;
+    let mut types = call.args.iter().map(|arg| &arg.shape.rust).chain([this]);
+    let has_views = call.views.is_in_view || types.any(|ty| ty.mentions(Lifetime::Open) || ty.mentions(Lifetime::S));
+    // `'s`, to go before other lifetimes, and alone.
+    let (s, generics) = (has_views.then(|| quote!('s,)), has_views.then(|| quote!(<'s>)));
+    // A view is made from what lasts as long as it does.
+    let makes_view = call.views.is_in_view && invocation.callee.function.is_constructor() && call.object.is_none();
+    let settled = |ty: &RustType| if makes_view { ty.living_for(Lifetime::S) } else { ty.with_views(Lifetime::S) };
+    let (open_this, this) = (this, &settled(this));
     let values = match r#trait {
         Trait::From(_) | Trait::Convert(_) | Trait::IntoRef(_) => vec![quote!(__value)],
         Trait::Index { .. } => vec![quote!(self), quote!(__index)],
         _ => vec![quote!(self), quote!(__right)],
     };
     let (body, output) = (invoke(invocation, &values), invocation.callee.call.output());
+    let source = if let Trait::From(source) | Trait::Convert(source) = r#trait { Some(settled(source)) } else { None };
     match r#trait {
         Trait::Default => quote! {
-            impl ::core::default::Default for #this { #[inline] fn default() -> Self { #body } }
+            impl #generics ::core::default::Default for #this { #[inline] fn default() -> Self { #body } }
         },
         Trait::Create => quote! {
-            impl ::pontoon::glue::Create for #this { fn create() -> ::pontoon::Owned<Self> { #body } }
+            impl #generics ::pontoon::glue::Create for #this { fn create() -> ::pontoon::Owned<Self> { #body } }
         },
         Trait::Clone => quote! {
-            impl ::core::clone::Clone for #this { #[inline] fn clone(&self) -> Self { #body } }
+            impl #generics ::core::clone::Clone for #this { #[inline] fn clone(&self) -> Self { #body } }
         },
         Trait::Duplicate => quote! {
-            impl ::pontoon::glue::Duplicate for #this { fn duplicate(&self) -> ::pontoon::Owned<Self> { #body } }
+            impl #generics ::pontoon::glue::Duplicate for #this { fn duplicate(&self) -> ::pontoon::Owned<Self> { #body } }
         },
-        Trait::From(source) => quote! {
-            impl<'a> ::core::convert::From<#source> for #this {
+        Trait::From(_) => quote! {
+            impl<#s 'a> ::core::convert::From<#source> for #this {
                 #[inline]
                 fn from(__value: #source) -> Self { #body }
             }
         },
-        Trait::Convert(source) => quote! {
-            impl<'a> ::pontoon::glue::Convert<#source> for #this {
+        Trait::Convert(_) => quote! {
+            impl<#s 'a> ::pontoon::glue::Convert<#source> for #this {
                 fn convert(__value: #source) -> ::pontoon::Owned<Self> { #body }
             }
         },
         Trait::IntoRef(class) => quote! {
-            impl<'a, 'b> ::pontoon::IntoRef<'b, #class> for #this {
+            impl<#s 'a, 'b> ::pontoon::IntoRef<'b, #class> for #this {
                 #[inline]
                 fn into_ref(self) -> ::pontoon::Held<'b, #class> {
                     let __value = self;
@@ -66,57 +76,63 @@ pub fn implementation(TraitImpl { r#trait, this, invocation }: &TraitImpl) -> To
                 }
             }
         },
+        Trait::Proxy(proxy) => super::proxies::conversion(api, proxy, open_this, invocation),
         Trait::Display => quote! {
-            impl ::core::fmt::Display for #this {
+            impl #generics ::core::fmt::Display for #this {
                 fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     ::core::fmt::Display::fmt(&#body, __out)
                 }
             }
         },
         Trait::Deref(target) => quote! {
-            impl ::core::ops::Deref for #this {
+            impl #generics ::core::ops::Deref for #this {
                 type Target = #target;
                 #[inline] fn deref(&self) -> &#target { #body }
             }
         },
-        Trait::IntoIterator(class) => iterator(this, class.as_ref(), &output, &body),
+        Trait::IntoIterator(class) => iterator(s.as_ref(), this, class.as_ref().map(settled), &output, &body),
         Trait::Operator { name, right, for_owned } => {
-            operator(name, this, right.as_ref(), for_owned.as_ref(), &output, &body)
+            // A result that borrows does so from both sides alike.
+            let borrow = if output.borrows() { Lifetime::A } else { Lifetime::B };
+            let right = right.as_ref().map(|right| settled(right).with_lifetime(borrow));
+            operator(s.as_ref(), name, this, right, for_owned.as_ref(), &output, &body)
         }
         Trait::Assignment { name, right } => {
             let (r#trait, method) =
                 (format_ident!("{name}Assign"), format_ident!("{}_assign", name.to_lowercase()));
-            let right = right.with_lifetime(Lifetime::B);
+            let right = settled(right).with_lifetime(Lifetime::B);
             quote! {
-                impl<'b> ::core::ops::#r#trait<#right> for #this {
+                impl<#s 'b> ::core::ops::#r#trait<#right> for #this {
                     #[inline]
                     fn #method(&mut self, __right: #right) { let _ = #body; }
                 }
             }
         }
         Trait::Index { borrow, key, element } => {
-            index(this, *borrow, &key.with_lifetime(Lifetime::B), element, &body)
+            index(s.as_ref(), this, *borrow, &settled(key).with_lifetime(Lifetime::B), element, &body)
         }
     }
 }
 
 fn iterator(
+    s: Option<&TokenStream>,
     this: &RustType,
-    owned_class: Option<&RustType>,
+    owned_class: Option<RustType>,
     iterator: &RustType,
     body: &TokenStream,
 ) -> TokenStream {
     let element = quote!(<#iterator as ::core::iter::Iterator>::Item);
     let for_owned = owned_class.map(|class| {
+        let (generics, bound) = (s.map(|_| quote!(<'s>)), s.map(|_| quote!(where Self: 'a)));
         quote! {
-            impl ::pontoon::glue::Iterate for #class {
-                type Item<'a> = #element;
+            impl #generics ::pontoon::glue::Iterate for #class {
+                type Item<'a> = #element #bound;
                 fn iterate<'a>(&'a self) -> #iterator { #body }
             }
         }
     });
     quote! {
-        impl<'a> ::core::iter::IntoIterator for #this {
+        impl<#s 'a> ::core::iter::IntoIterator for #this {
             type Item = #element;
             type IntoIter = #iterator;
             fn into_iter(self) -> #iterator { #body }
@@ -126,25 +142,26 @@ fn iterator(
 }
 
 fn operator(
+    s: Option<&TokenStream>,
     name: &str,
     this: &RustType,
-    right: Option<&RustType>,
+    right: Option<RustType>,
     for_owned: Option<&OwnedOperator>,
     output: &RustType,
     body: &TokenStream,
 ) -> TokenStream {
     let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
-    let right = right.map(|right| right.with_lifetime(Lifetime::B));
     let (header, param) = match &right {
-        Some(right) => (quote!(impl<'a, 'b> ::core::ops::#r#trait<#right>), quote!(, __right: #right)),
-        None => (quote!(impl<'a> ::core::ops::#r#trait), quote!()),
+        Some(right) => (quote!(impl<#s 'a, 'b> ::core::ops::#r#trait<#right>), quote!(, __right: #right)),
+        None => (quote!(impl<#s 'a> ::core::ops::#r#trait), quote!()),
     };
     let right = right.unwrap_or(RustType::UNIT);
     let for_owned = for_owned.map(|OwnedOperator { tag, class }| {
+        let class = class.with_views(Lifetime::S);
         quote! {
-            impl<'b> ::pontoon::glue::Operator<#tag, #right> for #class {
+            impl<#s 'a, 'b> ::pontoon::glue::Operator<'a, #tag, #right> for #class {
                 type Output = #output;
-                fn apply(&self, __right: #right) -> #output { #body }
+                fn apply(&'a self, __right: #right) -> #output { #body }
             }
         }
     });
@@ -159,6 +176,7 @@ fn operator(
 }
 
 fn index(
+    s: Option<&TokenStream>,
     this: &RustType,
     borrow: Borrow,
     key: &RustType,
@@ -167,14 +185,14 @@ fn index(
 ) -> TokenStream {
     match borrow {
         Borrow::Shared => quote! {
-            impl<'b> ::core::ops::Index<#key> for #this {
+            impl<#s 'b> ::core::ops::Index<#key> for #this {
                 type Output = #element;
                 #[inline]
                 fn index(&self, __index: #key) -> &#element { #body }
             }
         },
         Borrow::Exclusive => quote! {
-            impl<'b> ::core::ops::IndexMut<#key> for #this {
+            impl<#s 'b> ::core::ops::IndexMut<#key> for #this {
                 #[inline]
                 fn index_mut(&mut self, __index: #key) -> &mut #element { #body }
             }

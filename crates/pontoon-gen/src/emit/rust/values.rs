@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 
 use crate::model::ir::Prim;
 use crate::model::keywords::ident;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::model::tokens::number;
 use crate::plan::{Constant, EnumType, Literal, Reading, Static};
 
@@ -12,7 +13,7 @@ pub fn constant(Constant { name, doc, ty, value }: &Constant) -> TokenStream {
     let name = ident(name);
     let ty = match value {
         Literal::Installed(_, Reading::Bytes) => quote!(&[u8; #value.len()]),
-        _ => quote!(#ty),
+        _ => ty.with_views(Lifetime::Static).into_token_stream(),
     };
     quote!(#doc pub const #name: #ty = #value;)
 }
@@ -68,6 +69,7 @@ impl ToTokens for Literal {
             Self::Struct(ty, fields) => {
                 let (names, values): (Vec<_>, Vec<_>) =
                     fields.iter().map(|(name, value)| (ident(name), value)).unzip();
+                let ty = if let RustType::Declared(class) = ty { class.path.clone() } else { quote!(#ty) };
                 quote!(#ty { #(#names: #values),* })
             }
             Self::Transmuted(ty, bytes) => {

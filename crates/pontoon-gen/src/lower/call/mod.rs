@@ -16,7 +16,7 @@ use crate::model::ir::*;
 use crate::model::keywords::ident;
 use crate::model::rust_type::Lifetime;
 use crate::name::Names;
-use crate::plan::{Arg, Call, Object, Shape};
+use crate::plan::{Arg, Call, Object, Shape, Views};
 
 pub struct Calls<'a> {
     pub api: &'a Api,
@@ -38,50 +38,66 @@ pub enum Holder {
 impl Calls<'_> {
     pub fn call(&self, function: &Function, contract: &Contract, holder: Holder) -> Outcome<Call> {
         let object = self.object_of(function, contract);
-        let (result, result_hazard) =
+        let ties = self.contracts.lifetimes().ties(function, contract);
+        let (mut result, result_hazard) =
             self.result(function, contract, object.as_ref()).map_err(|skip| contract.result.placed(skip))?;
+        if ties.hides_borrow {
+            result = results::borrowing(result);
+        }
         let allowed = Allowed {
             generic: true,
             generic_inside: holder == Holder::Caller,
-            may_be_kept: result.rust.borrows() || self.contracts.builds_view(function),
+            may_be_kept: false,
+            shares_contexts: self.contracts.makes_view(function),
         };
+        let is_lender = |at: usize| {
+            result.rust.borrows() && ties.references[at + 1].is_any()
+                || self.contracts.builds_view(function) && contract.lenders.value.params[at]
+                || ties.views[at + 1].is_any()
+                || ties.kept[at + 1].is_any()
+        };
+        let allowed = (0..function.params.len()).map(|at| Allowed { may_be_kept: is_lender(at), ..allowed });
+        let args = self.args_of(function, contract, &Vec::from_iter(allowed))?;
         let mut call = Call {
             chains: function.origin == Origin::Setter && object.is_some(),
             object,
-            args: self.args_of(function, contract, allowed)?,
+            args,
             required: function.required(),
             adapters: Vec::new(),
             result,
             lifetime: Lifetime::A,
+            views: Views::default(),
             hazards: Vec::new(),
             is_fallible: !contract.never_fails.value,
             repairs: self.repairs(function),
         };
         self.adapt(function, &mut call)?;
         contract.check_lenders(function)?;
-        self.assign_lifetimes(contract, &mut call, holder);
+        self.assign_lifetimes(function, contract, &ties, &mut call, holder);
         call.hazards = self.contracts.hazards(function, contract, &self.facts_of(function, &call));
-        call.hazards.extend(result_hazard);
+        for hazard in result_hazard.into_iter().chain(Self::mixes_views(&call)).chain(ties.hazards) {
+            if !call.hazards.contains(&hazard) {
+                call.hazards.push(hazard);
+            }
+        }
         Ok(call)
     }
 
     fn object_of(&self, function: &Function, contract: &Contract) -> Option<Object> {
         let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
         let is_exclusive =
-            contract.half == Some(Half::Changing) || self.contracts.needs_object_alone(function, owner);
-        Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lends: false })
+            contract.half == Some(Half::Changing) || self.contracts.needs_object_alone(function, contract, owner);
+        Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lifetime: Lifetime::Elided })
     }
 
-    fn args_of(&self, function: &Function, contract: &Contract, allowed: Allowed) -> Outcome<Vec<Arg>> {
+    fn args_of(&self, function: &Function, contract: &Contract, allowed: &[Allowed]) -> Outcome<Vec<Arg>> {
         let setters = if function.has_defaults() { self.names.setters(function) } else { Vec::new() };
         let arg = |(at, name): (usize, String)| {
             let (param, roles) = (&function.params[at], &contract.params[at]);
-            let allowed =
-                Allowed { may_be_kept: allowed.may_be_kept && contract.lenders.value.params[at], ..allowed };
             // A result parameter gets its shape when it is adapted.
             let shape = match roles.out {
                 true => Shape::default(),
-                false => self.shapes.sent(&param.ty, roles, allowed).map_err(|skip| roles.placed(skip))?,
+                false => self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?,
             };
             if shape.is_one_way {
                 return Err(self.types.unsupported(&param.ty));
@@ -101,6 +117,8 @@ impl Calls<'_> {
             roles,
             shape,
             declared,
+            borrow: Lifetime::Elided,
+            source: Lifetime::Elided,
             prepare: None,
             default: None,
             setter: None,

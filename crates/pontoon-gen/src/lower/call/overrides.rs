@@ -7,7 +7,7 @@ use crate::lower::Outcome;
 use crate::model::ir::*;
 use crate::model::rust_type::Lifetime;
 use crate::model::skip::Skip;
-use crate::plan::{Arg, Call, Object};
+use crate::plan::{Arg, Call, Object, Views};
 
 impl Calls<'_> {
     /// It stands in `scope`, after a parameter called `base`. Its hazards are those of calling the base's version.
@@ -20,7 +20,11 @@ impl Calls<'_> {
             let mut function = function.clone();
             function.head.scope.namespaces.clone_from(&scope.namespaces);
             function.params.iter_mut().for_each(|param| param.default = None);
-            return self.call(&function, contract, Holder::Caller);
+            let mut call = self.call(&function, contract, Holder::Caller)?;
+            // The subclass stands for an object whose lifetime is `'static`.
+            call.hazards.extend((call.views.is_in_view && call.mentions(Lifetime::S, false)).then_some(Hazard::SubclassBorrows));
+            call.views.is_in_view = false;
+            return Ok(call);
         }
         let result = self.shapes.returned(&function.result, &contract.result)?;
         let named =
@@ -37,14 +41,17 @@ impl Calls<'_> {
         let raw = (0..args.len()).filter(|&at| args[at].shape.is_raw);
         hazards.extend(raw.map(|at| self.contracts.raw_argument(function, contract, at)));
         let receiver = function.receiver().unwrap_or(Receiver::Const);
-        let (is_exclusive, lends) = (!receiver.is_const(), result.rust.borrows());
+        hazards.extend(result.rust.has_views().then_some(Hazard::SubclassBorrows));
+        let is_exclusive = !receiver.is_const();
+        let lifetime = if result.rust.borrows() { Lifetime::A } else { Lifetime::Elided };
         Ok(Call {
-            object: Some(Object { spelling: String::new(), receiver, is_exclusive, lends }),
+            object: Some(Object { spelling: String::new(), receiver, is_exclusive, lifetime }),
             required: args.len(),
             args,
             adapters: Vec::new(),
             result,
             lifetime: if contract.result.is_static { Lifetime::Static } else { Lifetime::A },
+            views: Views::default(),
             hazards,
             is_fallible: !contract.never_fails.value,
             chains: false,

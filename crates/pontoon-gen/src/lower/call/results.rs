@@ -1,12 +1,15 @@
 //! Whether a result is borrowed or copied.
 
+use quote::quote;
+
 use super::Calls;
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Hazard};
 use crate::lower::Outcome;
 use crate::model::ir::*;
 use crate::model::kin::Kin;
-use crate::plan::{Object, Shape};
+use crate::model::rust_type::{Library, Lifetime, RustType, TraitBound};
+use crate::plan::{Object, Shape, Wire};
 
 impl Calls<'_> {
     /// The result's shape, and the hazard that it has if no copy can take its place.
@@ -40,4 +43,22 @@ impl Calls<'_> {
             _ => (borrowed, hazard),
         })
     }
+}
+
+/// An optional closure or `Owned` that does not outlive `'a`.
+pub(super) fn borrowing(mut shape: Shape) -> Shape {
+    let tied = match shape.rust.option_of() {
+        Some(RustType::Library(Library::Owned, _, class)) => Library::Borrowing.borrowing(class[0].clone()),
+        Some(RustType::Library(Library::Box, _, closure)) => {
+            let RustType::Dyn(bounds) = &closure[0] else { return shape };
+            let closure = RustType::Dyn([&bounds[..], &[TraitBound::Outlives(Lifetime::A)]].concat());
+            return Shape { rust: Library::Box.of(closure).optional(), ..shape };
+        }
+        _ => return shape,
+    };
+    let tie = |owned| quote!((#owned).map(::pontoon::Borrowing::from));
+    if let Wire::Direct(direct) = &mut shape.wire {
+        direct.receive = Some(tie(direct.received()));
+    }
+    Shape { rust: tied.optional(), get: tie(shape.get.clone()), ..shape }
 }

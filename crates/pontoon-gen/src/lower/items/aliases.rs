@@ -7,6 +7,7 @@ use super::require_wanted;
 use crate::config::preset::Roles;
 use crate::lower::{Context, Outcome, Output};
 use crate::model::ir::*;
+use crate::model::rust_type::Lifetime;
 use crate::model::skip::Skip;
 use crate::name::{module, module_path};
 use crate::plan::{Declaration, Doc, Form, Item, Path, TypeAlias};
@@ -23,10 +24,11 @@ fn plan_item(cx: &Context, out: &mut Output, id: AliasId) -> Outcome<Form> {
         TypeKind::Function(signature) => cx.types.function_pointer(signature)?,
         TypeKind::Record(record, _) if cx.api[*record].kin.is_some() => cx.shapes.owned(target)?.rust,
         TypeKind::Reference(_) | TypeKind::Rvalue(_) => {
-            cx.shapes.received(target, &Roles::default(), false)?.rust
+            cx.shapes.received(target, &Roles::default(), false)?.param_type()
         }
         _ => cx.types.plain(target).or_else(|_| cx.types.pointee(target))?,
     };
+    let rust = rust.with_views(Lifetime::A);
     out.need(&rust);
     let Some(name) = &cx.names.aliases[id.0] else { return Ok(Form::Type(rust)) };
     let is_reexport = cx.names.enum_aliases.contains(&id);

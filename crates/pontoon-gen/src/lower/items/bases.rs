@@ -7,7 +7,7 @@ use crate::contract::Contract;
 use crate::lower::{Context, Outcome, Output};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::model::rust_type::RustType;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::{Base, Item};
 
 /// A class whose bases are being planned: one of the library's, or a generated subclass.
@@ -23,6 +23,10 @@ pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId, path: RustType) {
     let derived = Derived { record: Some(id), path, spelling: &record.spelling, scope: &record.head.scope };
     let mut has_deref = false;
     for (base, methods) in &names.bases {
+        if cx.contracts.class(id).adopted_bases.contains(base) {
+            plan_lent(cx, out, &scope, &Type::from(*base), &methods[0]);
+            continue;
+        }
         let derefs = !has_deref && record.bases().any(|direct| direct == *base);
         if let Ok(base) = plan(cx, out, &derived, *base, derefs) {
             has_deref |= derefs;
@@ -30,7 +34,7 @@ pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId, path: RustType) {
         }
     }
     for (base, name) in &names.converted_bases {
-        plan_converted(cx, out, &scope, base, name);
+        plan_lent(cx, out, &scope, base, name);
     }
     if let Some(methods) = &names.downcasts {
         out.add_member(&scope, Item::Downcasts(methods.clone()));
@@ -53,9 +57,10 @@ pub fn plan(
     let downcast = traits.has(Traits::POLYMORPHIC).then(|| {
         cx.wrappers.cast(&format!("from_{}", head.name), "dynamic_cast", derived.spelling, spelling)
     });
+    let lifetime = if derived.path.has_views() { Lifetime::S } else { Lifetime::Static };
     let base = Rc::new(Base {
         derived: derived.path.clone(),
-        base,
+        base: base.with_views(lifetime),
         qualified: head.qualified.clone(),
         upcast,
         downcast: downcast.and_then(Result::ok).map(|piece| out.keep(piece)),
@@ -73,8 +78,8 @@ fn fills(cx: &Context, base: RecordId, derived: RecordId) -> bool {
         && layout(base) == layout(derived)
 }
 
-/// A base such as `std::pair` or `std::vector` is seen as its Rust kin.
-fn plan_converted(cx: &Context, out: &mut Output, scope: &Scope, base: &Type, name: &str) {
+/// A base that only a method can lend: one such as `std::vector`, or one that points into the object.
+fn plan_lent(cx: &Context, out: &mut Output, scope: &Scope, base: &Type, name: &str) {
     let head = Head {
         qualified: base.record().map(|id| cx.api[id].head.qualified.clone()).unwrap_or_default(),
         doc: Some("// The object as its base.".into()),

@@ -8,6 +8,7 @@ use crate::lower::{Context, Outcome, Output};
 use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::keywords::ident;
+use crate::model::rust_type::Lifetime;
 use crate::plan::{Accessors, Declaration, Doc, FlexibleArray, Form, Item, Member, Reach};
 
 pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId) {
@@ -55,7 +56,7 @@ fn plan_member(cx: &Context, out: &mut Output, id: RecordId, at: usize, member: 
     let form = Form::Field(cx.types.member_path(scope, &getter), member.ty.clone());
     let item = match (field.flexible_element(), names.lender.clone()) {
         (Some(element), Some(lender)) => {
-            let (element, offset) = (cx.types.plain(element)?, field.bit_offset / 8);
+            let (element, offset) = (cx.types.plain(element)?.with_views(Lifetime::Static), field.bit_offset / 8);
             Item::FlexibleArray(Box::new(FlexibleArray { doc: member.doc, getter, lender, element, offset }))
         }
         _ => Item::Accessors(Box::new(Accessors {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{generics, loading, require_wanted, subclass, variadics};
+use super::{generics, loading, proxies, require_wanted, subclass, variadics};
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Half, Source};
 use crate::lower::call::Holder;
@@ -13,7 +13,7 @@ use crate::lower::traits::{self, Omission};
 use crate::lower::{Context, Outcome, Output};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::model::rust_type::Library;
+use crate::model::rust_type::{Library, Lifetime};
 use crate::model::skip::Skip;
 use crate::name::BuilderNames;
 use crate::plan::{Arg, Builder, Call, Declaration, Form, Item, Route, Wire};
@@ -90,7 +90,10 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
     out.declare(&declared.head, name);
     match (cx.names.printers.get(&id), form.callable()) {
         (Some(name), _) => plan_printer(cx, out, id, name),
-        (None, Some(callable)) => traits::offer(cx, out, Some(id), callable),
+        (None, Some(callable)) => {
+            traits::offer(cx, out, Some(id), callable);
+            proxies::plan(cx, out, id, callable);
+        }
         (None, None) => {}
     }
     if let Some((name, builder)) = cx.names.changing_halves.get(&id) {
@@ -215,5 +218,5 @@ fn is_verbatim(call: &Call) -> bool {
             && arg.declared.is_some()
     };
     let is_converted = matches!(&call.result.wire, Wire::Direct(direct) if direct.receive.is_some());
-    call.args.iter().all(is_as_in_c) && !is_converted
+    call.args.iter().all(is_as_in_c) && !is_converted && !call.open_output().has_views() && !call.mentions(Lifetime::S, false)
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::lower::{Context, Output};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
-use crate::model::rust_type::RustType;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::name::GenericNames;
 use crate::plan::{Callable, Doc, Forward, Generic, GenericOutput, Invocation, Item};
 
@@ -64,6 +64,10 @@ pub fn plan(cx: &Context, out: &mut Output, names: &GenericNames, bound: &HashMa
 fn case(cx: &Context, callee: &Rc<Callable>) -> Option<Case> {
     let Callable { function, call, .. } = &**callee;
     let argument = function.instance.as_ref()?.args.first()?.ty.as_ref().filter(|_| !call.has_outs())?;
+    // The trait has no lifetime for views.
+    if call.mentions(Lifetime::S, false) || call.open_output().mentions(Lifetime::Open) || cx.contracts.lifetimes().has_views(argument) {
+        return None;
+    }
     let bare = |ty: &Type| ty.referent().with_const(false).spell(cx.api);
     let is_argument = |ty: &Type| bare(ty) == bare(argument);
     let returns_key = is_argument(&function.result) && !call.result.rust.borrows();
@@ -89,6 +93,7 @@ fn case(cx: &Context, callee: &Rc<Callable>) -> Option<Case> {
         args.push(forward);
     }
     let key = key.or_else(|| Some(cx.shapes.owned(argument).ok()?.rust.unaliased()))?;
+    let key = key.with_views(Lifetime::K);
     let (invocation, inexact_types) =
         (Invocation { callee: callee.clone(), args }, cx.calls.inexact_types(argument));
     Some(Case { key, invocation, inexact_types, params, returns_key })

@@ -8,25 +8,28 @@ use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::plan::Form;
 
-pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId) {
+/// For the class `id`, whose `begin` and `end` are those of `range`: itself, or a base.
+pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId, range: RecordId, names: &[Option<String>; 2]) {
     let is_end = |member: &FunctionId| {
         let Function { head, params, access, .. } = &cx.api[*member];
         ["begin", "end"].contains(&head.name.as_str()) && params.is_empty() && *access == Access::Public
     };
-    let ends = Vec::from_iter(cx.contracts.members.of(Some(id)).filter(is_end));
+    let ends = Vec::from_iter(cx.contracts.members.of(Some(range)).filter(is_end));
     let Some(&begin) = ends.iter().find(|&&end| cx.api[end].head.is_selected()) else { return };
     let doubted = ends.iter().find(|&&end| !cx.contracts.function(end).is_vouched.value);
     let is_vouched = &cx.contracts.function(*doubted.unwrap_or(&begin)).is_vouched;
-    let named = cx.api[id].elements.iter().zip(&cx.names.classes[id.0].iterators);
+    let named = cx.api[range].elements.iter().zip(names);
     for (iterator, receiver) in named.zip([Receiver::Const, Receiver::Mutable]) {
         let (Some(element), Some(name)) = iterator else { continue };
         let head = Head {
             doc: Some("// The elements from `begin()` to `end()`.".into()),
+            scope: cx.api[id].inner_scope(id),
             ..cx.api[begin].head.clone()
         };
         let (kind, callee) = (FunctionKind::Method(receiver), Callee::Expression("$self".into()));
         // A const range, such as a span, may still give mutable elements.
         let element = match &element.kind {
+            TypeKind::Reference(target) if cx.contracts.lifetimes().stashes(&cx.api[begin].result, target) => target.with_const(false),
             TypeKind::Reference(target) if receiver.is_const() => target.with_const(true).reference(),
             _ => element.clone(),
         };

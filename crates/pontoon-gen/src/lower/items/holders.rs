@@ -52,7 +52,7 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId, held: RecordId) {
         return;
     };
     // A `shared` holder would give a copy.
-    if callee.call.is_safe() && callee.call.result.rust.borrows() {
+    if callee.call.is_safe() && callee.call.result.rust.borrows() && !target.has_views() {
         let invocation = Invocation { callee, args: vec![Forward::Same] };
         out.add_item(
             &holder.scope,

@@ -1,5 +1,6 @@
 //! The items and the report's entry for each kind of declaration.
 
+mod adopted;
 pub mod aliases;
 mod bases;
 mod constants;
@@ -14,6 +15,7 @@ mod holders;
 mod literals;
 pub mod loading;
 mod places;
+mod proxies;
 mod records;
 mod structs;
 mod subclass;

@@ -1,6 +1,6 @@
 //! The Rust type of each struct, class and union.
 
-use super::{bases, exports, fields, functions, helpers, holders, structs};
+use super::{adopted, bases, exports, fields, functions, helpers, holders, structs};
 use crate::config::exports::shared_key;
 use crate::lower::{Context, Output};
 use crate::model::class::Holding;
@@ -25,7 +25,8 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
     plan_struct(cx, out, id, &path);
     plan_markers(cx, out, id);
     functions::plan_all(cx, out, Some(id));
-    helpers::plan_iterators(cx, out, id);
+    adopted::plan(cx, out, id);
+    helpers::plan_iterators(cx, out, id, id, &cx.names.classes[id.0].iterators);
     helpers::plan_into_shared(cx, out, id);
     fields::plan_all(cx, out, id);
     match record.holds {
@@ -57,7 +58,7 @@ fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
         (Holding::Incomplete, _) | (_, None) => Body::Incomplete,
     };
     let doc = Doc::of(head).about((*name != head.qualified).then(|| head.qualified.clone()));
-    out.add_item(&head.scope, Item::Struct(Box::new(Struct { name: name.clone(), doc, body })));
+    out.add_item(&head.scope, Item::Struct(Box::new(Struct { name: cx.types.class_name(id), doc, body })));
     out.assume(Id::Record(id));
     out.declare(head, name);
     let exported = (exports::public_path(cx, &head.scope, name), class);
@@ -73,9 +74,10 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     let mut markers = Vec::new();
     markers.extend(contract.is_send.value.then_some(Marker::Send));
     markers.extend(contract.is_sync.value.then_some(Marker::Sync));
-    markers.extend((class.converts && can_be_made).then_some(Marker::Converts(class.holding)));
+    let converts = if class.has_lifetime { Marker::Proxy } else { Marker::Converts };
+    markers.extend((class.converts && can_be_made).then(|| converts(class.holding)));
     if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() {
         markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
     }
-    out.add_item(&record.head.scope, Item::Markers(cx.names.records[id.0].clone(), markers));
+    out.add_item(&record.head.scope, Item::Markers(cx.types.class_name(id), markers));
 }

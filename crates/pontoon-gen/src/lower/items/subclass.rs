@@ -160,7 +160,8 @@ fn implement(
     let mut function = cx.api[constructor].clone();
     function.params.truncate(count);
     function.params.iter_mut().for_each(|param| param.default = None);
-    let mut call = cx.calls.call(&function, cx.contracts.function(constructor), Holder::Caller)?;
+    let contract = cx.contracts.function(constructor);
+    let mut call = cx.calls.call(&function, contract, Holder::Caller)?;
 
     let scope = &function.head.scope;
     let value = cx.names.parameter(scope, "implementation", &cx.names.parameters(scope, &function, &[]));
@@ -173,7 +174,8 @@ fn implement(
     call.args.insert(0, arg);
     call.required += 1;
     (call.result, call.is_fallible) = (cx.shapes.implemented(&generated.ty), true);
-    call.hazards.extend(hazard);
+    let borrows = cx.contracts.lifetimes().ties(&function, contract).views.iter().any(|loan| loan.is_any());
+    call.hazards.extend(hazard.into_iter().chain(borrows.then_some(Hazard::SubclassBorrows)));
 
     let symbol =
         out.keep(cx.wrappers.for_call(name, &call, &[format!("new {}($args)", generated.spelling)])?);

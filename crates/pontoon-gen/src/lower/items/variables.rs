@@ -5,6 +5,7 @@ use super::{constants, loading, require_wanted};
 use crate::config::preset::Roles;
 use crate::lower::{Context, Outcome, Output};
 use crate::model::ir::*;
+use crate::model::rust_type::Lifetime;
 use crate::model::skip::Skip;
 use crate::plan::{Declaration, Doc, Form, Item, Static};
 
@@ -64,7 +65,7 @@ fn plan_linked(
     }
     let (symbol, path) = (cx.symbols.link_name(symbol)?, cx.types.member_path(&head.scope, name));
     let is_mutable = !ty.element().is_const || ty.is_volatile;
-    let ty = cx.types.plain(ty).or_else(|_| cx.types.pointee(ty))?;
+    let ty = cx.types.plain(ty).or_else(|_| cx.types.pointee(ty))?.with_views(Lifetime::Static);
     let form = Form::Static { path: path.clone(), ty: ty.clone(), is_mutable };
     let linked = Static { path, doc: Doc::of(head), ty, symbol, is_mutable };
     out.add_member(&head.scope, Item::Static(Box::new(linked)));

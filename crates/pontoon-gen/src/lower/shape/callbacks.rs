@@ -39,7 +39,7 @@ impl Shapes<'_> {
         let result = self.returned(&signature.result, &none)?;
         let signature = FnSignature {
             params: args.iter().map(|arg| arg.param_type().elided()).collect(),
-            result: (!signature.result.is_void()).then(|| result.rust.with_lifetime(Lifetime::Static).into()),
+            result: (!signature.result.is_void()).then(|| result.rust.living_for(Lifetime::Static).into()),
         };
         let shape = Shape {
             codec: self.function_codec(ty, &args, &result)?,
@@ -107,7 +107,7 @@ impl Shapes<'_> {
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.received(&signature.result, &none, true)?;
         // A reference inside the result cannot be copied, and nothing says how long it lives.
-        if result.rust.borrows() {
+        if result.rust.borrows() || result.rust.has_views() {
             return Err(Skip::Dangling(signature.result.spell(self.api)));
         }
         if args.iter().any(|arg| matches!(arg.wire, Wire::InOut(_)) || arg.is_one_way) {
@@ -116,7 +116,7 @@ impl Shapes<'_> {
         let names: Vec<_> = (0..args.len()).map(|at| format_ident!("__argument_{at}")).collect();
         let types: Vec<_> = args.iter().map(|arg| arg.rust.elided()).collect();
         let (puts, getter) = (args.iter().map(|arg| &arg.put), result.getter());
-        let output = Library::Result.of(result.rust.with_lifetime(Lifetime::Static));
+        let output = Library::Result.of(result.rust.living_for(Lifetime::Static));
         let call = FnSignature { params: types.clone(), result: Some(output.into()) };
         let boxed = Library::Box.of(RustType::Dyn(vec![TraitBound::Call(Library::Fn, call)]));
         let get = quote!(__reader.optional(|__reader| -> #boxed {

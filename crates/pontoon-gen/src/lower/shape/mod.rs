@@ -49,6 +49,8 @@ pub struct Allowed {
     pub generic_inside: bool,
     /// The result may point at it, so it must not become a temporary.
     pub may_be_kept: bool,
+    /// The function makes a value of a context, which it need not have alone for that.
+    pub shares_contexts: bool,
 }
 
 fn types_of(shapes: &[Shape]) -> Vec<RustType> {
@@ -75,7 +77,8 @@ impl Shapes<'_> {
             Some(_) if is_mutable => return self.edit(value),
             Some(kin) if is_read_only && allowed.generic => self.lent_kin(value, kin, roles, allowed)?,
             Some(kin) => self.sent_kin(value, kin, roles, allowed)?,
-            None if is_mutable && self.is_shared_object(value) => self.shared_reference(value)?,
+            None if is_mutable && self.is_shared_object(value, allowed.shares_contexts) => self.shared_reference(value)?,
+            None if self.is_taken(ty) => self.value(value, Mode::Own)?,
             None if is_mutable || ty.is_reference() && !self.contracts.is_plain(value) => {
                 self.reference(value)?
             }
@@ -149,7 +152,7 @@ impl Shapes<'_> {
     /// What a callback gives back to C++.
     pub fn returned(&self, ty: &Type, roles: &Roles) -> Outcome<Shape> {
         let shape = self.received(ty, roles, false)?;
-        let is_converted = self.contracts.kin(ty.pointee().unwrap_or(ty.referent())).is_some();
+        let is_converted = self.contracts.kin(ty.target()).is_some();
         let would_dangle = is_converted && (ty.is_reference() || ty.pointee().is_some() || shape.is_view);
         match ty.kind {
             _ if would_dangle => Err(Skip::Dangling(ty.spell(self.api))),

@@ -93,9 +93,20 @@ impl Shapes<'_> {
         Ok(shape)
     }
 
-    /// Whether it is a `shared` class that stays in place, which C++ changes through a `&`.
-    pub(super) fn is_shared_object(&self, ty: &Type) -> bool {
-        ty.record().filter(|_| self.contracts.is_opaque(ty)).is_some_and(|id| self.types.class(id).is_shared)
+    /// Whether it is a class that stays in place, and that C++ changes through a `&`.
+    pub(super) fn is_shared_object(&self, ty: &Type, shares_contexts: bool) -> bool {
+        let class = ty.record().filter(|_| self.contracts.is_opaque(ty)).map(|id| self.types.class(id));
+        class.is_some_and(|it| it.is_shared || it.is_interior_mutable || it.is_context && shares_contexts)
+    }
+
+    /// Whether it is a `T &&` for which Rust gives up the owner, since what C++ leaves of it is of no use.
+    pub(super) fn is_taken(&self, ty: &Type) -> bool {
+        let TypeKind::Rvalue(value) = &ty.kind else { return false };
+        let is_owned = |id: RecordId| {
+            let class = self.types.class(id);
+            class.is_ownable && self.api[id].is_public && matches!(class.holding, Holding::Opaque | Holding::Relocatable)
+        };
+        !value.is_const && !self.contracts.is_plain(value) && value.record().is_some_and(is_owned)
     }
 
     pub(super) fn is_copyable_handle(&self, ty: &Type) -> bool {
@@ -203,9 +214,12 @@ impl Shapes<'_> {
             .map(|id| self.types.class(id));
         match class.filter(|class| class.converts && class.is_ownable) {
             None => Ok(shape),
-            Some(class) if class.holding == Holding::Plain => Ok(into(self.copy(value)?)),
-            Some(_) if !ty.is_reference() => Ok(into(shape)),
+            Some(class) if class.has_lifetime && !ty.is_reference() && !class.is_copyable => Ok(shape),
+            Some(class) if !class.has_lifetime && class.holding == Holding::Plain => Ok(into(self.copy(value)?)),
+            Some(class) if !class.has_lifetime && !ty.is_reference() => Ok(into(shape)),
+            // What a view is made from has to be held until the call returns, also if C++ takes it by value.
             Some(_) => {
+                let shape = self.reference(&value.with_const(true))?;
                 let class = self.types.pointee(value)?;
                 let accepts = Accepts {
                     declared: RustType::Impl(vec![TraitBound::Trait(

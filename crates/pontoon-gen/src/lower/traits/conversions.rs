@@ -4,8 +4,8 @@ use super::{Header, Offer, Offered, Omission, offer_each};
 use crate::lower::call::operands::{Operand, Passing, Rank};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::model::rust_type::{Library, RustType};
-use crate::plan::Trait;
+use crate::model::rust_type::{Library, Lifetime, RustType};
+use crate::plan::{Making, Trait};
 
 fn omit(because: &'static str) -> Offered {
     Err(Omission { name: "From", because })
@@ -19,7 +19,7 @@ impl Offer<'_> {
         if object.passing == Passing::Changed {
             return omit("it is not const");
         }
-        if call.result.rust.borrows() {
+        if call.result.rust.borrows() || result.borrows() && object.passing != Passing::Shared {
             return omit("its result borrows");
         }
         // Any type converts to itself and to an `Option` of itself, and any reference to an `Owned`.
@@ -49,7 +49,8 @@ impl Offer<'_> {
     fn lasting_source(&self, owner: RecordId, source: Operand) -> Operand {
         let is_view = |id| self.cx.contracts.is_view_class(id);
         // A view of another view, as a `const_iterator` of an `iterator`, copies its pointers.
-        if source.passing != Passing::Lent || !is_view(owner) || source.class.is_some_and(is_view) {
+        let is_kept = is_view(owner) && !source.class.is_some_and(is_view) || self.callee.call.args[0].borrow != Lifetime::Elided;
+        if source.passing != Passing::Lent || !is_kept {
             return source;
         }
         Operand::new(source.bare.shared(), Passing::Shared, source.rank)
@@ -60,10 +61,14 @@ impl Offer<'_> {
         if source.class.is_some_and(|id| id == owner || self.cx.api.ancestors(id).contains(&owner)) {
             return omit("it takes its own class, or one derived from it");
         }
+        let (class, ty) = (self.cx.types.class(owner), &source.ty);
+        let is_converting = self.declared().kind == FunctionKind::Constructor { is_converting: true };
+        if is_converting && class.converts && class.has_lifetime && class.is_ownable {
+            self.proxy(this, source, Making::Direct);
+        }
         if source.passing == Passing::Changed {
             return omit("it takes its argument by mutable reference");
         }
-        let (class, ty) = (self.cx.types.class(owner), &source.ty);
         let is_number =
             self.callee.call.args[0].ty.referent().prim().is_some_and(|it| it != Prim::LongDouble);
         let implements = match class.holding {
@@ -77,8 +82,7 @@ impl Offer<'_> {
         };
         self.enter(Header::with("From", ty, this), source.rank, Some(implements), vec![source.forward()]);
 
-        let is_converting = self.declared().kind == FunctionKind::Constructor { is_converting: true };
-        if is_converting && class.converts && class.holding != Holding::Plain {
+        if is_converting && class.converts && !class.has_lifetime && class.holding != Holding::Plain {
             let implements = Some((Trait::IntoRef(this.clone()), ty.clone()));
             self.enter(Header::with("IntoRef", this, ty), source.rank, implements, vec![source.forward()]);
         }

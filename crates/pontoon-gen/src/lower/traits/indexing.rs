@@ -16,7 +16,7 @@ impl Offer<'_> {
         let omit = |because| Err(Omission { name, because });
         let is_lent = matches!(result.kind, TypeKind::Reference(_))
             && self.cx.contracts.kin(result.referent()).is_none();
-        let lent = call.result.rust.unaliased();
+        let lent = call.result.rust.unaliased().with_views(call.views.result);
         let Some((borrow, element)) = lent.referent().filter(|_| is_lent) else {
             return omit("its result is a copy, or is converted");
         };
@@ -29,6 +29,7 @@ impl Offer<'_> {
             _ if call.args[0].declared.as_ref().is_some_and(RustType::borrows) => {
                 return omit("its result may borrow from the index");
             }
+            _ if element.borrows() => return omit("its element borrows from the object"),
             _ => {}
         }
         let r#trait = Trait::Index { borrow, key: index.ty.clone(), element: element.clone() };

@@ -10,6 +10,7 @@ mod conversions;
 pub mod enum_operators;
 mod indexing;
 mod operators;
+mod proxies;
 mod whole_class;
 
 use std::collections::{HashMap, HashSet};
@@ -42,12 +43,19 @@ pub fn offer(cx: &Context, out: &mut Output, id: Option<FunctionId>, callee: &Rc
     }
 }
 
+/// Offers the functions that open and close a loan for the constructor `id`.
+pub fn offer_loan(cx: &Context, out: &mut Output, id: FunctionId, open: &Rc<Callable>, close: Option<Rc<Callable>>) {
+    Offer { cx, traits: &mut out.traits, id: Some(id), callee: open }.loan(close);
+}
+
 impl<'o> Offer<'o> {
     /// If the function seems to call for a trait and can have none, the error says why.
     fn make(mut self) -> Offered {
         let Callable { function, call, .. } = &**self.callee;
         match (function.origin, function.head.scope.record, function.operator()) {
             _ if !call.is_safe() || call.has_outs() => Ok(()),
+            (_, _, Some(_)) if call.views.keeps => Err(Omission { name: "trait", because: "it keeps an operand" }),
+            _ if call.views.keeps => Ok(()),
             (Origin::Printer, ..) => self.display(),
             (Origin::CopyConstructor { .. }, Some(owner), _) => self.clone_of(owner),
             (Origin::Iterator, Some(owner), _) => self.iterator(owner),

@@ -4,7 +4,7 @@ use super::{Header, Offer, Offered, Omission, offer_each, pairs, require_local};
 use crate::lower::call::operands::{Operand, Passing, Rank};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::model::rust_type::{Borrow, Library, RustType};
+use crate::model::rust_type::{Borrow, Library, Lifetime, RustType};
 use crate::plan::{Forward, OwnedOperator, Trait};
 
 /// An operator, its two traits, and the character by which `pontoon::glue::Operator` knows it.
@@ -56,7 +56,7 @@ impl Offer<'_> {
         if operand.passing == Passing::Changed {
             return omit(CHANGES_OPERAND);
         }
-        if self.callee.call.result.rust.borrows() {
+        if self.outlives(&[operand]) {
             return omit(RESULT_BORROWS);
         }
         if self.declared().operator() == Some("~") && self.has_logical_not(self.declared()) {
@@ -68,11 +68,19 @@ impl Offer<'_> {
         Ok(())
     }
 
+    /// Whether the result borrows what the trait's method does not have for long enough.
+    fn outlives(&self, operands: &[&Operand]) -> bool {
+        let call = &self.callee.call;
+        let borrows = call.object.iter().map(|object| object.lifetime).chain(call.args.iter().map(|arg| arg.borrow));
+        let is_lost = |(borrow, operand): (Lifetime, &&Operand)| borrow != Lifetime::Elided && operand.passing != Passing::Shared;
+        call.result.rust.borrows() || borrows.zip(operands).any(is_lost)
+    }
+
     /// Whether the operand of `complement` also has an `operator!`, bound or not.
     fn has_logical_not(&self, complement: &Function) -> bool {
         let operand_of = |function: &Function| match function.params.first() {
             Some(param) => Some(param.ty.referent().kind.clone()),
-            None => function.head.scope.record.map(|id| TypeKind::Record(id, Vec::new())),
+            None => function.head.scope.record.map(|id| Type::from(id).kind),
         };
         let operand = operand_of(complement);
         let mut nots = self.cx.api.functions.iter().filter(|function| function.operator() == Some("!"));
@@ -91,7 +99,7 @@ impl Offer<'_> {
             return Err(Omission { name, because: CHANGES_OPERAND });
         }
         require_local(name, &[left, right])?;
-        if self.callee.call.result.rust.borrows() {
+        if self.outlives(&[left, right]) {
             return Err(Omission { name, because: RESULT_BORROWS });
         }
         for (ty, value) in self.right_forms(left, right) {
@@ -122,7 +130,7 @@ impl Offer<'_> {
         for (ty, value) in self.right_forms(left, right) {
             let header = Header::with(name, &ty, &left.bare);
             let r#trait = Trait::Assignment { name: binary.name, right: ty };
-            self.enter(header, rank, Some((r#trait, left.bare.elided())), vec![object, value]);
+            self.enter(header, rank, Some((r#trait, left.bare.with_lifetime(Lifetime::Elided))), vec![object, value]);
         }
         Ok(())
     }

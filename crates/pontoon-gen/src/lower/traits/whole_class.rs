@@ -17,7 +17,7 @@ impl Offer<'_> {
     pub(super) fn constructed(&self, name: &'static str, owner: RecordId) -> Result<RustType, Omission> {
         let class = self.cx.types.record_path(owner).unwrap_or_default();
         let value = if self.stays_in_place(owner) { Library::Owned.of(class.clone()) } else { class.clone() };
-        if !self.callee.call.result.rust.is_same(&value) {
+        if !self.callee.call.result.rust.is_same(&value) || self.callee.call.output().borrows() {
             return Err(Omission { name, because: "its result borrows, or is converted" });
         }
         Ok(class)

@@ -9,7 +9,7 @@ use super::Types;
 use super::registers::{self, Leaf, overlap, span};
 use crate::model::class::Bytes;
 use crate::model::ir::*;
-use crate::model::rust_type::RustType;
+use crate::model::rust_type::{Lifetime, RustType};
 
 pub enum Part {
     /// The member at this position among the record's fields.
@@ -43,7 +43,9 @@ pub struct Layout {
 
 impl Types<'_> {
     fn field_type(&self, id: RecordId, at: usize) -> Option<RustType> {
-        self.plain(&self.api[id].fields()[at].ty).ok().filter(|_| self.contracts.is_plain_field(id, at))
+        let ty = self.plain(&self.api[id].fields()[at].ty).ok().filter(|_| self.contracts.is_plain_field(id, at))?;
+        let borrows = ty.has_views() && self.contracts.class(id).has_lifetime.value;
+        Some(ty.with_views(if borrows { Lifetime::S } else { Lifetime::Static }))
     }
 
     pub fn layout(&self, id: RecordId) -> Layout {

@@ -12,7 +12,7 @@ use crate::config::exports::{Exports, shared_key};
 use crate::contract::Contracts;
 use crate::model::class::{Bytes, Class, Holding};
 use crate::model::ir::*;
-use crate::model::rust_type::{Borrow, Declared, FnSignature, Library, RustType, TypeDeclaration};
+use crate::model::rust_type::{Borrow, Declared, FnSignature, Library, Lifetime, RustType, TypeDeclaration};
 use crate::model::skip::Skip;
 use crate::model::tokens::{foreign_path, local_path};
 use crate::name::{Names, module};
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
 
     /// The type of a parameter that Rust can pass exactly as C does.
     pub fn c_value(&self, ty: &Type) -> Outcome<RustType> {
-        match ty.record() {
+        let rust = match ty.record() {
             _ if ty.is_reference() => self.pointer(ty.referent()),
             // A struct can hold a callback that takes the struct, so this may not ask for its layout.
             Some(id)
@@ -125,11 +125,20 @@ impl<'a> Types<'a> {
             }
             None if ty.is_scalar() => self.plain(ty),
             _ => Err(self.unsupported(ty)),
-        }
+        };
+        Ok(rust?.with_views(Lifetime::Elided))
     }
 
+    /// What C gives has no lifetime that Rust could know.
     pub fn c_output(&self, ty: &Type) -> Outcome<Option<RustType>> {
-        (!ty.is_void()).then(|| self.c_value(ty)).transpose()
+        let lasting = |part: &RustType| match part {
+            RustType::Declared(class) => {
+                Some(RustType::Declared(Declared { lifetime: class.lifetime.and(Some(Lifetime::Static)), ..class.clone() }))
+            }
+            RustType::Function { .. } => Some(part.clone()),
+            _ => None,
+        };
+        (!ty.is_void()).then(|| Ok(self.c_value(ty)?.rewritten(&lasting))).transpose()
     }
 
     /// What is known of the bytes of a plain type.
@@ -153,8 +162,9 @@ impl<'a> Types<'a> {
 
     pub fn record_path(&self, id: RecordId) -> Outcome<RustType> {
         let head = &self.api[id].head;
+        let lifetime = self.contracts.class(id).has_lifetime.value.then_some(Lifetime::Open);
         if let Some((path, _)) = self.inherited_record(id) {
-            return Ok(RustType::Declared(inherited(TypeDeclaration::Record(id), path)));
+            return Ok(RustType::Declared(Declared { lifetime, ..inherited(TypeDeclaration::Record(id), path) }));
         }
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
@@ -162,7 +172,7 @@ impl<'a> Types<'a> {
         if matches!(self.contracts.holding(id), Holding::Plain | Holding::Relocatable) {
             head.confirmed()?;
         }
-        Ok(RustType::Declared(local(TypeDeclaration::Record(id), head, &self.names.records[id.0])))
+        Ok(RustType::Declared(Declared { lifetime, ..local(TypeDeclaration::Record(id), head, &self.names.records[id.0]) }))
     }
 
     pub fn enum_path(&self, id: EnumId) -> Outcome<RustType> {
@@ -196,7 +206,8 @@ impl<'a> Types<'a> {
     fn as_written(&self, ty: &Type, structure: RustType) -> RustType {
         let Sugar::Alias(id) = ty.sugar else { return structure };
         let Alias { head, target, .. } = &self.api[id];
-        if head.objection.is_some() || target.record().is_some_and(|it| self.api[it].kin.is_some()) {
+        let is_converted = target.record().is_some_and(|it| self.api[it].kin.is_some());
+        if head.objection.is_some() || is_converted || structure.mentions(Lifetime::Open) {
             return structure;
         }
         let alias = match (self.inherited.aliases.get(&head.qualified), &self.names.aliases[id.0]) {
@@ -211,9 +222,9 @@ impl<'a> Types<'a> {
 }
 
 pub fn local(declaration: TypeDeclaration, head: &Head, name: &str) -> Declared {
-    Declared { declaration, is_local: true, path: local_path(&module(&head.scope), name) }
+    Declared { declaration, is_local: true, path: local_path(&module(&head.scope), name), lifetime: None }
 }
 
 fn inherited(declaration: TypeDeclaration, path: &[String]) -> Declared {
-    Declared { declaration, is_local: false, path: foreign_path(path) }
+    Declared { declaration, is_local: false, path: foreign_path(path), lifetime: None }
 }

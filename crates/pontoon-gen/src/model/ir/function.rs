@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Api, FunctionId, Head, Instance, Location, RecordId, Type, TypeKind};
+use super::{Annotation, Api, Flow, FunctionId, Head, Instance, Location, RecordId, Type, TypeKind};
 use crate::model::subject::Subject;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,10 @@ pub struct Function {
     /// For a const method that [lends mutably](Self::mutable_target): whether its body shows that the object
     /// alone owns that.
     pub owns_result: bool,
+    /// What its body does with its operands, if the headers have the body.
+    pub flow: Option<std::rc::Rc<Flow>>,
+    /// For the object, then each parameter. Empty if none has an attribute.
+    pub annotations: Vec<Annotation>,
     pub access: Access,
     pub virtuality: Virtuality,
     pub instance: Option<Instance>,
@@ -195,6 +199,8 @@ impl Function {
             is_noexcept: false,
             is_nodiscard: false,
             owns_result: false,
+            flow: None,
+            annotations: Vec::new(),
             access: Access::Public,
             virtuality: Virtuality::None,
             instance: None,

@@ -1,5 +1,7 @@
 //! The declarations of a library as plain data: all that later stages know of C and C++.
 
+mod anatomy;
+mod flow;
 mod function;
 mod record;
 #[cfg(test)]
@@ -9,6 +11,8 @@ mod ty;
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
+pub use anatomy::*;
+pub use flow::*;
 pub use function::*;
 pub use record::*;
 use serde::{Deserialize, Serialize};
@@ -23,6 +27,7 @@ macro_rules! tables {
         pub struct Api {
             pub is_cxx: bool,
             $(pub $table: Vec<$item>,)*
+            pub anatomy: Anatomy,
             pub usings: Vec<Using>,
             pub unbindable: Vec<Unbindable>,
             pub target: pontoon_shim::target::Target,

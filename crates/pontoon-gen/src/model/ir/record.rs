@@ -1,6 +1,6 @@
 //! Structs, classes and unions.
 
-use super::{Api, Head, RecordId, Scope, Type, TypeKind};
+use super::{Api, Head, MakeupId, RecordId, Scope, Type, TypeKind};
 use crate::model::kin::Kin;
 use crate::model::subject::Subject;
 
@@ -20,6 +20,8 @@ pub struct Record {
     /// The class that it stands for, if the preset calls it a holder.
     pub holds: Option<RecordId>,
     pub definition: Option<Definition>,
+    /// `None` in C.
+    pub makeup: Option<MakeupId>,
     pub traits: Traits,
     /// What `*begin()` gives, on a const object and on a mutable one.
     pub elements: [Option<Type>; 2],

@@ -48,6 +48,7 @@ impl Sample {
             instance: None,
             kin: None,
             holds: None,
+            makeup: None,
             definition: Some(Definition {
                 size: 8,
                 align: 8,

@@ -64,6 +64,7 @@ library! {
     Result ::pontoon::Result,
     Send ::core::marker::Send,
     SharedPtr ::pontoon::SharedPtr,
+    String ::std::string::String,
     Subclass ::pontoon::Subclass,
     Sync ::core::marker::Sync,
     UniquePtr ::pontoon::UniquePtr,

@@ -27,6 +27,8 @@ pub enum RustType {
     Pointer(Borrow, Rc<Self>),
     Slice(Rc<Self>),
     Array(Rc<Self>, u64),
+    /// One of the length `N`, a parameter of the `impl`.
+    AnyArray(Rc<Self>),
     Tuple(Vec<Self>),
     /// `unsafe extern "C" fn`.
     Function {
@@ -37,11 +39,14 @@ pub enum RustType {
     Dyn(Vec<TraitBound>),
 }
 
-/// Every lifetime starts as `'a`, until a signature decides what it borrows from.
+/// That of a reference starts as `A`, and that of a class as `Open`, until a signature decides what each borrows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lifetime {
     A,
     B,
+    /// What views point at: the parameter of a class, or of a function that has no such class.
+    S,
+    Open,
     /// That of the key of a generic function's impl.
     K,
     Static,
@@ -76,6 +81,7 @@ pub struct Declared {
     /// Whether this crate declares it, as the orphan rule asks.
     pub is_local: bool,
     pub path: TokenStream,
+    pub lifetime: Option<Lifetime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -228,9 +234,19 @@ impl RustType {
     pub fn mentions(&self, lifetime: Lifetime) -> bool {
         self.any(&|ty| match ty {
             Self::Reference(own, ..) | Self::Library(_, Some(own), _) => *own == lifetime,
+            Self::Declared(declared) => declared.lifetime == Some(lifetime),
             Self::Impl(bounds) | Self::Dyn(bounds) => bounds.iter().any(|it| it.parts().0 == Some(lifetime)),
             _ => false,
         })
+    }
+
+    /// Whether it holds a class whose lifetime is still open. Behind a raw pointer, one borrows nothing.
+    pub fn has_views(&self) -> bool {
+        match self {
+            Self::Declared(declared) => declared.lifetime == Some(Lifetime::Open),
+            Self::Pointer(..) | Self::Function { .. } | Self::Library(Library::ConstPtr | Library::MutPtr, ..) => false,
+            _ => self.parts().into_iter().any(Self::has_views),
+        }
     }
 
     /// Whether it has an `impl Trait`.
@@ -240,16 +256,35 @@ impl RustType {
 
     /// Whether it borrows inside an `impl Trait`, where a lifetime must have a name.
     pub fn borrows_inside_impl(&self) -> bool {
-        self.any(&|ty| matches!(ty, Self::Impl(_)) && ty.borrows())
+        self.any(&|ty| matches!(ty, Self::Impl(_)) && (ty.borrows() || ty.mentions(Lifetime::Open)))
     }
 
     /// The type with another lifetime for `'a`.
     pub fn with_lifetime(&self, new: Lifetime) -> Self {
-        self.map(&|part| part.with_lifetime(new), &|old| if old == Lifetime::A { new } else { old })
+        self.replacing(Lifetime::A, new)
+    }
+
+    /// The type with a lifetime for each class that has one.
+    pub fn with_views(&self, new: Lifetime) -> Self {
+        self.replacing(Lifetime::Open, new)
+    }
+
+    /// The type with one lifetime for both.
+    pub fn living_for(&self, lifetime: Lifetime) -> Self {
+        self.with_lifetime(lifetime).with_views(lifetime)
     }
 
     pub fn elided(&self) -> Self {
-        self.with_lifetime(Lifetime::Elided)
+        self.living_for(Lifetime::Elided)
+    }
+
+    fn replacing(&self, wanted: Lifetime, new: Lifetime) -> Self {
+        self.map(&|part| part.replacing(wanted, new), &|old| if old == wanted { new } else { old })
+    }
+
+    /// The type with `new` for each part that it knows, outermost first.
+    pub fn rewritten(&self, new: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        new(self).unwrap_or_else(|| self.map(&|part| part.rewritten(new), &|lifetime| lifetime))
     }
 
     /// The type with each typedef replaced by what it stands for.
@@ -290,6 +325,7 @@ impl RustType {
             Self::Reference(_, _, part)
             | Self::Pointer(_, part)
             | Self::Slice(part)
+            | Self::AnyArray(part)
             | Self::Array(part, _) => vec![part],
             Self::Function { signature, .. } => signature.types(),
             Self::Impl(bounds) | Self::Dyn(bounds) => {
@@ -324,13 +360,15 @@ impl RustType {
             TraitBound::MaybeUnsized => TraitBound::MaybeUnsized,
         };
         match self {
-            Self::Primitive(_) | Self::Parameter(_) | Self::Declared(_) | Self::Alias(..) => self.clone(),
+            Self::Primitive(_) | Self::Parameter(_) | Self::Alias(..) => self.clone(),
+            Self::Declared(own) => Self::Declared(Declared { lifetime: own.lifetime.map(lifetime), ..own.clone() }),
             Self::Library(name, own, args) => Self::Library(*name, own.map(lifetime), all(args)),
             Self::Reference(own, borrow, target) => {
                 Self::Reference(lifetime(*own), *borrow, ty(target).into())
             }
             Self::Pointer(borrow, target) => Self::Pointer(*borrow, ty(target).into()),
             Self::Slice(element) => Self::Slice(ty(element).into()),
+            Self::AnyArray(element) => Self::AnyArray(ty(element).into()),
             Self::Array(element, len) => Self::Array(ty(element).into(), *len),
             Self::Tuple(parts) => Self::Tuple(all(parts)),
             Self::Function { signature, is_variadic } => {
@@ -354,7 +392,7 @@ mod tests {
 
     fn alias_of(target: RustType) -> RustType {
         let declared =
-            Declared { declaration: TypeDeclaration::Alias(AliasId(0)), is_local: true, path: quote!(a) };
+            Declared { declaration: TypeDeclaration::Alias(AliasId(0)), is_local: true, path: quote!(a), lifetime: None };
         RustType::Alias(declared, target.into())
     }
 

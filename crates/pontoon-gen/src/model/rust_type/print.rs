@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Borrow, FnSignature, Library, Lifetime, RustType, TraitBound};
+use super::{Borrow, Declared, FnSignature, Library, Lifetime, RustType, TraitBound};
 
 impl ToTokens for Lifetime {
     fn to_tokens(&self, tokens: &mut TokenStream) {
@@ -12,7 +12,8 @@ impl ToTokens for Lifetime {
             Self::B => quote!('b),
             Self::K => quote!('k),
             Self::Static => quote!('static),
-            Self::Elided => quote!('_),
+            Self::S => quote!('s),
+            Self::Elided | Self::Open => quote!('_),
         });
     }
 }
@@ -53,6 +54,7 @@ impl ToTokens for RustType {
             Self::Primitive(name) | Self::Parameter(name) => {
                 Ident::new(name, Span::call_site()).into_token_stream()
             }
+            Self::Declared(Declared { path, lifetime: Some(lifetime), .. }) => quote!(#path<#lifetime>),
             Self::Declared(declared) | Self::Alias(declared, _) => declared.path.clone(),
             Self::Library(name, lifetime, args) => applied(*name, *lifetime, args),
             Self::Reference(lifetime, borrow, target) => {
@@ -71,6 +73,7 @@ impl ToTokens for RustType {
                 let len = Literal::u64_unsuffixed(*len);
                 quote!([#element; #len])
             }
+            Self::AnyArray(element) => quote!([#element; __N]),
             Self::Tuple(parts) => quote!((#(#parts,)*)),
             Self::Function { signature: FnSignature { params, result }, is_variadic } => {
                 let (dots, result) = (is_variadic.then(|| quote!(...)), result.iter());

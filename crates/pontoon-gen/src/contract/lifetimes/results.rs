@@ -1,0 +1,235 @@
+//! What a result borrows.
+
+use super::{Lifetimes, Loan, Operand, Ties};
+use crate::contract::{Contract, Hazard, Source};
+use crate::model::ir::*;
+use crate::model::kin::Kin;
+
+/// A class that a function gives, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Given {
+    pub class: RecordId,
+    /// Whether it is the result itself, by value, so that the body tells where its pointers come from.
+    pub is_made: bool,
+    pub is_referenced: bool,
+}
+
+/// What a function's body shows of its result. An override may do more, but not less.
+struct Shown {
+    origins: Origins,
+    is_complete: bool,
+}
+
+impl Shown {
+    fn of(function: &Function) -> Self {
+        let is_overridable = matches!(function.virtuality, Virtuality::Virtual | Virtuality::Pure);
+        let origins = function.flow.as_ref().map(|flow| flow.result);
+        Self { origins: origins.unwrap_or_default(), is_complete: origins.is_some() && !is_overridable }
+    }
+
+    fn allows(&self, operand: &Operand) -> bool {
+        !self.is_complete || operand.among(self.origins).any() != 0
+    }
+}
+
+fn may_lend(contract: &Contract, operand: &Operand) -> bool {
+    let lenders = &contract.lenders.value;
+    !contract.result.is_static && operand.at.checked_sub(1).map_or(lenders.object, |at| lenders.params[at])
+}
+
+impl Lifetimes<'_> {
+    pub(super) fn given(self, function: &Function, contract: &Contract) -> Vec<Given> {
+        let made = function.head.scope.record.filter(|_| function.is_constructor() && function.result.is_void());
+        let mut all = Vec::from_iter(made.map(|class| Given { class, is_made: true, is_referenced: false }));
+        let pointee = function.result.pointee().filter(|_| contract.result.needs_pointer());
+        let is_referenced = function.result.is_reference() || pointee.is_some() && !contract.result.owned;
+        let classes = self.classes_in(pointee.unwrap_or(&function.result));
+        all.extend(classes.into_iter().map(|class| Given { class, is_made: !is_referenced, is_referenced }));
+        for (param, _) in function.params.iter().zip(&contract.params).filter(|(_, roles)| roles.out) {
+            let classes = self.classes_in(param.ty.target().target());
+            all.extend(classes.into_iter().map(|class| Given { class, is_made: false, is_referenced: false }));
+        }
+        all
+    }
+
+    /// What a class that the function gives needs of an operand, and who says so.
+    ///
+    /// ```cpp
+    /// Node Document::first() const;            // borrows the document
+    /// Node Node::next() const;                 // needs only what this node points at
+    /// ```
+    pub(super) fn view_loan(self, function: &Function, given: Given, operand: &Operand) -> Option<(Loan, Source)> {
+        let shown = if given.is_made { Shown::of(function) } else { Shown { origins: Origins::NONE, is_complete: false } };
+        let is_kept = function.is_constructor()
+            && (operand.is_said_kept() || operand.annotation == Annotation::CapturedBy(Some(0)));
+        let is_bound = given.is_made && operand.annotation == Annotation::Bound;
+        let source = operand.has_views;
+        if operand.is_lent && (is_kept || is_bound && !source) {
+            let said_by = if operand.is_said_kept() { Source::role("kept") } else { Source::Attribute };
+            return Some((Loan { borrow: true, source }, said_by));
+        }
+        if operand.is_surely_in(shown.origins) {
+            return Some((Loan { borrow: true, source }, Source::Body));
+        }
+        let pointers = self.pointers(given.class);
+        if !is_bound && !shown.allows(operand) || pointers.is_empty() && !self.has_lifetime(given.class) {
+            return None;
+        }
+        let is_polymorphic = self.api[given.class].traits.has(Traits::POLYMORPHIC);
+        // A polymorphic view lends only under its own borrow, so a reference to one needs no second.
+        let is_itself = operand.value.record() == Some(given.class);
+        let is_copy = matches!(function.origin, Origin::CopyConstructor { .. } | Origin::MoveConstructor);
+        let only_refers = given.is_referenced && (is_itself || is_polymorphic) || is_copy && !is_polymorphic;
+        // A class can have its lifetime from a body, though its members seem to be its own.
+        let is_unknown = pointers.is_empty() && operand.is_lent && !source && !operand.is_fleeting;
+        let borrow = !only_refers && (is_unknown || pointers.iter().any(|it| operand.may_hold(self, it.target)));
+        // A proxy points at its argument for one call, and at nothing that an unrelated class could.
+        let is_proxy = operand.at > 0 && operand.value.record().is_some_and(|id| self.contracts.converts(id));
+        let is_related = || self.reach.leads_from(&pointers, &self.pointers_in(&operand.value));
+        let needs_relation = !is_itself && !pointers.is_empty() && (is_proxy || !self.has_lifetime(given.class));
+        let loan = Loan { borrow, source: source && (!needs_relation || is_related()) };
+        loan.is_any().then_some((loan, Source::Members))
+    }
+
+    pub(super) fn lenders<'o, 'f>(contract: &Contract, operands: &'o [Operand<'f>]) -> Vec<&'o Operand<'f>> {
+        operands.iter().filter(|operand| may_lend(contract, operand)).collect()
+    }
+
+    pub(super) fn tie_views(self, function: &Function, contract: &Contract, operands: &[Operand], ties: &mut Ties) {
+        for given in self.given(function, contract).into_iter().filter(|it| !self.is_exempt(it.class)) {
+            let class = &self.api[given.class].head.qualified;
+            for operand in Self::lenders(contract, operands) {
+                let Some((loan, said_by)) = self.view_loan(function, given, operand) else { continue };
+                let name = operand.name.clone();
+                if ties.hides_borrow && ties.references[operand.at].borrow && !self.has_lifetime(given.class) {
+                    continue;
+                }
+                if self.has_lifetime(given.class) {
+                    ties.views[operand.at].join(loan);
+                    let what = if loan.borrow { "" } else { "what is borrowed by " };
+                    ties.reasons.push(format!("its `{class}` borrows {what}`{name}`, says {said_by}"));
+                } else if !self.is_raw(given.class) {
+                    ties.hazards.push(Hazard::OutlivesSource { class: class.clone(), name: name.clone(), said_by });
+                }
+                if loan.borrow && operand.is_fleeting {
+                    let hazard = if function.is_constructor() { Hazard::KeepsCopy } else { Hazard::PointsAtCopy };
+                    ties.hazards.push(hazard(name));
+                }
+            }
+        }
+    }
+
+    /// ```cpp
+    /// const std::string &Document::title() const;     // borrows the document
+    /// std::string_view Node::name() const;            // a node has no text of its own to lend
+    /// ```
+    pub(super) fn tie_references(self, function: &Function, contract: &Contract, operands: &[Operand], ties: &mut Ties) {
+        let lenders = Self::lenders(contract, operands);
+        if self.tie_hidden(function, contract, &lenders, ties) {
+            return;
+        }
+        let result = contract.result_type(function);
+        let is_this = result.is_reference() && result.referent().record() == function.head.scope.record;
+        for operand in lenders {
+            let is_source_enough = operand.has_views
+                && function.origin != Origin::Iterator
+                && !contract.params.iter().any(|roles| roles.out)
+                && self.only_leads_to(operand, &result);
+            ties.references[operand.at] = match operand.has_views {
+                // `Mat &Mat::setTo(InputArray)` gives `*this`.
+                true if is_this && operands[0].is_mutable && operand.value.record() != result.referent().record() => continue,
+                true => Loan { borrow: !is_source_enough && operand.is_lent, source: is_source_enough || !operand.is_lent },
+                false => Loan { borrow: true, source: false },
+            };
+        }
+    }
+
+    /// Whether a shared result cannot lie in the view itself.
+    fn only_leads_to(self, view: &Operand, result: &Type) -> bool {
+        let class = view.value.record().filter(|&id| self.api[id].kin.is_none());
+        let is_context = result.target().record().is_some_and(|id| self.contracts.is_used_shared(id));
+        let lies_outside = |shown: Option<MakeupId>| shown.is_some_and(|target| !view.may_hold(self, target));
+        let shown = self.shown(result, false);
+        class.is_some_and(|id| is_context || !self.changes_its_source(id))
+            && !shown.is_empty()
+            && shown.into_iter().all(lies_outside)
+    }
+
+    /// The types that a result has references to. `None` stands for a mutable one, or one that is not known.
+    fn shown(self, ty: &Type, is_behind: bool) -> Vec<Option<MakeupId>> {
+        let value = ty.target();
+        let is_lent = is_behind || ty.is_reference() || ty.pointee().is_some();
+        let is_shared = value.element().is_const || value.record().is_some_and(|id| self.contracts.is_used_shared(id));
+        let elements = |is_behind| self.contracts.elements(value).flat_map(move |it| self.shown(it, is_behind));
+        match self.contracts.kin(value) {
+            _ if is_lent && !is_behind && !is_shared => vec![None],
+            Some(Kin::StringView) if value.arguments().is_empty() => vec![self.api.anatomy.find("char")],
+            Some(Kin::Span) if value.arguments().first().is_some_and(|it| !it.is_const) => vec![None],
+            Some(kin) if kin.is_view() => elements(true).collect(),
+            _ if is_lent => vec![self.makeup(value)],
+            Some(_) => elements(false).collect(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Whether the view has methods that can free a part of what it points at.
+    ///
+    /// ```cpp
+    /// class Writer { std::string *out; public: void put(char); const std::string &text() const; };
+    /// ```
+    pub fn changes_its_source(self, id: RecordId) -> bool {
+        let can_be_freed = |pointer: &Pointer| {
+            let target = &self.api.anatomy[pointer.target];
+            let is_context = || self.api.records().any(|(id, it)| it.makeup == Some(pointer.target) && self.contracts.is_used_shared(id));
+            let has_memory = || self.reach.held(pointer.target).types.iter().any(|&it| {
+                let part = &self.api.anatomy[it];
+                part.frees || part.name.starts_with("std::") && !part.parts.is_empty()
+            });
+            !pointer.is_const && target.substance == Substance::Class && has_memory() && !is_context()
+        };
+        let changes = |function: &Function| {
+            function.receiver() == Some(Receiver::Mutable) && function.origin == Origin::Declared && function.operator().is_none()
+        };
+        let mut methods = [id].into_iter().chain(self.api.ancestors(id)).flat_map(|it| self.contracts.members.of(Some(it)));
+        self.has_lifetime(id) && methods.any(|it| changes(&self.api[it])) && self.pointers(id).iter().any(can_be_freed)
+    }
+
+    /// Ties a result whose type hides its members. Returns whether it is one.
+    ///
+    /// ```cpp
+    /// std::function<int()> Tally::counter() { return [this] { return ++count; }; }
+    /// std::unique_ptr<Cursor> Table::scan();   // `Cursor` is abstract, and the real class is in no header
+    /// ```
+    fn tie_hidden(self, function: &Function, contract: &Contract, lenders: &[&Operand], ties: &mut Ties) -> bool {
+        let result = &function.result;
+        let is_closure = self.contracts.kin(result.referent()) == Some(Kin::Function);
+        let owned = match self.contracts.kin(result) {
+            Some(Kin::UniquePtr) => result.arguments().first(),
+            _ => result.pointee().filter(|_| contract.result.owned && contract.result.free_with.is_none()),
+        };
+        let is_hidden = |id: RecordId| self.api[id].traits.has(Traits::POLYMORPHIC) && !self.contracts.class(id).is_borrowing.value;
+        if !is_closure && !owned.and_then(Type::record).is_some_and(is_hidden) {
+            return false;
+        }
+        let shown = Shown::of(function);
+        let is_copy = function.head.name.eq_ignore_ascii_case("clone") && function.params.is_empty();
+        for operand in lenders {
+            let is_sure = operand.is_surely_in(shown.origins) && !result.is_reference();
+            let said_by = match &contract.lenders.source {
+                rule @ Source::Rule { .. } => rule.clone(),
+                _ if operand.annotation == Annotation::Bound => Source::Attribute,
+                _ if is_sure => Source::Body,
+                _ if !shown.allows(operand) || operand.is_fleeting => continue,
+                _ if is_closure || operand.at == 0 && !is_copy => Source::Default,
+                _ => continue,
+            };
+            if operand.is_lent || operand.has_views {
+                ties.references[operand.at] = Loan { borrow: operand.is_lent, source: !operand.is_lent };
+                ties.hides_borrow = true;
+                ties.reasons.push(format!("its result borrows `{}`, says {said_by}", operand.name));
+                ties.hazards.extend(operand.is_fleeting.then(|| Hazard::PointsAtCopy(operand.name.clone())));
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,48 @@
+//! `IntoRef` for a class with a lifetime: each value that C++ would make one from.
+
+use std::rc::Rc;
+
+use super::{Header, Offer};
+use crate::lower::call::operands::{Operand, Passing, Rank};
+use crate::model::class::Holding;
+use crate::model::rust_type::{Borrow, Library, RustType};
+use crate::plan::{Callable, Making, Proxy, Trait};
+
+impl Offer<'_> {
+    pub(super) fn loan(mut self, close: Option<Rc<Callable>>) {
+        let (owner, arg) = (self.declared().head.scope.record, &self.callee.call.args[0]);
+        let Some(class) = owner.and_then(|id| self.cx.types.record_path(id).ok()) else { return };
+        let sources = match close {
+            None => self.cx.calls.operands(arg),
+            Some(_) => {
+                let types = arg.shape.changed_types().into_iter();
+                types.map(|ty| Operand::new(ty.unaliased().borrowed(Borrow::Exclusive), Passing::Changed, Rank::default())).collect()
+            }
+        };
+        for source in sources {
+            self.proxy(&class, &source, Making::Loan(close.clone()));
+        }
+    }
+
+    pub(super) fn proxy(&mut self, class: &RustType, source: &Operand, making: Making) {
+        let also = source.ty.referent().map(|(borrow, target)| {
+            self.leading_to(target).into_iter().map(move |ty| ty.borrowed(borrow))
+        });
+        let proxy = Proxy { class: class.clone(), making, also: also.into_iter().flatten().collect() };
+        let implements = Some((Trait::Proxy(Box::new(proxy)), source.ty.clone()));
+        self.enter(Header::with("IntoRef", class, &source.ty), source.rank, implements, vec![source.forward()]);
+    }
+
+    /// The types that a reference is coerced from, which a generic parameter does not do by itself.
+    fn leading_to(&self, target: &RustType) -> Vec<RustType> {
+        match (target, target.class().map(|id| self.cx.types.class(id))) {
+            (RustType::Primitive("str"), _) => vec![Library::String.bare()],
+            (RustType::Slice(element), _) => {
+                let texts = [Library::BStr.bare(), Library::BString.bare()].into_iter().filter(|_| element.is_same(&RustType::BYTE));
+                [RustType::AnyArray(element.clone()), Library::Vec.of((**element).clone())].into_iter().chain(texts).collect()
+            }
+            (_, Some(class)) if class.holding == Holding::Opaque && class.is_ownable => vec![Library::Owned.of(target.clone())],
+            _ => Vec::new(),
+        }
+    }
+}
