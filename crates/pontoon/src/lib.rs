@@ -4,10 +4,11 @@
 //! |---|---|
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
 //! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
-//! | Strings and containers | [`BString`], [`BStr`], [`Edit`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
+//! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
 //! | Failures | [`Error`], [`Exception`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |
 
+pub mod containers;
 mod error;
 mod exception;
 #[doc(hidden)]

@@ -14,7 +14,8 @@ impl Contracts<'_> {
         borrowed: Crossing,
     ) -> Option<Hazard> {
         if self.builds_view(function) {
-            let may_keep = |at: usize| function.flow.as_ref().is_none_or(|it| it.result.of(at + 1).any() != 0);
+            let may_keep =
+                |at: usize| function.flow.as_ref().is_none_or(|it| it.result.of(at + 1).any() != 0);
             return self.lent_copy(function, |at| contract.lenders.value.params[at] && may_keep(at));
         }
         if borrowed.borrows && contract.is_thread_local {
@@ -45,11 +46,13 @@ impl Contracts<'_> {
     /// The same for a view that can be copied, and has methods that change its source.
     fn copied_lender(&self, function: &Function, contract: &Contract) -> Option<Hazard> {
         let owner = function.head.scope.record.filter(|_| function.receiver().is_some())?;
-        let is_itself = |id| id == owner || self.is_used_shared(id) || self.api.ancestors(owner).contains(&id);
+        let is_itself =
+            |id| id == owner || self.is_used_shared(id) || self.api.ancestors(owner).contains(&id);
         let lends = contract.lenders.value.object
             && !function.result.target().record().is_some_and(is_itself)
             && self.api[owner].traits.has(Traits::COPY_CONSTRUCTIBLE)
-            && self.lifetimes().changes_its_source(owner);
+            && self.lifetimes().changes_its_source(owner)
+            && !self.lifetimes().lies_in(function.result.target(), owner);
         lends.then(|| Hazard::ChangedByCopy(self.api[owner].head.qualified.clone()))
     }
 

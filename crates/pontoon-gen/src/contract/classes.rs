@@ -92,12 +92,14 @@ impl ClassContract {
             Source::Inferred(reason) => Some(format!("{what}, because {reason}")),
             source => Some(format!("{what}, says {source}")),
         };
-        said(&self.has_lifetime, "it has a lifetime").or_else(|| said(&self.is_context, "it makes values under a shared borrow"))
+        said(&self.has_lifetime, "it has a lifetime")
+            .or_else(|| said(&self.is_context, "it makes values under a shared borrow"))
     }
 
     /// Whether a rule says that it keeps alive whatever it points at.
     pub(super) fn is_said_to_own(&self) -> bool {
-        self.is_shared.value || !self.has_lifetime.value && matches!(self.has_lifetime.source, Source::Rule { .. })
+        self.is_shared.value
+            || !self.has_lifetime.value && matches!(self.has_lifetime.source, Source::Rule { .. })
     }
 
     /// Rust copies and moves bytes without a word to C++, so it may do so only where C++ could not tell.

@@ -79,7 +79,8 @@ fn lenders(function: &Function, result: &Roles, params: &[Roles]) -> Fact<Lender
             Some(Annotation::Bound | Annotation::CapturedBy(_)) | None => true,
         };
         let source = if annotations.is_empty() { Source::Default } else { Source::Attribute };
-        return source.says(Lenders { object: true, params: (0..function.params.len()).map(lends).collect() });
+        return source
+            .says(Lenders { object: true, params: (0..function.params.len()).map(lends).collect() });
     };
     let params = (0..function.params.len()).map(|at| names.contains(&function.param_name(at))).collect();
     Source::Rule { key: "params", text: format!("from({})", names.join(", ")) }
@@ -175,7 +176,11 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
     let Some(mut pointee) = ty.pointee().or(ty.is_reference().then(|| ty.referent()).filter(|_| roles.out))
     else {
         return !roles.needs_pointer()
-            && (kin.is_some() || is_result || ty.is_reference() && roles.is_static || roles.kept || roles.not_kept);
+            && (kin.is_some()
+                || is_result
+                || ty.is_reference() && roles.is_static
+                || roles.kept
+                || roles.not_kept);
     };
     if roles.out {
         let describes_inner = roles.c_string || roles.owned || roles.is_reference();

@@ -42,7 +42,9 @@ pub enum Hazard {
     MixesViews,
     #[error("a copy of the `{0}` can change what it lends; if none does, say what it borrows with `static`")]
     ChangedByCopy(String),
-    #[error("a Rust subclass has no lifetime for what it borrows; if it borrows nothing, list its class in `owners`")]
+    #[error(
+        "a Rust subclass has no lifetime for what it borrows; if it borrows nothing, list its class in `owners`"
+    )]
     SubclassBorrows,
     #[error(
         "its result may point into a `{class}`, which another handle can change, as {said_by} says; \

@@ -49,7 +49,8 @@ impl<'a> Contracts<'a> {
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
         let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());
         let reach = lifetimes::Reach::new(&api.anatomy, owners.filter_map(|(it, _)| it.makeup).collect());
-        let mut contracts = Self { api, members, classes, closed, functions: Vec::new(), pointed_into, reach };
+        let mut contracts =
+            Self { api, members, classes, closed, functions: Vec::new(), pointed_into, reach };
         // Which roles fit a parameter depends on how its class is held.
         contracts.functions =
             api.functions.iter().map(|function| contracts.resolve(function, preset)).collect();

@@ -108,7 +108,14 @@ fn a_shared_handle_needs_no_mut_and_lends_nothing_safely() {
         (Some(hazard), None)
     );
     let contracts = contracts(&sample, preset);
-    assert_eq!([grow, assign].map(|id| contracts.needs_object_alone(&sample.api[id], contracts.function(id), tensor)), [false, true]);
+    assert_eq!(
+        [grow, assign].map(|id| contracts.needs_object_alone(
+            &sample.api[id],
+            contracts.function(id),
+            tensor
+        )),
+        [false, true]
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use quote::ToTokens;
 
 /// Tokens as people write them, for the report: tight, and with well-known paths left out.
 pub fn show(tokens: &impl ToTokens) -> String {
-    const SHORTER: [(&str, &str); 16] = [
+    const SHORTER: [(&str, &str); 18] = [
         (" :: ", "::"),
         (":: ", "::"),
         (" <", "<"),
@@ -17,6 +17,8 @@ pub fn show(tokens: &impl ToTokens) -> String {
         (" :", ":"),
         (":::", ": ::"),
         ("__root::", ""),
+        ("::pontoon::containers::", " "),
+        ("__stored::", ""),
         ("::pontoon::", " "),
         ("::core::ffi::", " "),
         ("::core::option::", " "),

@@ -6,6 +6,7 @@
 //! Whatever a [`Context`] holds only answers questions. `items` and `traits` ask it, and add to the [`Output`].
 
 mod call;
+mod containers;
 mod items;
 mod output;
 mod shape;
@@ -24,6 +25,7 @@ use crate::name::Names;
 use crate::plan::{Declaration, Plan};
 use crate::shim::Findings;
 use call::Calls;
+use containers::Containers;
 use output::Output;
 use shape::Shapes;
 use types::Types;
@@ -62,7 +64,8 @@ pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     let wrappers = &wrappers;
     let types = &Types::new(api, contracts, names, &setup.inherited, wrappers);
     let shapes = &Shapes { api, contracts, types, wrappers };
-    let calls = &Calls { api, preset: setup.preset, contracts, names, types, shapes };
+    let containers = &Containers::new(shapes, names);
+    let calls = &Calls { api, preset: setup.preset, contracts, names, types, shapes, containers };
     let cx = &Context { api, setup, contracts, names, symbols, findings, wrappers, types, shapes, calls };
 
     items::loading::plan_libraries(cx, &mut out);

@@ -10,7 +10,9 @@ use crate::model::ir::*;
 use crate::model::rust_type::{RustType, TypeDeclaration};
 use crate::model::skip::Skip;
 use crate::name::module;
-use crate::plan::{Call, Callable, Declaration, Entry, Form, Item, Path, Plan, Route};
+use crate::plan::{
+    CONTAINERS, Call, Callable, Container, Declaration, Doc, Entry, Form, Item, Path, Plan, Route, TypeAlias,
+};
 use crate::shim::Piece;
 
 pub struct Output<'a> {
@@ -27,6 +29,7 @@ pub struct Output<'a> {
     /// What a bound type, field or variable lacks, by its qualified name.
     lacks: HashMap<String, Vec<String>>,
     symbols: HashSet<String>,
+    containers: BTreeSet<TypeDeclaration>,
     /// The first rule of the preset that contradicts a declaration.
     wrong_rule: Option<Error>,
 }
@@ -52,6 +55,7 @@ impl<'a> Output<'a> {
             declared: HashSet::new(),
             lacks: HashMap::new(),
             symbols: HashSet::new(),
+            containers: BTreeSet::new(),
             wrong_rule: None,
         }
     }
@@ -94,7 +98,26 @@ impl<'a> Output<'a> {
     /// The plan of a function, with the pieces that its results need.
     pub fn callable(&mut self, function: Function, path: Path, call: Call, route: Route) -> Rc<Callable> {
         call.freeing_pieces().for_each(|piece| _ = self.keep(piece.clone()));
+        call.containers().for_each(|container| self.add_container(container));
         Rc::new(Callable { function, path, call, route })
+    }
+
+    fn add_container(&mut self, container: &Rc<Container>) {
+        let RustType::Alias(alias, target) = &container.ty else { return };
+        if !self.containers.insert(alias.declaration) {
+            return;
+        }
+        container.inner.iter().for_each(|inner| self.add_container(inner));
+        self.keep(container.wrapper.clone());
+        let scope = |depth: usize| Scope {
+            namespaces: CONTAINERS[..depth].iter().map(|&it| it.into()).collect(),
+            record: None,
+        };
+        let doc = Doc::default().about(container.qualified.clone());
+        let alias =
+            TypeAlias { name: container.name.clone(), doc, target: (**target).clone(), is_reexport: false };
+        self.add_item(&scope(1), Item::Alias(Box::new(alias)));
+        self.add_item(&scope(2), Item::Stored(container.clone()));
     }
 
     /// Notes that the crate depends on a declaration staying as it is.

@@ -22,7 +22,9 @@ pub enum Family {
     Boxed,
     Buffer,
     Duration,
-    Edit,
+    Either,
+    EitherValue,
+    Facade,
     Function,
     Inline,
     Nullable,
@@ -46,6 +48,7 @@ pub enum Family {
     View,
     Weak,
     WithoutUnwinding,
+    WriteBack,
 }
 
 impl Family {
@@ -58,10 +61,11 @@ impl Family {
     fn keeps(self) -> bool {
         use Family::*;
         match self {
-            Function | Unowned | View => true,
-            Void | Array | Bitset | Boxed | Buffer | Duration | Edit | Inline | Nullable | Optional
-            | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through | Tuple | Unique
-            | UniqueValue | UniqueWithDeleter | Unit | Value | Variant | Weak | WithoutUnwinding => false,
+            Either | Function | Unowned | View => true,
+            Void | Array | Bitset | Boxed | Buffer | Duration | EitherValue | Facade | WriteBack | Inline
+            | Nullable | Optional | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through
+            | Tuple | Unique | UniqueValue | UniqueWithDeleter | Unit | Value | Variant | Weak
+            | WithoutUnwinding => false,
         }
     }
 }

@@ -116,7 +116,8 @@ impl Names {
     pub(super) fn claim_adopted(&mut self, api: &Api, contracts: &Contracts, id: RecordId) -> AdoptedNames {
         let (scope, mut names) = (api[id].inner_scope(id), AdoptedNames::default());
         let adopted = &contracts.class(id).adopted_bases;
-        let is_lost = |base: &RecordId| adopted.iter().any(|it| it == base || api.ancestors(*it).contains(base));
+        let is_lost =
+            |base: &RecordId| adopted.iter().any(|it| it == base || api.ancestors(*it).contains(base));
         for base in api.ancestors(id).into_iter().filter(is_lost) {
             for member in contracts.members.of(Some(base)) {
                 let (function, name) = (&api[member], self.functions[member.0].clone());

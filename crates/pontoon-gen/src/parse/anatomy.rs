@@ -101,7 +101,9 @@ impl Dissector {
         let (first, kin) = (arguments.first().copied(), Kin::standard(&format!("std::{name}")));
         match kin {
             Some(Kin::Function) => makeup.substance = Substance::Closure,
-            Some(kin) if kin.shares_its_target() => makeup.shares.extend(first.map(|it| self.meet(it, pending))),
+            Some(kin) if kin.shares_its_target() => {
+                makeup.shares.extend(first.map(|it| self.meet(it, pending)))
+            }
             _ if kin.is_some_and(Kin::is_view) || name == "reference_wrapper" || name.contains("lock") => {
                 if let Some(target) = first {
                     let is_const = target.is_const() || kin != Some(Kin::Span) && kin.is_some();
@@ -127,12 +129,18 @@ impl Dissector {
         for method in ty.methods() {
             makeup.has_virtuals |= method.is_virtual();
             makeup.frees |= method.kind() == CXCursor_Destructor && does_something(method);
-            if method.kind() != CXCursor_Constructor || method.is_copy_constructor() || method.is_move_constructor() {
+            if method.kind() != CXCursor_Constructor
+                || method.is_copy_constructor()
+                || method.is_move_constructor()
+            {
                 continue;
             }
             for param in method.ty().canonical().params() {
                 // What is moved from is taken over.
                 let (list, class) = match param.kind() {
+                    CXType_LValueReference if param.pointee().is_const() => {
+                        (&mut makeup.reads, param.pointee())
+                    }
                     CXType_LValueReference => (&mut makeup.takes, param.pointee()),
                     _ => (&mut makeup.copies, param),
                 };

@@ -28,7 +28,8 @@ pub fn annotations(function: Cursor) -> Vec<Annotation> {
     };
     // The object's is an attribute of the method's type, which then differs from the canonical one.
     let ty = function.ty();
-    let object = (ty != ty.canonical()).then(|| ty.spelling()).and_then(|it| Some(read(it.rsplit_once("[[")?.1)));
+    let object =
+        (ty != ty.canonical()).then(|| ty.spelling()).and_then(|it| Some(read(it.rsplit_once("[[")?.1)));
     let object = object.filter(|it| *it != Annotation::NoEscape).unwrap_or_default();
     let all = Vec::from_iter([object].into_iter().chain(params.iter().map(of_param)));
     if all.iter().all(|it| *it == Annotation::None) { Vec::new() } else { all }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{Doc, Invocation, Literal, Path, Shape, Wire};
+use super::{Container, Doc, Invocation, Literal, Path, Shape, Wire};
 use crate::config::preset::Roles;
 use crate::contract::Hazard;
 use crate::model::codec::Family;
@@ -96,7 +96,13 @@ pub struct Views {
 
 impl Default for Views {
     fn default() -> Self {
-        Self { result: Lifetime::Static, is_in_view: false, needs_bound: false, keeps: false, reasons: Vec::new() }
+        Self {
+            result: Lifetime::Static,
+            is_in_view: false,
+            needs_bound: false,
+            keeps: false,
+            reasons: Vec::new(),
+        }
     }
 }
 
@@ -236,6 +242,10 @@ impl Call {
         let Shape { codec, rust, is_view, .. } = &self.result;
         let is_span = matches!(codec.family, Family::Span | Family::Buffer);
         is_span && self.args.is_empty() && (rust.borrows() || *is_view && codec.family == Family::Span)
+    }
+
+    pub fn containers(&self) -> impl Iterator<Item = &Rc<Container>> {
+        self.args.iter().map(|arg| &arg.shape).chain([&self.result]).flat_map(|shape| &shape.container)
     }
 
     /// The wrappers that free its results.

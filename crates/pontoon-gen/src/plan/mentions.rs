@@ -23,6 +23,7 @@ impl Item {
                     plain.members.iter().for_each(|member| visit(&member.ty));
                 }
             }
+            Self::Stored(container) => visit(&container.value.rust.unaliased()),
             Self::Base(base) => visit(&base.base),
             Self::Subclass(subclass) => {
                 subclass.methods.iter().for_each(|method| method.call.each_type(visit))

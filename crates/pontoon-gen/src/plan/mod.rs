@@ -1,6 +1,7 @@
 //! What the bindings will hold, as data. `lower` decides all of it, and `emit` prints it.
 
 mod call;
+mod containers;
 mod entry;
 mod mentions;
 mod shape;
@@ -12,6 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 pub use call::*;
+pub use containers::*;
 pub use entry::*;
 pub use shape::*;
 pub use traits::*;
@@ -81,6 +83,8 @@ pub enum Item {
     /// `downcast_ref` and `downcast_mut`.
     Downcasts([String; 2]),
     Subclass(Box<Subclass>),
+    /// The type that stands for a container, with its traits.
+    Stored(Rc<Container>),
     Enum(Box<Newtype>),
     Impl(Box<TraitImpl>),
     Comparisons(Box<Comparisons>),

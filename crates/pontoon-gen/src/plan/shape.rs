@@ -4,12 +4,15 @@
 //! reference `__value` to `__tape`, and `get` reads one from `__reader`. They nest as the types do, and name no
 //! class that the shape's types do not. Every lifetime is `'a` until a signature decides.
 
+use std::rc::Rc;
+
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::Container;
 use crate::contract::Crossing;
 use crate::model::codec::{Codec, Family};
-use crate::model::rust_type::{Borrow, RustType};
+use crate::model::rust_type::{Borrow, Library, RustType};
 use crate::shim::Piece;
 
 #[derive(Clone, Default)]
@@ -35,6 +38,8 @@ pub struct Shape {
     pub is_temporary: bool,
     /// The wrapper through which Rust frees it.
     pub freed_by: Option<Box<Piece>>,
+    /// The C++ object that it is, or that can stand for it.
+    pub container: Option<Rc<Container>>,
 }
 
 /// How a whole parameter or result travels. Inside a container everything is on the tape.
@@ -45,7 +50,7 @@ pub enum Wire {
     Void,
     /// A tape of two words, which this expression gives.
     Span(TokenStream),
-    /// These contents go over, and come back.
+    /// These contents go over, and come back, unless the shape's `container` is given.
     InOut(Box<Shape>),
     Direct(Box<Direct>),
 }
@@ -103,12 +108,17 @@ impl Shape {
     /// Its type as a parameter, of a function or of a callback.
     pub fn param_type(&self) -> RustType {
         let Wire::InOut(contents) = &self.wire else { return self.rust.clone() };
-        contents.rust.clone().borrowed(Borrow::Exclusive)
+        match self.container {
+            Some(_) => Library::Changed.borrowing(contents.rust.clone()),
+            None => contents.rust.clone().borrowed(Borrow::Exclusive),
+        }
     }
 
     /// The types that a `&mut` for a converted parameter can be to.
     pub fn changed_types(&self) -> Vec<RustType> {
-        if let Wire::InOut(contents) = &self.wire { vec![contents.rust.clone()] } else { Vec::new() }
+        let Wire::InOut(contents) = &self.wire else { return Vec::new() };
+        let in_place = self.container.iter().flat_map(|it| [it.ty.clone(), Library::Owned.of(it.ty.clone())]);
+        [contents.rust.clone()].into_iter().chain(in_place).collect()
     }
 
     /// What the rules about safety need to know of it.

@@ -20,6 +20,7 @@ pub const GLUE: &str = concat!(
     include_str!("cpp/weak.hpp"),
     include_str!("cpp/bitset.hpp"),
     include_str!("cpp/calls.hpp"),
+    include_str!("cpp/containers.hpp"),
     include_str!("cpp/loans.hpp"),
     include_str!("cpp/facts.hpp"),
 );

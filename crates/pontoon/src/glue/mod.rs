@@ -5,7 +5,9 @@ mod closure;
 mod proxy;
 mod release;
 mod status;
+mod stored;
 mod tape;
+mod write_back;
 
 use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_char, c_void};
@@ -18,7 +20,9 @@ pub use proxy::Proxy;
 pub use release::{made_for, terminated};
 pub(crate) use status::Thrown;
 pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
+pub use stored::{Changed, Copyable, Items, Keys, Op, Request, Stored};
 pub use tape::{Reader, Sink, Tape, Word, span};
+pub use write_back::WriteBack;
 
 pub use crate::{__flags as flags, __installed as installed};
 use crate::{Delete, Inherits, Iter, Native, Owned};

@@ -3,7 +3,6 @@
 mod borrowing;
 mod class;
 mod convert;
-mod edit;
 mod iter;
 mod owned;
 mod raw;
@@ -14,7 +13,6 @@ mod weak;
 pub use borrowing::Borrowing;
 pub use class::{Delete, Inherits, Native, Object};
 pub use convert::{Held, IntoRef};
-pub use edit::Edit;
 pub use iter::Iter;
 pub use owned::Owned;
 pub use raw::{ConstPtr, MutPtr};

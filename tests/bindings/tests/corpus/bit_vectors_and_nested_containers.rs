@@ -20,7 +20,7 @@ fn main() -> pontoon::Result<()> {
     let mut hall = Hall::new()?;
     hall.plan()?.push(every_third(4)?);
     hall.plan()?.push(vec![false; 3]);
-    hall.plan()?[1][2] = true;
+    hall.plan()?[1].set(2, true);
     hall.showings_mut().insert("sun".into(), vec!["western".into(), "cartoon".into()]);
     hall.showings_mut().entry("mon".into()).or_default();
     say!("booked {} programme {}", hall.booked()?, hall.programme()?);

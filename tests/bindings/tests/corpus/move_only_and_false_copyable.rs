@@ -5,9 +5,9 @@ use crate::transcript::bit;
 fn main() -> pontoon::Result<()> {
     let mut pallet = starter_pallet()?;
     pallet.stack(Crate::new(20)?)?;
-    let (mut heavy, mut light) = (Crate::new(80)?, Crate::new(7)?);
-    let (took_heavy, took_light) = (pallet.offer(&mut heavy)?, pallet.offer(&mut light)?);
-    say!("took {} {} left {} {}", bit(took_heavy), bit(took_light), heavy.kilos()?, light.kilos()?);
+    // An rvalue reference takes its argument, whether or not C++ moves from it.
+    let (took_heavy, took_light) = (pallet.offer(Crate::new(80)?)?, pallet.offer(Crate::new(7)?)?);
+    say!("took {} {}", bit(took_heavy), bit(took_light));
     say!("pallet {}", pallet.kilos()?);
     let top = pallet.unstack()?;
     say!("top {} pallet {}", top.kilos()?, pallet.kilos()?);

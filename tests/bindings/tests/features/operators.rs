@@ -11,10 +11,10 @@ fn a_function_without_a_trait_stays_bound() {
 }
 
 #[test]
-fn an_rvalue_operand_is_a_mutable_reference() -> Result<()> {
-    let (mut left, mut right) = (Node::new("a")?, Node::new("b")?);
-    left += &mut right;
-    assert_eq!([left.text(), right.text()], ["ab", ""]);
+fn an_rvalue_operand_is_taken() -> Result<()> {
+    let mut left = Node::new("a")?;
+    left += Node::new("b")?;
+    assert_eq!(left.text(), "ab");
     Ok(())
 }
 

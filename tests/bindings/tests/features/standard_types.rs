@@ -161,13 +161,13 @@ fn changes_through_a_reference_come_back_even_after_an_exception() -> Result<()>
 }
 
 #[test]
-fn members_are_borrowed_or_edited_in_place() -> Result<()> {
+fn members_are_read_and_changed_in_place() -> Result<()> {
     let mut shelf = Shelf::new()?;
     // SAFETY: the pointer is only compared.
     assert_eq!(shelf.numbers()?.as_ptr(), unsafe { shelf.first_number()? });
     shelf.keys_mut()?.push(Key::new(6)?);
     assert_eq!(shelf.keys()?.iter().map(|key| key.cut()).collect::<Vec<_>>(), [4, 6]);
-    *shelf.note_mut() = Some("dusty".into());
+    shelf.note_mut().set(Some("dusty".into()));
     assert_eq!(shelf.note().unwrap(), "dusty");
     assert_eq!(shelf.set_note(None).note(), None);
     Ok(())
@@ -190,7 +190,7 @@ fn an_exception_in_mid_conversion_leaks_and_doubles_nothing() -> Result<()> {
 }
 
 #[test]
-fn an_edit_that_cannot_be_written_back_panics() -> Result<()> {
+fn a_push_that_throws_panics_and_loses_nothing() -> Result<()> {
     let (mut shelf, stuck) = (Shelf::new()?, Token::new(-1)?);
     shelf.add_token(1)?;
     assert_eq!(panic_of(|| shelf.tokens().unwrap().push(stuck)), "std::domain_error: stuck");

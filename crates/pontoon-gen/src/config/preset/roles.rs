@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::source::nearest;
 use crate::model::skip::Skip;
 
-const WORDS: [&str; 12] =
-    ["c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from", "kept", "not-kept"];
+const WORDS: [&str; 12] = [
+    "c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from",
+    "kept", "not-kept",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String")]

@@ -22,19 +22,32 @@ pub fn find(cx: Lifetimes) -> Vec<(RecordId, String)> {
         changed_by.extend(cx.pointers(view).iter().filter(|it| !it.is_const).map(|it| (it.target, view)));
     }
     let context = |(id, record): (RecordId, &Record)| {
-        let makeup = record.makeup.filter(|_| cx.contracts.holding(id) == Holding::Opaque && !cx.has_lifetime(id))?;
+        let makeup =
+            record.makeup.filter(|_| cx.contracts.holding(id) == Holding::Opaque && !cx.has_lifetime(id))?;
         let points_here = |view: RecordId| cx.pointers(view).iter().any(|it| it.target == makeup);
         let value = changed_by.get(&makeup)?;
         let only_points_here = |view: RecordId| {
-            let is_harmless = |it: &Pointer| it.target == makeup || !cx.reach.held(makeup).types.contains(&it.target) || cx.reach.is_untyped(it.target);
+            let is_harmless = |it: &Pointer| {
+                it.target == makeup
+                    || !cx.reach.held(makeup).types.contains(&it.target)
+                    || cx.reach.is_untyped(it.target)
+            };
             cx.pointers(view).iter().all(is_harmless)
         };
         let is_harmless = |view: RecordId| only_points_here(view) && !lends(cx, view, id);
-        let mut made = cx.contracts.members.of(Some(id)).flat_map(|it| cx.classes_in(&cx.api[it].result));
-        let is_context = !lends(cx, id, id)
-            && made.all(|class| !cx.has_lifetime(class) || points_here(class))
+        let made = Vec::from_iter(
+            cx.contracts.members.of(Some(id)).flat_map(|it| cx.classes_in(&cx.api[it].result)),
+        );
+        let is_taken = |view: &RecordId| {
+            cx.api[*view].makeup.is_some_and(|it| cx.api.anatomy[it].takes.contains(&makeup))
+        };
+        let is_context = (made.iter().any(|&class| points_here(class)) || views.iter().any(is_taken))
+            && !lends(cx, id, id)
+            && made.iter().all(|&class| !cx.has_lifetime(class) || points_here(class))
             && views.iter().copied().filter(|&view| points_here(view)).all(is_harmless);
-        is_context.then(|| (id, format!("each `{}` points at it, and nothing into it", cx.api[*value].head.qualified)))
+        is_context.then(|| {
+            (id, format!("each `{}` points at it, and nothing into it", cx.api[*value].head.qualified))
+        })
     };
     cx.api.records().filter_map(context).collect()
 }
@@ -42,7 +55,10 @@ pub fn find(cx: Lifetimes) -> Vec<(RecordId, String)> {
 /// Whether a class gives references to anything but itself and the `context`.
 fn lends(cx: Lifetimes, class: RecordId, context: RecordId) -> bool {
     let is_lent = |ty: &Type| {
-        let is_own = ty.referent().record().is_some_and(|id| id == class || id == context || cx.api.ancestors(class).contains(&id));
+        let is_own = ty
+            .referent()
+            .record()
+            .is_some_and(|id| id == class || id == context || cx.api.ancestors(class).contains(&id));
         ty.is_reference() && !is_own || cx.contracts.kin(ty).is_some_and(Kin::is_view)
     };
     [class].into_iter().chain(cx.api.ancestors(class)).any(|id| {

@@ -16,7 +16,9 @@ use crate::model::kin::Kin;
 impl Lifetimes<'_> {
     pub(super) fn tie_kept(self, function: &Function, operands: &[Operand], ties: &mut Ties) {
         let is_borrowed = |it: &Operand| it.roles.is_some_and(|roles| roles.borrowed || roles.scoped);
-        for operand in operands.iter().filter(|it| (it.is_lent || it.has_views) && !it.is_not_kept() && !is_borrowed(it)) {
+        for operand in
+            operands.iter().filter(|it| (it.is_lent || it.has_views) && !it.is_not_kept() && !is_borrowed(it))
+        {
             let name = || operand.name.clone();
             if let Some(said_by) = self.escape(function, operand) {
                 ties.hazards.push(Hazard::Keeps { name: name(), said_by });
@@ -25,14 +27,16 @@ impl Lifetimes<'_> {
             for keeper in operands.iter().filter(|keeper| keeper.at != operand.at && keeper.is_lent) {
                 let Some((loan, said_by)) = self.kept_loan(function, keeper, operand) else { continue };
                 // Through a shared reference, a lifetime could be made as short as the argument's.
-                let is_exclusive = keeper.is_mutable && !keeper.value.record().is_some_and(|id| self.contracts.is_used_shared(id));
+                let is_exclusive = keeper.is_mutable
+                    && !keeper.value.record().is_some_and(|id| self.contracts.is_used_shared(id));
                 if loan.borrow && operand.is_fleeting {
                     ties.hazards.push(Hazard::KeepsCopy(name()));
                 } else if keeper.has_views && is_exclusive {
                     ties.kept[operand.at].join(loan);
                     ties.kept[keeper.at].source = true;
                     let what = if loan.borrow { "" } else { "what is borrowed by " };
-                    ties.reasons.push(format!("`{}` may keep {what}`{}`, says {said_by}", keeper.name, operand.name));
+                    ties.reasons
+                        .push(format!("`{}` may keep {what}`{}`, says {said_by}", keeper.name, operand.name));
                 } else {
                     ties.hazards.push(Hazard::Keeps { name: name(), said_by });
                 }
@@ -48,13 +52,15 @@ impl Lifetimes<'_> {
         } else if operand.annotation == Annotation::CapturedBy(None) {
             Some(Source::Attribute)
         } else {
-            let is_sure = operand.is_surely_in(escaped) || operand.has_views && operand.among(escaped).contents == 1;
+            let is_sure =
+                operand.is_surely_in(escaped) || operand.has_views && operand.among(escaped).contents == 1;
             is_sure.then_some(Source::Body)
         }
     }
 
     fn kept_loan(self, function: &Function, keeper: &Operand, operand: &Operand) -> Option<(Loan, Source)> {
-        let (whole, source) = (Loan { borrow: operand.is_lent, source: operand.has_views }, operand.has_views);
+        let (whole, source) =
+            (Loan { borrow: operand.is_lent, source: operand.has_views }, operand.has_views);
         if operand.is_said_kept() && keeper.at == 0 {
             return Some((whole, Source::role("kept")));
         }
@@ -62,7 +68,8 @@ impl Lifetimes<'_> {
             return Some((Loan { borrow: whole.borrow && !source, source }, Source::Attribute));
         }
         let shown = function.flow.as_ref().and_then(|flow| flow.kept_by.get(keeper.at)).copied();
-        if operand.is_surely_in(shown.unwrap_or_default()) {
+        let can_point = keeper.value.record().is_none_or(|id| self.can_point(id));
+        if operand.is_surely_in(shown.unwrap_or_default()) && can_point {
             return Some((whole, Source::Body));
         }
         let found = shown.map(|shown| operand.among(shown));
@@ -70,7 +77,7 @@ impl Lifetimes<'_> {
             return Some((Loan { borrow: false, source }, Source::Body));
         }
         let is_overridable = matches!(function.virtuality, Virtuality::Virtual | Virtuality::Pure);
-        let is_possible = found.is_some_and(|it| it.any() != 0) || (found.is_none() || is_overridable) && keeper.is_mutable;
+        let is_possible = keeper.is_mutable && (is_overridable || found.is_none_or(|it| it.any() != 0));
         let is_exempt = keeper.value.record().is_some_and(|id| self.is_exempt(id));
         if !is_possible || is_exempt {
             return None;
@@ -87,7 +94,8 @@ impl Lifetimes<'_> {
                 let leads = |it: &Pointer| self.reach.held(it.target).types.contains(&pointer.target);
                 self.reach.is_void(pointer.target) || sources.iter().any(leads)
             });
-        let loan = Loan { borrow, source: source && is_related && (keeper.has_views || !pointers.is_empty()) };
+        let loan =
+            Loan { borrow, source: source && is_related && (keeper.has_views || !pointers.is_empty()) };
         loan.is_any().then_some((loan, Source::Members))
     }
 }

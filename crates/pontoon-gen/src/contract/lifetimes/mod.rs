@@ -96,7 +96,8 @@ impl<'c> Lifetimes<'c> {
 
     /// Whether a method of a copyable view makes another view, as `append_child` does.
     pub fn acts_through_handle(self, method: &Function) -> bool {
-        let is_handle = method.head.scope.record.is_some_and(|id| self.contracts.holding(id) == Holding::Plain);
+        let is_handle =
+            method.head.scope.record.is_some_and(|id| self.contracts.holding(id) == Holding::Plain);
         is_handle && method.operator().is_none() && self.contracts.makes_view(method)
     }
 
@@ -140,11 +141,27 @@ impl<'c> Lifetimes<'c> {
             let is_raw = ty.pointee().is_some() || ty.record().is_some_and(|inner| self.is_raw(inner));
             is_raw && self.contracts.is_plain_field(id, at)
         };
-        let is_standard = record.head.scope.namespaces.first().is_some_and(|it| self.api.target.cxx_library.owns(it));
+        let is_standard =
+            record.head.scope.namespaces.first().is_some_and(|it| self.api.target.cxx_library.owns(it));
         let has_pointer = record.definition.as_ref().is_some_and(|it| it.has_pointer_field);
         self.contracts.holding(id) == Holding::Plain
             && has_pointer
-            && (is_standard || (0..record.fields().len()).any(is_raw_field) || record.bases().any(|it| self.is_raw(it)))
+            && (is_standard
+                || (0..record.fields().len()).any(is_raw_field)
+                || record.bases().any(|it| self.is_raw(it)))
+    }
+
+    /// Whether it has a pointer of any kind, even one that it seems to own.
+    fn can_point(self, id: RecordId) -> bool {
+        self.api[id].makeup.is_some_and(|makeup| {
+            let held = self.reach.held(makeup);
+            held.has_raw || held.has_hidden || !self.reach.loose(makeup).is_empty()
+        })
+    }
+
+    /// Whether one class is the other, or derives from it.
+    fn are_related(self, one: RecordId, other: RecordId) -> bool {
+        one == other || self.api.ancestors(one).contains(&other) || self.api.ancestors(other).contains(&one)
     }
 
     fn pointers_in(self, ty: &Type) -> Vec<Pointer> {

@@ -43,9 +43,11 @@ impl<'f> Operand<'f> {
             annotation: annotation(0),
         };
         let argument = |(at, (param, roles)): (usize, (&'f Param, &'f Roles))| {
-            let pointee = param.ty.pointee().filter(|it| roles.needs_pointer() || cx.contracts.kin(it).is_some());
+            let pointee =
+                param.ty.pointee().filter(|it| roles.needs_pointer() || cx.contracts.kin(it).is_some());
             let value = pointee.unwrap_or(param.ty.referent());
-            let is_address = matches!(param.ty.kind, TypeKind::Reference(_)) || pointee.is_some() && !roles.owned;
+            let is_address =
+                matches!(param.ty.kind, TypeKind::Reference(_)) || pointee.is_some() && !roles.owned;
             let is_view = cx.contracts.kin(value).is_some() && cx.contracts.shows_others(value);
             Self {
                 at: at + 1,
@@ -99,7 +101,8 @@ impl<'f> Operand<'f> {
         let is_untyped = cx.reach.is_untyped(target) && class.is_some_and(could_be_arena);
         let has_unseen_source = class.is_some_and(|id| cx.contracts.class(id).is_borrowing.value);
         let hides = |whole| cx.reach.may_hold(whole, target);
-        self.holds(cx, target) || self.is_lent && (is_untyped || has_unseen_source || any_makeup(cx, &self.value, &hides))
+        self.holds(cx, target)
+            || self.is_lent && (is_untyped || has_unseen_source || any_makeup(cx, &self.value, &hides))
     }
 }
 
@@ -109,7 +112,9 @@ fn any_makeup(cx: Lifetimes, ty: &Type, test: &dyn Fn(MakeupId) -> bool) -> bool
     match cx.contracts.kin(ty) {
         Some(Kin::Function) => false,
         // A look-alike need be no template.
-        Some(Kin::String | Kin::StringView) if ty.arguments().is_empty() => cx.api.anatomy.find("char").is_some_and(test),
+        Some(Kin::String | Kin::StringView) if ty.arguments().is_empty() => {
+            cx.api.anatomy.find("char").is_some_and(test)
+        }
         Some(kin) if !kin.is_view() && cx.makeup(ty).is_some_and(test) => true,
         Some(_) => cx.contracts.elements(ty).any(|element| any_makeup(cx, element, test)),
         None if ty.is_void() => cx.api.anatomy.find("char").is_some_and(test),

@@ -45,14 +45,18 @@ impl<'a> Reach<'a> {
         // A class can hold a container of itself.
         self.loose.borrow_mut().insert(id, Rc::default());
         let makeup = &self.anatomy[id];
-        let is_taken = |class| makeup.takes.iter().any(|&taken| self.is_or_derives(taken, class));
+        let is_taken = |class, may_be_const: bool| {
+            let mut taken = makeup.takes.iter().chain(makeup.reads.iter().filter(|_| may_be_const));
+            taken.any(|&taken| self.is_or_derives(taken, class))
+        };
         let mut pointers = makeup.pointers.clone();
         pointers.extend(makeup.bases.iter().flat_map(|&base| self.loose(base).to_vec()));
         for &part in &makeup.parts {
-            let is_given = is_taken(part) || makeup.copies.contains(&part);
-            pointers.extend(self.loose(part).iter().map(|it| Pointer { is_lent: it.is_lent || is_given, ..*it }));
+            let is_given = is_taken(part, true) || makeup.copies.contains(&part);
+            pointers
+                .extend(self.loose(part).iter().map(|it| Pointer { is_lent: it.is_lent || is_given, ..*it }));
         }
-        pointers.iter_mut().for_each(|pointer| pointer.is_lent |= is_taken(pointer.target));
+        pointers.iter_mut().for_each(|pointer| pointer.is_lent |= is_taken(pointer.target, pointer.is_const));
         match makeup.attribute {
             _ if self.owners.contains(&id) => pointers.clear(),
             Some(Ownership::Owner) => pointers.clear(),
@@ -74,7 +78,8 @@ impl<'a> Reach<'a> {
         // `char *buffer` beside a `string_view` is another pointer than the view's.
         let is_loose = |pointer: &Pointer| {
             let is_number = self.anatomy[pointer.target].substance == Substance::Scalar;
-            pointer.is_lent || loose.iter().any(|it| it.target == pointer.target && !(it.is_lent && is_number))
+            pointer.is_lent
+                || loose.iter().any(|it| it.target == pointer.target && !(it.is_lent && is_number))
         };
         let mut held = Held { is_polymorphic: self.is_polymorphic(id), ..Held::default() };
         let mut unseen = vec![id];
@@ -83,7 +88,8 @@ impl<'a> Reach<'a> {
                 continue;
             }
             let makeup = &self.anatomy[next];
-            held.has_hidden |= makeup.has_virtuals || ![Substance::Scalar, Substance::Class].contains(&makeup.substance);
+            held.has_hidden |=
+                makeup.has_virtuals || ![Substance::Scalar, Substance::Class].contains(&makeup.substance);
             for pointer in makeup.pointers.iter().filter(|pointer| !is_loose(pointer)) {
                 held.has_raw = true;
                 unseen.push(pointer.target);

@@ -5,6 +5,9 @@ use crate::contract::{Contract, Hazard, Source};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 
+/// The names of the methods that give an independent copy of a polymorphic object.
+const COPIES: [&str; 3] = ["clone", "copy", "duplicate"];
+
 /// A class that a function gives, and how.
 #[derive(Clone, Copy)]
 pub(super) struct Given {
@@ -39,7 +42,8 @@ fn may_lend(contract: &Contract, operand: &Operand) -> bool {
 
 impl Lifetimes<'_> {
     pub(super) fn given(self, function: &Function, contract: &Contract) -> Vec<Given> {
-        let made = function.head.scope.record.filter(|_| function.is_constructor() && function.result.is_void());
+        let made =
+            function.head.scope.record.filter(|_| function.is_constructor() && function.result.is_void());
         let mut all = Vec::from_iter(made.map(|class| Given { class, is_made: true, is_referenced: false }));
         let pointee = function.result.pointee().filter(|_| contract.result.needs_pointer());
         let is_referenced = function.result.is_reference() || pointee.is_some() && !contract.result.owned;
@@ -47,7 +51,11 @@ impl Lifetimes<'_> {
         all.extend(classes.into_iter().map(|class| Given { class, is_made: !is_referenced, is_referenced }));
         for (param, _) in function.params.iter().zip(&contract.params).filter(|(_, roles)| roles.out) {
             let classes = self.classes_in(param.ty.target().target());
-            all.extend(classes.into_iter().map(|class| Given { class, is_made: false, is_referenced: false }));
+            all.extend(classes.into_iter().map(|class| Given {
+                class,
+                is_made: false,
+                is_referenced: false,
+            }));
         }
         all
     }
@@ -58,8 +66,17 @@ impl Lifetimes<'_> {
     /// Node Document::first() const;            // borrows the document
     /// Node Node::next() const;                 // needs only what this node points at
     /// ```
-    pub(super) fn view_loan(self, function: &Function, given: Given, operand: &Operand) -> Option<(Loan, Source)> {
-        let shown = if given.is_made { Shown::of(function) } else { Shown { origins: Origins::NONE, is_complete: false } };
+    pub(super) fn view_loan(
+        self,
+        function: &Function,
+        given: Given,
+        operand: &Operand,
+    ) -> Option<(Loan, Source)> {
+        let shown = if given.is_made {
+            Shown::of(function)
+        } else {
+            Shown { origins: Origins::NONE, is_complete: false }
+        };
         let is_kept = function.is_constructor()
             && (operand.is_said_kept() || operand.annotation == Annotation::CapturedBy(Some(0)));
         let is_bound = given.is_made && operand.annotation == Annotation::Bound;
@@ -68,7 +85,7 @@ impl Lifetimes<'_> {
             let said_by = if operand.is_said_kept() { Source::role("kept") } else { Source::Attribute };
             return Some((Loan { borrow: true, source }, said_by));
         }
-        if operand.is_surely_in(shown.origins) {
+        if operand.is_surely_in(shown.origins) && self.can_point(given.class) {
             return Some((Loan { borrow: true, source }, Source::Body));
         }
         let pointers = self.pointers(given.class);
@@ -80,13 +97,29 @@ impl Lifetimes<'_> {
         let is_itself = operand.value.record() == Some(given.class);
         let is_copy = matches!(function.origin, Origin::CopyConstructor { .. } | Origin::MoveConstructor);
         let only_refers = given.is_referenced && (is_itself || is_polymorphic) || is_copy && !is_polymorphic;
+        // Until something else gives it a lifetime, an object of the same class has none to pass on.
+        let is_kin = operand.value.record().is_some_and(|id| self.are_related(id, given.class));
+        // `View &View::skip(const Text &)` gives `*this`, and what that keeps is another question.
+        let is_this = given.is_referenced
+            && function.head.scope.record == Some(given.class)
+            && function.receiver() == Some(Receiver::Mutable);
+        if is_kin && !self.has_lifetime(given.class) && !source || is_this && !is_itself {
+            return None;
+        }
         // A class can have its lifetime from a body, though its members seem to be its own.
         let is_unknown = pointers.is_empty() && operand.is_lent && !source && !operand.is_fleeting;
-        let borrow = !only_refers && (is_unknown || pointers.iter().any(|it| operand.may_hold(self, it.target)));
+        // The `void *` of an element that is only referred to is there for the user's data.
+        let is_for_users = |it: &Pointer| {
+            given.is_referenced && !self.has_lifetime(given.class) && self.reach.is_void(it.target)
+        };
+        let borrow = !only_refers
+            && (is_unknown
+                || pointers.iter().any(|it| !is_for_users(it) && operand.may_hold(self, it.target)));
         // A proxy points at its argument for one call, and at nothing that an unrelated class could.
         let is_proxy = operand.at > 0 && operand.value.record().is_some_and(|id| self.contracts.converts(id));
         let is_related = || self.reach.leads_from(&pointers, &self.pointers_in(&operand.value));
-        let needs_relation = !is_itself && !pointers.is_empty() && (is_proxy || !self.has_lifetime(given.class));
+        let needs_relation =
+            !is_itself && !pointers.is_empty() && (is_proxy || !self.has_lifetime(given.class));
         let loan = Loan { borrow, source: source && (!needs_relation || is_related()) };
         loan.is_any().then_some((loan, Source::Members))
     }
@@ -95,24 +128,38 @@ impl Lifetimes<'_> {
         operands.iter().filter(|operand| may_lend(contract, operand)).collect()
     }
 
-    pub(super) fn tie_views(self, function: &Function, contract: &Contract, operands: &[Operand], ties: &mut Ties) {
+    pub(super) fn tie_views(
+        self,
+        function: &Function,
+        contract: &Contract,
+        operands: &[Operand],
+        ties: &mut Ties,
+    ) {
         for given in self.given(function, contract).into_iter().filter(|it| !self.is_exempt(it.class)) {
             let class = &self.api[given.class].head.qualified;
             for operand in Self::lenders(contract, operands) {
                 let Some((loan, said_by)) = self.view_loan(function, given, operand) else { continue };
                 let name = operand.name.clone();
-                if ties.hides_borrow && ties.references[operand.at].borrow && !self.has_lifetime(given.class) {
+                if ties.hides_borrow && ties.references[operand.at].borrow && !self.has_lifetime(given.class)
+                {
                     continue;
                 }
                 if self.has_lifetime(given.class) {
                     ties.views[operand.at].join(loan);
                     let what = if loan.borrow { "" } else { "what is borrowed by " };
                     ties.reasons.push(format!("its `{class}` borrows {what}`{name}`, says {said_by}"));
-                } else if !self.is_raw(given.class) {
-                    ties.hazards.push(Hazard::OutlivesSource { class: class.clone(), name: name.clone(), said_by });
+                } else if !self.is_raw(given.class)
+                    && !matches!(function.origin, Origin::Getter | Origin::MutableGetter)
+                {
+                    ties.hazards.push(Hazard::OutlivesSource {
+                        class: class.clone(),
+                        name: name.clone(),
+                        said_by,
+                    });
                 }
                 if loan.borrow && operand.is_fleeting {
-                    let hazard = if function.is_constructor() { Hazard::KeepsCopy } else { Hazard::PointsAtCopy };
+                    let hazard =
+                        if function.is_constructor() { Hazard::KeepsCopy } else { Hazard::PointsAtCopy };
                     ties.hazards.push(hazard(name));
                 }
             }
@@ -123,7 +170,13 @@ impl Lifetimes<'_> {
     /// const std::string &Document::title() const;     // borrows the document
     /// std::string_view Node::name() const;            // a node has no text of its own to lend
     /// ```
-    pub(super) fn tie_references(self, function: &Function, contract: &Contract, operands: &[Operand], ties: &mut Ties) {
+    pub(super) fn tie_references(
+        self,
+        function: &Function,
+        contract: &Contract,
+        operands: &[Operand],
+        ties: &mut Ties,
+    ) {
         let lenders = Self::lenders(contract, operands);
         if self.tie_hidden(function, contract, &lenders, ties) {
             return;
@@ -137,8 +190,16 @@ impl Lifetimes<'_> {
                 && self.only_leads_to(operand, &result);
             ties.references[operand.at] = match operand.has_views {
                 // `Mat &Mat::setTo(InputArray)` gives `*this`.
-                true if is_this && operands[0].is_mutable && operand.value.record() != result.referent().record() => continue,
-                true => Loan { borrow: !is_source_enough && operand.is_lent, source: is_source_enough || !operand.is_lent },
+                true if is_this
+                    && operands[0].is_mutable
+                    && operand.value.record() != result.referent().record() =>
+                {
+                    continue;
+                }
+                true => Loan {
+                    borrow: !is_source_enough && operand.is_lent,
+                    source: is_source_enough || !operand.is_lent,
+                },
                 false => Loan { borrow: true, source: false },
             };
         }
@@ -159,8 +220,10 @@ impl Lifetimes<'_> {
     fn shown(self, ty: &Type, is_behind: bool) -> Vec<Option<MakeupId>> {
         let value = ty.target();
         let is_lent = is_behind || ty.is_reference() || ty.pointee().is_some();
-        let is_shared = value.element().is_const || value.record().is_some_and(|id| self.contracts.is_used_shared(id));
-        let elements = |is_behind| self.contracts.elements(value).flat_map(move |it| self.shown(it, is_behind));
+        let is_shared =
+            value.element().is_const || value.record().is_some_and(|id| self.contracts.is_used_shared(id));
+        let elements =
+            |is_behind| self.contracts.elements(value).flat_map(move |it| self.shown(it, is_behind));
         match self.contracts.kin(value) {
             _ if is_lent && !is_behind && !is_shared => vec![None],
             Some(Kin::StringView) if value.arguments().is_empty() => vec![self.api.anatomy.find("char")],
@@ -172,6 +235,12 @@ impl Lifetimes<'_> {
         }
     }
 
+    /// Whether what a reference leads to is among the members of a class.
+    pub fn lies_in(self, target: &Type, class: RecordId) -> bool {
+        let both = self.api[class].makeup.zip(self.makeup(target));
+        both.is_some_and(|(whole, part)| self.reach.held(whole).types.contains(&part))
+    }
+
     /// Whether the view has methods that can free a part of what it points at.
     ///
     /// ```cpp
@@ -180,18 +249,29 @@ impl Lifetimes<'_> {
     pub fn changes_its_source(self, id: RecordId) -> bool {
         let can_be_freed = |pointer: &Pointer| {
             let target = &self.api.anatomy[pointer.target];
-            let is_context = || self.api.records().any(|(id, it)| it.makeup == Some(pointer.target) && self.contracts.is_used_shared(id));
-            let has_memory = || self.reach.held(pointer.target).types.iter().any(|&it| {
-                let part = &self.api.anatomy[it];
-                part.frees || part.name.starts_with("std::") && !part.parts.is_empty()
-            });
+            let is_context = || {
+                self.api
+                    .records()
+                    .any(|(id, it)| it.makeup == Some(pointer.target) && self.contracts.is_used_shared(id))
+            };
+            let has_memory = || {
+                self.reach.held(pointer.target).types.iter().any(|&it| {
+                    let part = &self.api.anatomy[it];
+                    part.frees || part.name.starts_with("std::") && !part.parts.is_empty()
+                })
+            };
             !pointer.is_const && target.substance == Substance::Class && has_memory() && !is_context()
         };
         let changes = |function: &Function| {
-            function.receiver() == Some(Receiver::Mutable) && function.origin == Origin::Declared && function.operator().is_none()
+            function.receiver() == Some(Receiver::Mutable)
+                && function.origin == Origin::Declared
+                && function.operator().is_none()
         };
-        let mut methods = [id].into_iter().chain(self.api.ancestors(id)).flat_map(|it| self.contracts.members.of(Some(it)));
-        self.has_lifetime(id) && methods.any(|it| changes(&self.api[it])) && self.pointers(id).iter().any(can_be_freed)
+        let mut methods =
+            [id].into_iter().chain(self.api.ancestors(id)).flat_map(|it| self.contracts.members.of(Some(it)));
+        self.has_lifetime(id)
+            && methods.any(|it| changes(&self.api[it]))
+            && self.pointers(id).iter().any(can_be_freed)
     }
 
     /// Ties a result whose type hides its members. Returns whether it is one.
@@ -200,19 +280,28 @@ impl Lifetimes<'_> {
     /// std::function<int()> Tally::counter() { return [this] { return ++count; }; }
     /// std::unique_ptr<Cursor> Table::scan();   // `Cursor` is abstract, and the real class is in no header
     /// ```
-    fn tie_hidden(self, function: &Function, contract: &Contract, lenders: &[&Operand], ties: &mut Ties) -> bool {
+    fn tie_hidden(
+        self,
+        function: &Function,
+        contract: &Contract,
+        lenders: &[&Operand],
+        ties: &mut Ties,
+    ) -> bool {
         let result = &function.result;
         let is_closure = self.contracts.kin(result.referent()) == Some(Kin::Function);
         let owned = match self.contracts.kin(result) {
             Some(Kin::UniquePtr) => result.arguments().first(),
             _ => result.pointee().filter(|_| contract.result.owned && contract.result.free_with.is_none()),
         };
-        let is_hidden = |id: RecordId| self.api[id].traits.has(Traits::POLYMORPHIC) && !self.contracts.class(id).is_borrowing.value;
+        let is_hidden = |id: RecordId| {
+            self.api[id].traits.has(Traits::POLYMORPHIC) && !self.contracts.class(id).is_borrowing.value
+        };
         if !is_closure && !owned.and_then(Type::record).is_some_and(is_hidden) {
             return false;
         }
         let shown = Shown::of(function);
-        let is_copy = function.head.name.eq_ignore_ascii_case("clone") && function.params.is_empty();
+        let is_copy = COPIES.iter().any(|name| function.head.name.eq_ignore_ascii_case(name))
+            && function.params.is_empty();
         for operand in lenders {
             let is_sure = operand.is_surely_in(shown.origins) && !result.is_reference();
             let said_by = match &contract.lenders.source {

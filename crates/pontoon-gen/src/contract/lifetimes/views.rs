@@ -42,14 +42,24 @@ impl Lifetimes<'_> {
                 continue;
             }
             let operands = Operand::all(self, function, contract);
-            for (given, operand) in given.iter().flat_map(|it| Self::lenders(contract, &operands).into_iter().map(move |operand| (it, operand))) {
+            for (given, operand) in given.iter().flat_map(|it| {
+                Self::lenders(contract, &operands).into_iter().map(move |operand| (it, operand))
+            }) {
                 let Some((_, said_by)) = self.view_loan(function, *given, operand) else { continue };
                 // One odd function does not give a lifetime to a class that owns its memory and is copied freely.
-                let is_value = self.api[given.class].traits.has(Traits::COPY_CONSTRUCTIBLE) && !function.is_constructor();
+                let is_value = self.api[given.class].traits.has(Traits::COPY_CONSTRUCTIBLE)
+                    && !function.is_constructor();
                 let seems_an_owner = self.pointers(given.class).is_empty();
-                if !seems_an_owner || !self.is_raw(given.class) && (!is_value || said_by != Source::Body) && !self.is_hidden(function, given.class) {
+                if !seems_an_owner
+                    || !self.is_raw(given.class)
+                        && (!is_value || said_by != Source::Body)
+                        && !self.is_hidden(function, given.class)
+                {
                     let (maker, name) = (&function.head.qualified, &operand.name);
-                    found.push((given.class, format!("`{maker}` can give one that points into `{name}`, says {said_by}")));
+                    found.push((
+                        given.class,
+                        format!("`{maker}` can give one that points into `{name}`, says {said_by}"),
+                    ));
                 }
             }
         }
@@ -58,16 +68,29 @@ impl Lifetimes<'_> {
 
     /// Whether the function gives it as the base of a class that is not named.
     fn is_hidden(self, function: &Function, class: RecordId) -> bool {
-        self.api[class].traits.has(Traits::POLYMORPHIC) && !function.is_constructor() && function.result.record() != Some(class)
+        self.api[class].traits.has(Traits::POLYMORPHIC)
+            && !function.is_constructor()
+            && function.result.record() != Some(class)
     }
 
     /// A closure could copy such an argument, and keep it.
     fn shown_to_closures(self, function: &Function) -> Vec<(RecordId, String)> {
-        let closures = function.params.iter().map(|it| it.ty.referent()).filter(|it| self.contracts.kin(it) == Some(Kin::Function));
+        let closures = function
+            .params
+            .iter()
+            .map(|it| it.ty.referent())
+            .filter(|it| self.contracts.kin(it) == Some(Kin::Function));
         let signatures = closures.filter_map(|closure| closure.arguments().first()?.function());
         let classes = signatures.flat_map(|it| &it.params).flat_map(|param| self.classes_in(param));
-        let is_view = |&id: &RecordId| self.is_undecided(id) && self.api[id].traits.has(Traits::COPY_CONSTRUCTIBLE) && !self.pointers(id).is_empty();
-        classes.filter(is_view).map(|id| (id, format!("`{}` shows one to a closure", function.head.qualified))).collect()
+        let is_view = |&id: &RecordId| {
+            self.is_undecided(id)
+                && self.api[id].traits.has(Traits::COPY_CONSTRUCTIBLE)
+                && !self.pointers(id).is_empty()
+        };
+        classes
+            .filter(is_view)
+            .map(|id| (id, format!("`{}` shows one to a closure", function.head.qualified)))
+            .collect()
     }
 
     /// A public base or field can be copied out of its object, and takes its pointers along.
@@ -76,18 +99,31 @@ impl Lifetimes<'_> {
         for (id, record) in self.api.records().filter(|(_, it)| it.kin.is_none()) {
             let fields = record.fields().iter().flat_map(|field| self.classes_in(&field.ty));
             let name = &record.head.qualified;
-            for (inner, is_base) in record.bases().map(|base| (base, true)).chain(fields.map(|field| (field, false))) {
+            for (inner, is_base) in
+                record.bases().map(|base| (base, true)).chain(fields.map(|field| (field, false)))
+            {
                 let inner_name = &self.api[inner].head.qualified;
                 if self.has_lifetime(inner) && self.is_undecided(id) {
                     let is_whole = self.pointers(inner).is_empty() && is_base;
                     let is_aggregate = record.definition.as_ref().is_some_and(|it| !it.declares_constructor);
-                    if is_whole || !self.pointers(id).is_empty() && (is_base || is_aggregate) && !self.is_source_of(id, inner) {
+                    if is_whole
+                        || !self.pointers(id).is_empty()
+                            && (is_base || is_aggregate)
+                            && !self.is_source_of(id, inner)
+                    {
                         found.push((id, format!("it has a `{inner_name}`, which has one")));
                     }
                 } else if self.is_undecided(inner) && !self.pointers(inner).is_empty() {
-                    let can_be_copied = !self.api[inner].traits.has(Traits::POLYMORPHIC) && self.api[inner].traits.has(Traits::COPY_CONSTRUCTIBLE);
-                    if can_be_copied && record.head.is_selected() && (self.has_lifetime(id) || self.is_source_of(id, inner)) {
-                        found.push((inner, format!("a `{name}` has one, which can point into what that holds or borrows")));
+                    let can_be_copied = !self.api[inner].traits.has(Traits::POLYMORPHIC)
+                        && self.api[inner].traits.has(Traits::COPY_CONSTRUCTIBLE);
+                    if can_be_copied
+                        && record.head.is_selected()
+                        && (self.has_lifetime(id) || self.is_source_of(id, inner))
+                    {
+                        found.push((
+                            inner,
+                            format!("a `{name}` has one, which can point into what that holds or borrows"),
+                        ));
                     }
                 }
             }

@@ -15,10 +15,9 @@ fn casts(planned: &Base) -> [TokenStream; 2] {
         return [quote!(::pontoon::glue::base(self)), quote!(unsafe { ::pontoon::glue::base_mut(self) })];
     }
     let (lasting, base) = (planned.derived.with_views(Lifetime::Static), &planned.base);
-    let cast = |address| {
-        quote!(<#base as ::pontoon::Native>::from_address(<#lasting as ::pontoon::Inherits<#base>>::upcast(#address)))
-    };
-    let [shared, exclusive] = [quote!(::pontoon::glue::address(self)), quote!(::pontoon::glue::address_mut(self))].map(cast);
+    let cast = |address| quote!(<#base as ::pontoon::Native>::from_address(<#lasting as ::pontoon::Inherits<#base>>::upcast(#address)));
+    let [shared, exclusive] =
+        [quote!(::pontoon::glue::address(self)), quote!(::pontoon::glue::address_mut(self))].map(cast);
     [quote!(unsafe { &*#shared }), quote!(unsafe { &mut *#exclusive })]
 }
 

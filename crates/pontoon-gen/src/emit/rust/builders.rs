@@ -32,7 +32,8 @@ pub fn definition(Builder { names, plain, call }: &Builder) -> TokenStream {
     let owner = plain.path.owner.as_ref().map(|owner| local_path(&plain.path.module, owner));
     let view = call.views.is_in_view.then(|| quote!(<'s>));
     let object_field = object_borrow(call).map(|borrow| quote!(__object: #borrow #owner #view,));
-    let (source, lent) = if has_source(call) { (quote!(, 's), quote!(&'s ())) } else { (quote!(), quote!(())) };
+    let (source, lent) =
+        if has_source(call) { (quote!(, 's), quote!(&'s ())) } else { (quote!(), quote!(())) };
     let object = call.object.as_ref().map(|_| quote!(__object,));
     // With every default left alone, it is the plain call.
     let is_safe = plain.call.is_safe();

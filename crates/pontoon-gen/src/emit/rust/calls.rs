@@ -216,8 +216,17 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
         Wire::InOut(contents) => {
             let (sink, rust, getter, put) =
                 (format_ident!("__sink_{at}"), contents.rust.elided(), contents.getter(), &contents.put);
-            let tape = fill_tape(&quote!(__tape.value(#sink.as_ptr()); let __value = &mut **__value; #put));
-            let write_back = with_value(&quote!(#sink.write_to(__value)), &quote!({}));
+            let (start, finish) = match shape.container {
+                Some(_) => (
+                    quote!(if let ::core::option::Option::Some(__value) = __value.start(__tape, #sink.as_ptr()) { #put }),
+                    quote!(__value.finish(#sink)),
+                ),
+                None => (
+                    quote!(__tape.value(#sink.as_ptr()); let __value = &mut **__value; #put),
+                    quote!(#sink.write_to(__value)),
+                ),
+            };
+            let (tape, write_back) = (fill_tape(&start), with_value(&finish, &quote!({})));
             (
                 quote!(let mut #sink = ::pontoon::glue::Sink::<#rust, _>::new(#getter); #tape),
                 quote!(#local.as_ptr()),

@@ -4,6 +4,7 @@ mod adapters;
 mod bases;
 mod builders;
 mod calls;
+mod containers;
 mod docs;
 mod enums;
 mod file;
@@ -43,15 +44,14 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::GenericTrait(generic) => generics::definition(generic),
         Item::GenericFunction(generic) => generics::function(generic),
         Item::Struct(structure) => structs::definition(structure),
-        Item::Markers(class, markers) => {
-            markers.iter().map(|it| structs::marker(class, it)).collect()
-        }
+        Item::Markers(class, markers) => markers.iter().map(|it| structs::marker(class, it)).collect(),
         Item::Accessors(accessors) => members::accessors(accessors),
         Item::FlexibleArray(array) => members::flexible_array(array),
         Item::Base(base) => bases::traits(base),
         Item::BaseMethods(base, names) => bases::methods(base, names),
         Item::Downcasts(names) => bases::downcasts(names),
         Item::Subclass(subclass) => subclass::definition(api, subclass),
+        Item::Stored(container) => containers::stored(container),
         Item::Enum(newtype) => enums::definition(newtype),
         Item::Impl(implementation) => traits::implementation(api, implementation),
         Item::Comparisons(comparisons) => traits::comparisons(comparisons),

@@ -11,7 +11,12 @@ use crate::model::keywords::ident;
 use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::{ClassName, Invocation, Making, Proxy};
 
-fn implementation(class: &TokenStream, source: &TokenStream, length: Option<TokenStream>, body: TokenStream) -> TokenStream {
+fn implementation(
+    class: &TokenStream,
+    source: &TokenStream,
+    length: Option<TokenStream>,
+    body: TokenStream,
+) -> TokenStream {
     quote! {
         impl<'b, 's #length> ::pontoon::IntoRef<'b, #class> for #source {
             #[inline]
@@ -23,7 +28,12 @@ fn implementation(class: &TokenStream, source: &TokenStream, length: Option<Toke
 /// A parameter takes the class itself, by value too.
 pub fn class(name: &ClassName, holding: Holding) -> TokenStream {
     let value = if holding == Holding::Opaque { quote!(::pontoon::Owned<#name>) } else { quote!(#name) };
-    let itself = implementation(&quote!(#name), &value, None, quote!(::pontoon::Held::Made(::pontoon::glue::Proxy::of(self))));
+    let itself = implementation(
+        &quote!(#name),
+        &value,
+        None,
+        quote!(::pontoon::Held::Made(::pontoon::glue::Proxy::of(self))),
+    );
     let as_ref = (holding == Holding::Plain).then(|| {
         quote!(impl<'s> ::core::convert::AsRef<Self> for #name { #[inline] fn as_ref(&self) -> &Self { self } })
     });
@@ -52,11 +62,22 @@ pub fn conversion(api: &Api, proxy: &Proxy, source: &RustType, invocation: &Invo
             })
         }
     };
-    let own = implementation(&class, &quote!(#source), None, quote!(let __value = self; ::pontoon::Held::Made(#made)));
+    let own = implementation(
+        &class,
+        &quote!(#source),
+        None,
+        quote!(let __value = self; ::pontoon::Held::Made(#made)),
+    );
     let others = proxy.also.iter().map(|other| {
-        let length = matches!(other.referent(), Some((_, RustType::AnyArray(_)))).then(|| quote!(, const __N: usize));
+        let length =
+            matches!(other.referent(), Some((_, RustType::AnyArray(_)))).then(|| quote!(, const __N: usize));
         let other = other.living_for(Lifetime::S);
-        implementation(&class, &quote!(#other), length, quote!(<#source as ::pontoon::IntoRef<#class>>::into_ref(self)))
+        implementation(
+            &class,
+            &quote!(#other),
+            length,
+            quote!(<#source as ::pontoon::IntoRef<#class>>::into_ref(self)),
+        )
     });
     quote!(#own #(#others)*)
 }

@@ -16,7 +16,9 @@ pub fn signature(call: &Call) -> TokenStream {
         Adapter::Implementation { r#trait, .. } => Some(quote!(Implementation: #r#trait)),
         _ => None,
     });
-    let is_own = |lifetime: &Lifetime| call.mentions(*lifetime, false) && !(call.views.is_in_view && *lifetime == Lifetime::S);
+    let is_own = |lifetime: &Lifetime| {
+        call.mentions(*lifetime, false) && !(call.views.is_in_view && *lifetime == Lifetime::S)
+    };
     let lifetimes = [Lifetime::A, Lifetime::B, Lifetime::S].into_iter().filter(is_own);
     let (generics, returns) = (generics(lifetimes, implemented.as_ref()), returns(call));
     let bound = call.views.needs_bound.then(|| quote!(where 's: 'a));
@@ -43,7 +45,10 @@ pub fn returns(call: &Call) -> TokenStream {
 }
 
 /// `<'a, 'b, T>`, or nothing.
-pub fn generics(lifetimes: impl IntoIterator<Item = Lifetime>, params: Option<&TokenStream>) -> Option<TokenStream> {
+pub fn generics(
+    lifetimes: impl IntoIterator<Item = Lifetime>,
+    params: Option<&TokenStream>,
+) -> Option<TokenStream> {
     let all = Vec::from_iter(lifetimes.into_iter().map(|lifetime| quote!(#lifetime)).chain(params.cloned()));
     (!all.is_empty()).then(|| quote!(<#(#all),*>))
 }

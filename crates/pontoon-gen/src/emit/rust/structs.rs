@@ -10,7 +10,8 @@ use crate::model::keywords::ident;
 use crate::model::rust_type::Lifetime;
 use crate::model::tokens::number;
 use crate::plan::{
-    Body, ClassName, Initial, Marker, Member, Opaque, Padding, PlainStruct, Raised, Reach, Slot, Storage, Struct,
+    Body, ClassName, Initial, Marker, Member, Opaque, Padding, PlainStruct, Raised, Reach, Slot, Storage,
+    Struct,
 };
 
 pub fn definition(Struct { name, doc, body }: &Struct) -> TokenStream {

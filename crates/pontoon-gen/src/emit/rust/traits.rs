@@ -29,12 +29,15 @@ pub fn invoke(invocation: &Invocation, values: &[TokenStream]) -> TokenStream {
 pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &TraitImpl) -> TokenStream {
     let call = &invocation.callee.call;
     let mut types = call.args.iter().map(|arg| &arg.shape.rust).chain([this]);
-    let has_views = call.views.is_in_view || types.any(|ty| ty.mentions(Lifetime::Open) || ty.mentions(Lifetime::S));
+    let has_views =
+        call.views.is_in_view || types.any(|ty| ty.mentions(Lifetime::Open) || ty.mentions(Lifetime::S));
     // `'s`, to go before other lifetimes, and alone.
     let (s, generics) = (has_views.then(|| quote!('s,)), has_views.then(|| quote!(<'s>)));
     // A view is made from what lasts as long as it does.
-    let makes_view = call.views.is_in_view && invocation.callee.function.is_constructor() && call.object.is_none();
-    let settled = |ty: &RustType| if makes_view { ty.living_for(Lifetime::S) } else { ty.with_views(Lifetime::S) };
+    let makes_view =
+        call.views.is_in_view && invocation.callee.function.is_constructor() && call.object.is_none();
+    let settled =
+        |ty: &RustType| if makes_view { ty.living_for(Lifetime::S) } else { ty.with_views(Lifetime::S) };
     let (open_this, this) = (this, &settled(this));
     let values = match r#trait {
         Trait::From(_) | Trait::Convert(_) | Trait::IntoRef(_) => vec![quote!(__value)],
@@ -42,7 +45,8 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
         _ => vec![quote!(self), quote!(__right)],
     };
     let (body, output) = (invoke(invocation, &values), invocation.callee.call.output());
-    let source = if let Trait::From(source) | Trait::Convert(source) = r#trait { Some(settled(source)) } else { None };
+    let source =
+        if let Trait::From(source) | Trait::Convert(source) = r#trait { Some(settled(source)) } else { None };
     match r#trait {
         Trait::Default => quote! {
             impl #generics ::core::default::Default for #this { #[inline] fn default() -> Self { #body } }

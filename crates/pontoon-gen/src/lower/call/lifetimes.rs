@@ -21,10 +21,20 @@ fn shortest(loans: &[Loan]) -> Lifetime {
 }
 
 impl Calls<'_> {
-    pub(super) fn assign_lifetimes(&self, function: &Function, contract: &Contract, ties: &Ties, call: &mut Call, holder: Holder) {
+    pub(super) fn assign_lifetimes(
+        &self,
+        function: &Function,
+        contract: &Contract,
+        ties: &Ties,
+        call: &mut Call,
+        holder: Holder,
+    ) {
         let (output, is_held) = (call.open_output(), holder == Holder::Builder);
-        let is_in_view = function.head.scope.record.is_some_and(|id| self.contracts.class(id).has_lifetime.value);
-        let needed = |loans: &[Loan], is_needed| Vec::from_iter(loans.iter().map(|&it| if is_needed { it } else { Loan::default() }));
+        let is_in_view =
+            function.head.scope.record.is_some_and(|id| self.contracts.class(id).has_lifetime.value);
+        let needed = |loans: &[Loan], is_needed| {
+            Vec::from_iter(loans.iter().map(|&it| if is_needed { it } else { Loan::default() }))
+        };
         let mut references = needed(&ties.references, output.borrows() && !contract.result.is_static);
         let views = needed(&ties.views, output.has_views());
         references[0].borrow &= call.object.is_some();
@@ -34,7 +44,13 @@ impl Calls<'_> {
         let borrow = |is_lender: bool, kept: Loan| match () {
             () if kept.borrow => Lifetime::S,
             () if is_lender => lent,
-            () => if is_held { Lifetime::A } else { Lifetime::Elided },
+            () => {
+                if is_held {
+                    Lifetime::A
+                } else {
+                    Lifetime::Elided
+                }
+            }
         };
 
         if let Some(object) = &mut call.object {
@@ -49,13 +65,20 @@ impl Calls<'_> {
             references[at].borrow &= outlives_call && arg.declared.as_ref().is_some_and(RustType::borrows);
             arg.borrow = borrow(references[at].borrow || views[at].borrow, ties.kept[at]);
             // Whoever gets a share of a view, or the whole, may keep it for as long as it lives itself.
-            let is_given = arg.shape.rust.has_views() && (arg.roles.owned || kin.is_some_and(Kin::owns_by_pointer));
+            let is_given =
+                arg.shape.rust.has_views() && (arg.roles.owned || kin.is_some_and(Kin::owns_by_pointer));
             let is_source = references[at].source || views[at].source || ties.kept[at].source;
             keeps |= is_given;
             arg.source = match () {
                 () if is_given && !has_keeper && !views[at].source => Lifetime::Static,
                 () if is_given || is_source || is_held && arg.shape.needs_mut => Lifetime::S,
-                () => if is_held { Lifetime::A } else { Lifetime::Elided },
+                () => {
+                    if is_held {
+                        Lifetime::A
+                    } else {
+                        Lifetime::Elided
+                    }
+                }
             };
             declare(arg);
             references[at].borrow &= is_held || arg.default.is_none();
@@ -63,9 +86,14 @@ impl Calls<'_> {
 
         call.lifetime = shortest(&references);
         let result = if makes_own_view { Lifetime::S } else { shortest(&views) };
-        let reasons = if output.borrows() || output.has_views() || ties.kept.iter().any(|it| it.is_any()) { ties.reasons.clone() } else { Vec::new() };
+        let reasons = if output.borrows() || output.has_views() || ties.kept.iter().any(|it| it.is_any()) {
+            ties.reasons.clone()
+        } else {
+            Vec::new()
+        };
         call.views = Views { result, is_in_view, needs_bound: false, keeps, reasons };
-        let is_implied = call.object.as_ref().is_some_and(|object| is_in_view && object.lifetime == Lifetime::A);
+        let is_implied =
+            call.object.as_ref().is_some_and(|object| is_in_view && object.lifetime == Lifetime::A);
         let uses_source = is_in_view && call.object.is_some() || call.mentions(Lifetime::S, false);
         call.views.needs_bound = uses_source && !is_implied && call.output().borrows();
     }

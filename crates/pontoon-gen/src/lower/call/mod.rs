@@ -8,6 +8,7 @@ mod overrides;
 mod results;
 
 use super::Outcome;
+use super::containers::Containers;
 use super::shape::{Allowed, Shapes};
 use super::types::Types;
 use crate::config::preset::{Pattern, Preset, Roles};
@@ -16,7 +17,7 @@ use crate::model::ir::*;
 use crate::model::keywords::ident;
 use crate::model::rust_type::Lifetime;
 use crate::name::Names;
-use crate::plan::{Arg, Call, Object, Shape, Views};
+use crate::plan::{Arg, Call, Object, Shape, Views, Wire};
 
 pub struct Calls<'a> {
     pub api: &'a Api,
@@ -25,6 +26,7 @@ pub struct Calls<'a> {
     pub names: &'a Names,
     pub types: &'a Types<'a>,
     pub shapes: &'a Shapes<'a>,
+    pub containers: &'a Containers<'a>,
 }
 
 /// Who holds the arguments.
@@ -85,9 +87,14 @@ impl Calls<'_> {
 
     fn object_of(&self, function: &Function, contract: &Contract) -> Option<Object> {
         let (owner, receiver) = function.head.scope.record.zip(function.receiver())?;
-        let is_exclusive =
-            contract.half == Some(Half::Changing) || self.contracts.needs_object_alone(function, contract, owner);
-        Some(Object { spelling: self.api[owner].spelling.clone(), receiver, is_exclusive, lifetime: Lifetime::Elided })
+        let is_exclusive = contract.half == Some(Half::Changing)
+            || self.contracts.needs_object_alone(function, contract, owner);
+        Some(Object {
+            spelling: self.api[owner].spelling.clone(),
+            receiver,
+            is_exclusive,
+            lifetime: Lifetime::Elided,
+        })
     }
 
     fn args_of(&self, function: &Function, contract: &Contract, allowed: &[Allowed]) -> Outcome<Vec<Arg>> {
@@ -97,11 +104,20 @@ impl Calls<'_> {
             // A result parameter gets its shape when it is adapted.
             let shape = match roles.out {
                 true => Shape::default(),
-                false => self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?,
+                false => {
+                    self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?
+                }
             };
             if shape.is_one_way {
                 return Err(self.types.unsupported(&param.ty));
             }
+            let is_converted =
+                !roles.out && !roles.is_static && matches!(shape.wire, Wire::Tape | Wire::InOut(_));
+            let shape = if is_converted {
+                self.containers.widened(shape, &param.ty, allowed[at].generic_inside)
+            } else {
+                shape
+            };
             let (default, setter) = (param.default.clone(), setters.get(at).cloned());
             Ok(Arg { default, setter, ..self.arg(&name, &param.ty, roles.clone(), shape) })
         };

@@ -162,7 +162,10 @@ impl Calls<'_> {
         if is_adapted || matches!(shape.wire, Wire::InOut(_)) || kin == Some(Kin::Function) {
             return None;
         }
-        let own = shape.rust.unaliased();
+        // Beside the C++ object, it takes what it would take without.
+        let generic = Allowed { generic: true, generic_inside: true, ..Allowed::default() };
+        let converted = shape.container.as_ref().and_then(|_| self.shapes.sent(&arg.ty, roles, generic).ok());
+        let own = converted.as_ref().unwrap_or(shape).rust.unaliased();
         if !arg.declared.as_ref()?.is_generic() {
             // A `unique_ptr` can show as the object that it holds, which would pass for another overload.
             let is_disguised = shape.accepts.is_some() || kin == Some(Kin::UniquePtr) && shape.is_view;

@@ -22,7 +22,10 @@ impl Calls<'_> {
             function.params.iter_mut().for_each(|param| param.default = None);
             let mut call = self.call(&function, contract, Holder::Caller)?;
             // The subclass stands for an object whose lifetime is `'static`.
-            call.hazards.extend((call.views.is_in_view && call.mentions(Lifetime::S, false)).then_some(Hazard::SubclassBorrows));
+            call.hazards.extend(
+                (call.views.is_in_view && call.mentions(Lifetime::S, false))
+                    .then_some(Hazard::SubclassBorrows),
+            );
             call.views.is_in_view = false;
             return Ok(call);
         }

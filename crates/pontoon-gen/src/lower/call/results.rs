@@ -35,7 +35,8 @@ impl Calls<'_> {
             _ => {}
         }
         let roles = Roles { nullable: true, ..contract.result.clone() };
-        let borrowed = self.shapes.received(ty, &roles, false)?;
+        let borrowed =
+            self.containers.lent(ty, &roles).unwrap_or_else(|| self.shapes.received(ty, &roles, false))?;
         let hazard = self.contracts.result_hazard(function, contract, borrowed.crossing());
         let wants_copy = hazard.is_some() && self.contracts.may_copy_result(function, borrowed.crossing());
         Ok(match wants_copy.then(|| self.shapes.received(ty, &roles, true)) {

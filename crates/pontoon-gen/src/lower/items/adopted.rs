@@ -17,7 +17,10 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
     for (member, name, builder) in &names.methods {
         let declared = &cx.api[*member];
         let base = declared.head.scope.record.map(|base| &cx.api[base].spelling);
-        let (Some(base), Some(receiver), Ok(())) = (base, declared.receiver(), declared.head.confirmed()) else { continue };
+        let (Some(base), Some(receiver), Ok(())) = (base, declared.receiver(), declared.head.confirmed())
+        else {
+            continue;
+        };
         let object = format!("static_cast<{base} {}>($self)", receiver.spelling());
         let function = Function {
             head: Head { scope: scope.clone(), ..declared.head.clone() },
@@ -28,7 +31,9 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
         let acts_as_handle = cx.contracts.lifetimes().acts_through_handle(declared);
         let contract = Contract { half, acts_as_handle, ..cx.contracts.function(*member).clone() };
         let outcome = functions::plan(cx, out, function, &contract, name, builder.as_ref());
-        if let (Some(Form::Function(callable)), Some("[]")) = (out.note_lack(&cx.api[id].head, name, outcome), declared.operator()) {
+        if let (Some(Form::Function(callable)), Some("[]")) =
+            (out.note_lack(&cx.api[id].head, name, outcome), declared.operator())
+        {
             traits::offer(cx, out, None, &callable);
         }
     }

@@ -56,7 +56,8 @@ fn plan_member(cx: &Context, out: &mut Output, id: RecordId, at: usize, member: 
     let form = Form::Field(cx.types.member_path(scope, &getter), member.ty.clone());
     let item = match (field.flexible_element(), names.lender.clone()) {
         (Some(element), Some(lender)) => {
-            let (element, offset) = (cx.types.plain(element)?.with_views(Lifetime::Static), field.bit_offset / 8);
+            let (element, offset) =
+                (cx.types.plain(element)?.with_views(Lifetime::Static), field.bit_offset / 8);
             Item::FlexibleArray(Box::new(FlexibleArray { doc: member.doc, getter, lender, element, offset }))
         }
         _ => Item::Accessors(Box::new(Accessors {

@@ -218,5 +218,8 @@ fn is_verbatim(call: &Call) -> bool {
             && arg.declared.is_some()
     };
     let is_converted = matches!(&call.result.wire, Wire::Direct(direct) if direct.receive.is_some());
-    call.args.iter().all(is_as_in_c) && !is_converted && !call.open_output().has_views() && !call.mentions(Lifetime::S, false)
+    call.args.iter().all(is_as_in_c)
+        && !is_converted
+        && !call.open_output().has_views()
+        && !call.mentions(Lifetime::S, false)
 }

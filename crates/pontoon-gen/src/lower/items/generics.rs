@@ -65,7 +65,10 @@ fn case(cx: &Context, callee: &Rc<Callable>) -> Option<Case> {
     let Callable { function, call, .. } = &**callee;
     let argument = function.instance.as_ref()?.args.first()?.ty.as_ref().filter(|_| !call.has_outs())?;
     // The trait has no lifetime for views.
-    if call.mentions(Lifetime::S, false) || call.open_output().mentions(Lifetime::Open) || cx.contracts.lifetimes().has_views(argument) {
+    if call.mentions(Lifetime::S, false)
+        || call.open_output().mentions(Lifetime::Open)
+        || cx.contracts.lifetimes().has_views(argument)
+    {
         return None;
     }
     let bare = |ty: &Type| ty.referent().with_const(false).spell(cx.api);

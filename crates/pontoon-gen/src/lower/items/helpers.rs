@@ -9,7 +9,13 @@ use crate::model::ir::*;
 use crate::plan::Form;
 
 /// For the class `id`, whose `begin` and `end` are those of `range`: itself, or a base.
-pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId, range: RecordId, names: &[Option<String>; 2]) {
+pub fn plan_iterators(
+    cx: &Context,
+    out: &mut Output,
+    id: RecordId,
+    range: RecordId,
+    names: &[Option<String>; 2],
+) {
     let is_end = |member: &FunctionId| {
         let Function { head, params, access, .. } = &cx.api[*member];
         ["begin", "end"].contains(&head.name.as_str()) && params.is_empty() && *access == Access::Public
@@ -29,7 +35,11 @@ pub fn plan_iterators(cx: &Context, out: &mut Output, id: RecordId, range: Recor
         let (kind, callee) = (FunctionKind::Method(receiver), Callee::Expression("$self".into()));
         // A const range, such as a span, may still give mutable elements.
         let element = match &element.kind {
-            TypeKind::Reference(target) if cx.contracts.lifetimes().stashes(&cx.api[begin].result, target) => target.with_const(false),
+            TypeKind::Reference(target)
+                if cx.contracts.lifetimes().stashes(&cx.api[begin].result, target) =>
+            {
+                target.with_const(false)
+            }
             TypeKind::Reference(target) if receiver.is_const() => target.with_const(true).reference(),
             _ => element.clone(),
         };

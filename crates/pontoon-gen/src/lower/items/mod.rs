@@ -36,8 +36,10 @@ pub(super) fn plan_needed_types(cx: &Context, out: &mut Output) {
                 TypeDeclaration::Record(id) => records::plan(cx, out, id),
                 TypeDeclaration::Enum(id) => enums::plan(cx, out, id),
                 TypeDeclaration::Alias(id) => aliases::plan(cx, out, id),
-                // It comes with its class.
-                TypeDeclaration::Subclass(_) => {}
+                // These come with their class, and with the first function that has them.
+                TypeDeclaration::Subclass(_)
+                | TypeDeclaration::Container(..)
+                | TypeDeclaration::Stored(..) => {}
             }
         }
         unplanned = out.take_unplanned();

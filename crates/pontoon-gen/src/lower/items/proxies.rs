@@ -19,20 +19,34 @@ use crate::plan::{Callable, Route};
 /// Lets a parameter of the class take what this `constructor` would point at.
 pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Callable>) {
     let (declared, call) = (&cx.api[id], &constructor.call);
-    let Some(owner) = declared.head.scope.record.filter(|_| call.required == 1 && !call.has_outs()) else { return };
+    let Some(owner) = declared.head.scope.record.filter(|_| call.required == 1 && !call.has_outs()) else {
+        return;
+    };
     let (class, arg) = (cx.types.class(owner), &call.args[0]);
-    let is_converting = declared.kind == FunctionKind::Constructor { is_converting: true } && declared.origin == Origin::Declared;
+    let is_converting = declared.kind == FunctionKind::Constructor { is_converting: true }
+        && declared.origin == Origin::Declared;
     let needs_only_a_home = call.hazards.iter().all(|hazard| matches!(hazard, Hazard::KeepsCopy(_)));
     let (value, is_lent) = (arg.ty.referent(), matches!(arg.ty.kind, TypeKind::Reference(_)));
-    let is_number_or_struct = cx.contracts.is_plain(value) && value.is_const && arg.borrow != Lifetime::Elided;
+    let is_number_or_struct =
+        cx.contracts.is_plain(value) && value.is_const && arg.borrow != Lifetime::Elided;
     let is_converted = !call.is_safe() && cx.contracts.kin(value).is_some() && !arg.shape.is_view;
-    let is_wanted = class.has_lifetime && class.converts && class.is_ownable && is_converting && needs_only_a_home;
-    if !is_wanted || !is_lent || !(is_number_or_struct || is_converted) || cx.contracts.lifetimes().has_views(value) {
+    let is_wanted =
+        class.has_lifetime && class.converts && class.is_ownable && is_converting && needs_only_a_home;
+    if !is_wanted
+        || !is_lent
+        || !(is_number_or_struct || is_converted)
+        || cx.contracts.lifetimes().has_views(value)
+    {
         return;
     }
 
     let loan = format!("pontoon::Loan<{}, {}>", cx.api[owner].spelling, value.spell(cx.api));
-    let param = |name: &str, ty: &Type| Param { name: name.into(), ty: ty.clone(), spelling: String::new(), default: None };
+    let param = |name: &str, ty: &Type| Param {
+        name: name.into(),
+        ty: ty.clone(),
+        spelling: String::new(),
+        default: None,
+    };
     let (source, address) = (param("source", &arg.ty), Type::from(TypeKind::Void).pointer());
     let open = helper(cx, out, "open", vec![source.clone()], address.clone(), format!("{loan}::open($0)"));
     let close = (!value.is_const).then(|| {
@@ -45,9 +59,19 @@ pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Cal
 }
 
 /// A function that only the trait's method sees.
-fn helper(cx: &Context, out: &mut Output, name: &str, params: Vec<Param>, result: Type, expression: String) -> Outcome<Rc<Callable>> {
+fn helper(
+    cx: &Context,
+    out: &mut Output,
+    name: &str,
+    params: Vec<Param>,
+    result: Type,
+    expression: String,
+) -> Outcome<Rc<Callable>> {
     let head = Head { name: name.into(), qualified: name.into(), ..Head::default() };
-    let function = Function { params, ..Function::new(head, FunctionKind::Free, Origin::Helper, result, Callee::Expression(expression)) };
+    let function = Function {
+        params,
+        ..Function::new(head, FunctionKind::Free, Origin::Helper, result, Callee::Expression(expression))
+    };
     let call = cx.calls.call(&function, &Contract::harmless(&function), Holder::Caller)?;
     let symbol = out.keep(cx.wrappers.for_call(name, &call, &cx.wrappers.callees(&function))?);
     let path = cx.types.member_path(&function.head.scope, &format!("__{name}"));

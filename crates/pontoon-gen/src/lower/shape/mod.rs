@@ -74,10 +74,12 @@ impl Shapes<'_> {
         let is_read_only = matches!(ty.kind, TypeKind::Reference(_)) && !is_mutable;
         let kin = self.contracts.kin(value);
         let shape = match kin {
-            Some(_) if is_mutable => return self.edit(value),
+            Some(_) if is_mutable => return self.written_back(value),
             Some(kin) if is_read_only && allowed.generic => self.lent_kin(value, kin, roles, allowed)?,
             Some(kin) => self.sent_kin(value, kin, roles, allowed)?,
-            None if is_mutable && self.is_shared_object(value, allowed.shares_contexts) => self.shared_reference(value)?,
+            None if is_mutable && self.is_shared_object(value, allowed.shares_contexts) => {
+                self.shared_reference(value)?
+            }
             None if self.is_taken(ty) => self.value(value, Mode::Own)?,
             None if is_mutable || ty.is_reference() && !self.contracts.is_plain(value) => {
                 self.reference(value)?
@@ -99,8 +101,15 @@ impl Shapes<'_> {
         if let Some(shape) = self.lent_unique(ty, kin, roles)? {
             return Ok(shape);
         }
-        let shape = self.sent_kin(ty, kin, roles, allowed)?;
-        Ok(if shape.needs_mut { self.edit(&ty.with_const(false)).unwrap_or(shape) } else { shape })
+        let mut shape = self.sent_kin(ty, kin, roles, allowed)?;
+        let allocator =
+            ty.arguments().get(1).and_then(Type::record).and_then(|id| self.api[id].instance.as_ref());
+        let is_standard = self.unqualified(ty).starts_with("std::vector<")
+            && allocator.is_some_and(|it| it.template == "std::allocator");
+        if shape.codec.family == Family::Buffer && is_standard {
+            shape.codec.family = Family::Facade;
+        }
+        Ok(if shape.needs_mut { self.written_back(&ty.with_const(false)).unwrap_or(shape) } else { shape })
     }
 
     fn sent_kin(&self, ty: &Type, kin: Kin, roles: &Roles, allowed: Allowed) -> Outcome<Shape> {
@@ -135,7 +144,7 @@ impl Shapes<'_> {
             _ if !is_lvalue => self.value(value, Mode::Own),
             _ if copy => self.copied(value),
             Some(_) if value.is_const => self.value(value, Mode::Borrow),
-            Some(_) => self.edit(value),
+            Some(_) => self.written_back(value),
             None => self.reference(value),
         }
     }
@@ -210,7 +219,7 @@ impl Shapes<'_> {
     }
 
     /// A mutable reference to something that is converted.
-    fn edit(&self, ty: &Type) -> Outcome<Shape> {
+    fn written_back(&self, ty: &Type) -> Outcome<Shape> {
         let contents = self.value(ty, Mode::Own)?;
         if contents.is_one_way || contents.is_view {
             return Err(Skip::Dangling(ty.clone().reference().spell(self.api)));
@@ -218,9 +227,9 @@ impl Shapes<'_> {
         let (rust, getter, putter) = (&contents.rust, contents.getter(), contents.putter());
         let inferred = rust.elided();
         Ok(Shape {
-            rust: Library::Edit.borrowing(rust.clone()),
-            codec: Family::Edit.of(self.unqualified(ty)).holding([&contents.codec]),
-            get: quote!(::pontoon::Edit::<#inferred>::read(__reader, #getter, #putter)),
+            rust: Library::WriteBack.borrowing(rust.clone()),
+            codec: Family::WriteBack.of(self.unqualified(ty)).holding([&contents.codec]),
+            get: quote!(::pontoon::glue::WriteBack::<#inferred>::read(__reader, #getter, #putter)),
             needs_mut: true,
             wire: Wire::InOut(Box::new(contents.clone())),
             ..Shape::of(&[&contents])

@@ -70,8 +70,12 @@ impl Shapes<'_> {
         if referent.is_volatile || matches!(referent.kind, TypeKind::Array(_, None)) {
             return Err(self.types.unsupported(&referent.clone().reference()));
         }
-        let (target, spelled) = (self.types.pointee(referent)?, referent.spell(self.api));
-        let is_mutable = !referent.element().is_const;
+        Ok(self.reference_to(referent, self.types.pointee(referent)?))
+    }
+
+    /// The same where Rust sees the referent as a `target`.
+    pub fn reference_to(&self, referent: &Type, target: RustType) -> Shape {
+        let (spelled, is_mutable) = (referent.spell(self.api), !referent.element().is_const);
         let pointer = quote!(<#target as ::pontoon::Native>::from_address(__abi));
         let (send, receive) = match is_mutable {
             true => (quote!(::pontoon::glue::address_mut(&mut **__value)), quote!(&mut *#pointer)),
@@ -90,7 +94,7 @@ impl Shapes<'_> {
             (direct.argument, direct.store) =
                 (format!("*({spelled} *)$"), "*(void **)pn_out = pontoon::address($);".to_owned());
         }
-        Ok(shape)
+        shape
     }
 
     /// Whether it is a class that stays in place, and that C++ changes through a `&`.
@@ -104,7 +108,9 @@ impl Shapes<'_> {
         let TypeKind::Rvalue(value) = &ty.kind else { return false };
         let is_owned = |id: RecordId| {
             let class = self.types.class(id);
-            class.is_ownable && self.api[id].is_public && matches!(class.holding, Holding::Opaque | Holding::Relocatable)
+            class.is_ownable
+                && self.api[id].is_public
+                && matches!(class.holding, Holding::Opaque | Holding::Relocatable)
         };
         !value.is_const && !self.contracts.is_plain(value) && value.record().is_some_and(is_owned)
     }
@@ -215,7 +221,9 @@ impl Shapes<'_> {
         match class.filter(|class| class.converts && class.is_ownable) {
             None => Ok(shape),
             Some(class) if class.has_lifetime && !ty.is_reference() && !class.is_copyable => Ok(shape),
-            Some(class) if !class.has_lifetime && class.holding == Holding::Plain => Ok(into(self.copy(value)?)),
+            Some(class) if !class.has_lifetime && class.holding == Holding::Plain => {
+                Ok(into(self.copy(value)?))
+            }
             Some(class) if !class.has_lifetime && !ty.is_reference() => Ok(into(shape)),
             // What a view is made from has to be held until the call returns, also if C++ takes it by value.
             Some(_) => {

@@ -23,6 +23,14 @@ struct Thin {
     needs_mut: bool,
 }
 
+impl Thin {
+    fn of(Shape { rust, wire, needs_mut, .. }: Shape) -> Self {
+        let Wire::Direct(direct) = wire else { unreachable!("a reference is an address") };
+        let reference = direct.received();
+        Self { rust, send: direct.send, receive: quote!((!__abi.is_null()).then(|| #reference)), needs_mut }
+    }
+}
+
 impl Shapes<'_> {
     /// `None` if `ty` is no pointer, or stays a raw one.
     pub(super) fn described_pointer(
@@ -48,7 +56,7 @@ impl Shapes<'_> {
         } else if roles.owned {
             return Some(self.adopted(ty, pointee, roles));
         } else if roles.is_reference() {
-            self.borrowed(pointee)
+            self.reference(pointee).map(Thin::of)
         } else {
             return None;
         };
@@ -70,17 +78,9 @@ impl Shapes<'_> {
         Shape { needs_mut, ..self.scalar(ty, rust, RustType::address(), send, Some(receive)) }
     }
 
-    fn borrowed(&self, pointee: &Type) -> Outcome<Thin> {
-        let Shape { rust, wire: Wire::Direct(direct), needs_mut, .. } = self.reference(pointee)? else {
-            return Err(self.types.unsupported(pointee));
-        };
-        let reference = direct.received();
-        Ok(Thin {
-            rust,
-            send: direct.send,
-            receive: quote!((!__abi.is_null()).then(|| #reference)),
-            needs_mut,
-        })
+    /// The pointer `ty`, for which Rust has this `reference` unless it is null.
+    pub fn optional_reference(&self, ty: &Type, reference: Shape) -> Shape {
+        Shape { is_view: true, ..self.thin(ty, Thin::of(reference), true) }
     }
 
     /// A pointer whose receiver frees it.

@@ -49,7 +49,8 @@ impl Offer<'_> {
     fn lasting_source(&self, owner: RecordId, source: Operand) -> Operand {
         let is_view = |id| self.cx.contracts.is_view_class(id);
         // A view of another view, as a `const_iterator` of an `iterator`, copies its pointers.
-        let is_kept = is_view(owner) && !source.class.is_some_and(is_view) || self.callee.call.args[0].borrow != Lifetime::Elided;
+        let is_kept = is_view(owner) && !source.class.is_some_and(is_view)
+            || self.callee.call.args[0].borrow != Lifetime::Elided;
         if source.passing != Passing::Lent || !is_kept {
             return source;
         }

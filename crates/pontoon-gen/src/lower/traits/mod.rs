@@ -44,7 +44,13 @@ pub fn offer(cx: &Context, out: &mut Output, id: Option<FunctionId>, callee: &Rc
 }
 
 /// Offers the functions that open and close a loan for the constructor `id`.
-pub fn offer_loan(cx: &Context, out: &mut Output, id: FunctionId, open: &Rc<Callable>, close: Option<Rc<Callable>>) {
+pub fn offer_loan(
+    cx: &Context,
+    out: &mut Output,
+    id: FunctionId,
+    open: &Rc<Callable>,
+    close: Option<Rc<Callable>>,
+) {
     Offer { cx, traits: &mut out.traits, id: Some(id), callee: open }.loan(close);
 }
 
@@ -54,7 +60,9 @@ impl<'o> Offer<'o> {
         let Callable { function, call, .. } = &**self.callee;
         match (function.origin, function.head.scope.record, function.operator()) {
             _ if !call.is_safe() || call.has_outs() => Ok(()),
-            (_, _, Some(_)) if call.views.keeps => Err(Omission { name: "trait", because: "it keeps an operand" }),
+            (_, _, Some(_)) if call.views.keeps => {
+                Err(Omission { name: "trait", because: "it keeps an operand" })
+            }
             _ if call.views.keeps => Ok(()),
             (Origin::Printer, ..) => self.display(),
             (Origin::CopyConstructor { .. }, Some(owner), _) => self.clone_of(owner),

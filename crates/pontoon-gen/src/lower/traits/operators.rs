@@ -71,8 +71,11 @@ impl Offer<'_> {
     /// Whether the result borrows what the trait's method does not have for long enough.
     fn outlives(&self, operands: &[&Operand]) -> bool {
         let call = &self.callee.call;
-        let borrows = call.object.iter().map(|object| object.lifetime).chain(call.args.iter().map(|arg| arg.borrow));
-        let is_lost = |(borrow, operand): (Lifetime, &&Operand)| borrow != Lifetime::Elided && operand.passing != Passing::Shared;
+        let borrows =
+            call.object.iter().map(|object| object.lifetime).chain(call.args.iter().map(|arg| arg.borrow));
+        let is_lost = |(borrow, operand): (Lifetime, &&Operand)| {
+            borrow != Lifetime::Elided && operand.passing != Passing::Shared
+        };
         call.result.rust.borrows() || borrows.zip(operands).any(is_lost)
     }
 
@@ -130,7 +133,12 @@ impl Offer<'_> {
         for (ty, value) in self.right_forms(left, right) {
             let header = Header::with(name, &ty, &left.bare);
             let r#trait = Trait::Assignment { name: binary.name, right: ty };
-            self.enter(header, rank, Some((r#trait, left.bare.with_lifetime(Lifetime::Elided))), vec![object, value]);
+            self.enter(
+                header,
+                rank,
+                Some((r#trait, left.bare.with_lifetime(Lifetime::Elided))),
+                vec![object, value],
+            );
         }
         Ok(())
     }

@@ -16,7 +16,15 @@ impl Offer<'_> {
             None => self.cx.calls.operands(arg),
             Some(_) => {
                 let types = arg.shape.changed_types().into_iter();
-                types.map(|ty| Operand::new(ty.unaliased().borrowed(Borrow::Exclusive), Passing::Changed, Rank::default())).collect()
+                types
+                    .map(|ty| {
+                        Operand::new(
+                            ty.unaliased().borrowed(Borrow::Exclusive),
+                            Passing::Changed,
+                            Rank::default(),
+                        )
+                    })
+                    .collect()
             }
         };
         for source in sources {
@@ -25,12 +33,18 @@ impl Offer<'_> {
     }
 
     pub(super) fn proxy(&mut self, class: &RustType, source: &Operand, making: Making) {
-        let also = source.ty.referent().map(|(borrow, target)| {
-            self.leading_to(target).into_iter().map(move |ty| ty.borrowed(borrow))
-        });
+        let also = source
+            .ty
+            .referent()
+            .map(|(borrow, target)| self.leading_to(target).into_iter().map(move |ty| ty.borrowed(borrow)));
         let proxy = Proxy { class: class.clone(), making, also: also.into_iter().flatten().collect() };
         let implements = Some((Trait::Proxy(Box::new(proxy)), source.ty.clone()));
-        self.enter(Header::with("IntoRef", class, &source.ty), source.rank, implements, vec![source.forward()]);
+        self.enter(
+            Header::with("IntoRef", class, &source.ty),
+            source.rank,
+            implements,
+            vec![source.forward()],
+        );
     }
 
     /// The types that a reference is coerced from, which a generic parameter does not do by itself.
@@ -38,10 +52,17 @@ impl Offer<'_> {
         match (target, target.class().map(|id| self.cx.types.class(id))) {
             (RustType::Primitive("str"), _) => vec![Library::String.bare()],
             (RustType::Slice(element), _) => {
-                let texts = [Library::BStr.bare(), Library::BString.bare()].into_iter().filter(|_| element.is_same(&RustType::BYTE));
-                [RustType::AnyArray(element.clone()), Library::Vec.of((**element).clone())].into_iter().chain(texts).collect()
+                let texts = [Library::BStr.bare(), Library::BString.bare()]
+                    .into_iter()
+                    .filter(|_| element.is_same(&RustType::BYTE));
+                [RustType::AnyArray(element.clone()), Library::Vec.of((**element).clone())]
+                    .into_iter()
+                    .chain(texts)
+                    .collect()
             }
-            (_, Some(class)) if class.holding == Holding::Opaque && class.is_ownable => vec![Library::Owned.of(target.clone())],
+            (_, Some(class)) if class.holding == Holding::Opaque && class.is_ownable => {
+                vec![Library::Owned.of(target.clone())]
+            }
             _ => Vec::new(),
         }
     }

@@ -12,7 +12,10 @@ impl Types<'_> {
     }
 
     pub fn class_name(&self, id: RecordId) -> ClassName {
-        ClassName { name: self.names.records[id.0].clone(), has_lifetime: self.contracts.class(id).has_lifetime.value }
+        ClassName {
+            name: self.names.records[id.0].clone(),
+            has_lifetime: self.contracts.class(id).has_lifetime.value,
+        }
     }
 
     fn own_class(&self, id: RecordId) -> Class {

@@ -43,7 +43,10 @@ pub struct Layout {
 
 impl Types<'_> {
     fn field_type(&self, id: RecordId, at: usize) -> Option<RustType> {
-        let ty = self.plain(&self.api[id].fields()[at].ty).ok().filter(|_| self.contracts.is_plain_field(id, at))?;
+        let ty = self
+            .plain(&self.api[id].fields()[at].ty)
+            .ok()
+            .filter(|_| self.contracts.is_plain_field(id, at))?;
         let borrows = ty.has_views() && self.contracts.class(id).has_lifetime.value;
         Some(ty.with_views(if borrows { Lifetime::S } else { Lifetime::Static }))
     }

@@ -132,9 +132,10 @@ impl<'a> Types<'a> {
     /// What C gives has no lifetime that Rust could know.
     pub fn c_output(&self, ty: &Type) -> Outcome<Option<RustType>> {
         let lasting = |part: &RustType| match part {
-            RustType::Declared(class) => {
-                Some(RustType::Declared(Declared { lifetime: class.lifetime.and(Some(Lifetime::Static)), ..class.clone() }))
-            }
+            RustType::Declared(class) => Some(RustType::Declared(Declared {
+                lifetime: class.lifetime.and(Some(Lifetime::Static)),
+                ..class.clone()
+            })),
             RustType::Function { .. } => Some(part.clone()),
             _ => None,
         };
@@ -164,7 +165,10 @@ impl<'a> Types<'a> {
         let head = &self.api[id].head;
         let lifetime = self.contracts.class(id).has_lifetime.value.then_some(Lifetime::Open);
         if let Some((path, _)) = self.inherited_record(id) {
-            return Ok(RustType::Declared(Declared { lifetime, ..inherited(TypeDeclaration::Record(id), path) }));
+            return Ok(RustType::Declared(Declared {
+                lifetime,
+                ..inherited(TypeDeclaration::Record(id), path)
+            }));
         }
         if head.selection == Selection::Excluded {
             return Err(Skip::Excluded(head.qualified.clone()));
@@ -172,7 +176,10 @@ impl<'a> Types<'a> {
         if matches!(self.contracts.holding(id), Holding::Plain | Holding::Relocatable) {
             head.confirmed()?;
         }
-        Ok(RustType::Declared(Declared { lifetime, ..local(TypeDeclaration::Record(id), head, &self.names.records[id.0]) }))
+        Ok(RustType::Declared(Declared {
+            lifetime,
+            ..local(TypeDeclaration::Record(id), head, &self.names.records[id.0])
+        }))
     }
 
     pub fn enum_path(&self, id: EnumId) -> Outcome<RustType> {

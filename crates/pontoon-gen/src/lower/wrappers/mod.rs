@@ -70,6 +70,17 @@ impl<'a> Wrappers<'a> {
         self.draft(&format!("drop_{name}"), &self.guarded("void *pn_self", &body))
     }
 
+    /// Does whatever Rust asks of a container. `server` is one of the templates in `containers.hpp`.
+    pub fn container(&self, name: &str, server: &str) -> Outcome<Piece> {
+        self.draft(
+            name,
+            &self.guarded(
+                "const pontoon::Request *pn_request",
+                &format!("pontoon::{server}::serve(*pn_request);"),
+            ),
+        )
+    }
+
     /// Gives the address of a thrown exception's object, if it is of this class.
     pub fn catch(&self, id: RecordId) -> Outcome<Piece> {
         let Record { spelling, head, .. } = &self.api[id];

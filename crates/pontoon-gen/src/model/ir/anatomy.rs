@@ -29,8 +29,11 @@ pub struct Makeup {
     pub has_virtuals: bool,
     /// Whether its own destructor does something.
     pub frees: bool,
-    /// The classes that its constructors take by reference, and by value.
+    /// The classes that its constructors take by mutable reference.
     pub takes: Vec<MakeupId>,
+    /// By const reference.
+    pub reads: Vec<MakeupId>,
+    /// By value.
     pub copies: Vec<MakeupId>,
     pub attribute: Option<Ownership>,
 }

@@ -45,7 +45,6 @@ library! {
     Complex ::pontoon::Complex,
     ConstPtr ::pontoon::ConstPtr,
     Duration ::core::time::Duration,
-    Edit ::pontoon::Edit,
     Fn ::core::ops::Fn,
     FnMut ::core::ops::FnMut,
     HashMap ::std::collections::HashMap,
@@ -71,6 +70,23 @@ library! {
     VaList ::pontoon::VaList,
     Vec ::std::vec::Vec,
     WeakPtr ::pontoon::WeakPtr,
+    WriteBack ::pontoon::glue::WriteBack,
+
+    Argument ::pontoon::containers::Argument,
+    Changed ::pontoon::glue::Changed,
+    Map ::pontoon::containers::Map,
+    MutArgument ::pontoon::containers::MutArgument,
+    Place ::pontoon::containers::Place,
+    Sequence ::pontoon::containers::Sequence,
+    Set ::pontoon::containers::Set,
+    Text ::pontoon::containers::Text,
+    Vector ::pontoon::containers::Vector,
+
+    BitElement ::pontoon::containers::elements::Bit,
+    ClassElement ::pontoon::containers::elements::Class,
+    NestedElement ::pontoon::containers::elements::Nested,
+    SameElement ::pontoon::containers::elements::Same,
+    WordElement ::pontoon::containers::elements::Word,
 }
 
 impl Library {

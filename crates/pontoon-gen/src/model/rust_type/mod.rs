@@ -91,6 +91,10 @@ pub enum TypeDeclaration {
     Alias(AliasId),
     /// The class through which Rust implements this one.
     Subclass(RecordId),
+    /// A string or container in place. The bits tell which of its integers are written as `size_t` or its kin.
+    Container(RecordId, u64),
+    /// The type that stands for that one in the runtime's traits.
+    Stored(RecordId, u64),
 }
 
 impl PartialEq for Declared {
@@ -226,7 +230,7 @@ impl RustType {
             matches!(
                 ty,
                 Self::Reference(Lifetime::A, Borrow::Exclusive, _)
-                    | Self::Library(Library::Edit, Some(Lifetime::A), _)
+                    | Self::Library(Library::WriteBack, Some(Lifetime::A), _)
             )
         })
     }
@@ -244,7 +248,9 @@ impl RustType {
     pub fn has_views(&self) -> bool {
         match self {
             Self::Declared(declared) => declared.lifetime == Some(Lifetime::Open),
-            Self::Pointer(..) | Self::Function { .. } | Self::Library(Library::ConstPtr | Library::MutPtr, ..) => false,
+            Self::Pointer(..)
+            | Self::Function { .. }
+            | Self::Library(Library::ConstPtr | Library::MutPtr, ..) => false,
             _ => self.parts().into_iter().any(Self::has_views),
         }
     }
@@ -361,7 +367,9 @@ impl RustType {
         };
         match self {
             Self::Primitive(_) | Self::Parameter(_) | Self::Alias(..) => self.clone(),
-            Self::Declared(own) => Self::Declared(Declared { lifetime: own.lifetime.map(lifetime), ..own.clone() }),
+            Self::Declared(own) => {
+                Self::Declared(Declared { lifetime: own.lifetime.map(lifetime), ..own.clone() })
+            }
             Self::Library(name, own, args) => Self::Library(*name, own.map(lifetime), all(args)),
             Self::Reference(own, borrow, target) => {
                 Self::Reference(lifetime(*own), *borrow, ty(target).into())
@@ -391,8 +399,12 @@ mod tests {
     }
 
     fn alias_of(target: RustType) -> RustType {
-        let declared =
-            Declared { declaration: TypeDeclaration::Alias(AliasId(0)), is_local: true, path: quote!(a), lifetime: None };
+        let declared = Declared {
+            declaration: TypeDeclaration::Alias(AliasId(0)),
+            is_local: true,
+            path: quote!(a),
+            lifetime: None,
+        };
         RustType::Alias(declared, target.into())
     }
 

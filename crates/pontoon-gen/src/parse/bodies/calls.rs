@@ -16,8 +16,18 @@ const POINTS_AT: [&str; 8] = ["addressof", "begin", "cref", "data", "end", "forw
 /// Those that give a value which holds a copy of it.
 const WRAPS: [&str; 6] = ["bind", "make_optional", "make_pair", "make_shared", "make_tuple", "make_unique"];
 /// How the methods start by which a standard container keeps it.
-const KEEPS: [&str; 10] =
-    ["assign", "emplace", "insert", "operator=", "operator[]", "push", "reset", "store", "try_emplace", "resize"];
+const KEEPS: [&str; 10] = [
+    "assign",
+    "emplace",
+    "insert",
+    "operator=",
+    "operator[]",
+    "push",
+    "reset",
+    "store",
+    "try_emplace",
+    "resize",
+];
 
 /// The object or an argument.
 #[derive(Clone, Copy, Default)]
@@ -111,13 +121,19 @@ impl<'u> Body<'_, 'u> {
                 let source = |it: &Passed| match it.expression {
                     Some(view) if is_pointer(view) || is_standard_view(view) => it.value,
                     Some(owner) if owner.ty().innermost() != owner.ty().canonical() => it.value,
-                    Some(owner) if owner.ty().canonical().kind() == CXType_Record || name == "reference_wrapper" => it.place,
+                    Some(owner)
+                        if owner.ty().canonical().kind() == CXType_Record || name == "reference_wrapper" =>
+                    {
+                        it.place
+                    }
                     _ => Origins::NONE,
                 };
                 call.passed[1..].iter().map(source).collect()
             }
             // `vector<T *>(first, last)` keeps neither.
-            Some(CXCursor_Constructor) if call.passed.len() > 2 && !["pair", "tuple"].contains(&name) => call.everything(),
+            Some(CXCursor_Constructor) if call.passed.len() > 2 && !["pair", "tuple"].contains(&name) => {
+                call.everything()
+            }
             Some(CXCursor_Constructor) => call.values(),
             _ if object.expression.is_some_and(is_standard_view) => object.value,
             _ if object.expression.is_some() => object.place | object.value.vague(),
@@ -131,16 +147,19 @@ impl<'u> Body<'_, 'u> {
     /// `make_unique<T>(x)` surely keeps the address of `x` if `T` has a member that points at its class.
     fn made(&mut self, expression: Cursor<'u>, call: &Call<'u>) -> Origins {
         let (dissector, model) = (&mut *self.bodies.dissector, self.bodies.model);
-        let Some(Some(made)) = expression.ty().canonical().template_args().and_then(|it| it.first().copied()) else {
+        let Some(Some(made)) = expression.ty().canonical().template_args().and_then(|it| it.first().copied())
+        else {
             return call.everything();
         };
         let made = dissector.read(made, model);
         let kept = |passed: &Passed| {
             let (argument, ty) = passed.expression.map(|it| (it, it.ty().canonical()))?;
-            let (target, origins) = if is_pointer(argument) { (ty.pointee(), passed.value) } else { (ty, passed.place) };
+            let (target, origins) =
+                if is_pointer(argument) { (ty.pointee(), passed.value) } else { (ty, passed.place) };
             let target = dissector.read(target, model);
             let is_class = dissector.anatomy[target].substance == Substance::Class;
-            (is_class && dissector.anatomy[made].pointers.iter().any(|it| it.target == target)).then_some(origins)
+            (is_class && dissector.anatomy[made].pointers.iter().any(|it| it.target == target))
+                .then_some(origins)
         };
         call.passed[1..].iter().filter_map(kept).collect::<Origins>() | call.everything()
     }
@@ -160,7 +179,12 @@ impl<'u> Body<'_, 'u> {
                 Known::Copy => continue,
                 _ if keeper.expression.is_some_and(|it| !self.can_keep(it)) => continue,
                 Known::Standard(name) if at == 0 && KEEPS.iter().any(|start| name.starts_with(start)) => {
-                    let is_range = call.passed[1..].iter().filter_map(|it| it.expression).filter(|it| is_standard_view(*it)).count() > 1;
+                    let is_range = call.passed[1..]
+                        .iter()
+                        .filter_map(|it| it.expression)
+                        .filter(|it| is_standard_view(*it))
+                        .count()
+                        > 1;
                     let built = if name.contains("emplace") { call.places().vague() } else { Origins::NONE };
                     if is_range { call.values().vague() } else { call.values() | built }
                 }
@@ -191,9 +215,12 @@ impl<'u> Body<'_, 'u> {
         }
         let callee = expression.referenced().filter(|it| is_function(*it));
         let mut arguments = expression.params();
-        let is_method = |it: &Cursor| ![CXCursor_FunctionDecl, CXCursor_Constructor].contains(&it.kind()) && !it.is_static();
+        let is_method = |it: &Cursor| {
+            ![CXCursor_FunctionDecl, CXCursor_Constructor].contains(&it.kind()) && !it.is_static()
+        };
         let first = operands(expression).first().copied();
-        let member = first.filter(|it| it.kind() == CXCursor_MemberRefExpr && it.referenced().is_none_or(is_function));
+        let member =
+            first.filter(|it| it.kind() == CXCursor_MemberRefExpr && it.referenced().is_none_or(is_function));
         let object = match (member, callee.filter(is_method)) {
             (Some(member), _) => Some(operands(member).first().copied()),
             // An operator's object is its first argument.
@@ -212,7 +239,11 @@ impl<'u> Body<'_, 'u> {
             let param = params.get(at).map(|it| it.canonical());
             passed.push(Passed {
                 expression: Some(argument),
-                place: if param.is_none_or(|it| it.is_reference()) { self.place(argument) } else { Origins::NONE },
+                place: if param.is_none_or(|it| it.is_reference()) {
+                    self.place(argument)
+                } else {
+                    Origins::NONE
+                },
                 value: self.value(argument),
                 is_mutable: param.is_none_or(|it| it.is_address() && !it.pointee().is_const()),
             });
@@ -227,9 +258,14 @@ impl<'u> Body<'_, 'u> {
 
     fn known(&mut self, callee: Cursor<'u>) -> Known {
         let name = callee.name();
-        if callee.is_copy_constructor() || callee.is_move_constructor() || name == "operator=" && callee.is_defaulted() {
+        if callee.is_copy_constructor()
+            || callee.is_move_constructor()
+            || name == "operator=" && callee.is_defaulted()
+        {
             Known::Copy
-        } else if callee.is_standard() || callee.parent().is_some_and(|class| class.name() == "__normal_iterator") {
+        } else if callee.is_standard()
+            || callee.parent().is_some_and(|class| class.name() == "__normal_iterator")
+        {
             Known::Standard(name)
         } else {
             let flow = if callee.is_virtual() { None } else { self.bodies.flow(callee) };
@@ -239,14 +275,16 @@ impl<'u> Body<'_, 'u> {
 }
 
 fn is_function(cursor: Cursor) -> bool {
-    [CXCursor_FunctionDecl, CXCursor_CXXMethod, CXCursor_Constructor, CXCursor_ConversionFunction].contains(&cursor.kind())
+    [CXCursor_FunctionDecl, CXCursor_CXXMethod, CXCursor_Constructor, CXCursor_ConversionFunction]
+        .contains(&cursor.kind())
 }
 
 /// Whether its type is one of the standard's that only points at something.
 fn is_standard_view(expression: Cursor) -> bool {
     expression.ty().canonical().declaration().is_some_and(|class| {
         let name = class.name();
-        let is_view = ["basic_string_view", "span", "reference_wrapper"].contains(&name.as_str()) || name.contains("iterator");
+        let is_view = ["basic_string_view", "span", "reference_wrapper"].contains(&name.as_str())
+            || name.contains("iterator");
         is_view && (class.is_standard() || name.starts_with("__"))
     })
 }

@@ -37,7 +37,9 @@ impl<'u> Body<'_, 'u> {
             (CXCursor_ArraySubscriptExpr, &[array, _]) if is_pointer(array) => body.value(array),
             (CXCursor_ArraySubscriptExpr, &[array, _]) => body.place(array) | body.value(array).vague(),
             (CXCursor_CallExpr, _) => body.call_place(expression),
-            (CXCursor_ConditionalOperator, [_, branches @ ..]) => branches.iter().map(|&it| body.place(it)).collect(),
+            (CXCursor_ConditionalOperator, [_, branches @ ..]) => {
+                branches.iter().map(|&it| body.place(it)).collect()
+            }
             (CXCursor_LambdaExpr | CXCursor_InitListExpr | CXCursor_CXXNewExpr, _) => Origins::NONE,
             (_, parts) => parts.iter().map(|&part| body.place(part)).collect(),
         })
@@ -50,7 +52,8 @@ impl<'u> Body<'_, 'u> {
             return self.place(expression);
         }
         // In a template, a list of initialisers has no type.
-        if !self.carries_pointers(ty) && ![CXType_Void, CXType_Invalid].contains(&ty.kind()) {
+        let is_untyped = [CXType_Void, CXType_Invalid].contains(&ty.kind());
+        if !is_untyped && !self.carries_pointers(ty) {
             return Origins::NONE;
         }
         self.nested(|body| match (expression.kind(), &operands(expression)[..]) {
@@ -71,13 +74,19 @@ impl<'u> Body<'_, 'u> {
             (CXCursor_ArraySubscriptExpr, &[array, _]) => (body.place(array) | body.value(array)).vague(),
             (CXCursor_CallExpr, _) => body.call_value(expression),
             (CXCursor_LambdaExpr, _) => body.captures(expression),
-            (CXCursor_ConditionalOperator, [_, branches @ ..]) => branches.iter().map(|&it| body.value(it)).collect(),
+            (CXCursor_ConditionalOperator, [_, branches @ ..]) => {
+                branches.iter().map(|&it| body.value(it)).collect()
+            }
             (CXCursor_InitListExpr, parts) if ty.kind() == CXType_Record => {
                 let fields = ty.fields();
                 let given = |(at, &part)| body.given(fields.get::<usize>(at).map_or(ty, |it| it.ty()), part);
                 parts.iter().enumerate().map(given).collect()
             }
             (CXCursor_UnaryExpr, _) => Origins::NONE,
+            // Nothing tells which constructor gets these.
+            (_, parts) if is_untyped => {
+                parts.iter().map(|&part| body.value(part) | body.place(part).vague()).collect()
+            }
             (_, parts) => parts.iter().map(|&part| body.value(part)).collect(),
         })
     }
@@ -106,11 +115,14 @@ impl<'u> Body<'_, 'u> {
 
     fn captures(&mut self, lambda: Cursor<'u>) -> Origins {
         let tokens = Vec::from_iter(lambda.tokens().into_iter().map(|it| it.text).take_while(|it| it != "]"));
-        let follows = |first: &str, second: &str| tokens.windows(2).any(|it| it[0] == first && it[1] == second);
-        let is_default_reference = tokens.get(1).is_some_and(|it| it == "&") && tokens.get(2).is_none_or(|it| it == ",");
+        let follows =
+            |first: &str, second: &str| tokens.windows(2).any(|it| it[0] == first && it[1] == second);
+        let is_default_reference =
+            tokens.get(1).is_some_and(|it| it == "&") && tokens.get(2).is_none_or(|it| it == ",");
         let mut found = Origins::NONE;
         for part in lambda.descendants() {
-            let is_member = || part.referenced().is_some_and(|it| it.kind() != CXCursor_VarDecl && !it.is_static());
+            let is_member =
+                || part.referenced().is_some_and(|it| it.kind() != CXCursor_VarDecl && !it.is_static());
             let is_this = part.kind() == CXCursor_CXXThisExpr
                 || part.kind() == CXCursor_MemberRefExpr && operands(part).is_empty() && is_member();
             if is_this {

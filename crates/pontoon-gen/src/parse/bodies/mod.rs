@@ -45,10 +45,21 @@ impl Bodies<'_> {
         let flow = (params.len() == function.params().len() && params.len() < MOST_OPERANDS).then(|| {
             let (flows, dissector) = (&mut *self.flows, &mut *self.dissector);
             let bodies = Bodies { flows, dissector, model: self.model, depth: self.depth + 1 };
-            Rc::new(Body::new(bodies, definition, params).read(definition))
+            let flow = Body::new(bodies, definition, params).read(definition);
+            Rc::new(if function.definition() == Some(definition) { flow } else { of_template(flow) })
         });
         self.flows.0.insert(usr, flow.clone());
         flow
+    }
+}
+
+/// Where types are a template's parameters, a copy of a view looks like a copy of what it shows.
+fn of_template(flow: Flow) -> Flow {
+    let doubted = |it: Origins| Origins { contents: 0, maybe: it.maybe | it.contents, ..it };
+    Flow {
+        result: doubted(flow.result),
+        kept_by: flow.kept_by.into_iter().map(doubted).collect(),
+        escaped: doubted(flow.escaped),
     }
 }
 
@@ -69,7 +80,15 @@ impl<'b, 'u> Body<'b, 'u> {
     fn new(bodies: Bodies<'b>, definition: Cursor<'u>, params: Vec<Cursor<'u>>) -> Self {
         let flow = Flow { kept_by: vec![Origins::NONE; params.len() + 1], ..Flow::default() };
         let returns_reference = definition.ty().result().is_reference();
-        Self { bodies, params, locals: Vec::new(), calls: HashMap::new(), returns_reference, nesting: 0, flow }
+        Self {
+            bodies,
+            params,
+            locals: Vec::new(),
+            calls: HashMap::new(),
+            returns_reference,
+            nesting: 0,
+            flow,
+        }
     }
 
     fn read(mut self, definition: Cursor<'u>) -> Flow {
@@ -110,7 +129,9 @@ impl<'b, 'u> Body<'b, 'u> {
                     let elements = (self.place(range) | self.value(range)).vague();
                     *self.local(variable) |= elements;
                 }
-                (CXCursor_BinaryOperator, &[left, right]) if node.binary_operator() == CXBinaryOperator_Assign => {
+                (CXCursor_BinaryOperator, &[left, right])
+                    if node.binary_operator() == CXBinaryOperator_Assign =>
+                {
                     let value = self.value(right);
                     self.store(left, value);
                 }
@@ -184,7 +205,8 @@ impl<'b, 'u> Body<'b, 'u> {
 
 /// The variable that an expression starts with, as `a` in `a.b()[0]->c`.
 fn root_variable(expression: Cursor) -> Option<Cursor> {
-    let mut leftmost = std::iter::successors(Some(expression), |it| it.children().into_iter().find(|it| it.is_expression()));
+    let mut leftmost =
+        std::iter::successors(Some(expression), |it| it.children().into_iter().find(|it| it.is_expression()));
     let is_variable = |it: &Cursor| [CXCursor_VarDecl, CXCursor_ParmDecl].contains(&it.kind());
     let names = |it: &Cursor| [CXCursor_DeclRefExpr, CXCursor_MemberRefExpr].contains(&it.kind());
     leftmost.find_map(|it| names(&it).then(|| it.referenced().filter(is_variable)).flatten())

@@ -261,12 +261,17 @@ template <class E, class T> auto refill(T &target, Reader &reader, int) -> declt
 }
 template <class E, class T> void refill(T &target, Reader &reader, long) { target = E::read(reader); }
 
-// A mutable reference to a string or container. Its contents go over, and come back afterwards.
-template <class T, class E> struct Edit {
+// A mutable reference to what is converted. Its contents go over, and come back afterwards.
+template <class T, class E> struct WriteBack {
     class Lent {
     public:
-        Lent(Reader &reader) : sink_(reader.value<Sink *>()), value_(E::read(reader)) {}
+        // With no sink to come back to, it is a C++ object already.
+        Lent(Reader &reader) : sink_(reader.value<Sink *>()) {
+            target_ = sink_ ? ::new (address(value_)) T(E::read(reader)) : reader.value<T *>();
+        }
         ~Lent() noexcept(false) {
+            if (!sink_) return;
+            std::unique_ptr<T, void (*)(T *)> destroyed(target_, [](T *value) { value->~T(); });
             bool call_threw = std::uncaught_exceptions() != exceptions_;
             try {
                 deliver<E>(sink_, std::move(value_));
@@ -274,11 +279,12 @@ template <class T, class E> struct Edit {
                 if (!call_threw) throw;
             }
         }
-        T &get() noexcept { return value_; }
+        T &get() noexcept { return *target_; }
 
     private:
         Sink *sink_;
-        T value_;
+        T *target_;
+        union { T value_; };
         int exceptions_ = std::uncaught_exceptions();
     };
 

@@ -1,16 +1,13 @@
-//! A mutable reference to a C++ container.
+//! A mutable reference that C++ gives to a callback, which sees it as its Rust kin.
 
 use std::ffi::c_void;
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use crate::glue::{self, Reader, Status, Tape, Word};
+use super::{Reader, Status, Tape, Word, dropped};
 
 /// The contents of a C++ string or container as their Rust kin. Dropping it writes them back.
-///
-/// If it is forgotten, the C++ side keeps its old contents, with any objects in it moved from.
-pub struct Edit<'a, T> {
+pub struct WriteBack<'a, T> {
     value: T,
     target: *mut c_void,
     store: unsafe extern "C" fn(*mut c_void, *const Word) -> Status,
@@ -18,10 +15,9 @@ pub struct Edit<'a, T> {
     lender: PhantomData<&'a mut T>,
 }
 
-impl<T> Edit<'_, T> {
+impl<T> WriteBack<'_, T> {
     /// # Safety
-    /// The reader is at what the shim's `Edit` codec wrote, and both functions suit its contents.
-    #[doc(hidden)]
+    /// The reader is at what the shim's `WriteBack` codec wrote, and both functions suit its contents.
     pub unsafe fn read(
         reader: &mut Reader,
         decode: impl FnOnce(&mut Reader) -> T,
@@ -33,16 +29,16 @@ impl<T> Edit<'_, T> {
     }
 }
 
-impl<T> Drop for Edit<'_, T> {
+impl<T> Drop for WriteBack<'_, T> {
     fn drop(&mut self) {
         let mut tape = Tape::new();
         (self.encode)(&mut tape, &mut self.value);
         // SAFETY: the target is borrowed for as long as `self`, and the tape is what `store` reads.
-        glue::dropped(unsafe { (self.store)(self.target, tape.as_ptr().cast()) });
+        dropped(unsafe { (self.store)(self.target, tape.as_ptr().cast()) });
     }
 }
 
-impl<T> Deref for Edit<'_, T> {
+impl<T> Deref for WriteBack<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -50,14 +46,8 @@ impl<T> Deref for Edit<'_, T> {
     }
 }
 
-impl<T> DerefMut for Edit<'_, T> {
+impl<T> DerefMut for WriteBack<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         &mut self.value
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Edit<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
     }
 }
