@@ -42,6 +42,8 @@ const TEST_PACKAGES: &[&str] = &[
     "libtinyxml2-dev",
     "libyaml-cpp-dev",
     "libleveldb-dev",
+    "libpugixml-dev",
+    "libz3-dev",
 ];
 
 /// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".

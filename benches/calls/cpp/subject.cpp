@@ -18,3 +18,7 @@ int64_t sum_of(int64_t count, const std::function<int64_t(int64_t)> &term) {
     for (int64_t at = 0; at < count; ++at) sum += term(at);
     return sum;
 }
+
+const std::vector<std::string> &Ledger::history() const { return notes; }
+
+void append_to(std::vector<int64_t> &numbers, int64_t number) { numbers.push_back(number); }

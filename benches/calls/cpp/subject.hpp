@@ -2,6 +2,9 @@
 #pragma once
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <string>
+#include <vector>
 
 extern "C" int64_t add(int64_t left, int64_t right);
 
@@ -26,3 +29,11 @@ private:
 };
 
 int64_t sum_of(int64_t count, const std::function<int64_t(int64_t)> &term);
+
+struct Ledger {
+    std::map<int64_t, int64_t> totals;
+    std::vector<std::string> notes;
+    const std::vector<std::string> &history() const;
+};
+
+void append_to(std::vector<int64_t> &numbers, int64_t number);

@@ -5,6 +5,8 @@ use std::hint::black_box;
 use pontoon::Pointer;
 use pontoon_bench_harness::compare;
 
+mod growth;
+
 mod subject {
     pontoon::include_bindings!();
 }
@@ -61,4 +63,5 @@ fn main() {
     row("allocate", baseline::allocate, allocate);
     row("by_value", baseline::by_value, by_value);
     row("callback", baseline::callback, callback);
+    growth::rows();
 }

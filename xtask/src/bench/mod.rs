@@ -26,6 +26,10 @@ const GROUPS: &[(Measure, &[(&str, f64)])] = &[
             ("callback", 2.0),
         ],
     ),
+    (
+        loops::calls,
+        &[("map_field", 20.0), ("vector_field", 20.0), ("const_result", 20.0), ("by_reference", 20.0)],
+    ),
     (loops::static_calls, &[("c_call_static", 1.05), ("method_static", 1.6), ("by_value_static", 1.6)]),
     (loops::float8, &[("float8_lto", 1.1)]),
     (builds::generate_cuda, &[("generate_cuda", 2.0)]),

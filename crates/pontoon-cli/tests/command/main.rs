@@ -1,12 +1,12 @@
 //! The `pontoon` command, run as a user runs it.
 
 mod aborting;
-mod answers;
 mod as_saved;
 mod attributes;
 mod build_cache;
 mod build_scripts;
 mod bundle;
+mod cases;
 mod corpus;
 mod debian;
 mod diff;
@@ -28,6 +28,7 @@ mod parsers;
 mod project;
 mod random_abi;
 mod random_operators;
+mod random_views;
 mod report;
 mod shipped_presets;
 mod stale;

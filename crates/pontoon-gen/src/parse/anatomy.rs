@@ -63,6 +63,10 @@ impl Dissector {
         let (mut seen, mut unseen, mut found) = (HashSet::from([id]), vec![id], false);
         while let Some(next) = unseen.pop().filter(|_| !found) {
             let makeup = &self.anatomy[next];
+            // A template that is instantiated later may have any members, so this answer is not kept.
+            if makeup.substance == Substance::Incomplete {
+                return true;
+            }
             // Behind a base there may be any derived class.
             found = !makeup.pointers.is_empty()
                 || makeup.substance == Substance::Closure
@@ -111,7 +115,11 @@ impl Dissector {
                     makeup.pointers.push(Pointer { target, is_const, is_lent: true });
                 }
             }
-            _ if name == "path" => makeup.parts.push(self.anatomy.intern("char")),
+            _ if name == "path" => {
+                let letter = self.anatomy.intern("char");
+                self.anatomy.makeups[letter.0].substance = Substance::Scalar;
+                makeup.parts.push(letter);
+            }
             _ if kin.is_some() || HOLDERS.contains(&name) => {
                 arguments.into_iter().for_each(|element| self.add_member(element, makeup, pending))
             }

@@ -114,7 +114,7 @@ fn callers(library: &Library, random: &mut Random) -> (String, String) {
 }
 
 fn compare(language: &str, extension: &str) {
-    let seed = std::env::var("PONTOON_TEST_SEED").map_or(SEED, |seed| seed.parse().unwrap());
+    let seed = Random::seed(SEED);
     let mut random = Random(seed);
     let library = Library::new(&mut random, SIZE);
     let (header, source, (cxx, rust)) = (header(&library), source(&library), callers(&library, &mut random));

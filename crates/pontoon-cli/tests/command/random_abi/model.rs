@@ -54,6 +54,11 @@ pub struct Library {
 pub struct Random(pub u64);
 
 impl Random {
+    /// The seed of a test: its own, unless `PONTOON_TEST_SEED` asks for another.
+    pub fn seed(own: u64) -> u64 {
+        std::env::var("PONTOON_TEST_SEED").map_or(own, |seed| seed.parse().unwrap())
+    }
+
     pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -82,7 +82,7 @@ fn callers(
 
 #[test]
 fn named_functions_and_traits_give_what_cxx_gives() {
-    let seed = std::env::var("PONTOON_TEST_SEED").map_or(SEED, |seed| seed.parse().unwrap());
+    let seed = Random::seed(SEED);
     let mut random = Random(seed);
     let functions = model::functions(&mut random, SIZE);
     let header = cxx::header(&functions);

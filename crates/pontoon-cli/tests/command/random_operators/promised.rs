@@ -19,9 +19,14 @@ pub fn rust_name(ty: Type) -> String {
     }
 }
 
+/// Whether Rust gives it up, unless it is the object of a method.
+pub fn is_moved(operand: Operand) -> bool {
+    matches!(operand.form, Form::Value | Form::Rvalue)
+}
+
 /// Whether the generated crate declares the type that a trait takes it as.
 pub fn is_local(operand: Operand) -> bool {
-    operand.ty.is_declared() && !(is_in_owned(operand.ty) && operand.form == Form::Value)
+    operand.ty.is_declared() && !(is_in_owned(operand.ty) && is_moved(operand))
 }
 
 /// Whether it is the C++ type that its Rust type stands for.
@@ -54,16 +59,16 @@ fn impl_of(function: &Function) -> Option<Impl> {
     let needs_mutable = first.form == Form::Mutable || is_method && first.form == Form::Rvalue;
     let as_taken = |operand: &Operand| match operand.form {
         _ if is_only_read(*operand) => rust_name(operand.ty),
-        Form::Value => format!("moved {}", rust_name(operand.ty)),
+        Form::Value | Form::Rvalue => format!("moved {}", rust_name(operand.ty)),
         _ => format!("&mut {}", rust_name(operand.ty)),
     };
     let mut types: Vec<String> = operands.iter().map(as_taken).collect();
-    let has_local = operands.iter().any(|&operand| is_local(operand));
+    let has_local = is_method || operands.iter().any(|&operand| is_local(operand));
     let is_possible = match kind {
         Kind::Unary(_) | Kind::Arithmetic(_) => has_local && !needs_mutable && last.form != Form::Mutable,
         Kind::Assignment(_) => {
             types[0] = rust_name(first.ty);
-            let is_by_reference = needs_mutable || !is_copied(first.ty);
+            let is_by_reference = needs_mutable || !is_copied(first.ty) && !is_moved(first);
             has_local && is_by_reference && types[0] != "str" && last.form != Form::Mutable
         }
         Kind::Comparison(_) | Kind::Print => !needs_mutable && is_only_read(first) && is_only_read(last),
@@ -79,8 +84,8 @@ fn impl_of(function: &Function) -> Option<Impl> {
         Kind::Conversion | Kind::Constructor => {
             let target = (*result)?.ty;
             types.push(rust_name(target));
-            let makes_owned = *kind == Kind::Constructor && is_only_read(first)
-                || first.form == Form::Value && is_local(first);
+            let makes_owned =
+                *kind == Kind::Constructor && is_only_read(first) || is_moved(first) && is_local(first);
             !needs_mutable && (makes_owned || !is_in_owned(target))
         }
     };

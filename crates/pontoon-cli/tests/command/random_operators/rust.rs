@@ -1,7 +1,7 @@
 //! The Rust side of each call. Each is an expression for a number, over the variables `a` and `b`.
 
 use super::model::{Form, Function, Kind, Operand, Type};
-use super::promised::{is_copied, is_in_owned, is_local, rust_name};
+use super::promised::{is_copied, is_in_owned, is_local, is_moved, rust_name};
 
 pub const PRELUDE: &str = "#![allow(unused)]
 use operators::*;
@@ -69,7 +69,7 @@ fn passed(operand: Operand, name: &str, keeps_owner: bool) -> String {
     let place = place(operand, name, keeps_owner);
     match operand.form {
         _ if rust_name(operand.ty) == "str" => format!("(&{place})"),
-        form if form == Form::Value || is_copied(operand.ty) => name.to_owned(),
+        _ if is_moved(operand) || is_copied(operand.ty) => name.to_owned(),
         Form::Const => format!("(&{place})"),
         _ => format!("(&mut {place})"),
     }

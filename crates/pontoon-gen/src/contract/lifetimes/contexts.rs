@@ -52,18 +52,25 @@ pub fn find(cx: Lifetimes) -> Vec<(RecordId, String)> {
     cx.api.records().filter_map(context).collect()
 }
 
-/// Whether a class gives references to anything but itself and the `context`.
+/// Whether a class gives references to what may lie in the `context`.
 fn lends(cx: Lifetimes, class: RecordId, context: RecordId) -> bool {
-    let is_lent = |ty: &Type| {
-        let is_own = ty
-            .referent()
-            .record()
-            .is_some_and(|id| id == class || id == context || cx.api.ancestors(class).contains(&id));
-        ty.is_reference() && !is_own || cx.contracts.kin(ty).is_some_and(Kin::is_view)
+    // What points at a context is no part of it.
+    let lies_outside = |id: RecordId| {
+        let points_back = cx.pointers(id).iter().any(|it| Some(it.target) == cx.api[context].makeup);
+        id == class
+            || id == context
+            || cx.api.ancestors(class).contains(&id)
+            || points_back && !cx.lies_in(&id.into(), context)
+    };
+    let lends = |id: FunctionId| {
+        let (result, roles) = (&cx.api[id].result, &cx.contracts.function(id).result);
+        let is_address = result.is_reference() || roles.needs_pointer() && !roles.owned && !roles.is_static;
+        cx.api[id].access == Access::Public
+            && (is_address && !result.target().record().is_some_and(lies_outside)
+                || cx.contracts.kin(result).is_some_and(Kin::is_view))
     };
     [class].into_iter().chain(cx.api.ancestors(class)).any(|id| {
-        let mut methods = cx.contracts.members.of(Some(id)).map(|member| &cx.api[member]);
         class == context && cx.api[id].fields().iter().any(|field| !field.ty.is_scalar())
-            || methods.any(|method| method.access == Access::Public && is_lent(&method.result))
+            || cx.contracts.members.of(Some(id)).any(lends)
     })
 }

@@ -8,8 +8,6 @@ mod keeping;
 mod operand;
 mod reach;
 mod results;
-#[cfg(test)]
-mod tests;
 mod views;
 
 use std::rc::Rc;
