@@ -18,3 +18,25 @@ struct Cook {
     virtual int minutes() const { return 20; }
     std::string order() const { return dish() + " in " + std::to_string(minutes()); }
 };
+
+#include <memory>
+#include <optional>
+
+struct Step { std::string text; std::unique_ptr<Step> next; };
+
+class Bookmark {
+    Step *step;
+public:
+    explicit Bookmark(Step &step) : step(&step) {}
+    const std::string &text() const { return step->text; }
+    std::optional<Bookmark> next() const {
+        return step->next ? std::optional(Bookmark(*step->next)) : std::nullopt;
+    }
+};
+
+class Recipe {
+    std::unique_ptr<Step> steps{new Step{"serve", nullptr}};
+public:
+    void prepend(std::string text) { steps.reset(new Step{text, std::move(steps)}); }
+    Bookmark first() const { return Bookmark(*steps); }
+};

@@ -85,7 +85,11 @@ impl Case {
 
         let mut bind = case.project.pontoon("bind --name case --out out");
         bind.args(case.files(|name| name.starts_with("case.h"))).envs(case.variables.clone());
-        case.files(|name| name == "pontoon.toml").iter().for_each(|it| _ = bind.arg("--preset").arg(it));
+        // A copy, because `names.lock` is written beside the preset.
+        if let Some(preset) = case.text("pontoon.toml") {
+            fs::write(case.project.path("pontoon.toml"), preset).unwrap();
+            bind.args(["--preset", "pontoon.toml"]);
+        }
         case.sources().iter().for_each(|source| _ = bind.arg("--source").arg(source));
         succeed(bind.args(words));
         case
