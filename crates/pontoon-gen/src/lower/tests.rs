@@ -7,7 +7,7 @@ use crate::contract::Hazard;
 use crate::model::ir::sample::*;
 use crate::model::ir::*;
 use crate::model::rust_type::{Library, Lifetime};
-use crate::plan::{Callable, Form, Item, Route, Trait};
+use crate::plan::{Call, Callable, Form, Item, Route, Trait};
 
 /// The plan for a sample under the preset with this text.
 pub fn plan_with(sample: &Sample, preset: &str, findings: &Findings) -> crate::Result<Plan> {
@@ -32,7 +32,9 @@ fn callable(plan: &Plan, id: FunctionId) -> Rc<Callable> {
 
 fn structs(plan: &Plan) -> Vec<&str> {
     let items = plan.modules.values().flatten();
-    items.filter_map(|item| if let Item::Struct(it) = item { Some(it.name.as_str()) } else { None }).collect()
+    items
+        .filter_map(|item| if let Item::Struct(it) = item { Some(it.name.name.as_str()) } else { None })
+        .collect()
 }
 
 /// Findings in which every piece of the plan has failed.
@@ -51,7 +53,8 @@ fn a_result_that_could_point_at_a_copy_is_copied() {
     let plan = plan(&sample, "safe = ['*']");
     let [name, get] = [name, get].map(|id| callable(&plan, id).call.clone());
     assert_eq!([name.output(), get.output()], [Library::BStr.bare().shared(), Library::BString.bare()]);
-    assert!(name.is_safe() && name.lends_object() && get.is_safe() && !get.lends_object());
+    let lends = |call: &Call| call.object.as_ref().is_some_and(|object| object.lifetime == Lifetime::A);
+    assert!(name.is_safe() && lends(&name) && get.is_safe() && !lends(&get));
 }
 
 #[test]
