@@ -78,7 +78,7 @@ fn what_could_dangle_or_alias_is_unsafe_copied_or_never_moved() {
     ] {
         assert!(has(format!("pub fn {name}")), "{name} is not safe");
     }
-    let is_copy = |class| has(format!("#[derive(Clone, Copy)]\npub struct {class}"));
+    let is_copy = |class| has(format!("#[derive(Clone, Copy)]\n    pub struct {class}"));
     for class in ["Label", "Shelf", "Ring", "Pair", "Cell", "Small_int"] {
         assert!(has(format!("pub struct {class} ")) && !is_copy(class), "{class} can be moved");
     }

@@ -120,7 +120,7 @@ impl<'a> Containers<'a> {
             .filter(|&id| api[id].head.qualified.starts_with("std::"))
             .and(self.shapes.contracts.kin(ty));
         match kin {
-            Some(Kin::String) if first.and_then(Type::prim).is_some_and(|it| it.size() == 1) => Library::Text,
+            Some(Kin::String) if first.and_then(Type::prim).is_none_or(|it| it.size() == 1) => Library::Text,
             Some(Kin::String) => Library::Vector,
             Some(Kin::Vector)
                 if first.is_some_and(|it| self.has_same_bytes(it) && it.prim() != Some(Prim::Bool)) =>

@@ -260,6 +260,8 @@ impl Dice<'_> {
         let friend = operands.iter().filter_map(|it| it.ty.class()).max().map_or(Place::Free, Place::Friend);
         match family.kind {
             Kind::Index | Kind::Conversion | Kind::Constructor => member,
+            // Any other function would take the owner, and leave nothing to look at.
+            Kind::Assignment(_) if can_be_member && operands[0].form == Form::Rvalue => member,
             kind if can_be_member && kind != Kind::Print && self.one_in(2) => member,
             _ => self.pick(&[Place::Free, friend]),
         }

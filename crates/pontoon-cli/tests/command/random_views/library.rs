@@ -74,8 +74,30 @@ const LINKS: [(&str, &str, &str); 9] = [
 /// What else a view can have. Each changes how Rust holds it.
 const EXTRAS: [&str; 3] = ["", "std::string label;", "public: virtual ~View() = default;"];
 
-const INCLUDES: [&str; 8] =
-    ["functional", "map", "memory", "optional", "span", "string", "utility", "vector"];
+/// Roundabout ways to return `MADE`, a view.
+const RETURNS: [&str; 9] = [
+    "return MADE;",
+    "View made = MADE; return made;",
+    "View all[] = {MADE}; return all[0];",
+    "std::vector<View> all{MADE, MADE}; return all.back();",
+    "auto [made, count] = std::pair(MADE, 1); return made;",
+    "auto make = [&] { return MADE; }; return make();",
+    "std::function<View()> make = [&] { return MADE; }; return make();",
+    "std::optional<View> made; made.emplace(MADE); return *made;",
+    "alignas(View) char room[sizeof(View)]; auto at = new (room) View(MADE); View made = *at; at->~View(); return made;",
+];
+
+/// Those to set `link` to `MADE`.
+const STORES: [&str; 5] = [
+    "link = MADE;",
+    "auto &own = link; own = MADE;",
+    "decltype(link) next = MADE; std::swap(link, next);",
+    "auto store = [&] { link = MADE; }; store();",
+    "for (const decltype(link) &each : {decltype(link)(MADE)}) link = each;",
+];
+
+const INCLUDES: [&str; 9] =
+    ["functional", "map", "memory", "new", "optional", "span", "string", "utility", "vector"];
 
 #[derive(Default)]
 pub struct Library {
@@ -97,23 +119,24 @@ impl Library {
         let (link, target, number) = LINKS[family % LINKS.len()];
         let extra = EXTRAS[random.below(EXTRAS.len())];
         let destructor = if end.is_some() { "~Owner();" } else { "" };
+        let mut body = |ways: &[&str], made: &str| ways[random.below(ways.len())].replace("MADE", made);
         let mut definitions = vec![
             format!("Owner::Owner(int value) {{ {start} }}"),
             format!("const int *Owner::data() const {{ return {address}; }}"),
             format!("void Owner::grow() {{ {grow} }}"),
-            "View Owner::view() const { return View(*this); }".into(),
+            format!("View Owner::view() const {{ {} }}", body(&RETURNS, "View(*this)")),
             "std::vector<View> Owner::all() const { return {view(), view()}; }".into(),
-            "std::optional<View> Owner::maybe() const { View made = view(); return made; }".into(),
+            format!("std::optional<View> Owner::maybe() const {{ {} }}", body(&RETURNS, "view()")),
             "std::function<int()> Owner::reader() const { return [this] { return *data(); }; }".into(),
             format!("View::View(const Owner &owner) : link({target}) {{}}"),
-            format!("void View::aim(const Owner &owner) {{ link = {target}; }}"),
-            "void View::follow(const View &other) { link = other.link; }".into(),
-            "View View::next() const { return *this; }".into(),
+            format!("void View::aim(const Owner &owner) {{ {} }}", body(&STORES, target)),
+            format!("void View::follow(const View &other) {{ {} }}", body(&STORES, "other.link")),
+            format!("View View::next() const {{ {} }}", body(&RETURNS, "*this")),
             format!("const int &View::number() const {{ return {number}; }}"),
             "Bag::Bag(const View &view) { put(view); }".into(),
             "void Bag::put(const View &view) { views.push_back(view); }".into(),
-            "View Bag::last() const { return views.back(); }".into(),
-            "View second(const View &, const View &other) { return other; }".into(),
+            format!("View Bag::last() const {{ {} }}", body(&RETURNS, "views.back()")),
+            format!("View second(const View &, const View &other) {{ {} }}", body(&RETURNS, "other")),
             "void copy(const View &from, View &to) { to = from; }".into(),
         ];
         definitions.extend(end.map(|end| format!("Owner::~Owner() {{ {end} }}")));
@@ -159,9 +182,9 @@ void copy(const View &from, View &to);
         );
         self.source += &format!("namespace family{family} {{\n");
         for definition in definitions {
-            match random.below(2) {
-                0 => self.header += &format!("inline {definition}\n"),
-                _ => self.source += &format!("{definition}\n"),
+            match random.below(3) {
+                0 => self.source += &format!("{definition}\n"),
+                _ => self.header += &format!("inline {definition}\n"),
             }
         }
         self.header += "}\n";

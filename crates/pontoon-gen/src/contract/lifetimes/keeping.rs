@@ -58,6 +58,16 @@ impl Lifetimes<'_> {
         }
     }
 
+    /// Whether a constructor of the keeper takes the operand's class, or a method of that gives the keeper's.
+    fn is_made_from(self, keeper: &Operand, operand: &Operand) -> bool {
+        let Some((view, owner)) = keeper.value.record().zip(operand.value.record()) else { return false };
+        let members = |class| self.contracts.members.of(Some(class)).map(|id| &self.api[id]);
+        let takes_owner = |it: &Function| {
+            it.is_constructor() && it.params.iter().any(|param| param.ty.referent().record() == Some(owner))
+        };
+        members(view).any(takes_owner) || members(owner).any(|it| it.result.record() == Some(view))
+    }
+
     fn kept_loan(self, function: &Function, keeper: &Operand, operand: &Operand) -> Option<(Loan, Source)> {
         let (whole, source) =
             (Loan { borrow: operand.is_lent, source: operand.has_views }, operand.has_views);
@@ -87,7 +97,14 @@ impl Lifetimes<'_> {
         let is_copied = function.operator() == Some("=") && operand.value.record() == keeper.value.record()
             || function.head.name == "swap"
             || self.contracts.kin(&operand.value).is_some_and(Kin::shares_its_target);
-        let borrow = !is_copied && pointers.iter().any(|pointer| operand.holds(self, pointer.target));
+        // What an argument hides counts only where there is a sign that the keeper looks into it.
+        let is_suspect =
+            keeper.has_views && !operand.has_views && (found.is_some() || self.is_made_from(keeper, operand));
+        let can_point_into = |target| match is_suspect {
+            true => operand.may_hold(self, target),
+            false => operand.holds(self, target),
+        };
+        let borrow = !is_copied && pointers.iter().any(|pointer| can_point_into(pointer.target));
         let sources = self.pointers_in(&operand.value);
         let is_related = operand.value.record() == keeper.value.record()
             || pointers.iter().any(|pointer| {

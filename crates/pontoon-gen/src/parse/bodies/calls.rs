@@ -5,7 +5,7 @@ use std::rc::Rc;
 use clang_sys::*;
 
 use super::Body;
-use super::expressions::{THIS, is_pointer, operands};
+use super::expressions::{THIS, before_conversion, is_pointer, operands};
 use crate::clang::Cursor;
 use crate::model::ir::*;
 
@@ -205,7 +205,7 @@ impl<'u> Body<'_, 'u> {
     }
 
     fn can_keep(&mut self, keeper: Cursor) -> bool {
-        let ty = keeper.ty().canonical();
+        let ty = before_conversion(keeper).ty().canonical();
         self.carries_pointers(if is_pointer(keeper) { ty.pointee() } else { ty })
     }
 
@@ -225,6 +225,11 @@ impl<'u> Body<'_, 'u> {
             (Some(member), _) => Some(operands(member).first().copied()),
             // An operator's object is its first argument.
             (None, Some(_)) if !arguments.is_empty() => Some(Some(arguments.remove(0))),
+            // libclang lists no arguments for `T(this)` in a template, and a function pointer is none.
+            _ if callee.is_none() => {
+                arguments = operands(expression);
+                None
+            }
             _ => None,
         };
         let object = object.map(|expression| Passed {
@@ -268,7 +273,10 @@ impl<'u> Body<'_, 'u> {
         {
             Known::Standard(name)
         } else {
-            let flow = if callee.is_virtual() { None } else { self.bodies.flow(callee) };
+            // A lambda's body does not tell its captures from globals.
+            let is_lambda =
+                callee.parent().is_some_and(|class| class.ty().spelling().contains("(lambda at "));
+            let flow = if callee.is_virtual() || is_lambda { None } else { self.bodies.flow(callee) };
             flow.map_or(Known::Nothing, Known::Body)
         }
     }

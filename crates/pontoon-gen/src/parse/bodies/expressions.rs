@@ -7,6 +7,7 @@ use crate::clang::Cursor;
 use crate::model::ir::Origins;
 
 pub(super) const THIS: Origins = Origins { address: 1, ..Origins::NONE };
+const ANYWHERE: Origins = Origins { maybe: u64::MAX, ..Origins::NONE };
 
 pub(super) fn operands(expression: Cursor) -> Vec<Cursor> {
     let mut children = expression.children();
@@ -18,10 +19,24 @@ pub(super) fn is_pointer(expression: Cursor) -> bool {
     expression.ty().canonical().kind() == CXType_Pointer
 }
 
+/// Whether it names one of `auto [a, b]`, whose value libclang does not show.
+fn is_binding(name: Cursor) -> bool {
+    name.referenced().is_some_and(|it| it.kind() == CXCursor_UnexposedDecl)
+}
+
+/// A pointer as it was before it became a `void *`.
+pub(super) fn before_conversion(pointer: Cursor) -> Cursor {
+    match operands(pointer)[..] {
+        [inner] if pointer.kind() == CXCursor_UnexposedExpr && is_pointer(inner) => before_conversion(inner),
+        _ => pointer,
+    }
+}
+
 impl<'u> Body<'_, 'u> {
     /// What the address of an lvalue leads to.
     pub(super) fn place(&mut self, expression: Cursor<'u>) -> Origins {
         self.nested(|body| match (expression.kind(), &operands(expression)[..]) {
+            (CXCursor_DeclRefExpr, _) if is_binding(expression) => ANYWHERE,
             (CXCursor_DeclRefExpr, _) => match expression.referenced().filter(|it| it.ty().is_reference()) {
                 Some(variable) => body.variable(variable, |bit| Origins { address: bit, ..Origins::NONE }),
                 None => Origins::NONE,
@@ -49,8 +64,14 @@ impl<'u> Body<'_, 'u> {
     pub(super) fn value(&mut self, expression: Cursor<'u>) -> Origins {
         let ty = expression.ty().canonical();
         if ty != ty.innermost() && expression.kind() != CXCursor_InitListExpr {
-            return self.place(expression);
+            // An array stands for its address, or is copied into an `initializer_list`.
+            return self.place(expression) | self.contents(expression).vague();
         }
+        self.contents(expression)
+    }
+
+    fn contents(&mut self, expression: Cursor<'u>) -> Origins {
+        let ty = expression.ty().canonical();
         // In a template, a list of initialisers has no type.
         let is_untyped = [CXType_Void, CXType_Invalid].contains(&ty.kind());
         if !is_untyped && !self.carries_pointers(ty) {
@@ -58,6 +79,7 @@ impl<'u> Body<'_, 'u> {
         }
         self.nested(|body| match (expression.kind(), &operands(expression)[..]) {
             (CXCursor_CXXThisExpr, _) => THIS,
+            (CXCursor_DeclRefExpr, _) if is_binding(expression) => ANYWHERE,
             (CXCursor_DeclRefExpr, _) => match expression.referenced() {
                 Some(variable) if variable.kind() == CXCursor_VarDecl && variable.ty().is_reference() => {
                     body.variable(variable, |_| Origins::NONE).vague()
@@ -142,7 +164,7 @@ impl<'u> Body<'_, 'u> {
     /// What is too deep to read can lead anywhere.
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Origins) -> Origins {
         if self.nesting == DEEPEST_EXPRESSION {
-            return Origins { maybe: u64::MAX, ..Origins::NONE };
+            return ANYWHERE;
         }
         self.nesting += 1;
         let found = read(self);

@@ -136,10 +136,22 @@ impl<'b, 'u> Body<'b, 'u> {
                     self.store(left, value);
                 }
                 (CXCursor_CallExpr, _) => self.make_call(node),
+                (CXCursor_CXXNewExpr, _) => self.construct_in_place(node),
                 _ => {}
             }
             let is_in_lambda = is_in_lambda || node.kind() == CXCursor_LambdaExpr;
             unvisited.extend(children.into_iter().rev().map(|child| (child, is_in_lambda)));
+        }
+    }
+
+    /// `new (buffer) T(..)` fills the buffer.
+    fn construct_in_place(&mut self, expression: Cursor<'u>) {
+        let (buffers, rest): (Vec<_>, Vec<_>) =
+            expressions::operands(expression).into_iter().partition(|it| expressions::is_pointer(*it));
+        let made = rest.into_iter().map(|it| self.value(it)).collect::<Origins>().vague();
+        for buffer in buffers.into_iter().filter(|_| made != Origins::NONE) {
+            let place = self.value(buffer);
+            self.store_at(buffer, place, made);
         }
     }
 
