@@ -38,7 +38,7 @@ pub enum Route {
         symbol: String,
         resumes_panic: bool,
     },
-    Loaded(Loaded),
+    Loaded(Box<Loaded>),
 }
 
 /// Parameters and a result exactly as C has them.

@@ -48,8 +48,8 @@ impl<C: Keys + Items> Map<C> {
 
     /// Removes a key, and gives its value.
     pub fn remove(&mut self, key: &(impl Query<C> + ?Sized)) -> Option<C::Item> {
-        // SAFETY: the tape has a key that is there, and the answer is a value.
         key.__with(|tape| {
+            // SAFETY: the tape has a key that is there, and the answer is a value.
             self.find(tape).map(|_| unsafe { self.ask(Op::Erase).tape(tape.as_ptr()).value(C::get_item) })
         })
     }

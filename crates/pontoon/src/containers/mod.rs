@@ -20,6 +20,7 @@ mod arguments;
 mod cursor;
 #[doc(hidden)]
 pub mod elements;
+mod growing;
 mod map;
 mod object;
 mod place;

@@ -110,7 +110,6 @@ macro_rules! in_place {
             }
 
             /// A new C++ object that is empty.
-            #[expect(clippy::new_ret_no_self, reason = "the type is unsized")]
             pub fn new() -> $crate::Owned<Self>
             where
                 C: $crate::glue::Stored<Object = Self, Value: Default>,

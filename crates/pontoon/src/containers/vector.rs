@@ -6,8 +6,9 @@ use std::slice::SliceIndex;
 
 use super::Walk;
 use super::elements::Element;
+use super::growing::growing;
 use super::object::{Ask, comparable, in_place, tape_of};
-use super::sequence::{Ref, growing};
+use super::sequence::Ref;
 use crate::glue::{self, Items, Op};
 
 in_place! {

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     pub mod cinema {
         /// `Row cinema::every_third(int seats)`
         #[inline]
@@ -51,28 +51,28 @@ mod __bindings {
         }
         /// `int cinema::taken(const Row &row)`
         #[inline]
-        pub fn taken(row: &[bool]) -> ::pontoon::Result<i32> {
+        pub fn taken(
+            row: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::vector_bool,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &row;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value::<bool>(*__value);
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::vector_bool,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn bit_vectors_and_nested_containers_57f139df_taken_e054902f6edd(
+                    fn bit_vectors_and_nested_containers_57f139df_taken_e8e9907c88f1(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = bit_vectors_and_nested_containers_57f139df_taken_e054902f6edd(
+                let __status = bit_vectors_and_nested_containers_57f139df_taken_e8e9907c88f1(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -81,8 +81,16 @@ mod __bindings {
         }
         /// `void cinema::invert(Row &row)`
         #[inline]
-        pub fn invert(row: &mut ::std::vec::Vec<bool>) -> ::pontoon::Result<()> {
+        pub fn invert(
+            row: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_bool,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = row;
+                let row = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_bool,
+                >::__lend(__given);
                 let mut row = row;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<bool>,
@@ -98,27 +106,29 @@ mod __bindings {
                 {
                     let __value = &mut row;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value::<bool>(*__value);
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<bool>(*__value);
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn bit_vectors_and_nested_containers_57f139df_invert_24cfed731f38(
+                    fn bit_vectors_and_nested_containers_57f139df_invert_6113896fb092(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = bit_vectors_and_nested_containers_57f139df_invert_24cfed731f38(
+                let __status = bit_vectors_and_nested_containers_57f139df_invert_6113896fb092(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut row;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -155,37 +165,30 @@ mod __bindings {
         /// `std::vector<int> cinema::row_totals(const std::vector<std::vector<int>> &rows)`
         #[inline]
         pub fn row_totals(
-            rows: &[impl ::core::convert::AsRef<[i32]>],
+            rows: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::vector_vector_int,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<::std::vec::Vec<i32>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &rows;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape
-                                    .value(
-                                        ::pontoon::glue::span(
-                                            ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
-                                        ),
-                                    );
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::vector_vector_int,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<i32>,
                     _,
                 >::new(|__reader| (&*__reader.span::<i32>()).to_vec());
                 unsafe extern "C" {
-                    fn bit_vectors_and_nested_containers_57f139df_row_totals_74922e5a5afb(
+                    fn bit_vectors_and_nested_containers_57f139df_row_totals_d3a5c194b7d2(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = bit_vectors_and_nested_containers_57f139df_row_totals_74922e5a5afb(
+                let __status = bit_vectors_and_nested_containers_57f139df_row_totals_d3a5c194b7d2(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -303,57 +306,27 @@ mod __bindings {
             #[inline]
             pub fn plan<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Result<
-                ::pontoon::Edit<'a, ::std::vec::Vec<::std::vec::Vec<bool>>>,
-            > {
+            ) -> ::pontoon::Result<&'a mut super::cpp_containers::vector_vector_bool> {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::std::vec::Vec<::std::vec::Vec<bool>>>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::std::vec::Vec<::std::vec::Vec<bool>>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .each::<
-                                    _,
-                                    ::std::vec::Vec<_>,
-                                >(|__reader| {
-                                    __reader
-                                        .each::<
-                                            _,
-                                            ::std::vec::Vec<_>,
-                                        >(|__reader| __reader.value::<bool>())
-                                })
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                    |__tape, __value| {
-                                        __tape
-                                            .each(
-                                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                                |__tape, __value| {
-                                                    __tape.value::<bool>(*__value);
-                                                },
-                                            );
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn bit_vectors_and_nested_containers_57f139df_plan_ecb23f1e0b86(
+                        fn bit_vectors_and_nested_containers_57f139df_plan_83870354fab5(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = bit_vectors_and_nested_containers_57f139df_plan_ecb23f1e0b86(
+                    let __status = bit_vectors_and_nested_containers_57f139df_plan_83870354fab5(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    __out.finish(__status)
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| {
+                            &mut *<super::cpp_containers::vector_vector_bool as ::pontoon::Native>::from_address(
+                                __abi,
+                            )
+                        })
                 }
             }
             /// `int cinema::Hall::booked() const`
@@ -439,149 +412,693 @@ mod __bindings {
             #[inline]
             pub fn showings<'a>(
                 &'a self,
-            ) -> ::std::collections::BTreeMap<
-                &'a ::pontoon::BStr,
-                ::std::vec::Vec<&'a ::pontoon::BStr>,
-            > {
+            ) -> &'a super::cpp_containers::map_string_vector_string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::std::collections::BTreeMap<
-                            &::pontoon::BStr,
-                            ::std::vec::Vec<&::pontoon::BStr>,
-                        >,
-                        _,
-                    >::new(|__reader| {
-                        __reader
-                            .each::<
-                                _,
-                                ::std::collections::BTreeMap<_, _>,
-                            >(|__reader| (
-                                ::pontoon::BStr::new(&*__reader.span::<u8>()),
-                                __reader
-                                    .each::<
-                                        _,
-                                        ::std::vec::Vec<_>,
-                                    >(|__reader| ::pontoon::BStr::new(&*__reader.span::<u8>())),
-                            ))
-                    });
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn bit_vectors_and_nested_containers_57f139df_showings_0e4f9eb477d7(
+                        fn bit_vectors_and_nested_containers_57f139df_showings_24b4386188bc(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = bit_vectors_and_nested_containers_57f139df_showings_0e4f9eb477d7(
+                    let __status = bit_vectors_and_nested_containers_57f139df_showings_24b4386188bc(
                         ::pontoon::glue::address(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &*<super::cpp_containers::map_string_vector_string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `cinema::Hall::showings`
             #[inline]
             pub fn showings_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<
-                'a,
-                ::std::collections::BTreeMap<
-                    ::pontoon::BString,
-                    ::std::vec::Vec<::pontoon::BString>,
-                >,
-            > {
+            ) -> &'a mut super::cpp_containers::map_string_vector_string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<
-                            '_,
-                            ::std::collections::BTreeMap<
-                                ::pontoon::BString,
-                                ::std::vec::Vec<::pontoon::BString>,
-                            >,
-                        >,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::std::collections::BTreeMap<
-                            ::pontoon::BString,
-                            ::std::vec::Vec<::pontoon::BString>,
-                        >,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .each::<
-                                    _,
-                                    ::std::collections::BTreeMap<_, _>,
-                                >(|__reader| (
-                                    ::pontoon::BString::from(&*__reader.span::<u8>()),
-                                    __reader
-                                        .each::<
-                                            _,
-                                            ::std::vec::Vec<_>,
-                                        >(|__reader| ::pontoon::BString::from(
-                                            &*__reader.span::<u8>(),
-                                        )),
-                                ))
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    __value.iter(),
-                                    |__tape, __value| {
-                                        let (__part_0, __part_1) = __value;
-                                        {
-                                            let __value = __part_0;
-                                            __tape
-                                                .value(
-                                                    ::pontoon::glue::span(
-                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                    ),
-                                                );
-                                        }
-                                        {
-                                            let __value = __part_1;
-                                            __tape
-                                                .each(
-                                                    ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                                    |__tape, __value| {
-                                                        __tape
-                                                            .value(
-                                                                ::pontoon::glue::span(
-                                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                                ),
-                                                            );
-                                                    },
-                                                );
-                                        }
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn bit_vectors_and_nested_containers_57f139df_showings_mut_93956cfb0b26(
+                        fn bit_vectors_and_nested_containers_57f139df_showings_mut_10218f882dd4(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = bit_vectors_and_nested_containers_57f139df_showings_mut_93956cfb0b26(
+                    let __status = bit_vectors_and_nested_containers_57f139df_showings_mut_10218f882dd4(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::map_string_vector_string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `cinema::Hall::showings`
             #[inline]
             pub fn set_showings(
                 &mut self,
-                value: &::std::collections::BTreeMap<
-                    impl ::core::convert::AsRef<[u8]>,
-                    ::std::vec::Vec<impl ::core::convert::AsRef<[u8]>>,
-                >,
+                value: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::map_string_vector_string,
+                > + ?::core::marker::Sized),
             ) -> &mut Self {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
                     {
                         let __value = &value;
                         let __tape = &mut __passed_0;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::map_string_vector_string,
+                        >::__put(*__value, __tape);
+                    }
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_set_showings_48f4657235cd(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = bit_vectors_and_nested_containers_57f139df_set_showings_48f4657235cd(
+                        ::pontoon::glue::address_mut(self),
+                        __passed_0.as_ptr(),
+                    );
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(
+                            __status,
+                            ::core::mem::MaybeUninit::new(()),
+                        ),
+                    );
+                    self
+                }
+            }
+        }
+    }
+    pub mod cpp_containers {
+        /// `std::vector<bool>`
+        pub type vector_bool = ::pontoon::containers::Sequence<
+            self::__stored::vector_bool,
+        >;
+        /// `std::vector<int>`
+        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
+        /// `std::vector<std::vector<int>>`
+        pub type vector_vector_int = ::pontoon::containers::Sequence<
+            self::__stored::vector_vector_int,
+        >;
+        /// `std::vector<std::vector<bool>>`
+        pub type vector_vector_bool = ::pontoon::containers::Sequence<
+            self::__stored::vector_vector_bool,
+        >;
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        /// `std::vector<std::string>`
+        pub type vector_string = ::pontoon::containers::Sequence<
+            self::__stored::vector_string,
+        >;
+        /// `std::map<std::string, std::vector<std::string>>`
+        pub type map_string_vector_string = ::pontoon::containers::Map<
+            self::__stored::map_string_vector_string,
+        >;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum vector_bool {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_bool {
+                type Object = super::vector_bool;
+                type Value = ::std::vec::Vec<bool>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_vector_bool_eff6dbe5aebe(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_vector_bool_eff6dbe5aebe(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<bool>(*__value);
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| __reader.value::<bool>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_bool {}
+            unsafe impl ::pontoon::glue::Items for self::vector_bool {
+                type Item = bool;
+                type Kind = ::pontoon::containers::elements::Bit;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<bool>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<bool>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_bool>
+            for ::std::vec::Vec<bool> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::vector_bool>
+            for [bool] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<bool>(*__value);
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::vector_bool>
+            for [bool; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_int {
+                type Object = super::vector_int;
+                type Value = ::std::vec::Vec<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_vector_int_3364c05fe285(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_vector_int_3364c05fe285(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_int>
+            for ::std::vec::Vec<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_vector_int {
+                type Object = super::vector_vector_int;
+                type Value = ::std::vec::Vec<::std::vec::Vec<i32>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_vector_vector_int_4d1503eb2794(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_vector_vector_int_4d1503eb2794(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| (&*__reader.span::<i32>()).to_vec())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_vector_int {
+                type Item = ::std::vec::Vec<i32>;
+                type Kind = ::pontoon::containers::elements::Nested<super::vector_int>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_vector_int>
+            for ::std::vec::Vec<::std::vec::Vec<i32>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[i32]>,
+            > ::pontoon::containers::Argument<self::vector_vector_int> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[i32]>,
+            > ::pontoon::containers::Argument<self::vector_vector_int> for [__A; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum vector_vector_bool {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_vector_bool {
+                type Object = super::vector_vector_bool;
+                type Value = ::std::vec::Vec<::std::vec::Vec<bool>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_vector_vector_bool_1b0b5e8c48f8(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_vector_vector_bool_1b0b5e8c48f8(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                            |__tape, __value| {
+                                                __tape.value::<bool>(*__value);
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .each::<
+                                        _,
+                                        ::std::vec::Vec<_>,
+                                    >(|__reader| __reader.value::<bool>())
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_vector_bool {}
+            unsafe impl ::pontoon::glue::Items for self::vector_vector_bool {
+                type Item = ::std::vec::Vec<bool>;
+                type Kind = ::pontoon::containers::elements::Nested<super::vector_bool>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<bool>(*__value);
+                                },
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| __reader.value::<bool>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_vector_bool>
+            for ::std::vec::Vec<::std::vec::Vec<bool>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[bool]>,
+            > ::pontoon::containers::Argument<self::vector_vector_bool> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                            |__tape, __value| {
+                                                __tape.value::<bool>(*__value);
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[bool]>,
+            > ::pontoon::containers::Argument<self::vector_vector_bool> for [__A; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_string_9beedca2624e(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_string {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_string {
+                type Object = super::vector_string;
+                type Value = ::std::vec::Vec<::pontoon::BString>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_vector_string_0b14b62e022d(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_vector_string_0b14b62e022d(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_string {}
+            unsafe impl ::pontoon::glue::Items for self::vector_string {
+                type Item = ::pontoon::BString;
+                type Kind = ::pontoon::containers::elements::Word<self::string>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_string>
+            for ::std::vec::Vec<::pontoon::BString> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_string> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_string> for [__A; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum map_string_vector_string {}
+            unsafe impl ::pontoon::glue::Stored for self::map_string_vector_string {
+                type Object = super::map_string_vector_string;
+                type Value = ::std::collections::BTreeMap<
+                    ::pontoon::BString,
+                    ::std::vec::Vec<::pontoon::BString>,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn bit_vectors_and_nested_containers_57f139df_map_string_vector_string_80756f875f66(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        bit_vectors_and_nested_containers_57f139df_map_string_vector_string_80756f875f66(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
                         __tape
                             .each(
                                 __value.iter(),
@@ -614,23 +1131,136 @@ mod __bindings {
                                 },
                             );
                     }
-                    unsafe extern "C" {
-                        fn bit_vectors_and_nested_containers_57f139df_set_showings_294f4e90038c(
-                            _: *mut ::core::ffi::c_void,
-                            _: *mut ::core::ffi::c_void,
-                        ) -> ::pontoon::glue::Status;
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::BTreeMap<_, _>,
+                            >(|__reader| (
+                                ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                __reader
+                                    .each::<
+                                        _,
+                                        ::std::vec::Vec<_>,
+                                    >(|__reader| ::pontoon::BString::from(
+                                        &*__reader.span::<u8>(),
+                                    )),
+                            ))
                     }
-                    let __status = bit_vectors_and_nested_containers_57f139df_set_showings_294f4e90038c(
-                        ::pontoon::glue::address_mut(self),
-                        __passed_0.as_ptr(),
-                    );
-                    ::pontoon::glue::no_fail(
-                        ::pontoon::glue::finish(
-                            __status,
-                            ::core::mem::MaybeUninit::new(()),
-                        ),
-                    );
-                    self
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::map_string_vector_string {}
+            unsafe impl ::pontoon::glue::Keys for self::map_string_vector_string {
+                const REPEAT: bool = false;
+                type Key = ::pontoon::BString;
+                type KeyKind = ::pontoon::containers::elements::Word<self::string>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Items for self::map_string_vector_string {
+                type Item = ::std::vec::Vec<::pontoon::BString>;
+                type Kind = ::pontoon::containers::elements::Nested<
+                    super::vector_string,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<
+                self::map_string_vector_string,
+            >
+            for ::std::collections::BTreeMap<
+                ::pontoon::BString,
+                ::std::vec::Vec<::pontoon::BString>,
+            > {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+                __B: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::map_string_vector_string>
+            for ::std::collections::BTreeMap<__A, ::std::vec::Vec<__B>> {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        __tape
+                                            .value(
+                                                ::pontoon::glue::span(
+                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                ),
+                                            );
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape
+                                            .each(
+                                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                                |__tape, __value| {
+                                                    __tape
+                                                        .value(
+                                                            ::pontoon::glue::span(
+                                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                            ),
+                                                        );
+                                                },
+                                            );
+                                    }
+                                },
+                            );
+                    }
                 }
             }
         }

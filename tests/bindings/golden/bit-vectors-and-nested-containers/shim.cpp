@@ -8,13 +8,18 @@ extern "C" void *bit_vectors_and_nested_containers_57f139df_every_third_be38516c
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_taken_e054902f6edd(void *pn_0, void *pn_out) noexcept try {
-    *(int *)pn_out = (::cinema::taken)(static_cast<std::vector<bool> const &>(pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *bit_vectors_and_nested_containers_57f139df_taken_e8e9907c88f1(void *pn_0, void *pn_out) noexcept try {
+    *(int *)pn_out = (::cinema::taken)(static_cast<std::vector<bool> const &>(pontoon::Either<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_invert_24cfed731f38(void *pn_0) noexcept try {
-    (void)((::cinema::invert)(static_cast<std::vector<bool> &>(pontoon::Edit<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *bit_vectors_and_nested_containers_57f139df_vector_bool_eff6dbe5aebe(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>, pontoon::Value<bool>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_invert_6113896fb092(void *pn_0) noexcept try {
+    (void)((::cinema::invert)(static_cast<std::vector<bool> &>(pontoon::WriteBack<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -23,8 +28,18 @@ extern "C" void *bit_vectors_and_nested_containers_57f139df_staircase_69980aa4a1
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_row_totals_74922e5a5afb(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Buffer<std::vector<int>, int const>>(pn_out, (::cinema::row_totals)(static_cast<std::vector<std::vector<int>> const &>(pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *bit_vectors_and_nested_containers_57f139df_row_totals_d3a5c194b7d2(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Buffer<std::vector<int>, int const>>(pn_out, (::cinema::row_totals)(static_cast<std::vector<std::vector<int>> const &>(pontoon::Either<std::vector<std::vector<int>>, pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_vector_int_3364c05fe285(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>, pontoon::Value<int>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_vector_vector_int_4d1503eb2794(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::vector<int>>, pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>, pontoon::Buffer<std::vector<int>, int const>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -42,8 +57,13 @@ extern "C" void bit_vectors_and_nested_containers_57f139df_copy_Hall_e9933f255b8
 
 extern "C" void *bit_vectors_and_nested_containers_57f139df_catch_Hall_6fecdec27db0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cinema::Hall)); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_plan_ecb23f1e0b86(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::vector<std::vector<bool>>, pontoon::Sequence<std::vector<std::vector<bool>>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>>>(pn_out, (static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).plan)());
+extern "C" void *bit_vectors_and_nested_containers_57f139df_plan_83870354fab5(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).plan)());
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_vector_vector_bool_1b0b5e8c48f8(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::vector<bool>>, pontoon::Sequence<std::vector<std::vector<bool>>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -67,17 +87,32 @@ extern "C" void *bit_vectors_and_nested_containers_57f139df_try_clone_111f87a726
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_showings_0e4f9eb477d7(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>>(pn_out, static_cast<cinema::Hall const &>(*(cinema::Hall *)pn_self).showings);
+extern "C" void *bit_vectors_and_nested_containers_57f139df_showings_24b4386188bc(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<cinema::Hall const &>(*(cinema::Hall *)pn_self).showings);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_showings_mut_93956cfb0b26(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>>>(pn_out, static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).showings);
+extern "C" void *bit_vectors_and_nested_containers_57f139df_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_set_showings_294f4e90038c(void *pn_self, void *pn_0) noexcept try {
-    (void)(static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).showings = static_cast<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>>(pontoon::Sequence<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *bit_vectors_and_nested_containers_57f139df_vector_string_0b14b62e022d(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::basic_string<char>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_map_string_vector_string_80756f875f66(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_showings_mut_10218f882dd4(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).showings);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *bit_vectors_and_nested_containers_57f139df_set_showings_48f4657235cd(void *pn_self, void *pn_0) noexcept try {
+    (void)(static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).showings = static_cast<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>>(pontoon::EitherValue<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<std::basic_string<char>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }

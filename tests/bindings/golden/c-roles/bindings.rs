@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     /// `int text_length(const char *text)`
     #[inline]
     pub fn text_length(text: &::core::ffi::CStr) -> i32 {
@@ -216,7 +216,7 @@ mod __bindings {
                         )
                     }
                 }
-                (__call::<__F>, ::pontoon::glue::drop_box::<__F>)
+                (__call::<__F>, ::pontoon::glue::drop_context::<__F>)
             }
             let __pair = __trampolines_1(&visit);
             let __closure = ::core::cell::RefCell::new(visit);
@@ -438,15 +438,17 @@ mod __bindings {
                 >(__argument_0: i32, __argument_1: *mut ::core::ffi::c_void) -> i32 {
                     unsafe {
                         ::pontoon::glue::c_callback(
-                            || (*__argument_1.cast::<__F>())(__argument_0),
+                            || (*::pontoon::glue::running(
+                                __argument_1.cast::<__F>(),
+                            ))(__argument_0),
                             ::core::mem::zeroed(),
                         )
                     }
                 }
-                (__call::<__F>, ::pontoon::glue::drop_box::<__F>)
+                (__call::<__F>, ::pontoon::glue::drop_context::<__F>)
             }
             let __pair = __trampolines_1(&listener);
-            let context = ::std::boxed::Box::into_raw(::std::boxed::Box::new(listener))
+            let context = ::std::sync::Arc::into_raw(::std::sync::Arc::new(listener))
                 as _;
             let (listener, destroy) = (
                 ::core::option::Option::Some(__pair.0),

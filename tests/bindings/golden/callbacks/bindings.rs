@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     pub mod relay {
         /// `int relay::apply(const std::function<int (int)> &step, int to)`
         #[inline]
@@ -197,7 +197,7 @@ mod __bindings {
                 let edit = {
                     let __function = __given;
                     ::pontoon::glue::Closure::new(move |__reader, __reply| {
-                        let mut __argument_0 = ::pontoon::Edit::<
+                        let mut __argument_0 = ::pontoon::glue::WriteBack::<
                             ::pontoon::BString,
                         >::read(
                             __reader,
@@ -242,12 +242,12 @@ mod __bindings {
                     _,
                 >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
                 unsafe extern "C" {
-                    fn callbacks_ffe8745e_edited_60dc4ea4c622(
+                    fn callbacks_ffe8745e_edited_f39047e6525e(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = callbacks_ffe8745e_edited_60dc4ea4c622(
+                let __status = callbacks_ffe8745e_edited_f39047e6525e(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );

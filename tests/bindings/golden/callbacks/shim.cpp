@@ -28,8 +28,8 @@ extern "C" void *callbacks_ffe8745e_each_word_2243ef84bac4(void *pn_0) noexcept 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *callbacks_ffe8745e_edited_60dc4ea4c622(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::relay::edited)(static_cast<std::function<std::vector<std::basic_string<char>> (std::basic_string<char> &)> const &>(pontoon::Function<std::function<std::vector<std::basic_string<char>> (std::basic_string<char> &)>, std::vector<std::basic_string<char>>(std::basic_string<char> &), pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+extern "C" void *callbacks_ffe8745e_edited_f39047e6525e(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::relay::edited)(static_cast<std::function<std::vector<std::basic_string<char>> (std::basic_string<char> &)> const &>(pontoon::Function<std::function<std::vector<std::basic_string<char>> (std::basic_string<char> &)>, std::vector<std::basic_string<char>>(std::basic_string<char> &), pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::WriteBack<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

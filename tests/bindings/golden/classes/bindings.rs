@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     #[doc(hidden)]
     pub mod __gnu_cxx {
         /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>`
@@ -169,6 +169,110 @@ mod __bindings {
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
+                }
+            }
+        }
+    }
+    pub mod cpp_containers {
+        /// `std::vector<int>`
+        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_int {
+                type Object = super::vector_int;
+                type Value = ::std::vec::Vec<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_vector_int_3364c05fe285(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { classes_0a3b83ac_vector_int_3364c05fe285(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_int>
+            for ::std::vec::Vec<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { classes_0a3b83ac_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
                 }
             }
         }
@@ -1005,37 +1109,27 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
-        pub unsafe fn lucky_numbers_mut() -> ::pontoon::Edit<
-            'static,
-            ::std::vec::Vec<i32>,
-        > {
+        pub unsafe fn lucky_numbers_mut() -> &'static mut super::cpp_containers::vector_int {
             unsafe {
-                let mut __out = ::pontoon::glue::Sink::<
-                    ::pontoon::Edit<'_, ::std::vec::Vec<i32>>,
-                    _,
-                >::new(|__reader| ::pontoon::Edit::<
-                    ::std::vec::Vec<i32>,
-                >::read(
-                    __reader,
-                    |__reader| (&*__reader.span::<i32>()).to_vec(),
-                    |__tape, __value| {
-                        __tape
-                            .value(
-                                ::pontoon::glue::span(
-                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
-                                ),
-                            );
-                    },
-                ));
+                let mut __out = ::core::mem::MaybeUninit::<
+                    *mut ::core::ffi::c_void,
+                >::uninit();
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_lucky_numbers_mut_c317bbfda242(
+                    fn classes_0a3b83ac_lucky_numbers_mut_c9f9af80f55a(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = classes_0a3b83ac_lucky_numbers_mut_c317bbfda242(
-                    __out.as_ptr(),
+                let __status = classes_0a3b83ac_lucky_numbers_mut_c9f9af80f55a(
+                    __out.as_mut_ptr().cast(),
                 );
-                ::pontoon::glue::no_fail(__out.finish(__status))
+                ::pontoon::glue::no_fail(
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| {
+                            &mut *<super::cpp_containers::vector_int as ::pontoon::Native>::from_address(
+                                __abi,
+                            )
+                        }),
+                )
             }
         }
         /// `shop::lucky_numbers`
@@ -3586,9 +3680,9 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Name::op_add(self, __right))
             }
         }
-        impl<'b> ::pontoon::glue::Operator<'+', &'b Name> for Name {
+        impl<'a, 'b> ::pontoon::glue::Operator<'a, '+', &'b Name> for Name {
             type Output = ::pontoon::Owned<Name>;
-            fn apply(&self, __right: &'b Name) -> ::pontoon::Owned<Name> {
+            fn apply(&'a self, __right: &'b Name) -> ::pontoon::Owned<Name> {
                 ::pontoon::glue::no_fail(Name::op_add(self, __right))
             }
         }
@@ -3599,10 +3693,11 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
             }
         }
-        impl<'b> ::pontoon::glue::Operator<'+', &'b ::pontoon::Owned<Name>> for Name {
+        impl<'a, 'b> ::pontoon::glue::Operator<'a, '+', &'b ::pontoon::Owned<Name>>
+        for Name {
             type Output = ::pontoon::Owned<Name>;
             fn apply(
-                &self,
+                &'a self,
                 __right: &'b ::pontoon::Owned<Name>,
             ) -> ::pontoon::Owned<Name> {
                 ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
@@ -5500,38 +5595,29 @@ mod __bindings {
             }
             /// `shop::Tag::text`
             #[inline]
-            pub fn text_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn classes_0a3b83ac_text_mut_e782f203c754(
+                        fn classes_0a3b83ac_text_mut_3dcf52782f14(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = classes_0a3b83ac_text_mut_e782f203c754(
+                    let __status = classes_0a3b83ac_text_mut_3dcf52782f14(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `shop::Tag::text`

@@ -88,8 +88,13 @@ extern "C" void *classes_0a3b83ac_lucky_numbers_058197b1a9bd(void *pn_out) noexc
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_lucky_numbers_mut_c317bbfda242(void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>>(pn_out, ::shop::lucky_numbers);
+extern "C" void *classes_0a3b83ac_lucky_numbers_mut_c9f9af80f55a(void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(::shop::lucky_numbers);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *classes_0a3b83ac_vector_int_3364c05fe285(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>, pontoon::Value<int>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -746,8 +751,13 @@ extern "C" void *classes_0a3b83ac_text_901f3f62935f(void *pn_self, void *pn_out)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_text_mut_e782f203c754(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<shop::Tag &>(*(shop::Tag *)pn_self).text);
+extern "C" void *classes_0a3b83ac_text_mut_3dcf52782f14(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<shop::Tag &>(*(shop::Tag *)pn_self).text);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *classes_0a3b83ac_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -20,40 +20,363 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::vector<fleeting::Note>`
+        pub type vector_Note = ::pontoon::containers::Sequence<
+            self::__stored::vector_Note,
+        >;
+        /// `std::vector<int>`
+        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
+        /// `std::vector<std::vector<int>>`
+        pub type vector_vector_int = ::pontoon::containers::Sequence<
+            self::__stored::vector_vector_int,
+        >;
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum vector_Note {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_Note {
+                type Object = super::vector_Note;
+                type Value = ::std::vec::Vec<
+                    ::pontoon::Owned<super::super::fleeting::Note>,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn lifetimes_42e6d996_vector_Note_78314bb1ac96(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { lifetimes_42e6d996_vector_Note_78314bb1ac96(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .value::<::pontoon::Owned<super::super::fleeting::Note>>()
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_Note {}
+            unsafe impl ::pontoon::glue::Items for self::vector_Note {
+                type Item = ::pontoon::Owned<super::super::fleeting::Note>;
+                type Kind = ::pontoon::containers::elements::Class<
+                    super::super::fleeting::Note,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .value::<::pontoon::Owned<super::super::fleeting::Note>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_Note>
+            for ::std::vec::Vec<::pontoon::Owned<super::super::fleeting::Note>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<super::super::fleeting::Note>,
+            > ::pontoon::containers::Argument<self::vector_Note> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                *__value,
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::address(
+                                                ::core::convert::AsRef::<
+                                                    super::super::fleeting::Note,
+                                                >::as_ref(__value),
+                                            ),
+                                        )
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::vector_Note>
+            for [&'a super::super::fleeting::Note; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_int {
+                type Object = super::vector_int;
+                type Value = ::std::vec::Vec<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn lifetimes_42e6d996_vector_int_3364c05fe285(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { lifetimes_42e6d996_vector_int_3364c05fe285(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_int>
+            for ::std::vec::Vec<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_vector_int {
+                type Object = super::vector_vector_int;
+                type Value = ::std::vec::Vec<::std::vec::Vec<i32>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn lifetimes_42e6d996_vector_vector_int_4d1503eb2794(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        lifetimes_42e6d996_vector_vector_int_4d1503eb2794(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| (&*__reader.span::<i32>()).to_vec())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_vector_int {
+                type Item = ::std::vec::Vec<i32>;
+                type Kind = ::pontoon::containers::elements::Nested<super::vector_int>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_vector_int>
+            for ::std::vec::Vec<::std::vec::Vec<i32>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[i32]>,
+            > ::pontoon::containers::Argument<self::vector_vector_int> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[i32]>,
+            > ::pontoon::containers::Argument<self::vector_vector_int> for [__A; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn lifetimes_42e6d996_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { lifetimes_42e6d996_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod fleeting {
         /// Each argument reaches C++ as a copy that ends with the call.
         ///
         /// `std::string_view fleeting::first_text(const std::vector<Note> &notes)`
         #[inline]
-        pub fn first_text(notes: &[&Note]) -> ::pontoon::Result<::pontoon::BString> {
+        pub fn first_text(
+            notes: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::vector_Note,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &notes;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape
-                                    .value::<
-                                        *mut ::core::ffi::c_void,
-                                    >(::pontoon::glue::address(&**__value));
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::vector_Note,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
                     _,
                 >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_first_text_aa2f14867d89(
+                    fn lifetimes_42e6d996_first_text_52dea3ef70c8(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = lifetimes_42e6d996_first_text_aa2f14867d89(
+                let __status = lifetimes_42e6d996_first_text_52dea3ef70c8(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -141,37 +464,30 @@ mod __bindings {
         /// `std::span<const int> fleeting::first_row(const std::vector<std::vector<int>> &rows)`
         #[inline]
         pub fn first_row(
-            rows: &[impl ::core::convert::AsRef<[i32]>],
+            rows: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::vector_vector_int,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<::pontoon::InlineVec<i32>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &rows;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape
-                                    .value(
-                                        ::pontoon::glue::span(
-                                            ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
-                                        ),
-                                    );
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::vector_vector_int,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::InlineVec<i32>,
                     _,
                 >::new(|__reader| ::pontoon::InlineVec::from(&*__reader.span::<i32>()));
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_first_row_d8d456595315(
+                    fn lifetimes_42e6d996_first_row_c269b44bc845(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = lifetimes_42e6d996_first_row_d8d456595315(
+                let __status = lifetimes_42e6d996_first_row_c269b44bc845(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -223,7 +539,7 @@ mod __bindings {
         /// # Safety
         /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
         ///
-        /// It is `unsafe` because what it makes may keep a pointer into `text`, of which C++ gets a copy that ends with the call.
+        /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`.
         #[inline]
         pub unsafe fn locate(
             text: impl ::core::convert::AsRef<[u8]>,
@@ -1877,38 +2193,29 @@ mod __bindings {
             }
             /// `fleeting::Lines::Cursor::line`
             #[inline]
-            pub fn line_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn line_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn lifetimes_42e6d996_line_mut_28f18e09f132(
+                        fn lifetimes_42e6d996_line_mut_a8674ef219c4(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = lifetimes_42e6d996_line_mut_28f18e09f132(
+                    let __status = lifetimes_42e6d996_line_mut_a8674ef219c4(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `fleeting::Lines::Cursor::line`

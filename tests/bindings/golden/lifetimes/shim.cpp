@@ -3,8 +3,13 @@
 #include "../../fixture.hpp"
 
 
-extern "C" void *lifetimes_42e6d996_first_text_aa2f14867d89(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string_view<char>, char const>>(pn_out, (::fleeting::first_text)(static_cast<std::vector<fleeting::Note> const &>(pontoon::Sequence<std::vector<fleeting::Note>, pontoon::Ref<fleeting::Note const>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *lifetimes_42e6d996_first_text_52dea3ef70c8(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string_view<char>, char const>>(pn_out, (::fleeting::first_text)(static_cast<std::vector<fleeting::Note> const &>(pontoon::Either<std::vector<fleeting::Note>, pontoon::Sequence<std::vector<fleeting::Note>, pontoon::Ref<fleeting::Note const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *lifetimes_42e6d996_vector_Note_78314bb1ac96(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<fleeting::Note>, pontoon::Sequence<std::vector<fleeting::Note>, pontoon::Boxed<fleeting::Note>>, pontoon::Boxed<fleeting::Note>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -18,8 +23,18 @@ extern "C" void *lifetimes_42e6d996_first_word_68c0d9444404(void *pn_0, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_first_row_d8d456595315(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::span<const int>, int const>>(pn_out, (::fleeting::first_row)(static_cast<std::vector<std::vector<int>> const &>(pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *lifetimes_42e6d996_first_row_c269b44bc845(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::span<const int>, int const>>(pn_out, (::fleeting::first_row)(static_cast<std::vector<std::vector<int>> const &>(pontoon::Either<std::vector<std::vector<int>>, pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *lifetimes_42e6d996_vector_int_3364c05fe285(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>, pontoon::Value<int>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *lifetimes_42e6d996_vector_vector_int_4d1503eb2794(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::vector<int>>, pontoon::Sequence<std::vector<std::vector<int>>, pontoon::Buffer<std::vector<int>, int const>>, pontoon::Buffer<std::vector<int>, int const>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -263,8 +278,13 @@ extern "C" void *lifetimes_42e6d996_line_527753dd0bab(void *pn_self, void *pn_ou
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_line_mut_28f18e09f132(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<fleeting::Lines::Cursor &>(*(fleeting::Lines::Cursor *)pn_self).line);
+extern "C" void *lifetimes_42e6d996_line_mut_a8674ef219c4(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<fleeting::Lines::Cursor &>(*(fleeting::Lines::Cursor *)pn_self).line);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *lifetimes_42e6d996_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

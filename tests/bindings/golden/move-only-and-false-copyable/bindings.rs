@@ -20,7 +20,117 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::map<int, depot::Pallet>`
+        pub type map_int_Pallet = ::pontoon::containers::Map<
+            self::__stored::map_int_Pallet,
+        >;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum map_int_Pallet {}
+            unsafe impl ::pontoon::glue::Stored for self::map_int_Pallet {
+                type Object = super::map_int_Pallet;
+                type Value = ::std::collections::BTreeMap<
+                    i32,
+                    ::pontoon::Owned<super::super::depot::Pallet>,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn move_only_and_false_copyable_c46343b5_map_int_Pallet_a91ec208f51e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        move_only_and_false_copyable_c46343b5_map_int_Pallet_a91ec208f51e(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value.iter_mut(),
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        __tape.value::<i32>(*__value);
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                    }
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::BTreeMap<_, _>,
+                            >(|__reader| (
+                                __reader.value::<i32>(),
+                                __reader
+                                    .value::<::pontoon::Owned<super::super::depot::Pallet>>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Keys for self::map_int_Pallet {
+                const REPEAT: bool = false;
+                type Key = i32;
+                type KeyKind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Items for self::map_int_Pallet {
+                type Item = ::pontoon::Owned<super::super::depot::Pallet>;
+                type Kind = ::pontoon::containers::elements::Class<
+                    super::super::depot::Pallet,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader.value::<::pontoon::Owned<super::super::depot::Pallet>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::map_int_Pallet>
+            for ::std::collections::BTreeMap<
+                i32,
+                ::pontoon::Owned<super::super::depot::Pallet>,
+            > {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod depot {
         /// `Pallet depot::starter_pallet()`
         #[inline]
@@ -281,19 +391,19 @@ mod __bindings {
             /// `depot::Crate::Crate(Crate &&)`
             #[doc(alias = "Crate")]
             #[inline]
-            pub fn moved_from(arg0: &mut Crate) -> ::pontoon::Owned<Crate> {
+            pub fn moved_from(arg0: ::pontoon::Owned<Crate>) -> ::pontoon::Owned<Crate> {
                 unsafe {
                     let mut arg0 = arg0;
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Crate>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn move_only_and_false_copyable_c46343b5_moved_from_e3491b7722e8(
+                        fn move_only_and_false_copyable_c46343b5_moved_from_546bb7a2470b(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = move_only_and_false_copyable_c46343b5_moved_from_e3491b7722e8(
+                    let __status = move_only_and_false_copyable_c46343b5_moved_from_546bb7a2470b(
                         ::pontoon::glue::address_mut(&mut *arg0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -305,7 +415,7 @@ mod __bindings {
             #[inline]
             pub fn op_assign<'a>(
                 &'a mut self,
-                arg0: &'a mut Crate,
+                arg0: ::pontoon::Owned<Crate>,
             ) -> ::pontoon::Result<&'a mut Crate> {
                 unsafe {
                     let mut arg0 = arg0;
@@ -313,13 +423,13 @@ mod __bindings {
                         *mut ::core::ffi::c_void,
                     >::uninit();
                     unsafe extern "C" {
-                        fn move_only_and_false_copyable_c46343b5_op_assign_ef1d71a51718(
+                        fn move_only_and_false_copyable_c46343b5_op_assign_4cc926c95f9c(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = move_only_and_false_copyable_c46343b5_op_assign_ef1d71a51718(
+                    let __status = move_only_and_false_copyable_c46343b5_op_assign_4cc926c95f9c(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address_mut(&mut *arg0),
                         __out.as_mut_ptr().cast(),
@@ -375,18 +485,21 @@ mod __bindings {
             ///
             /// `bool depot::Pallet::offer(Crate &&crate)`
             #[inline]
-            pub fn offer(&mut self, crate_: &mut Crate) -> ::pontoon::Result<bool> {
+            pub fn offer(
+                &mut self,
+                crate_: ::pontoon::Owned<Crate>,
+            ) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut crate_ = crate_;
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                     unsafe extern "C" {
-                        fn move_only_and_false_copyable_c46343b5_offer_38d87e710762(
+                        fn move_only_and_false_copyable_c46343b5_offer_8114b2b57486(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = move_only_and_false_copyable_c46343b5_offer_38d87e710762(
+                    let __status = move_only_and_false_copyable_c46343b5_offer_8114b2b57486(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address_mut(&mut *crate_),
                         __out.as_mut_ptr().cast(),
@@ -518,95 +631,58 @@ mod __bindings {
             }
             /// `depot::Lorry::bays`
             #[inline]
-            pub fn bays<'a>(&'a self) -> ::std::collections::BTreeMap<i32, &'a Pallet> {
+            pub fn bays<'a>(&'a self) -> &'a super::cpp_containers::map_int_Pallet {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::std::collections::BTreeMap<i32, &Pallet>,
-                        _,
-                    >::new(|__reader| {
-                        __reader
-                            .each::<
-                                _,
-                                ::std::collections::BTreeMap<_, _>,
-                            >(|__reader| (
-                                __reader.value::<i32>(),
-                                {
-                                    let __abi = __reader.value::<*mut ::core::ffi::c_void>();
-                                    &*<Pallet as ::pontoon::Native>::from_address(__abi)
-                                },
-                            ))
-                    });
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn move_only_and_false_copyable_c46343b5_bays_80e8a4d86a40(
+                        fn move_only_and_false_copyable_c46343b5_bays_b225b8804512(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = move_only_and_false_copyable_c46343b5_bays_80e8a4d86a40(
+                    let __status = move_only_and_false_copyable_c46343b5_bays_b225b8804512(
                         ::pontoon::glue::address(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &*<super::cpp_containers::map_int_Pallet as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `depot::Lorry::bays`
             #[inline]
             pub fn bays_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<
-                'a,
-                ::std::collections::BTreeMap<i32, ::pontoon::Owned<Pallet>>,
-            > {
+            ) -> &'a mut super::cpp_containers::map_int_Pallet {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<
-                            '_,
-                            ::std::collections::BTreeMap<i32, ::pontoon::Owned<Pallet>>,
-                        >,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::std::collections::BTreeMap<i32, ::pontoon::Owned<Pallet>>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .each::<
-                                    _,
-                                    ::std::collections::BTreeMap<_, _>,
-                                >(|__reader| (
-                                    __reader.value::<i32>(),
-                                    __reader.value::<::pontoon::Owned<Pallet>>(),
-                                ))
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    __value.iter_mut(),
-                                    |__tape, __value| {
-                                        let (__part_0, __part_1) = __value;
-                                        {
-                                            let __value = __part_0;
-                                            __tape.value::<i32>(*__value);
-                                        }
-                                        {
-                                            let __value = __part_1;
-                                            __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                                        }
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn move_only_and_false_copyable_c46343b5_bays_mut_ac681318405b(
+                        fn move_only_and_false_copyable_c46343b5_bays_mut_440b0995de04(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = move_only_and_false_copyable_c46343b5_bays_mut_ac681318405b(
+                    let __status = move_only_and_false_copyable_c46343b5_bays_mut_440b0995de04(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::map_int_Pallet as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `depot::Lorry::bays`

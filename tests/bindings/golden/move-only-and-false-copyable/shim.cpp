@@ -20,13 +20,13 @@ extern "C" void *move_only_and_false_copyable_c46343b5_new_e71bb5a975d3(int pn_0
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_moved_from_e3491b7722e8(void * pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new depot::Crate(pontoon::Id<depot::Crate>(static_cast<depot::Crate &&>(*(depot::Crate *)pn_0)));
+extern "C" void *move_only_and_false_copyable_c46343b5_moved_from_546bb7a2470b(void * pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new depot::Crate(pontoon::Id<depot::Crate>(static_cast<depot::Crate &&>(std::move(*(depot::Crate *)pn_0))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_op_assign_ef1d71a51718(void *pn_self, void * pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = pontoon::address((static_cast<depot::Crate &>(*(depot::Crate *)pn_self).operator=)(static_cast<depot::Crate &&>(*(depot::Crate *)pn_0)));
+extern "C" void *move_only_and_false_copyable_c46343b5_op_assign_4cc926c95f9c(void *pn_self, void * pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<depot::Crate &>(*(depot::Crate *)pn_self).operator=)(static_cast<depot::Crate &&>(std::move(*(depot::Crate *)pn_0))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -47,8 +47,8 @@ extern "C" void *move_only_and_false_copyable_c46343b5_stack_44d35e56cae2(void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_offer_38d87e710762(void *pn_self, void * pn_0, void *pn_out) noexcept try {
-    *(bool *)pn_out = (static_cast<depot::Pallet &>(*(depot::Pallet *)pn_self).offer)(static_cast<depot::Crate &&>(*(depot::Crate *)pn_0));
+extern "C" void *move_only_and_false_copyable_c46343b5_offer_8114b2b57486(void *pn_self, void * pn_0, void *pn_out) noexcept try {
+    *(bool *)pn_out = (static_cast<depot::Pallet &>(*(depot::Pallet *)pn_self).offer)(static_cast<depot::Crate &&>(std::move(*(depot::Crate *)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -89,13 +89,18 @@ extern "C" void *move_only_and_false_copyable_c46343b5_new_742a91be03c3(void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_bays_80e8a4d86a40(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::map<int, depot::Pallet>, pontoon::Tuple<std::pair<int, depot::Pallet>, pontoon::Value<int>, pontoon::Ref<depot::Pallet const>>>>(pn_out, static_cast<depot::Lorry const &>(*(depot::Lorry *)pn_self).bays);
+extern "C" void *move_only_and_false_copyable_c46343b5_bays_b225b8804512(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<depot::Lorry const &>(*(depot::Lorry *)pn_self).bays);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_bays_mut_ac681318405b(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::map<int, depot::Pallet>, pontoon::Sequence<std::map<int, depot::Pallet>, pontoon::Tuple<std::pair<int, depot::Pallet>, pontoon::Value<int>, pontoon::Boxed<depot::Pallet>>>>>(pn_out, static_cast<depot::Lorry &>(*(depot::Lorry *)pn_self).bays);
+extern "C" void *move_only_and_false_copyable_c46343b5_map_int_Pallet_a91ec208f51e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::map<int, depot::Pallet>, pontoon::Sequence<std::map<int, depot::Pallet>, pontoon::Tuple<std::pair<int, depot::Pallet>, pontoon::Value<int>, pontoon::Boxed<depot::Pallet>>>, pontoon::Value<int>, pontoon::Boxed<depot::Pallet>, false>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *move_only_and_false_copyable_c46343b5_bays_mut_440b0995de04(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<depot::Lorry &>(*(depot::Lorry *)pn_self).bays);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

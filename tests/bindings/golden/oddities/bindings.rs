@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     /// `#define ODD_DIRECTORY DT_DIR`
     pub const ODD_DIRECTORY: u32 = 4;
     #[doc(hidden)]
@@ -98,6 +98,52 @@ mod __bindings {
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
+                }
+            }
+        }
+    }
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn oddities_4385f179_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { oddities_4385f179_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
                 }
             }
         }
@@ -678,10 +724,11 @@ mod __bindings {
         /// `odd::Slice`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Slice {
+        pub struct Slice<'s> {
             #[doc(hidden)]
             pub _align: [u64; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
+            _source: ::core::marker::PhantomData<&'s ()>,
         }
         const _: () = {
             ::core::assert!(
@@ -689,10 +736,10 @@ mod __bindings {
                     && ::core::mem::align_of::<Slice>() == 8,
             );
         };
-        unsafe impl ::pontoon::Plain for Slice {
+        unsafe impl ::pontoon::Plain for Slice<'static> {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl ::core::fmt::Debug for Slice {
+        impl<'s> ::core::fmt::Debug for Slice<'s> {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
@@ -700,12 +747,22 @@ mod __bindings {
                 __out.debug_struct("Slice").finish_non_exhaustive()
             }
         }
-        impl ::core::convert::From<&Slice> for Slice {
-            fn from(__value: &Self) -> Self {
-                *__value
+        impl<'s> ::pontoon::glue::Class for Slice<'s> {
+            type Value = ::pontoon::glue::Proxy<'s, Self, Slice<'s>>;
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for Slice<'s> {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                ::pontoon::Held::Made(::pontoon::glue::Proxy::of(self))
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Slice {
+        impl<'s> ::core::convert::AsRef<Self> for Slice<'s> {
+            #[inline]
+            fn as_ref(&self) -> &Self {
+                self
+            }
+        }
+        unsafe impl<'s> ::pontoon::glue::Catch for Slice<'s> {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -1213,6 +1270,131 @@ mod __bindings {
                 Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854::new()
             }
         }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s str {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                let __value = self;
+                ::pontoon::Held::Made(unsafe {
+                    /// `open( source)`
+                    ///
+                    /// # Safety
+                    /// The caller answers for what the C++ documentation requires. C++ gets a copy of `source`, and must keep no pointer into it.
+                    ///
+                    /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
+                    #[doc(alias = "open")]
+                    #[inline]
+                    pub unsafe fn __open(
+                        source: impl ::core::convert::AsRef<[u8]>,
+                    ) -> *mut ::core::ffi::c_void {
+                        unsafe {
+                            let __given = source;
+                            let source = ::pontoon::BStr::new(&__given);
+                            let __passed_0 = {
+                                let __value = &source;
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                )
+                            };
+                            let mut __out = ::core::mem::MaybeUninit::<
+                                *mut ::core::ffi::c_void,
+                            >::uninit();
+                            unsafe extern "C" {
+                                fn oddities_4385f179_open_30231d626e04(
+                                    _: *mut ::core::ffi::c_void,
+                                    _: *mut ::core::ffi::c_void,
+                                ) -> ::pontoon::glue::Status;
+                            }
+                            let __status = oddities_4385f179_open_30231d626e04(
+                                ::pontoon::glue::address(&__passed_0),
+                                __out.as_mut_ptr().cast(),
+                            );
+                            ::pontoon::glue::no_fail(
+                                ::pontoon::glue::finish(__status, __out),
+                            )
+                        }
+                    }
+                    ::pontoon::glue::Proxy::lent(__open(__value))
+                })
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::std::string::String {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                <&'s str as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s [u8] {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                let __value = self;
+                ::pontoon::Held::Made(unsafe {
+                    /// `open( source)`
+                    ///
+                    /// # Safety
+                    /// The caller answers for what the C++ documentation requires. C++ gets a copy of `source`, and must keep no pointer into it.
+                    ///
+                    /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
+                    #[doc(alias = "open")]
+                    #[inline]
+                    pub unsafe fn __open(
+                        source: impl ::core::convert::AsRef<[u8]>,
+                    ) -> *mut ::core::ffi::c_void {
+                        unsafe {
+                            let __given = source;
+                            let source = ::pontoon::BStr::new(&__given);
+                            let __passed_0 = {
+                                let __value = &source;
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                )
+                            };
+                            let mut __out = ::core::mem::MaybeUninit::<
+                                *mut ::core::ffi::c_void,
+                            >::uninit();
+                            unsafe extern "C" {
+                                fn oddities_4385f179_open_30231d626e04(
+                                    _: *mut ::core::ffi::c_void,
+                                    _: *mut ::core::ffi::c_void,
+                                ) -> ::pontoon::glue::Status;
+                            }
+                            let __status = oddities_4385f179_open_30231d626e04(
+                                ::pontoon::glue::address(&__passed_0),
+                                __out.as_mut_ptr().cast(),
+                            );
+                            ::pontoon::glue::no_fail(
+                                ::pontoon::glue::finish(__status, __out),
+                            )
+                        }
+                    }
+                    ::pontoon::glue::Proxy::lent(__open(__value))
+                })
+            }
+        }
+        impl<'b, 's, const __N: usize> ::pontoon::IntoRef<'b, Slice<'s>>
+        for &'s [u8; __N] {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::std::vec::Vec<u8> {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::pontoon::BStr {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::pontoon::BString {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
+                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
+            }
+        }
         impl Option {
             /// `odd::Option::Option()`
             #[doc(alias = "Option")]
@@ -1401,38 +1583,29 @@ mod __bindings {
             }
             /// `odd::Board::title`
             #[inline]
-            pub fn title_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn title_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn oddities_4385f179_title_mut_2810c0f83a64(
+                        fn oddities_4385f179_title_mut_984d8c271395(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = oddities_4385f179_title_mut_2810c0f83a64(
+                    let __status = oddities_4385f179_title_mut_984d8c271395(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `odd::Board::title`
@@ -1583,36 +1756,29 @@ mod __bindings {
             #[inline]
             pub unsafe fn text_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            ) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn oddities_4385f179_text_mut_9fafe222b023(
+                        fn oddities_4385f179_text_mut_4f2d594f60ba(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = oddities_4385f179_text_mut_9fafe222b023(
+                    let __status = oddities_4385f179_text_mut_4f2d594f60ba(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `odd::Either::text`
@@ -1706,28 +1872,28 @@ mod __bindings {
                 }
             }
         }
-        impl Slice {
+        impl<'s> Slice<'s> {
             /// `odd::Slice::Slice(const std::string &text)`
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
             ///
-            /// It is `unsafe` because what it makes may keep a pointer into `text`, of which C++ gets a copy that ends with the call.
+            /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`.
             #[doc(alias = "Slice")]
             #[inline]
             pub unsafe fn new(
-                text: impl ::core::convert::AsRef<[u8]>,
-            ) -> ::pontoon::Result<Slice> {
+                text: &'s (impl ::core::convert::AsRef<[u8]> + ?::core::marker::Sized),
+            ) -> ::pontoon::Result<Slice<'s>> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
+                    let text = ::pontoon::BStr::new(__given);
                     let __passed_0 = {
                         let __value = &text;
                         ::pontoon::glue::span(
                             ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
                         )
                     };
-                    let mut __out = ::core::mem::MaybeUninit::<Slice>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<Slice<'_>>::uninit();
                     unsafe extern "C" {
                         fn oddities_4385f179_new_9d62e48c9bf1(
                             _: *mut ::core::ffi::c_void,
@@ -1838,38 +2004,29 @@ mod __bindings {
             }
             /// `odd::Settings::theme`
             #[inline]
-            pub fn theme_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn theme_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn oddities_4385f179_theme_mut_d4811708cddf(
+                        fn oddities_4385f179_theme_mut_f0843da62681(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = oddities_4385f179_theme_mut_d4811708cddf(
+                    let __status = oddities_4385f179_theme_mut_f0843da62681(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `odd::Settings::theme`

@@ -110,8 +110,13 @@ extern "C" void *oddities_4385f179_title_dea31afb9fb2(void *pn_self, void *pn_ou
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_title_mut_2810c0f83a64(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<odd::Board &>(*(odd::Board *)pn_self).title);
+extern "C" void *oddities_4385f179_title_mut_984d8c271395(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<odd::Board &>(*(odd::Board *)pn_self).title);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *oddities_4385f179_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -147,8 +152,8 @@ extern "C" void *oddities_4385f179_text_8931df4ba4f3(void *pn_self, void *pn_out
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_text_mut_9fafe222b023(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<odd::Either &>(*(odd::Either *)pn_self).text);
+extern "C" void *oddities_4385f179_text_mut_4f2d594f60ba(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<odd::Either &>(*(odd::Either *)pn_self).text);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -171,6 +176,11 @@ extern "C" void *oddities_4385f179_catch_Slice_94707570c3e3(void *pn_thrown) { r
 
 extern "C" void *oddities_4385f179_new_9d62e48c9bf1(void *pn_0, void *pn_out) noexcept try {
     ::new (pn_out) odd::Slice(pontoon::Id<odd::Slice>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *oddities_4385f179_open_30231d626e04(void *pn_0, void *pn_out) noexcept try {
+    *(void * *)pn_out = pontoon::Loan<odd::Slice, std::basic_string<char> const>::open(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -203,8 +213,8 @@ extern "C" void *oddities_4385f179_theme_42769ee9afac(void *pn_self, void *pn_ou
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_theme_mut_d4811708cddf(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<odd::Settings &>(*(odd::Settings *)pn_self).theme);
+extern "C" void *oddities_4385f179_theme_mut_f0843da62681(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<odd::Settings &>(*(odd::Settings *)pn_self).theme);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -20,7 +20,315 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        /// `std::vector<std::string>`
+        pub type vector_string = ::pontoon::containers::Sequence<
+            self::__stored::vector_string,
+        >;
+        /// `std::vector<std::vector<std::string>>`
+        pub type vector_vector_string = ::pontoon::containers::Sequence<
+            self::__stored::vector_vector_string,
+        >;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn operators_5d34280d_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { operators_5d34280d_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_string {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_string {
+                type Object = super::vector_string;
+                type Value = ::std::vec::Vec<::pontoon::BString>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn operators_5d34280d_vector_string_0b14b62e022d(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { operators_5d34280d_vector_string_0b14b62e022d(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_string {}
+            unsafe impl ::pontoon::glue::Items for self::vector_string {
+                type Item = ::pontoon::BString;
+                type Kind = ::pontoon::containers::elements::Word<self::string>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_string>
+            for ::std::vec::Vec<::pontoon::BString> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_string> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_string> for [__A; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum vector_vector_string {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_vector_string {
+                type Object = super::vector_vector_string;
+                type Value = ::std::vec::Vec<::std::vec::Vec<::pontoon::BString>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn operators_5d34280d_vector_vector_string_ac014b64b2f9(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        operators_5d34280d_vector_vector_string_ac014b64b2f9(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                            |__tape, __value| {
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .each::<
+                                        _,
+                                        ::std::vec::Vec<_>,
+                                    >(|__reader| ::pontoon::BString::from(
+                                        &*__reader.span::<u8>(),
+                                    ))
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_vector_string {}
+            unsafe impl ::pontoon::glue::Items for self::vector_vector_string {
+                type Item = ::std::vec::Vec<::pontoon::BString>;
+                type Kind = ::pontoon::containers::elements::Nested<
+                    super::vector_string,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_vector_string>
+            for ::std::vec::Vec<::std::vec::Vec<::pontoon::BString>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_vector_string>
+            for [::std::vec::Vec<__A>] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                            |__tape, __value| {
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::vector_vector_string>
+            for [::std::vec::Vec<__A>; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+        }
+    }
     pub mod cpp_std {
         /// `std::ostream`
         #[repr(C)]
@@ -832,20 +1140,21 @@ mod __bindings {
         /// `ops::Row`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Row {
+        pub struct Row<'s> {
             #[doc(hidden)]
             pub _align: [u64; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
+            _source: ::core::marker::PhantomData<&'s ()>,
         }
         const _: () = {
             ::core::assert!(
                 ::core::mem::size_of::<Row>() == 8 && ::core::mem::align_of::<Row>() == 8,
             );
         };
-        unsafe impl ::pontoon::Plain for Row {
+        unsafe impl ::pontoon::Plain for Row<'static> {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl ::core::fmt::Debug for Row {
+        impl<'s> ::core::fmt::Debug for Row<'s> {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
@@ -853,12 +1162,22 @@ mod __bindings {
                 __out.debug_struct("Row").finish_non_exhaustive()
             }
         }
-        impl ::core::convert::From<&Row> for Row {
-            fn from(__value: &Self) -> Self {
-                *__value
+        impl<'s> ::pontoon::glue::Class for Row<'s> {
+            type Value = ::pontoon::glue::Proxy<'s, Self, Row<'s>>;
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Row<'s>> for Row<'s> {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Row<'s>> {
+                ::pontoon::Held::Made(::pontoon::glue::Proxy::of(self))
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Row {
+        impl<'s> ::core::convert::AsRef<Self> for Row<'s> {
+            #[inline]
+            fn as_ref(&self) -> &Self {
+                self
+            }
+        }
+        unsafe impl<'s> ::pontoon::glue::Catch for Row<'s> {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -1151,6 +1470,12 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Node::try_clone(self))
             }
         }
+        impl<'b> ::core::ops::AddAssign<::pontoon::Owned<Node>> for Node {
+            #[inline]
+            fn add_assign(&mut self, __right: ::pontoon::Owned<Node>) {
+                let _ = ::pontoon::glue::no_fail(Node::op_add_assign(self, __right));
+            }
+        }
         impl<'a> ::pontoon::glue::Convert<&'a str> for Node {
             fn convert(__value: &'a str) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Node::new(__value))
@@ -1159,20 +1484,6 @@ mod __bindings {
         impl<'a> ::pontoon::glue::Convert<&'a [u8]> for Node {
             fn convert(__value: &'a [u8]) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Node::new(__value))
-            }
-        }
-        impl<'b> ::core::ops::AddAssign<&'b mut Node> for Node {
-            #[inline]
-            fn add_assign(&mut self, __right: &'b mut Node) {
-                let _ = ::pontoon::glue::no_fail(Node::op_add_assign(self, __right));
-            }
-        }
-        impl<'b> ::core::ops::AddAssign<&'b mut ::pontoon::Owned<Node>> for Node {
-            #[inline]
-            fn add_assign(&mut self, __right: &'b mut ::pontoon::Owned<Node>) {
-                let _ = ::pontoon::glue::no_fail(
-                    Node::op_add_assign(self, &mut **__right),
-                );
             }
         }
         impl ::pontoon::glue::Duplicate for Label {
@@ -1197,9 +1508,46 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Length::op_add(&self, __right))
             }
         }
-        impl<'a> ::core::convert::From<&'a Matrix> for Row {
+        impl<'b, 's> ::pontoon::IntoRef<'b, Row<'s>> for Matrix {
             #[inline]
-            fn from(__value: &'a Matrix) -> Self {
+            fn into_ref(self) -> ::pontoon::Held<'b, Row<'s>> {
+                let __value = self;
+                ::pontoon::Held::Made(unsafe {
+                    /// `open( source)`
+                    ///
+                    /// # Safety
+                    /// The caller answers for what the C++ documentation requires.
+                    ///
+                    /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
+                    #[doc(alias = "open")]
+                    #[inline]
+                    pub unsafe fn __open(source: &Matrix) -> *mut ::core::ffi::c_void {
+                        unsafe {
+                            let mut __out = ::core::mem::MaybeUninit::<
+                                *mut ::core::ffi::c_void,
+                            >::uninit();
+                            unsafe extern "C" {
+                                fn operators_5d34280d_open_42a90e141d60(
+                                    _: *mut ::core::ffi::c_void,
+                                    _: *mut ::core::ffi::c_void,
+                                ) -> ::pontoon::glue::Status;
+                            }
+                            let __status = operators_5d34280d_open_42a90e141d60(
+                                ::pontoon::glue::address(&*source),
+                                __out.as_mut_ptr().cast(),
+                            );
+                            ::pontoon::glue::no_fail(
+                                ::pontoon::glue::finish(__status, __out),
+                            )
+                        }
+                    }
+                    ::pontoon::glue::Proxy::lent(__open(&__value))
+                })
+            }
+        }
+        impl<'s, 'a> ::core::convert::From<&'s Matrix> for Row<'s> {
+            #[inline]
+            fn from(__value: &'s Matrix) -> Self {
                 ::pontoon::glue::no_fail(Row::new(__value))
             }
         }
@@ -1279,6 +1627,17 @@ mod __bindings {
                 let __value = self;
                 ::pontoon::Held::Made(
                     ::pontoon::glue::no_fail(Label::new_string(__value)),
+                )
+            }
+        }
+        impl<'b, 's> ::pontoon::IntoRef<'b, Row<'s>> for &'s Matrix {
+            #[inline]
+            fn into_ref(self) -> ::pontoon::Held<'b, Row<'s>> {
+                let __value = self;
+                ::pontoon::Held::Made(
+                    ::pontoon::glue::Proxy::of(
+                        ::pontoon::glue::no_fail(Row::new(__value)),
+                    ),
                 )
             }
         }
@@ -1405,7 +1764,7 @@ mod __bindings {
             #[inline]
             pub fn op_add_assign<'a>(
                 &'a mut self,
-                other: &'a mut Node,
+                other: ::pontoon::Owned<Node>,
             ) -> ::pontoon::Result<&'a mut Node> {
                 unsafe {
                     let mut other = other;
@@ -1413,13 +1772,13 @@ mod __bindings {
                         *mut ::core::ffi::c_void,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_op_add_assign_b5fff449008c(
+                        fn operators_5d34280d_op_add_assign_d688bb431e09(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_op_add_assign_b5fff449008c(
+                    let __status = operators_5d34280d_op_add_assign_d688bb431e09(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address_mut(&mut *other),
                         __out.as_mut_ptr().cast(),
@@ -1480,38 +1839,29 @@ mod __bindings {
             }
             /// `ops::Node::text`
             #[inline]
-            pub fn text_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_text_mut_8610fbeaaa84(
+                        fn operators_5d34280d_text_mut_cc94b9f862f8(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_text_mut_8610fbeaaa84(
+                    let __status = operators_5d34280d_text_mut_cc94b9f862f8(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `ops::Node::text`
@@ -1629,12 +1979,12 @@ mod __bindings {
                         ::pontoon::Owned<Label>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_new_vector_uint8_t_32343b07d98d(
+                        fn operators_5d34280d_new_vector_uint8_t_4f0d089eaecf(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_new_vector_uint8_t_32343b07d98d(
+                    let __status = operators_5d34280d_new_vector_uint8_t_4f0d089eaecf(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1645,42 +1995,29 @@ mod __bindings {
             #[doc(alias = "Label")]
             #[inline]
             pub fn new_vector_vector_string(
-                arg0: &[::std::vec::Vec<impl ::core::convert::AsRef<[u8]>>],
+                arg0: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::vector_vector_string,
+                > + ?::core::marker::Sized),
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
                     {
                         let __value = &arg0;
                         let __tape = &mut __passed_0;
-                        __tape
-                            .each(
-                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                |__tape, __value| {
-                                    __tape
-                                        .each(
-                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                            |__tape, __value| {
-                                                __tape
-                                                    .value(
-                                                        ::pontoon::glue::span(
-                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                        ),
-                                                    );
-                                            },
-                                        );
-                                },
-                            );
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::vector_vector_string,
+                        >::__put(*__value, __tape);
                     }
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Label>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_new_vector_vector_string_3cb4b2acf1c4(
+                        fn operators_5d34280d_new_vector_vector_string_35d4bd3df433(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_new_vector_vector_string_3cb4b2acf1c4(
+                    let __status = operators_5d34280d_new_vector_vector_string_35d4bd3df433(
                         __passed_0.as_ptr(),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1762,36 +2099,29 @@ mod __bindings {
             #[inline]
             pub fn source_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            ) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_source_mut_cdb31f7d12fd(
+                        fn operators_5d34280d_source_mut_76734989ef2c(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_source_mut_cdb31f7d12fd(
+                    let __status = operators_5d34280d_source_mut_76734989ef2c(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `ops::Label::source`
@@ -1979,13 +2309,13 @@ mod __bindings {
                 self
             }
         }
-        impl Row {
+        impl<'s> Row<'s> {
             /// `ops::Row::Row(const Matrix &matrix)`
             #[doc(alias = "Row")]
             #[inline]
-            pub fn new(matrix: &Matrix) -> ::pontoon::Result<Row> {
+            pub fn new(matrix: &'s Matrix) -> ::pontoon::Result<Row<'s>> {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Row>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<Row<'_>>::uninit();
                     unsafe extern "C" {
                         fn operators_5d34280d_new_1ac8833b5857(
                             _: *mut ::core::ffi::c_void,
@@ -2335,38 +2665,29 @@ mod __bindings {
             }
             /// `ops::Cell::text`
             #[inline]
-            pub fn text_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_text_mut_48caafff8112(
+                        fn operators_5d34280d_text_mut_10b6c3cb824e(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_text_mut_48caafff8112(
+                    let __status = operators_5d34280d_text_mut_10b6c3cb824e(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `ops::Cell::text`

@@ -64,8 +64,8 @@ extern "C" void *operators_5d34280d_new_8aa8c13bdfcc(void *pn_0, void *pn_out) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_op_add_assign_b5fff449008c(void *pn_self, void * pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = pontoon::address((static_cast<ops::Node &>(*(ops::Node *)pn_self).operator+=)(static_cast<ops::Node &&>(*(ops::Node *)pn_0)));
+extern "C" void *operators_5d34280d_op_add_assign_d688bb431e09(void *pn_self, void * pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<ops::Node &>(*(ops::Node *)pn_self).operator+=)(static_cast<ops::Node &&>(std::move(*(ops::Node *)pn_0))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -79,8 +79,13 @@ extern "C" void *operators_5d34280d_text_d6113c12a504(void *pn_self, void *pn_ou
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_text_mut_8610fbeaaa84(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<ops::Node &>(*(ops::Node *)pn_self).text);
+extern "C" void *operators_5d34280d_text_mut_cc94b9f862f8(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<ops::Node &>(*(ops::Node *)pn_self).text);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *operators_5d34280d_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -108,13 +113,23 @@ extern "C" void *operators_5d34280d_new_string_b5c174c7e412(void *pn_0, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_new_vector_uint8_t_32343b07d98d(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::vector<unsigned char> const &>(pontoon::Buffer<std::vector<unsigned char>, unsigned char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *operators_5d34280d_new_vector_uint8_t_4f0d089eaecf(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::vector<unsigned char> const &>(pontoon::Facade<std::vector<unsigned char>, unsigned char const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_new_vector_vector_string_3cb4b2acf1c4(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::vector<std::vector<std::basic_string<char>>> const &>(pontoon::Sequence<std::vector<std::vector<std::basic_string<char>>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *operators_5d34280d_new_vector_vector_string_35d4bd3df433(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::vector<std::vector<std::basic_string<char>>> const &>(pontoon::Either<std::vector<std::vector<std::basic_string<char>>>, pontoon::Sequence<std::vector<std::vector<std::basic_string<char>>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *operators_5d34280d_vector_string_0b14b62e022d(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::basic_string<char>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *operators_5d34280d_vector_vector_string_ac014b64b2f9(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::vector<std::basic_string<char>>>, pontoon::Sequence<std::vector<std::vector<std::basic_string<char>>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -133,8 +148,8 @@ extern "C" void *operators_5d34280d_source_3a54afc90cfe(void *pn_self, void *pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_source_mut_cdb31f7d12fd(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<ops::Label &>(*(ops::Label *)pn_self).source);
+extern "C" void *operators_5d34280d_source_mut_76734989ef2c(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<ops::Label &>(*(ops::Label *)pn_self).source);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -181,6 +196,11 @@ extern "C" void *operators_5d34280d_catch_Row_bada811d4ccc(void *pn_thrown) { re
 
 extern "C" void *operators_5d34280d_new_1ac8833b5857(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) ops::Row(pontoon::Id<ops::Row>(static_cast<ops::Matrix const &>(*(ops::Matrix const *)pn_0)));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *operators_5d34280d_open_42a90e141d60(void * pn_0, void *pn_out) noexcept try {
+    *(void * *)pn_out = pontoon::Loan<ops::Row, ops::Matrix const>::open(static_cast<ops::Matrix const &>(*(ops::Matrix const *)pn_0));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -272,8 +292,8 @@ extern "C" void *operators_5d34280d_text_7db44c972a58(void *pn_self, void *pn_ou
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_text_mut_48caafff8112(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<ops::Cell &>(*(ops::Cell *)pn_self).text);
+extern "C" void *operators_5d34280d_text_mut_10b6c3cb824e(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<ops::Cell &>(*(ops::Cell *)pn_self).text);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -20,12 +20,58 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
     /// `#define RULES_LIMITS { 3 , 9 }`
     pub const RULES_LIMITS: self::rules::Limits = self::rules::Limits {
         low: 3,
         high: 9,
     };
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn preset_rules_37a7ad9b_string_ac7ac975b208(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { preset_rules_37a7ad9b_string_ac7ac975b208(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod rules {
         /// `int rules::checked(int n)`
         #[inline]
@@ -160,12 +206,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<Buffer>())
                 });
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_grown_473d068b7750(
+                    fn preset_rules_37a7ad9b_grown_e2d538801a92(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = preset_rules_37a7ad9b_grown_473d068b7750(
+                let __status = preset_rules_37a7ad9b_grown_e2d538801a92(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -1805,14 +1851,14 @@ mod __bindings {
                     }
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                     unsafe extern "C" {
-                        fn preset_rules_37a7ad9b_read_c136ca3f658d(
+                        fn preset_rules_37a7ad9b_read_136fa134f2a7(
                             _: *mut ::core::ffi::c_void,
                             _: usize,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = preset_rules_37a7ad9b_read_c136ca3f658d(
+                    let __status = preset_rules_37a7ad9b_read_136fa134f2a7(
                         ::pontoon::glue::address(self),
                         at,
                         __passed_1.as_ptr(),
@@ -1856,13 +1902,13 @@ mod __bindings {
                             );
                     }
                     unsafe extern "C" {
-                        fn preset_rules_37a7ad9b_measure_e75b45b73530(
+                        fn preset_rules_37a7ad9b_measure_3ba17333cb9e(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = preset_rules_37a7ad9b_measure_e75b45b73530(
+                    let __status = preset_rules_37a7ad9b_measure_3ba17333cb9e(
                         ::pontoon::glue::address(self),
                         ::pontoon::glue::address_mut(&mut *pages),
                         __passed_1.as_ptr(),
@@ -2166,38 +2212,29 @@ mod __bindings {
             }
             /// `rules::Parcel::label`
             #[inline]
-            pub fn label_mut<'a>(
-                &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::BString> {
+            pub fn label_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::BString>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::BString,
-                    >::read(
-                        __reader,
-                        |__reader| ::pontoon::BString::from(&*__reader.span::<u8>()),
-                        |__tape, __value| {
-                            __tape
-                                .value(
-                                    ::pontoon::glue::span(
-                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                    ),
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn preset_rules_37a7ad9b_label_mut_d00d4d4d4a19(
+                        fn preset_rules_37a7ad9b_label_mut_9b7ef8665ead(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = preset_rules_37a7ad9b_label_mut_d00d4d4d4a19(
+                    let __status = preset_rules_37a7ad9b_label_mut_9b7ef8665ead(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `rules::Parcel::label`

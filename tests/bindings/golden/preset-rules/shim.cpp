@@ -35,8 +35,8 @@ extern "C" void *preset_rules_37a7ad9b_fail_fdb1c31aa609(int pn_0) noexcept try 
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_grown_473d068b7750(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::vector<rules::Buffer>, pontoon::Inline<rules::Buffer>>>(pn_out, (::rules::grown)(static_cast<std::vector<rules::Buffer> const &>(pontoon::Buffer<std::vector<rules::Buffer>, rules::Buffer const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *preset_rules_37a7ad9b_grown_e2d538801a92(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::vector<rules::Buffer>, pontoon::Inline<rules::Buffer>>>(pn_out, (::rules::grown)(static_cast<std::vector<rules::Buffer> const &>(pontoon::Facade<std::vector<rules::Buffer>, rules::Buffer const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
@@ -214,13 +214,13 @@ extern "C" void *preset_rules_37a7ad9b_same_as_5a7f704fc416(void *pn_self, void 
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_read_c136ca3f658d(void *pn_self, unsigned long pn_0, void *pn_1, void *pn_out) noexcept try {
-    *(bool *)pn_out = (static_cast<rules::Book const &>(*(rules::Book *)pn_self).read)(static_cast<unsigned long>((unsigned long)pn_0), std::addressof(static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_1).self()).get())));
+extern "C" void *preset_rules_37a7ad9b_read_136fa134f2a7(void *pn_self, unsigned long pn_0, void *pn_1, void *pn_out) noexcept try {
+    *(bool *)pn_out = (static_cast<rules::Book const &>(*(rules::Book *)pn_self).read)(static_cast<unsigned long>((unsigned long)pn_0), std::addressof(static_cast<std::basic_string<char> &>(pontoon::WriteBack<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_1).self()).get())));
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_measure_e75b45b73530(void *pn_self, void * pn_0, void *pn_1) noexcept try {
-    (void)((static_cast<rules::Book const &>(*(rules::Book *)pn_self).measure)(static_cast<unsigned long &>(*(unsigned long *)pn_0), static_cast<std::vector<int> &>(pontoon::Edit<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>::Lent(pontoon::Reader(pn_1).self()).get())));
+extern "C" void *preset_rules_37a7ad9b_measure_3ba17333cb9e(void *pn_self, void * pn_0, void *pn_1) noexcept try {
+    (void)((static_cast<rules::Book const &>(*(rules::Book *)pn_self).measure)(static_cast<unsigned long &>(*(unsigned long *)pn_0), static_cast<std::vector<int> &>(pontoon::WriteBack<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>::Lent(pontoon::Reader(pn_1).self()).get())));
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
@@ -307,8 +307,13 @@ extern "C" void *preset_rules_37a7ad9b_label_2a6b9528e43c(void *pn_self, void *p
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_label_mut_d00d4d4d4a19(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, static_cast<rules::Parcel &>(*(rules::Parcel *)pn_self).label);
+extern "C" void *preset_rules_37a7ad9b_label_mut_9b7ef8665ead(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<rules::Parcel &>(*(rules::Parcel *)pn_self).label);
+    return nullptr;
+} catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
+
+extern "C" void *preset_rules_37a7ad9b_string_ac7ac975b208(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 

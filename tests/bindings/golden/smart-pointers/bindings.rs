@@ -20,7 +20,164 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::weak_ptr<zoo::Animal>`
+        pub type weak_ptr_Animal = ::pontoon::containers::Place<
+            self::__stored::weak_ptr_Animal,
+        >;
+        /// `std::vector<std::weak_ptr<zoo::Animal>>`
+        pub type vector_weak_ptr_Animal = ::pontoon::containers::Sequence<
+            self::__stored::vector_weak_ptr_Animal,
+        >;
+        /// `std::weak_ptr<const zoo::Animal>`
+        pub type weak_ptr_Animal_ = ::pontoon::containers::Place<
+            self::__stored::weak_ptr_Animal_,
+        >;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum weak_ptr_Animal {}
+            unsafe impl ::pontoon::glue::Stored for self::weak_ptr_Animal {
+                type Object = super::weak_ptr_Animal;
+                type Value = ::pontoon::WeakPtr<super::super::zoo::Animal>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_weak_ptr_Animal_835557b29612(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        smart_pointers_681c304b_weak_ptr_Animal_835557b29612(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address(__value));
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader.value::<::pontoon::WeakPtr<super::super::zoo::Animal>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::weak_ptr_Animal {}
+            pub enum vector_weak_ptr_Animal {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_weak_ptr_Animal {
+                type Object = super::vector_weak_ptr_Animal;
+                type Value = ::std::vec::Vec<
+                    ::pontoon::WeakPtr<super::super::zoo::Animal>,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_vector_weak_ptr_Animal_11c52b8a011a(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        smart_pointers_681c304b_vector_weak_ptr_Animal_11c52b8a011a(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address(__value));
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .value::<::pontoon::WeakPtr<super::super::zoo::Animal>>()
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_weak_ptr_Animal {}
+            unsafe impl ::pontoon::glue::Items for self::vector_weak_ptr_Animal {
+                type Item = ::pontoon::WeakPtr<super::super::zoo::Animal>;
+                type Kind = ::pontoon::containers::elements::Nested<
+                    super::weak_ptr_Animal,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address(__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader.value::<::pontoon::WeakPtr<super::super::zoo::Animal>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_weak_ptr_Animal>
+            for ::std::vec::Vec<::pontoon::WeakPtr<super::super::zoo::Animal>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum weak_ptr_Animal_ {}
+            unsafe impl ::pontoon::glue::Stored for self::weak_ptr_Animal_ {
+                type Object = super::weak_ptr_Animal_;
+                type Value = ::pontoon::WeakPtr<super::super::zoo::Animal>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn smart_pointers_681c304b_weak_ptr_Animal__72e7cc79e8ae(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        smart_pointers_681c304b_weak_ptr_Animal__72e7cc79e8ae(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address(__value));
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader.value::<::pontoon::WeakPtr<super::super::zoo::Animal>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::weak_ptr_Animal_ {}
+        }
+    }
     pub mod zoo {
         /// `int zoo::alive_count()`
         #[inline]
@@ -219,11 +376,11 @@ mod __bindings {
                     __tape.value(::pontoon::glue::address_mut(__value));
                 }
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_replace_24f94d230a75(
+                    fn smart_pointers_681c304b_replace_acb00b87e229(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_681c304b_replace_24f94d230a75(
+                let __status = smart_pointers_681c304b_replace_acb00b87e229(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -539,9 +696,15 @@ mod __bindings {
         /// `void zoo::forget_the_gone(std::vector<std::weak_ptr<Animal>> &animals)`
         #[inline]
         pub fn forget_the_gone(
-            animals: &mut ::std::vec::Vec<::pontoon::WeakPtr<Animal>>,
+            animals: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_weak_ptr_Animal,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = animals;
+                let animals = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_weak_ptr_Animal,
+                >::__lend(__given);
                 let mut animals = animals;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<::pontoon::WeakPtr<Animal>>,
@@ -557,27 +720,29 @@ mod __bindings {
                 {
                     let __value = &mut animals;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value(::pontoon::glue::address(__value));
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address(__value));
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_forget_the_gone_0db128d061dd(
+                    fn smart_pointers_681c304b_forget_the_gone_cb09974df52a(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = smart_pointers_681c304b_forget_the_gone_0db128d061dd(
+                let __status = smart_pointers_681c304b_forget_the_gone_cb09974df52a(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut animals;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -1998,37 +2163,29 @@ mod __bindings {
             #[inline]
             pub fn keeper_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::core::option::Option<::pontoon::Owned<Animal>>> {
+            ) -> &'a mut ::core::option::Option<::pontoon::Owned<Animal>> {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<
-                            '_,
-                            ::core::option::Option<::pontoon::Owned<Animal>>,
-                        >,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::core::option::Option<::pontoon::Owned<Animal>>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .value::<::core::option::Option<::pontoon::Owned<Animal>>>()
-                        },
-                        |__tape, __value| {
-                            __tape.value(::pontoon::glue::address_mut(__value));
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_681c304b_keeper_mut_599c54e26410(
+                        fn smart_pointers_681c304b_keeper_mut_e33f4295859e(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_681c304b_keeper_mut_599c54e26410(
+                    let __status = smart_pointers_681c304b_keeper_mut_e33f4295859e(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<::core::option::Option<
+                                    ::pontoon::Owned<Animal>,
+                                > as ::pontoon::Native>::from_address(__abi)
+                            }),
+                    )
                 }
             }
             /// `zoo::Pen::keeper`
@@ -2088,31 +2245,29 @@ mod __bindings {
             #[inline]
             pub fn favourite_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::pontoon::WeakPtr<Animal>> {
+            ) -> &'a mut super::cpp_containers::weak_ptr_Animal_ {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::pontoon::WeakPtr<Animal>>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::pontoon::WeakPtr<Animal>,
-                    >::read(
-                        __reader,
-                        |__reader| __reader.value::<::pontoon::WeakPtr<Animal>>(),
-                        |__tape, __value| {
-                            __tape.value(::pontoon::glue::address(__value));
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(
+                        fn smart_pointers_681c304b_favourite_mut_409c28ce19a2(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(
+                    let __status = smart_pointers_681c304b_favourite_mut_409c28ce19a2(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::weak_ptr_Animal_ as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `zoo::Pen::favourite`

@@ -38,8 +38,8 @@ extern "C" void *smart_pointers_681c304b_inspect_if_any_4ebdf5a555d3(void *pn_0,
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_replace_24f94d230a75(void *pn_0) noexcept try {
-    (void)((::zoo::replace)(static_cast<std::unique_ptr<zoo::Animal> &>(pontoon::Edit<std::unique_ptr<zoo::Animal>, pontoon::Unique<std::unique_ptr<zoo::Animal>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *smart_pointers_681c304b_replace_acb00b87e229(void *pn_0) noexcept try {
+    (void)((::zoo::replace)(static_cast<std::unique_ptr<zoo::Animal> &>(pontoon::WriteBack<std::unique_ptr<zoo::Animal>, pontoon::Unique<std::unique_ptr<zoo::Animal>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -93,8 +93,18 @@ extern "C" void *smart_pointers_681c304b_same_owner_b54e44a4fc1f(void *pn_0, voi
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_forget_the_gone_0db128d061dd(void *pn_0) noexcept try {
-    (void)((::zoo::forget_the_gone)(static_cast<std::vector<std::weak_ptr<zoo::Animal>> &>(pontoon::Edit<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Sequence<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Weak<std::weak_ptr<zoo::Animal>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *smart_pointers_681c304b_forget_the_gone_cb09974df52a(void *pn_0) noexcept try {
+    (void)((::zoo::forget_the_gone)(static_cast<std::vector<std::weak_ptr<zoo::Animal>> &>(pontoon::WriteBack<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Sequence<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Weak<std::weak_ptr<zoo::Animal>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_weak_ptr_Animal_835557b29612(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::weak_ptr<zoo::Animal>, pontoon::Weak<std::weak_ptr<zoo::Animal>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_vector_weak_ptr_Animal_11c52b8a011a(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Sequence<std::vector<std::weak_ptr<zoo::Animal>>, pontoon::Weak<std::weak_ptr<zoo::Animal>>>, pontoon::Weak<std::weak_ptr<zoo::Animal>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -309,8 +319,8 @@ extern "C" void *smart_pointers_681c304b_keeper_f47d2a1ad90f(void *pn_self, void
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_keeper_mut_599c54e26410(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::unique_ptr<zoo::Animal>, pontoon::Unique<std::unique_ptr<zoo::Animal>>>>(pn_out, static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).keeper);
+extern "C" void *smart_pointers_681c304b_keeper_mut_e33f4295859e(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).keeper);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -324,8 +334,13 @@ extern "C" void *smart_pointers_681c304b_favourite_78d7cd55af9b(void *pn_self, v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_favourite_mut_8c8dcbcd59e4(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::weak_ptr<const zoo::Animal>, pontoon::Weak<std::weak_ptr<const zoo::Animal>>>>(pn_out, static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).favourite);
+extern "C" void *smart_pointers_681c304b_favourite_mut_409c28ce19a2(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).favourite);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *smart_pointers_681c304b_weak_ptr_Animal__72e7cc79e8ae(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::weak_ptr<const zoo::Animal>, pontoon::Weak<std::weak_ptr<const zoo::Animal>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

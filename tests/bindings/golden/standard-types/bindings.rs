@@ -20,7 +20,1858 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        /// `std::unordered_set<std::string>`
+        pub type unordered_set_string = ::pontoon::containers::Set<
+            self::__stored::unordered_set_string,
+        >;
+        /// `std::set<int>`
+        pub type set_int = ::pontoon::containers::Set<self::__stored::set_int>;
+        /// `std::list<int>`
+        pub type list_int = ::pontoon::containers::Sequence<self::__stored::list_int>;
+        /// `std::set<double>`
+        pub type set_double = ::pontoon::containers::Set<self::__stored::set_double>;
+        /// `std::unordered_map<std::string, int>`
+        pub type unordered_map_string_int = ::pontoon::containers::Map<
+            self::__stored::unordered_map_string_int,
+        >;
+        /// `std::pair<int, std::string>`
+        pub type pair_int_string_ = ::pontoon::containers::Place<
+            self::__stored::pair_int_string_,
+        >;
+        /// `std::optional<std::tuple<std::variant<std::monostate, int, std::string, std::vector<double>>, std::array<std::string, 1>>>`
+        pub type optional_tuple_variant_monostate_int_string_vector_double_array_string_1 = ::pontoon::containers::Place<
+            self::__stored::optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+        >;
+        /// `std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::string, std::vector<double>>, std::array<std::string, 1>>>>`
+        pub type vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 = ::pontoon::containers::Sequence<
+            self::__stored::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+        >;
+        /// `std::map<std::pair<int, std::string>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::string, std::vector<double>>, std::array<std::string, 1>>>>>`
+        pub type map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 = ::pontoon::containers::Map<
+            self::__stored::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+        >;
+        /// `std::vector<kin::Key>`
+        pub type vector_Key = ::pontoon::containers::Sequence<
+            self::__stored::vector_Key,
+        >;
+        /// `std::vector<int>`
+        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
+        /// `std::vector<kin::Token>`
+        pub type vector_Token = ::pontoon::containers::Sequence<
+            self::__stored::vector_Token,
+        >;
+        /// `std::list<kin::Token>`
+        pub type list_Token = ::pontoon::containers::Sequence<
+            self::__stored::list_Token,
+        >;
+        /// `std::bitset<2>`
+        pub type bitset_2 = ::pontoon::containers::Place<self::__stored::bitset_2>;
+        /// `std::vector<std::bitset<2>>`
+        pub type vector_bitset_2 = ::pontoon::containers::Sequence<
+            self::__stored::vector_bitset_2,
+        >;
+        /// `std::optional<std::string>`
+        pub type optional_string = ::pontoon::containers::Place<
+            self::__stored::optional_string,
+        >;
+        /// `std::bitset<3>`
+        pub type bitset_3 = ::pontoon::containers::Place<self::__stored::bitset_3>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum unordered_set_string {}
+            unsafe impl ::pontoon::glue::Stored for self::unordered_set_string {
+                type Object = super::unordered_set_string;
+                type Value = ::std::collections::HashSet<::pontoon::BString>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_unordered_set_string_d592177c0340(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_unordered_set_string_d592177c0340(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::HashSet<_>,
+                            >(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::unordered_set_string {}
+            unsafe impl ::pontoon::glue::Keys for self::unordered_set_string {
+                const REPEAT: bool = false;
+                type Key = ::pontoon::BString;
+                type KeyKind = ::pontoon::containers::elements::Word<self::string>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::unordered_set_string>
+            for ::std::collections::HashSet<::pontoon::BString> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::unordered_set_string>
+            for ::std::collections::HashSet<__A> {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+            }
+            pub enum set_int {}
+            unsafe impl ::pontoon::glue::Stored for self::set_int {
+                type Object = super::set_int;
+                type Value = ::std::collections::BTreeSet<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_set_int_57aff9b90eaf(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_set_int_57aff9b90eaf(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    __tape.value::<i32>(*__value);
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::BTreeSet<_>,
+                            >(|__reader| __reader.value::<i32>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::set_int {}
+            unsafe impl ::pontoon::glue::Keys for self::set_int {
+                const REPEAT: bool = false;
+                type Key = i32;
+                type KeyKind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::set_int>
+            for ::std::collections::BTreeSet<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::set_int>
+            for ::std::collections::BTreeSet<i32> {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    __tape.value::<i32>(*__value);
+                                },
+                            );
+                    }
+                }
+            }
+            pub enum list_int {}
+            unsafe impl ::pontoon::glue::Stored for self::list_int {
+                type Object = super::list_int;
+                type Value = ::std::vec::Vec<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_list_int_11b50b4e823a(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_list_int_11b50b4e823a(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<i32>(*__value);
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| __reader.value::<i32>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::list_int {}
+            unsafe impl ::pontoon::glue::Items for self::list_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::list_int>
+            for ::std::vec::Vec<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::list_int> for [i32] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<i32>(*__value);
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::list_int>
+            for [i32; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum set_double {}
+            unsafe impl ::pontoon::glue::Stored for self::set_double {
+                type Object = super::set_double;
+                type Value = ::std::vec::Vec<f64>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_set_double_3c0b74858a46(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_set_double_3c0b74858a46(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<f64>(*__value);
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| __reader.value::<f64>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::set_double {}
+            unsafe impl ::pontoon::glue::Keys for self::set_double {
+                const REPEAT: bool = false;
+                type Key = f64;
+                type KeyKind = ::pontoon::containers::elements::Same<f64>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape.value::<f64>(*__value);
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::set_double>
+            for ::std::vec::Vec<f64> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::set_double> for [f64] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value::<f64>(*__value);
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::set_double>
+            for [f64; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum unordered_map_string_int {}
+            unsafe impl ::pontoon::glue::Stored for self::unordered_map_string_int {
+                type Object = super::unordered_map_string_int;
+                type Value = ::std::collections::HashMap<::pontoon::BString, i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_unordered_map_string_int_b63fed78b80e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_unordered_map_string_int_b63fed78b80e(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        __tape
+                                            .value(
+                                                ::pontoon::glue::span(
+                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                ),
+                                            );
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape.value::<i32>(*__value);
+                                    }
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::HashMap<_, _>,
+                            >(|__reader| (
+                                ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                __reader.value::<i32>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::unordered_map_string_int {}
+            unsafe impl ::pontoon::glue::Keys for self::unordered_map_string_int {
+                const REPEAT: bool = false;
+                type Key = ::pontoon::BString;
+                type KeyKind = ::pontoon::containers::elements::Word<self::string>;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Items for self::unordered_map_string_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<
+                self::unordered_map_string_int,
+            > for ::std::collections::HashMap<::pontoon::BString, i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<[u8]>,
+            > ::pontoon::containers::Argument<self::unordered_map_string_int>
+            for ::std::collections::HashMap<__A, i32> {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        __tape
+                                            .value(
+                                                ::pontoon::glue::span(
+                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                ),
+                                            );
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape.value::<i32>(*__value);
+                                    }
+                                },
+                            );
+                    }
+                }
+            }
+            pub enum pair_int_string_ {}
+            unsafe impl ::pontoon::glue::Stored for self::pair_int_string_ {
+                type Object = super::pair_int_string_;
+                type Value = (i32, ::pontoon::BString);
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_pair_int_string__3dfbf7f0db52(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_pair_int_string__3dfbf7f0db52(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        let (__part_0, __part_1) = __value;
+                        {
+                            let __value = __part_0;
+                            __tape.value::<i32>(*__value);
+                        }
+                        {
+                            let __value = __part_1;
+                            __tape
+                                .value(
+                                    ::pontoon::glue::span(
+                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                    ),
+                                );
+                        }
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        (
+                            __reader.value::<i32>(),
+                            ::pontoon::BString::from(&*__reader.span::<u8>()),
+                        )
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::pair_int_string_ {}
+            pub enum optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            unsafe impl ::pontoon::glue::Stored
+            for self::optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                type Object = super::optional_tuple_variant_monostate_int_string_vector_double_array_string_1;
+                type Value = ::core::option::Option<
+                    (
+                        ::pontoon::Variant4<
+                            (),
+                            i32,
+                            ::pontoon::BString,
+                            ::std::vec::Vec<f64>,
+                        >,
+                        [::pontoon::BString; 1],
+                    ),
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_72146d1a43e5(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_72146d1a43e5(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        match __value {
+                                            ::pontoon::Variant4::V0(__value) => {
+                                                __tape.value::<usize>(0);
+                                            }
+                                            ::pontoon::Variant4::V1(__value) => {
+                                                __tape.value::<usize>(1);
+                                                __tape.value::<i32>(*__value);
+                                            }
+                                            ::pontoon::Variant4::V2(__value) => {
+                                                __tape.value::<usize>(2);
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            }
+                                            ::pontoon::Variant4::V3(__value) => {
+                                                __tape.value::<usize>(3);
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            }
+                                        }
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape
+                                            .each(
+                                                __value,
+                                                |__tape, __value| {
+                                                    __tape
+                                                        .value(
+                                                            ::pontoon::glue::span(
+                                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                            ),
+                                                        );
+                                                },
+                                            );
+                                    }
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .optional(|__reader| (
+                                match __reader.value::<usize>() {
+                                    0 => ::pontoon::Variant4::V0(()),
+                                    1 => ::pontoon::Variant4::V1(__reader.value::<i32>()),
+                                    2 => {
+                                        ::pontoon::Variant4::V2(
+                                            ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                        )
+                                    }
+                                    3 => {
+                                        ::pontoon::Variant4::V3((&*__reader.span::<f64>()).to_vec())
+                                    }
+                                    _ => ::core::unreachable!(),
+                                },
+                                {
+                                    __reader.value::<usize>();
+                                    ::core::array::from_fn::<
+                                        _,
+                                        1,
+                                        _,
+                                    >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
+                                },
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable
+            for self::optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            pub enum vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            unsafe impl ::pontoon::glue::Stored
+            for self::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                type Object = super::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1;
+                type Value = ::std::vec::Vec<
+                    ::core::option::Option<
+                        (
+                            ::pontoon::Variant4<
+                                (),
+                                i32,
+                                ::pontoon::BString,
+                                ::std::vec::Vec<f64>,
+                            >,
+                            [::pontoon::BString; 1],
+                        ),
+                    >,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__30c2e17f744a(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__30c2e17f744a(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            __value,
+                                            |__tape, __value| {
+                                                let (__part_0, __part_1) = __value;
+                                                {
+                                                    let __value = __part_0;
+                                                    match __value {
+                                                        ::pontoon::Variant4::V0(__value) => {
+                                                            __tape.value::<usize>(0);
+                                                        }
+                                                        ::pontoon::Variant4::V1(__value) => {
+                                                            __tape.value::<usize>(1);
+                                                            __tape.value::<i32>(*__value);
+                                                        }
+                                                        ::pontoon::Variant4::V2(__value) => {
+                                                            __tape.value::<usize>(2);
+                                                            __tape
+                                                                .value(
+                                                                    ::pontoon::glue::span(
+                                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                    ),
+                                                                );
+                                                        }
+                                                        ::pontoon::Variant4::V3(__value) => {
+                                                            __tape.value::<usize>(3);
+                                                            __tape
+                                                                .value(
+                                                                    ::pontoon::glue::span(
+                                                                        ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                                    ),
+                                                                );
+                                                        }
+                                                    }
+                                                }
+                                                {
+                                                    let __value = __part_1;
+                                                    __tape
+                                                        .each(
+                                                            __value,
+                                                            |__tape, __value| {
+                                                                __tape
+                                                                    .value(
+                                                                        ::pontoon::glue::span(
+                                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                        ),
+                                                                    );
+                                                            },
+                                                        );
+                                                }
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .optional(|__reader| (
+                                        match __reader.value::<usize>() {
+                                            0 => ::pontoon::Variant4::V0(()),
+                                            1 => ::pontoon::Variant4::V1(__reader.value::<i32>()),
+                                            2 => {
+                                                ::pontoon::Variant4::V2(
+                                                    ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                                )
+                                            }
+                                            3 => {
+                                                ::pontoon::Variant4::V3((&*__reader.span::<f64>()).to_vec())
+                                            }
+                                            _ => ::core::unreachable!(),
+                                        },
+                                        {
+                                            __reader.value::<usize>();
+                                            ::core::array::from_fn::<
+                                                _,
+                                                1,
+                                                _,
+                                            >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
+                                        },
+                                    ))
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable
+            for self::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            unsafe impl ::pontoon::glue::Items
+            for self::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                type Item = ::core::option::Option<
+                    (
+                        ::pontoon::Variant4<
+                            (),
+                            i32,
+                            ::pontoon::BString,
+                            ::std::vec::Vec<f64>,
+                        >,
+                        [::pontoon::BString; 1],
+                    ),
+                >;
+                type Kind = ::pontoon::containers::elements::Nested<
+                    super::optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        match __value {
+                                            ::pontoon::Variant4::V0(__value) => {
+                                                __tape.value::<usize>(0);
+                                            }
+                                            ::pontoon::Variant4::V1(__value) => {
+                                                __tape.value::<usize>(1);
+                                                __tape.value::<i32>(*__value);
+                                            }
+                                            ::pontoon::Variant4::V2(__value) => {
+                                                __tape.value::<usize>(2);
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            }
+                                            ::pontoon::Variant4::V3(__value) => {
+                                                __tape.value::<usize>(3);
+                                                __tape
+                                                    .value(
+                                                        ::pontoon::glue::span(
+                                                            ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                        ),
+                                                    );
+                                            }
+                                        }
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape
+                                            .each(
+                                                __value,
+                                                |__tape, __value| {
+                                                    __tape
+                                                        .value(
+                                                            ::pontoon::glue::span(
+                                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                            ),
+                                                        );
+                                                },
+                                            );
+                                    }
+                                },
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .optional(|__reader| (
+                                match __reader.value::<usize>() {
+                                    0 => ::pontoon::Variant4::V0(()),
+                                    1 => ::pontoon::Variant4::V1(__reader.value::<i32>()),
+                                    2 => {
+                                        ::pontoon::Variant4::V2(
+                                            ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                        )
+                                    }
+                                    3 => {
+                                        ::pontoon::Variant4::V3((&*__reader.span::<f64>()).to_vec())
+                                    }
+                                    _ => ::core::unreachable!(),
+                                },
+                                {
+                                    __reader.value::<usize>();
+                                    ::core::array::from_fn::<
+                                        _,
+                                        1,
+                                        _,
+                                    >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
+                                },
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<
+                self::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+            >
+            for ::std::vec::Vec<
+                ::core::option::Option<
+                    (
+                        ::pontoon::Variant4<
+                            (),
+                            i32,
+                            ::pontoon::BString,
+                            ::std::vec::Vec<f64>,
+                        >,
+                        [::pontoon::BString; 1],
+                    ),
+                >,
+            > {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            unsafe impl ::pontoon::glue::Stored
+            for self::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                type Object = super::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1;
+                type Value = ::std::collections::BTreeMap<
+                    (i32, ::pontoon::BString),
+                    ::std::vec::Vec<
+                        ::core::option::Option<
+                            (
+                                ::pontoon::Variant4<
+                                    (),
+                                    i32,
+                                    ::pontoon::BString,
+                                    ::std::vec::Vec<f64>,
+                                >,
+                                [::pontoon::BString; 1],
+                            ),
+                        >,
+                    >,
+                >;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_ad0dbfe51cd2(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_ad0dbfe51cd2(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
+                                    let (__part_0, __part_1) = __value;
+                                    {
+                                        let __value = __part_0;
+                                        let (__part_0, __part_1) = __value;
+                                        {
+                                            let __value = __part_0;
+                                            __tape.value::<i32>(*__value);
+                                        }
+                                        {
+                                            let __value = __part_1;
+                                            __tape
+                                                .value(
+                                                    ::pontoon::glue::span(
+                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                    ),
+                                                );
+                                        }
+                                    }
+                                    {
+                                        let __value = __part_1;
+                                        __tape
+                                            .each(
+                                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                                |__tape, __value| {
+                                                    __tape
+                                                        .each(
+                                                            __value,
+                                                            |__tape, __value| {
+                                                                let (__part_0, __part_1) = __value;
+                                                                {
+                                                                    let __value = __part_0;
+                                                                    match __value {
+                                                                        ::pontoon::Variant4::V0(__value) => {
+                                                                            __tape.value::<usize>(0);
+                                                                        }
+                                                                        ::pontoon::Variant4::V1(__value) => {
+                                                                            __tape.value::<usize>(1);
+                                                                            __tape.value::<i32>(*__value);
+                                                                        }
+                                                                        ::pontoon::Variant4::V2(__value) => {
+                                                                            __tape.value::<usize>(2);
+                                                                            __tape
+                                                                                .value(
+                                                                                    ::pontoon::glue::span(
+                                                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                                    ),
+                                                                                );
+                                                                        }
+                                                                        ::pontoon::Variant4::V3(__value) => {
+                                                                            __tape.value::<usize>(3);
+                                                                            __tape
+                                                                                .value(
+                                                                                    ::pontoon::glue::span(
+                                                                                        ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                                                    ),
+                                                                                );
+                                                                        }
+                                                                    }
+                                                                }
+                                                                {
+                                                                    let __value = __part_1;
+                                                                    __tape
+                                                                        .each(
+                                                                            __value,
+                                                                            |__tape, __value| {
+                                                                                __tape
+                                                                                    .value(
+                                                                                        ::pontoon::glue::span(
+                                                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                                        ),
+                                                                                    );
+                                                                            },
+                                                                        );
+                                                                }
+                                                            },
+                                                        );
+                                                },
+                                            );
+                                    }
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::collections::BTreeMap<_, _>,
+                            >(|__reader| (
+                                (
+                                    __reader.value::<i32>(),
+                                    ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                ),
+                                __reader
+                                    .each::<
+                                        _,
+                                        ::std::vec::Vec<_>,
+                                    >(|__reader| {
+                                        __reader
+                                            .optional(|__reader| (
+                                                match __reader.value::<usize>() {
+                                                    0 => ::pontoon::Variant4::V0(()),
+                                                    1 => ::pontoon::Variant4::V1(__reader.value::<i32>()),
+                                                    2 => {
+                                                        ::pontoon::Variant4::V2(
+                                                            ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                                        )
+                                                    }
+                                                    3 => {
+                                                        ::pontoon::Variant4::V3((&*__reader.span::<f64>()).to_vec())
+                                                    }
+                                                    _ => ::core::unreachable!(),
+                                                },
+                                                {
+                                                    __reader.value::<usize>();
+                                                    ::core::array::from_fn::<
+                                                        _,
+                                                        1,
+                                                        _,
+                                                    >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
+                                                },
+                                            ))
+                                    }),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable
+            for self::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {}
+            unsafe impl ::pontoon::glue::Keys
+            for self::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                const REPEAT: bool = false;
+                type Key = (i32, ::pontoon::BString);
+                type KeyKind = ::pontoon::containers::elements::Nested<
+                    super::pair_int_string_,
+                >;
+                unsafe fn put_key(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Key,
+                ) {
+                    unsafe {
+                        let (__part_0, __part_1) = __value;
+                        {
+                            let __value = __part_0;
+                            __tape.value::<i32>(*__value);
+                        }
+                        {
+                            let __value = __part_1;
+                            __tape
+                                .value(
+                                    ::pontoon::glue::span(
+                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                    ),
+                                );
+                        }
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Items
+            for self::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1 {
+                type Item = ::std::vec::Vec<
+                    ::core::option::Option<
+                        (
+                            ::pontoon::Variant4<
+                                (),
+                                i32,
+                                ::pontoon::BString,
+                                ::std::vec::Vec<f64>,
+                            >,
+                            [::pontoon::BString; 1],
+                        ),
+                    >,
+                >;
+                type Kind = ::pontoon::containers::elements::Nested<
+                    super::vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape
+                                        .each(
+                                            __value,
+                                            |__tape, __value| {
+                                                let (__part_0, __part_1) = __value;
+                                                {
+                                                    let __value = __part_0;
+                                                    match __value {
+                                                        ::pontoon::Variant4::V0(__value) => {
+                                                            __tape.value::<usize>(0);
+                                                        }
+                                                        ::pontoon::Variant4::V1(__value) => {
+                                                            __tape.value::<usize>(1);
+                                                            __tape.value::<i32>(*__value);
+                                                        }
+                                                        ::pontoon::Variant4::V2(__value) => {
+                                                            __tape.value::<usize>(2);
+                                                            __tape
+                                                                .value(
+                                                                    ::pontoon::glue::span(
+                                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                    ),
+                                                                );
+                                                        }
+                                                        ::pontoon::Variant4::V3(__value) => {
+                                                            __tape.value::<usize>(3);
+                                                            __tape
+                                                                .value(
+                                                                    ::pontoon::glue::span(
+                                                                        ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                                    ),
+                                                                );
+                                                        }
+                                                    }
+                                                }
+                                                {
+                                                    let __value = __part_1;
+                                                    __tape
+                                                        .each(
+                                                            __value,
+                                                            |__tape, __value| {
+                                                                __tape
+                                                                    .value(
+                                                                        ::pontoon::glue::span(
+                                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                        ),
+                                                                    );
+                                                            },
+                                                        );
+                                                }
+                                            },
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .optional(|__reader| (
+                                        match __reader.value::<usize>() {
+                                            0 => ::pontoon::Variant4::V0(()),
+                                            1 => ::pontoon::Variant4::V1(__reader.value::<i32>()),
+                                            2 => {
+                                                ::pontoon::Variant4::V2(
+                                                    ::pontoon::BString::from(&*__reader.span::<u8>()),
+                                                )
+                                            }
+                                            3 => {
+                                                ::pontoon::Variant4::V3((&*__reader.span::<f64>()).to_vec())
+                                            }
+                                            _ => ::core::unreachable!(),
+                                        },
+                                        {
+                                            __reader.value::<usize>();
+                                            ::core::array::from_fn::<
+                                                _,
+                                                1,
+                                                _,
+                                            >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
+                                        },
+                                    ))
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<
+                self::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+            >
+            for ::std::collections::BTreeMap<
+                (i32, ::pontoon::BString),
+                ::std::vec::Vec<
+                    ::core::option::Option<
+                        (
+                            ::pontoon::Variant4<
+                                (),
+                                i32,
+                                ::pontoon::BString,
+                                ::std::vec::Vec<f64>,
+                            >,
+                            [::pontoon::BString; 1],
+                        ),
+                    >,
+                >,
+            > {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_Key {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_Key {
+                type Object = super::vector_Key;
+                type Value = ::std::vec::Vec<::pontoon::Owned<super::super::kin::Key>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_vector_Key_13aa148b67a2(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_vector_Key_13aa148b67a2(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader.value::<::pontoon::Owned<super::super::kin::Key>>()
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Items for self::vector_Key {
+                type Item = ::pontoon::Owned<super::super::kin::Key>;
+                type Kind = ::pontoon::containers::elements::Class<
+                    super::super::kin::Key,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader.value::<::pontoon::Owned<super::super::kin::Key>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_Key>
+            for ::std::vec::Vec<::pontoon::Owned<super::super::kin::Key>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_int {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_int {
+                type Object = super::vector_int;
+                type Value = ::std::vec::Vec<i32>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_vector_int_3364c05fe285(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_vector_int_3364c05fe285(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { (&*__reader.span::<i32>()).to_vec() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_int {}
+            unsafe impl ::pontoon::glue::Items for self::vector_int {
+                type Item = i32;
+                type Kind = ::pontoon::containers::elements::Same<i32>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value::<i32>(*__value);
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.value::<i32>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_int>
+            for ::std::vec::Vec<i32> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum vector_Token {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_Token {
+                type Object = super::vector_Token;
+                type Value = ::std::vec::Vec<::pontoon::Owned<super::super::kin::Token>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_vector_Token_8ef282eb2504(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_vector_Token_8ef282eb2504(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .value::<::pontoon::Owned<super::super::kin::Token>>()
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_Token {}
+            unsafe impl ::pontoon::glue::Items for self::vector_Token {
+                type Item = ::pontoon::Owned<super::super::kin::Token>;
+                type Kind = ::pontoon::containers::elements::Class<
+                    super::super::kin::Token,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader.value::<::pontoon::Owned<super::super::kin::Token>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_Token>
+            for ::std::vec::Vec<::pontoon::Owned<super::super::kin::Token>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<super::super::kin::Token>,
+            > ::pontoon::containers::Argument<self::vector_Token> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                *__value,
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::address(
+                                                ::core::convert::AsRef::<
+                                                    super::super::kin::Token,
+                                                >::as_ref(__value),
+                                            ),
+                                        )
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::vector_Token>
+            for [&'a super::super::kin::Token; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum list_Token {}
+            unsafe impl ::pontoon::glue::Stored for self::list_Token {
+                type Object = super::list_Token;
+                type Value = ::std::vec::Vec<::pontoon::Owned<super::super::kin::Token>>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_list_Token_ae4f70a0cda9(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_list_Token_ae4f70a0cda9(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| {
+                                __reader
+                                    .value::<::pontoon::Owned<super::super::kin::Token>>()
+                            })
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::list_Token {}
+            unsafe impl ::pontoon::glue::Items for self::list_Token {
+                type Item = ::pontoon::Owned<super::super::kin::Token>;
+                type Kind = ::pontoon::containers::elements::Class<
+                    super::super::kin::Token,
+                >;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe {
+                        __reader.value::<::pontoon::Owned<super::super::kin::Token>>()
+                    }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::list_Token>
+            for ::std::vec::Vec<::pontoon::Owned<super::super::kin::Token>> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            unsafe impl<
+                'a,
+                __A: ::core::convert::AsRef<super::super::kin::Token>,
+            > ::pontoon::containers::Argument<self::list_Token> for [__A] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value(0usize);
+                        let __value = &self;
+                        __tape
+                            .each(
+                                *__value,
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::address(
+                                                ::core::convert::AsRef::<
+                                                    super::super::kin::Token,
+                                                >::as_ref(__value),
+                                            ),
+                                        )
+                                },
+                            );
+                    }
+                }
+            }
+            unsafe impl<'a> ::pontoon::containers::Argument<self::list_Token>
+            for [&'a super::super::kin::Token; 0] {
+                unsafe fn __put(&self, __tape: &mut ::pontoon::glue::Tape) {
+                    unsafe {
+                        __tape.value([0usize; 2]);
+                    }
+                }
+            }
+            pub enum bitset_2 {}
+            unsafe impl ::pontoon::glue::Stored for self::bitset_2 {
+                type Object = super::bitset_2;
+                type Value = [bool; 2];
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_bitset_2_bbb91997b1e5(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_bitset_2_bbb91997b1e5(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape.value(__value.as_ptr());
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { __reader.bits::<2>() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::bitset_2 {}
+            pub enum vector_bitset_2 {}
+            unsafe impl ::pontoon::glue::Stored for self::vector_bitset_2 {
+                type Object = super::vector_bitset_2;
+                type Value = ::std::vec::Vec<[bool; 2]>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_vector_bitset_2_47f45236435a(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_vector_bitset_2_47f45236435a(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value(__value.as_ptr());
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .each::<
+                                _,
+                                ::std::vec::Vec<_>,
+                            >(|__reader| __reader.bits::<2>())
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::vector_bitset_2 {}
+            unsafe impl ::pontoon::glue::Items for self::vector_bitset_2 {
+                type Item = [bool; 2];
+                type Kind = ::pontoon::containers::elements::Nested<super::bitset_2>;
+                unsafe fn put_item(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Item,
+                ) {
+                    unsafe {
+                        __tape.value(__value.as_ptr());
+                    }
+                }
+                unsafe fn get_item(
+                    __reader: &mut ::pontoon::glue::Reader,
+                ) -> Self::Item {
+                    unsafe { __reader.bits::<2>() }
+                }
+            }
+            unsafe impl ::pontoon::containers::MutArgument<self::vector_bitset_2>
+            for ::std::vec::Vec<[bool; 2]> {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+            pub enum optional_string {}
+            unsafe impl ::pontoon::glue::Stored for self::optional_string {
+                type Object = super::optional_string;
+                type Value = ::core::option::Option<::pontoon::BString>;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_optional_string_3eac6c524f98(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        standard_types_6bcc66c1_optional_string_3eac6c524f98(__request)
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape
+                                        .value(
+                                            ::pontoon::glue::span(
+                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                            ),
+                                        );
+                                },
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe {
+                        __reader
+                            .optional(|__reader| ::pontoon::BString::from(
+                                &*__reader.span::<u8>(),
+                            ))
+                    }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::optional_string {}
+            pub enum bitset_3 {}
+            unsafe impl ::pontoon::glue::Stored for self::bitset_3 {
+                type Object = super::bitset_3;
+                type Value = [bool; 3];
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_bitset_3_bc7754e83351(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { standard_types_6bcc66c1_bitset_3_bc7754e83351(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape.value(__value.as_ptr());
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { __reader.bits::<3>() }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::bitset_3 {}
+        }
+    }
     pub mod cpp_std {
         /// `std::bitset<6400>`
         #[repr(C)]
@@ -867,25 +2718,18 @@ mod __bindings {
         /// `std::set<std::string> kin::sorted(const std::unordered_set<std::string> &words)`
         #[inline]
         pub fn sorted(
-            words: &::std::collections::HashSet<impl ::core::convert::AsRef<[u8]>>,
+            words: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::unordered_set_string,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<::std::collections::BTreeSet<::pontoon::BString>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &words;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            __value.iter(),
-                            |__tape, __value| {
-                                __tape
-                                    .value(
-                                        ::pontoon::glue::span(
-                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                        ),
-                                    );
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::unordered_set_string,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::collections::BTreeSet<::pontoon::BString>,
@@ -898,12 +2742,12 @@ mod __bindings {
                         >(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()))
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_sorted_18797ee12fcd(
+                    fn standard_types_6bcc66c1_sorted_43f817b1fef6(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_sorted_18797ee12fcd(
+                let __status = standard_types_6bcc66c1_sorted_43f817b1fef6(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -913,20 +2757,18 @@ mod __bindings {
         /// `std::unordered_set<int> kin::hashed(const std::set<int> &numbers)`
         #[inline]
         pub fn hashed(
-            numbers: &::std::collections::BTreeSet<i32>,
+            numbers: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::set_int,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<::std::collections::HashSet<i32>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &numbers;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            __value.iter(),
-                            |__tape, __value| {
-                                __tape.value::<i32>(*__value);
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::set_int,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::collections::HashSet<i32>,
@@ -939,12 +2781,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<i32>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_hashed_12be4bfeaeb1(
+                    fn standard_types_6bcc66c1_hashed_5635004b13b4(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_hashed_12be4bfeaeb1(
+                let __status = standard_types_6bcc66c1_hashed_5635004b13b4(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -953,19 +2795,19 @@ mod __bindings {
         }
         /// `std::multiset<int> kin::bag(const std::list<int> &numbers)`
         #[inline]
-        pub fn bag(numbers: &[i32]) -> ::pontoon::Result<::std::vec::Vec<i32>> {
+        pub fn bag(
+            numbers: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::list_int,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<::std::vec::Vec<i32>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &numbers;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value::<i32>(*__value);
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::list_int,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<i32>,
@@ -978,12 +2820,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<i32>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_bag_1abf6680a963(
+                    fn standard_types_6bcc66c1_bag_58b5fcbc4aaf(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_bag_1abf6680a963(
+                let __status = standard_types_6bcc66c1_bag_58b5fcbc4aaf(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -992,19 +2834,19 @@ mod __bindings {
         }
         /// `std::deque<double> kin::queue(const std::set<double> &numbers)`
         #[inline]
-        pub fn queue(numbers: &[f64]) -> ::pontoon::Result<::std::vec::Vec<f64>> {
+        pub fn queue(
+            numbers: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::set_double,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<::std::vec::Vec<f64>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &numbers;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value::<f64>(*__value);
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::set_double,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<f64>,
@@ -1017,12 +2859,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<f64>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_queue_0d99d8d1d7b7(
+                    fn standard_types_6bcc66c1_queue_63476a98a7f0(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_queue_0d99d8d1d7b7(
+                let __status = standard_types_6bcc66c1_queue_63476a98a7f0(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1032,33 +2874,18 @@ mod __bindings {
         /// `std::multimap<int, std::string> kin::by_value(const std::unordered_map<std::string, int> &ages)`
         #[inline]
         pub fn by_value(
-            ages: &::std::collections::HashMap<impl ::core::convert::AsRef<[u8]>, i32>,
+            ages: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::unordered_map_string_int,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<::std::vec::Vec<(i32, ::pontoon::BString)>> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &ages;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            __value.iter(),
-                            |__tape, __value| {
-                                let (__part_0, __part_1) = __value;
-                                {
-                                    let __value = __part_0;
-                                    __tape
-                                        .value(
-                                            ::pontoon::glue::span(
-                                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                            ),
-                                        );
-                                }
-                                {
-                                    let __value = __part_1;
-                                    __tape.value::<i32>(*__value);
-                                }
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::unordered_map_string_int,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<(i32, ::pontoon::BString)>,
@@ -1074,12 +2901,12 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_by_value_7d34c7fe10df(
+                    fn standard_types_6bcc66c1_by_value_9969c77f29b1(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_by_value_7d34c7fe10df(
+                let __status = standard_types_6bcc66c1_by_value_9969c77f29b1(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -1301,24 +3128,15 @@ mod __bindings {
         /// `void kin::deepen(Deep &deep)`
         #[inline]
         pub fn deepen(
-            deep: &mut ::std::collections::BTreeMap<
-                (i32, ::pontoon::BString),
-                ::std::vec::Vec<
-                    ::core::option::Option<
-                        (
-                            ::pontoon::Variant4<
-                                (),
-                                i32,
-                                ::pontoon::BString,
-                                ::std::vec::Vec<f64>,
-                            >,
-                            [::pontoon::BString; 1],
-                        ),
-                    >,
-                >,
-            >,
+            deep: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = deep;
+                let deep = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
+                >::__lend(__given);
                 let mut deep = deep;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::collections::BTreeMap<
@@ -1384,105 +3202,107 @@ mod __bindings {
                 {
                     let __value = &mut deep;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            __value.iter(),
-                            |__tape, __value| {
-                                let (__part_0, __part_1) = __value;
-                                {
-                                    let __value = __part_0;
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                __value.iter(),
+                                |__tape, __value| {
                                     let (__part_0, __part_1) = __value;
                                     {
                                         let __value = __part_0;
-                                        __tape.value::<i32>(*__value);
+                                        let (__part_0, __part_1) = __value;
+                                        {
+                                            let __value = __part_0;
+                                            __tape.value::<i32>(*__value);
+                                        }
+                                        {
+                                            let __value = __part_1;
+                                            __tape
+                                                .value(
+                                                    ::pontoon::glue::span(
+                                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                    ),
+                                                );
+                                        }
                                     }
                                     {
                                         let __value = __part_1;
                                         __tape
-                                            .value(
-                                                ::pontoon::glue::span(
-                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                ),
-                                            );
-                                    }
-                                }
-                                {
-                                    let __value = __part_1;
-                                    __tape
-                                        .each(
-                                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                                            |__tape, __value| {
-                                                __tape
-                                                    .each(
-                                                        __value,
-                                                        |__tape, __value| {
-                                                            let (__part_0, __part_1) = __value;
-                                                            {
-                                                                let __value = __part_0;
-                                                                match __value {
-                                                                    ::pontoon::Variant4::V0(__value) => {
-                                                                        __tape.value::<usize>(0);
-                                                                    }
-                                                                    ::pontoon::Variant4::V1(__value) => {
-                                                                        __tape.value::<usize>(1);
-                                                                        __tape.value::<i32>(*__value);
-                                                                    }
-                                                                    ::pontoon::Variant4::V2(__value) => {
-                                                                        __tape.value::<usize>(2);
-                                                                        __tape
-                                                                            .value(
-                                                                                ::pontoon::glue::span(
-                                                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                                                ),
-                                                                            );
-                                                                    }
-                                                                    ::pontoon::Variant4::V3(__value) => {
-                                                                        __tape.value::<usize>(3);
-                                                                        __tape
-                                                                            .value(
-                                                                                ::pontoon::glue::span(
-                                                                                    ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
-                                                                                ),
-                                                                            );
-                                                                    }
-                                                                }
-                                                            }
-                                                            {
-                                                                let __value = __part_1;
-                                                                __tape
-                                                                    .each(
-                                                                        __value,
-                                                                        |__tape, __value| {
+                                            .each(
+                                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                                |__tape, __value| {
+                                                    __tape
+                                                        .each(
+                                                            __value,
+                                                            |__tape, __value| {
+                                                                let (__part_0, __part_1) = __value;
+                                                                {
+                                                                    let __value = __part_0;
+                                                                    match __value {
+                                                                        ::pontoon::Variant4::V0(__value) => {
+                                                                            __tape.value::<usize>(0);
+                                                                        }
+                                                                        ::pontoon::Variant4::V1(__value) => {
+                                                                            __tape.value::<usize>(1);
+                                                                            __tape.value::<i32>(*__value);
+                                                                        }
+                                                                        ::pontoon::Variant4::V2(__value) => {
+                                                                            __tape.value::<usize>(2);
                                                                             __tape
                                                                                 .value(
                                                                                     ::pontoon::glue::span(
                                                                                         ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
                                                                                     ),
                                                                                 );
-                                                                        },
-                                                                    );
-                                                            }
-                                                        },
-                                                    );
-                                            },
-                                        );
-                                }
-                            },
-                        );
+                                                                        }
+                                                                        ::pontoon::Variant4::V3(__value) => {
+                                                                            __tape.value::<usize>(3);
+                                                                            __tape
+                                                                                .value(
+                                                                                    ::pontoon::glue::span(
+                                                                                        ::core::convert::AsRef::<[f64]>::as_ref(&*__value),
+                                                                                    ),
+                                                                                );
+                                                                        }
+                                                                    }
+                                                                }
+                                                                {
+                                                                    let __value = __part_1;
+                                                                    __tape
+                                                                        .each(
+                                                                            __value,
+                                                                            |__tape, __value| {
+                                                                                __tape
+                                                                                    .value(
+                                                                                        ::pontoon::glue::span(
+                                                                                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                                                                        ),
+                                                                                    );
+                                                                            },
+                                                                        );
+                                                                }
+                                                            },
+                                                        );
+                                                },
+                                            );
+                                    }
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_deepen_5bb4392acd37(
+                    fn standard_types_6bcc66c1_deepen_ea167737299a(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_deepen_5bb4392acd37(
+                let __status = standard_types_6bcc66c1_deepen_ea167737299a(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut deep;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -1694,9 +3514,15 @@ mod __bindings {
         /// `int kin::sum_cuts(const std::vector<Key> &keys)`
         #[inline]
         pub fn sum_cuts(
-            keys: &mut ::std::vec::Vec<::pontoon::Owned<Key>>,
+            keys: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_Key,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<i32> {
             unsafe {
+                let __given = keys;
+                let keys = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_Key,
+                >::__lend(__given);
                 let mut keys = keys;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<::pontoon::Owned<Key>>,
@@ -1712,30 +3538,32 @@ mod __bindings {
                 {
                     let __value = &mut keys;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            __value,
-                            |__tape, __value| {
-                                __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(
+                    fn standard_types_6bcc66c1_sum_cuts_403cb989ef3e(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(
+                let __status = standard_types_6bcc66c1_sum_cuts_403cb989ef3e(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
                 {
                     let __value = &mut keys;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, __out)
             }
@@ -1743,9 +3571,15 @@ mod __bindings {
         /// `void kin::drop_last(std::vector<Key> &keys)`
         #[inline]
         pub fn drop_last(
-            keys: &mut ::std::vec::Vec<::pontoon::Owned<Key>>,
+            keys: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_Key,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = keys;
+                let keys = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_Key,
+                >::__lend(__given);
                 let mut keys = keys;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<::pontoon::Owned<Key>>,
@@ -1761,27 +3595,29 @@ mod __bindings {
                 {
                     let __value = &mut keys;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            __value,
-                            |__tape, __value| {
-                                __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_drop_last_3bbaa69ca684(
+                    fn standard_types_6bcc66c1_drop_last_6b744f11290a(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_drop_last_3bbaa69ca684(
+                let __status = standard_types_6bcc66c1_drop_last_6b744f11290a(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut keys;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -1876,11 +3712,11 @@ mod __bindings {
                         );
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_toggle_0b24760331b7(
+                    fn standard_types_6bcc66c1_toggle_483346b614e5(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_toggle_0b24760331b7(
+                let __status = standard_types_6bcc66c1_toggle_483346b614e5(
                     __passed_0.as_ptr(),
                 );
                 {
@@ -1893,9 +3729,15 @@ mod __bindings {
         /// `void kin::push_then_throw(std::vector<int> &numbers)`
         #[inline]
         pub fn push_then_throw(
-            numbers: &mut ::std::vec::Vec<i32>,
+            numbers: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_int,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = numbers;
+                let numbers = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_int,
+                >::__lend(__given);
                 let mut numbers = numbers;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<i32>,
@@ -1905,26 +3747,28 @@ mod __bindings {
                 {
                     let __value = &mut numbers;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .value(
-                            ::pontoon::glue::span(
-                                ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
-                            ),
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(
+                    fn standard_types_6bcc66c1_push_then_throw_8211c5285b3e(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(
+                let __status = standard_types_6bcc66c1_push_then_throw_8211c5285b3e(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut numbers;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -1932,10 +3776,22 @@ mod __bindings {
         /// `void kin::exchange(std::string &a, std::string &b)`
         #[inline]
         pub fn exchange(
-            a: &mut ::pontoon::BString,
-            b: &mut ::pontoon::BString,
+            a: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::string,
+            > + ?::core::marker::Sized),
+            b: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::string,
+            > + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = a;
+                let a = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::string,
+                >::__lend(__given);
+                let __given = b;
+                let b = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::string,
+                >::__lend(__given);
                 let mut a = a;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
@@ -1945,14 +3801,16 @@ mod __bindings {
                 {
                     let __value = &mut a;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .value(
-                            ::pontoon::glue::span(
-                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                            ),
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
                 }
                 let mut b = b;
                 let mut __sink_1 = ::pontoon::glue::Sink::<
@@ -1963,63 +3821,62 @@ mod __bindings {
                 {
                     let __value = &mut b;
                     let __tape = &mut __passed_1;
-                    __tape.value(__sink_1.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .value(
-                            ::pontoon::glue::span(
-                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                            ),
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_1.as_ptr())
+                    {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_exchange_a8bff8ab2d45(
+                    fn standard_types_6bcc66c1_exchange_644ca5fb537a(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_exchange_a8bff8ab2d45(
+                let __status = standard_types_6bcc66c1_exchange_644ca5fb537a(
                     __passed_0.as_ptr(),
                     __passed_1.as_ptr(),
                 );
                 {
                     let __value = &mut a;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 {
                     let __value = &mut b;
-                    __sink_1.write_to(__value)
+                    __value.finish(__sink_1)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
         }
         /// `int kin::sum_ids(const std::vector<Token> &tokens)`
         #[inline]
-        pub fn sum_ids(tokens: &[&Token]) -> ::pontoon::Result<i32> {
+        pub fn sum_ids(
+            tokens: &(impl ::pontoon::containers::Argument<
+                super::cpp_containers::__stored::vector_Token,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &tokens;
                     let __tape = &mut __passed_0;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape
-                                    .value::<
-                                        *mut ::core::ffi::c_void,
-                                    >(::pontoon::glue::address(&**__value));
-                            },
-                        );
+                    ::pontoon::containers::Argument::<
+                        super::cpp_containers::__stored::vector_Token,
+                    >::__put(*__value, __tape);
                 }
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_sum_ids_4d211272bb2e(
+                    fn standard_types_6bcc66c1_sum_ids_1a08d0900b55(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_sum_ids_4d211272bb2e(
+                let __status = standard_types_6bcc66c1_sum_ids_1a08d0900b55(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -2049,12 +3906,12 @@ mod __bindings {
                         >(|__reader| __reader.value::<::pontoon::Owned<Token>>())
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_tokens_e73866cd6785(
+                    fn standard_types_6bcc66c1_tokens_eabbee9daa28(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_tokens_e73866cd6785(
+                let __status = standard_types_6bcc66c1_tokens_eabbee9daa28(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -2064,10 +3921,16 @@ mod __bindings {
         /// `void kin::add_token(std::list<Token> &tokens, int id)`
         #[inline]
         pub fn add_token(
-            tokens: &mut ::std::vec::Vec<::pontoon::Owned<Token>>,
+            tokens: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::list_Token,
+            > + ?::core::marker::Sized),
             id: i32,
         ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = tokens;
+                let tokens = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::list_Token,
+                >::__lend(__given);
                 let mut tokens = tokens;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<::pontoon::Owned<Token>>,
@@ -2083,29 +3946,31 @@ mod __bindings {
                 {
                     let __value = &mut tokens;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            __value,
-                            |__tape, __value| {
-                                __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value(::pontoon::glue::address_mut(&mut **__value));
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_add_token_70ae768c763b(
+                    fn standard_types_6bcc66c1_add_token_50ab3bdc2cdc(
                         _: *mut ::core::ffi::c_void,
                         _: i32,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_add_token_70ae768c763b(
+                let __status = standard_types_6bcc66c1_add_token_50ab3bdc2cdc(
                     __passed_0.as_ptr(),
                     id,
                 );
                 {
                     let __value = &mut tokens;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -2168,8 +4033,16 @@ mod __bindings {
         }
         /// `void kin::flip_all(std::vector<std::bitset<2>> &all)`
         #[inline]
-        pub fn flip_all(all: &mut ::std::vec::Vec<[bool; 2]>) -> ::pontoon::Result<()> {
+        pub fn flip_all(
+            all: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::vector_bitset_2,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = all;
+                let all = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::vector_bitset_2,
+                >::__lend(__given);
                 let mut all = all;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::std::vec::Vec<[bool; 2]>,
@@ -2182,27 +4055,29 @@ mod __bindings {
                 {
                     let __value = &mut all;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .each(
-                            ::core::convert::AsRef::<[_]>::as_ref(&*__value),
-                            |__tape, __value| {
-                                __tape.value(__value.as_ptr());
-                            },
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .each(
+                                ::core::convert::AsRef::<[_]>::as_ref(&*__value),
+                                |__tape, __value| {
+                                    __tape.value(__value.as_ptr());
+                                },
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_flip_all_581294dd68a5(
+                    fn standard_types_6bcc66c1_flip_all_2a49a92b45ac(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_flip_all_581294dd68a5(
+                let __status = standard_types_6bcc66c1_flip_all_2a49a92b45ac(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut all;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }
@@ -2878,32 +4753,29 @@ mod __bindings {
             }
             /// `const std::vector<Key> &kin::Shelf::keys() const`
             #[inline]
-            pub fn keys<'a>(&'a self) -> ::pontoon::Result<::std::vec::Vec<&'a Key>> {
+            pub fn keys<'a>(
+                &'a self,
+            ) -> ::pontoon::Result<&'a super::cpp_containers::vector_Key> {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::std::vec::Vec<&Key>,
-                        _,
-                    >::new(|__reader| {
-                        __reader
-                            .each::<
-                                _,
-                                ::std::vec::Vec<_>,
-                            >(|__reader| {
-                                let __abi = __reader.value::<*mut ::core::ffi::c_void>();
-                                &*<Key as ::pontoon::Native>::from_address(__abi)
-                            })
-                    });
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_keys_a847e0a9eea5(
+                        fn standard_types_6bcc66c1_keys_f3a9ff0baf3c(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_6bcc66c1_keys_a847e0a9eea5(
+                    let __status = standard_types_6bcc66c1_keys_f3a9ff0baf3c(
                         ::pontoon::glue::address(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    __out.finish(__status)
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| {
+                            &*<super::cpp_containers::vector_Key as ::pontoon::Native>::from_address(
+                                __abi,
+                            )
+                        })
                 }
             }
             /// `std::vector<Key> &kin::Shelf::keys()`
@@ -2911,45 +4783,27 @@ mod __bindings {
             #[inline]
             pub fn keys_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Result<
-                ::pontoon::Edit<'a, ::std::vec::Vec<::pontoon::Owned<Key>>>,
-            > {
+            ) -> ::pontoon::Result<&'a mut super::cpp_containers::vector_Key> {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::std::vec::Vec<::pontoon::Owned<Key>>>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::std::vec::Vec<::pontoon::Owned<Key>>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .each::<
-                                    _,
-                                    ::std::vec::Vec<_>,
-                                >(|__reader| __reader.value::<::pontoon::Owned<Key>>())
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    __value,
-                                    |__tape, __value| {
-                                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_keys_mut_f7b080e0c21b(
+                        fn standard_types_6bcc66c1_keys_mut_9920a12ab9d0(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_6bcc66c1_keys_mut_f7b080e0c21b(
+                    let __status = standard_types_6bcc66c1_keys_mut_9920a12ab9d0(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    __out.finish(__status)
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| {
+                            &mut *<super::cpp_containers::vector_Key as ::pontoon::Native>::from_address(
+                                __abi,
+                            )
+                        })
                 }
             }
             /// `void kin::Shelf::add_token(int id)`
@@ -2973,45 +4827,27 @@ mod __bindings {
             #[inline]
             pub fn tokens<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Result<
-                ::pontoon::Edit<'a, ::std::vec::Vec<::pontoon::Owned<Token>>>,
-            > {
+            ) -> ::pontoon::Result<&'a mut super::cpp_containers::list_Token> {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::std::vec::Vec<::pontoon::Owned<Token>>>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::std::vec::Vec<::pontoon::Owned<Token>>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .each::<
-                                    _,
-                                    ::std::vec::Vec<_>,
-                                >(|__reader| __reader.value::<::pontoon::Owned<Token>>())
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    __value,
-                                    |__tape, __value| {
-                                        __tape.value(::pontoon::glue::address_mut(&mut **__value));
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_tokens_0038d6d04d76(
+                        fn standard_types_6bcc66c1_tokens_61eb3a4a0c8f(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_6bcc66c1_tokens_0038d6d04d76(
+                    let __status = standard_types_6bcc66c1_tokens_61eb3a4a0c8f(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    __out.finish(__status)
+                    ::pontoon::glue::finish(__status, __out)
+                        .map(|__abi| {
+                            &mut *<super::cpp_containers::list_Token as ::pontoon::Native>::from_address(
+                                __abi,
+                            )
+                        })
                 }
             }
             /// `int kin::Shelf::token_count() const`
@@ -3062,47 +4898,29 @@ mod __bindings {
             #[inline]
             pub fn note_mut<'a>(
                 &'a mut self,
-            ) -> ::pontoon::Edit<'a, ::core::option::Option<::pontoon::BString>> {
+            ) -> &'a mut super::cpp_containers::optional_string {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, ::core::option::Option<::pontoon::BString>>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        ::core::option::Option<::pontoon::BString>,
-                    >::read(
-                        __reader,
-                        |__reader| {
-                            __reader
-                                .optional(|__reader| ::pontoon::BString::from(
-                                    &*__reader.span::<u8>(),
-                                ))
-                        },
-                        |__tape, __value| {
-                            __tape
-                                .each(
-                                    __value,
-                                    |__tape, __value| {
-                                        __tape
-                                            .value(
-                                                ::pontoon::glue::span(
-                                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                                ),
-                                            );
-                                    },
-                                );
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_note_mut_6b224cb73b35(
+                        fn standard_types_6bcc66c1_note_mut_54032458a702(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_6bcc66c1_note_mut_6b224cb73b35(
+                    let __status = standard_types_6bcc66c1_note_mut_54032458a702(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::optional_string as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `kin::Shelf::note`
@@ -3190,31 +5008,29 @@ mod __bindings {
             }
             /// `kin::Switches::on`
             #[inline]
-            pub fn on_mut<'a>(&'a mut self) -> ::pontoon::Edit<'a, [bool; 3]> {
+            pub fn on_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::bitset_3 {
                 unsafe {
-                    let mut __out = ::pontoon::glue::Sink::<
-                        ::pontoon::Edit<'_, [bool; 3]>,
-                        _,
-                    >::new(|__reader| ::pontoon::Edit::<
-                        [bool; 3],
-                    >::read(
-                        __reader,
-                        |__reader| __reader.bits::<3>(),
-                        |__tape, __value| {
-                            __tape.value(__value.as_ptr());
-                        },
-                    ));
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        *mut ::core::ffi::c_void,
+                    >::uninit();
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_on_mut_8cdfa368bbcb(
+                        fn standard_types_6bcc66c1_on_mut_cab8e5f66f7f(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = standard_types_6bcc66c1_on_mut_8cdfa368bbcb(
+                    let __status = standard_types_6bcc66c1_on_mut_cab8e5f66f7f(
                         ::pontoon::glue::address_mut(self),
-                        __out.as_ptr(),
+                        __out.as_mut_ptr().cast(),
                     );
-                    ::pontoon::glue::no_fail(__out.finish(__status))
+                    ::pontoon::glue::no_fail(
+                        ::pontoon::glue::finish(__status, __out)
+                            .map(|__abi| {
+                                &mut *<super::cpp_containers::bitset_3 as ::pontoon::Native>::from_address(
+                                    __abi,
+                                )
+                            }),
+                    )
                 }
             }
             /// `kin::Switches::on`

@@ -103,28 +103,58 @@ extern "C" void *standard_types_6bcc66c1_same_wide_text_920ef403d1b7(void *pn_0,
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_sorted_18797ee12fcd(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::sorted)(static_cast<std::unordered_set<std::basic_string<char>> const &>(pontoon::Sequence<std::unordered_set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_sorted_43f817b1fef6(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (::kin::sorted)(static_cast<std::unordered_set<std::basic_string<char>> const &>(pontoon::Either<std::unordered_set<std::basic_string<char>>, pontoon::Sequence<std::unordered_set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_hashed_12be4bfeaeb1(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::unordered_set<int>, pontoon::Value<int>>>(pn_out, (::kin::hashed)(static_cast<std::set<int> const &>(pontoon::Sequence<std::set<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_bag_1abf6680a963(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::multiset<int>, pontoon::Value<int>>>(pn_out, (::kin::bag)(static_cast<std::list<int> const &>(pontoon::Sequence<std::list<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_unordered_set_string_d592177c0340(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::unordered_set<std::basic_string<char>>, pontoon::Sequence<std::unordered_set<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Span<std::basic_string<char>, char const>, void, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_queue_0d99d8d1d7b7(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::deque<double>, pontoon::Value<double>>>(pn_out, (::kin::queue)(static_cast<std::set<double> const &>(pontoon::Sequence<std::set<double>, pontoon::Value<double>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_hashed_5635004b13b4(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::unordered_set<int>, pontoon::Value<int>>>(pn_out, (::kin::hashed)(static_cast<std::set<int> const &>(pontoon::Either<std::set<int>, pontoon::Sequence<std::set<int>, pontoon::Value<int>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_by_value_7d34c7fe10df(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::multimap<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, (::kin::by_value)(static_cast<std::unordered_map<std::basic_string<char>, int> const &>(pontoon::Sequence<std::unordered_map<std::basic_string<char>, int>, pontoon::Tuple<std::pair<std::basic_string<char>, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_set_int_57aff9b90eaf(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::set<int>, pontoon::Sequence<std::set<int>, pontoon::Value<int>>, pontoon::Value<int>, void, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_bag_58b5fcbc4aaf(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::multiset<int>, pontoon::Value<int>>>(pn_out, (::kin::bag)(static_cast<std::list<int> const &>(pontoon::Either<std::list<int>, pontoon::Sequence<std::list<int>, pontoon::Value<int>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_list_int_11b50b4e823a(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::list<int>, pontoon::Sequence<std::list<int>, pontoon::Value<int>>, pontoon::Value<int>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_queue_63476a98a7f0(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::deque<double>, pontoon::Value<double>>>(pn_out, (::kin::queue)(static_cast<std::set<double> const &>(pontoon::Either<std::set<double>, pontoon::Sequence<std::set<double>, pontoon::Value<double>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_set_double_3c0b74858a46(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::set<double>, pontoon::Sequence<std::set<double>, pontoon::Value<double>>, pontoon::Value<double>, void, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_by_value_9969c77f29b1(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::multimap<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, (::kin::by_value)(static_cast<std::unordered_map<std::basic_string<char>, int> const &>(pontoon::Either<std::unordered_map<std::basic_string<char>, int>, pontoon::Sequence<std::unordered_map<std::basic_string<char>, int>, pontoon::Tuple<std::pair<std::basic_string<char>, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_unordered_map_string_int_b63fed78b80e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::unordered_map<std::basic_string<char>, int>, pontoon::Sequence<std::unordered_map<std::basic_string<char>, int>, pontoon::Tuple<std::pair<std::basic_string<char>, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -138,8 +168,28 @@ extern "C" void *standard_types_6bcc66c1_is_deep_f2702250adde(void *pn_0, void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_deepen_5bb4392acd37(void *pn_0) noexcept try {
-    (void)((::kin::deepen)(static_cast<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>> &>(pontoon::Edit<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *standard_types_6bcc66c1_deepen_ea167737299a(void *pn_0) noexcept try {
+    (void)((::kin::deepen)(static_cast<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>> &>(pontoon::WriteBack<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_pair_int_string__3dfbf7f0db52(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::pair<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_72146d1a43e5(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__30c2e17f744a(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_ad0dbfe51cd2(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Sequence<std::map<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<std::pair<int, std::basic_string<char>>, std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Sequence<std::vector<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>>, pontoon::Optional<std::optional<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>>, pontoon::Tuple<std::tuple<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, std::array<std::basic_string<char>, 1>>, pontoon::Variant<std::variant<std::monostate, int, std::basic_string<char>, std::vector<double>>, pontoon::Unit<std::monostate>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<double>, double const>>, pontoon::Array<std::array<std::basic_string<char>, 1>, pontoon::Span<std::basic_string<char>, char const>>>>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -178,13 +228,18 @@ extern "C" void *standard_types_6bcc66c1_recut_5ae7ad5f5780(void *pn_0, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_sum_cuts_a7ecc40dfeb8(void *pn_0, void *pn_out) noexcept try {
-    *(int *)pn_out = (::kin::sum_cuts)(static_cast<std::vector<kin::Key> const &>(pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get()));
+extern "C" void *standard_types_6bcc66c1_sum_cuts_403cb989ef3e(void *pn_0, void *pn_out) noexcept try {
+    *(int *)pn_out = (::kin::sum_cuts)(static_cast<std::vector<kin::Key> const &>(pontoon::WriteBack<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get()));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_drop_last_3bbaa69ca684(void *pn_0) noexcept try {
-    (void)((::kin::drop_last)(static_cast<std::vector<kin::Key> &>(pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *standard_types_6bcc66c1_vector_Key_13aa148b67a2(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>, pontoon::Boxed<kin::Key>, false>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_drop_last_6b744f11290a(void *pn_0) noexcept try {
+    (void)((::kin::drop_last)(static_cast<std::vector<kin::Key> &>(pontoon::WriteBack<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -193,33 +248,48 @@ extern "C" void *standard_types_6bcc66c1_label_c26f5a96db77(void *pn_0, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_toggle_0b24760331b7(void *pn_0) noexcept try {
-    (void)((::kin::toggle)(static_cast<std::optional<std::basic_string<char>> &>(pontoon::Edit<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *standard_types_6bcc66c1_toggle_483346b614e5(void *pn_0) noexcept try {
+    (void)((::kin::toggle)(static_cast<std::optional<std::basic_string<char>> &>(pontoon::WriteBack<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_push_then_throw_90a0740dfa9d(void *pn_0) noexcept try {
-    (void)((::kin::push_then_throw)(static_cast<std::vector<int> &>(pontoon::Edit<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *standard_types_6bcc66c1_push_then_throw_8211c5285b3e(void *pn_0) noexcept try {
+    (void)((::kin::push_then_throw)(static_cast<std::vector<int> &>(pontoon::WriteBack<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>>::Lent(pontoon::Reader(pn_0).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_exchange_a8bff8ab2d45(void *pn_0, void *pn_1) noexcept try {
-    (void)((::kin::exchange)(static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_1).self()).get())));
+extern "C" void *standard_types_6bcc66c1_vector_int_3364c05fe285(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<int>, pontoon::Buffer<std::vector<int>, int const>, pontoon::Value<int>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_sum_ids_4d211272bb2e(void *pn_0, void *pn_out) noexcept try {
-    *(int *)pn_out = (::kin::sum_ids)(static_cast<std::vector<kin::Token> const &>(pontoon::Sequence<std::vector<kin::Token>, pontoon::Ref<kin::Token const>>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *standard_types_6bcc66c1_exchange_644ca5fb537a(void *pn_0, void *pn_1) noexcept try {
+    (void)((::kin::exchange)(static_cast<std::basic_string<char> &>(pontoon::WriteBack<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<std::basic_string<char> &>(pontoon::WriteBack<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_1).self()).get())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_tokens_e73866cd6785(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>(pn_out, (::kin::tokens)(static_cast<std::vector<int> const &>(pontoon::Buffer<std::vector<int>, int const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *standard_types_6bcc66c1_sum_ids_1a08d0900b55(void *pn_0, void *pn_out) noexcept try {
+    *(int *)pn_out = (::kin::sum_ids)(static_cast<std::vector<kin::Token> const &>(pontoon::Either<std::vector<kin::Token>, pontoon::Sequence<std::vector<kin::Token>, pontoon::Ref<kin::Token const>>>::read(pontoon::Reader(pn_0, pontoon::Store()).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_add_token_70ae768c763b(void *pn_0, int pn_1) noexcept try {
-    (void)((::kin::add_token)(static_cast<std::list<kin::Token> &>(pontoon::Edit<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<int>((int)pn_1)));
+extern "C" void *standard_types_6bcc66c1_vector_Token_8ef282eb2504(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<kin::Token>, pontoon::Sequence<std::vector<kin::Token>, pontoon::Boxed<kin::Token>>, pontoon::Boxed<kin::Token>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_tokens_eabbee9daa28(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>(pn_out, (::kin::tokens)(static_cast<std::vector<int> const &>(pontoon::Facade<std::vector<int>, int const>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_add_token_50ab3bdc2cdc(void *pn_0, int pn_1) noexcept try {
+    (void)((::kin::add_token)(static_cast<std::list<kin::Token> &>(pontoon::WriteBack<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>::Lent(pontoon::Reader(pn_0).self()).get()), static_cast<int>((int)pn_1)));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_list_Token_ae4f70a0cda9(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>, pontoon::Boxed<kin::Token>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -233,8 +303,18 @@ extern "C" void *standard_types_6bcc66c1_shifted_8cdca1532e52(void *pn_0, int pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_flip_all_581294dd68a5(void *pn_0) noexcept try {
-    (void)((::kin::flip_all)(static_cast<std::vector<std::bitset<2>> &>(pontoon::Edit<std::vector<std::bitset<2>>, pontoon::Sequence<std::vector<std::bitset<2>>, pontoon::Bitset<std::bitset<2>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *standard_types_6bcc66c1_flip_all_2a49a92b45ac(void *pn_0) noexcept try {
+    (void)((::kin::flip_all)(static_cast<std::vector<std::bitset<2>> &>(pontoon::WriteBack<std::vector<std::bitset<2>>, pontoon::Sequence<std::vector<std::bitset<2>>, pontoon::Bitset<std::bitset<2>>>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_bitset_2_bbb91997b1e5(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::bitset<2>, pontoon::Bitset<std::bitset<2>>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_vector_bitset_2_47f45236435a(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::bitset<2>>, pontoon::Sequence<std::vector<std::bitset<2>>, pontoon::Bitset<std::bitset<2>>>, pontoon::Bitset<std::bitset<2>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -330,13 +410,13 @@ extern "C" void *standard_types_6bcc66c1_first_number_c501176f0442(void *pn_self
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_keys_a847e0a9eea5(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::vector<kin::Key>, pontoon::Ref<kin::Key const>>>(pn_out, (static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).keys)());
+extern "C" void *standard_types_6bcc66c1_keys_f3a9ff0baf3c(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<kin::Shelf const &>(*(kin::Shelf *)pn_self).keys)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_keys_mut_f7b080e0c21b(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::vector<kin::Key>, pontoon::Sequence<std::vector<kin::Key>, pontoon::Boxed<kin::Key>>>>(pn_out, (static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).keys)());
+extern "C" void *standard_types_6bcc66c1_keys_mut_9920a12ab9d0(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).keys)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -345,8 +425,8 @@ extern "C" void *standard_types_6bcc66c1_add_token_9d4f6c5158d9(void *pn_self, i
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_tokens_0038d6d04d76(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::list<kin::Token>, pontoon::Sequence<std::list<kin::Token>, pontoon::Boxed<kin::Token>>>>(pn_out, (static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).tokens)());
+extern "C" void *standard_types_6bcc66c1_tokens_61eb3a4a0c8f(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).tokens)());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -360,8 +440,13 @@ extern "C" void *standard_types_6bcc66c1_note_4e2cfba41a63(void *pn_self, void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_note_mut_6b224cb73b35(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>>(pn_out, static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).note);
+extern "C" void *standard_types_6bcc66c1_note_mut_54032458a702(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<kin::Shelf &>(*(kin::Shelf *)pn_self).note);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_optional_string_3eac6c524f98(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::optional<std::basic_string<char>>, pontoon::Optional<std::optional<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -382,8 +467,13 @@ extern "C" void *standard_types_6bcc66c1_on_e0f636deb8eb(void *pn_self, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_on_mut_8cdfa368bbcb(void *pn_self, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Edit<std::bitset<3>, pontoon::Bitset<std::bitset<3>>>>(pn_out, static_cast<kin::Switches &>(*(kin::Switches *)pn_self).on);
+extern "C" void *standard_types_6bcc66c1_on_mut_cab8e5f66f7f(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address(static_cast<kin::Switches &>(*(kin::Switches *)pn_self).on);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *standard_types_6bcc66c1_bitset_3_bc7754e83351(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Place<std::bitset<3>, pontoon::Bitset<std::bitset<3>>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

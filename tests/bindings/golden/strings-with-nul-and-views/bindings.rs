@@ -20,7 +20,57 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 1u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn strings_with_nul_and_views_9b605673_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        strings_with_nul_and_views_9b605673_string_9beedca2624e(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod telegram {
         /// `std::string telegram::preamble()`
         #[inline]
@@ -102,8 +152,16 @@ mod __bindings {
         }
         /// `void telegram::append_stop(std::string &text)`
         #[inline]
-        pub fn append_stop(text: &mut ::pontoon::BString) -> ::pontoon::Result<()> {
+        pub fn append_stop(
+            text: &mut (impl ::pontoon::containers::MutArgument<
+                super::cpp_containers::__stored::string,
+            > + ?::core::marker::Sized),
+        ) -> ::pontoon::Result<()> {
             unsafe {
+                let __given = text;
+                let text = ::pontoon::containers::MutArgument::<
+                    super::cpp_containers::__stored::string,
+                >::__lend(__given);
                 let mut text = text;
                 let mut __sink_0 = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
@@ -113,26 +171,28 @@ mod __bindings {
                 {
                     let __value = &mut text;
                     let __tape = &mut __passed_0;
-                    __tape.value(__sink_0.as_ptr());
-                    let __value = &mut **__value;
-                    __tape
-                        .value(
-                            ::pontoon::glue::span(
-                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                            ),
-                        );
+                    if let ::core::option::Option::Some(__value) = __value
+                        .start(__tape, __sink_0.as_ptr())
+                    {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
                 }
                 unsafe extern "C" {
-                    fn strings_with_nul_and_views_9b605673_append_stop_07173aef0989(
+                    fn strings_with_nul_and_views_9b605673_append_stop_faf179fae877(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = strings_with_nul_and_views_9b605673_append_stop_07173aef0989(
+                let __status = strings_with_nul_and_views_9b605673_append_stop_faf179fae877(
                     __passed_0.as_ptr(),
                 );
                 {
                     let __value = &mut text;
-                    __sink_0.write_to(__value)
+                    __value.finish(__sink_0)
                 }
                 ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
             }

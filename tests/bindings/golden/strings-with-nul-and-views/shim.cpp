@@ -18,8 +18,13 @@ extern "C" void *strings_with_nul_and_views_9b605673_reversed_da3903cad609(void 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *strings_with_nul_and_views_9b605673_append_stop_07173aef0989(void *pn_0) noexcept try {
-    (void)((::telegram::append_stop)(static_cast<std::basic_string<char> &>(pontoon::Edit<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_0).self()).get())));
+extern "C" void *strings_with_nul_and_views_9b605673_append_stop_faf179fae877(void *pn_0) noexcept try {
+    (void)((::telegram::append_stop)(static_cast<std::basic_string<char> &>(pontoon::WriteBack<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::Lent(pontoon::Reader(pn_0).self()).get())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *strings_with_nul_and_views_9b605673_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

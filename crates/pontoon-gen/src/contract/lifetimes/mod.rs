@@ -7,6 +7,7 @@ mod contexts;
 mod keeping;
 mod operand;
 mod reach;
+mod references;
 mod results;
 mod views;
 

@@ -192,7 +192,9 @@ fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: 
         let signature = cx.calls.c_signature(function).ok().filter(|_| is_direct);
         match (loading::library_of(cx, &function.head), signature) {
             (Some(library), Some(_)) => {
-                return loading::plan_function(cx, out, function, symbol, library).map(Route::Loaded);
+                return loading::plan_function(cx, out, function, symbol, library)
+                    .map(Box::new)
+                    .map(Route::Loaded);
             }
             (Some(_), None) => return Err(Skip::NeedsLinking),
             (None, Some(signature)) => {
