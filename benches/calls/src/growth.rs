@@ -11,19 +11,19 @@ const STEPS: i64 = 1000;
 type Job = fn(i64) -> usize;
 
 fn map_field(steps: i64) -> usize {
-    let mut ledger = Ledger::new();
+    let mut ledger = Ledger::new().unwrap();
     (0..steps).for_each(|step| _ = ledger.totals_mut().insert(step, step));
     ledger.totals().len()
 }
 
 fn vector_field(steps: i64) -> usize {
-    let mut ledger = Ledger::new();
+    let mut ledger = Ledger::new().unwrap();
     (0..steps).for_each(|_| ledger.notes_mut().push("note".into()));
     ledger.notes().len()
 }
 
 fn const_result(steps: i64) -> usize {
-    let mut ledger = Ledger::new();
+    let mut ledger = Ledger::new().unwrap();
     ledger.notes_mut().resize(steps as usize, "note".into());
     (0..steps as usize).filter(|&at| ledger.history().unwrap()[at] == "note").count()
 }

@@ -85,7 +85,7 @@ fn what_could_dangle_or_alias_is_unsafe_copied_or_never_moved() {
     for class in ["Window", "Range", "Cursor", "Walker", "Tail"] {
         assert!(is_copy(class), "{class} is no plain value");
     }
-    assert_mentions(&code, &["another member points into `body`", "a `Label` points into itself"]);
+    assert_mentions(&code, &["another member may point into `body`", "a `Label` points into itself"]);
 
     project.write_program("no-promise", &[("case", project.path("out"))], "", PROGRAM);
     assert_eq!(succeed(&mut project.cargo("run", "app")), "40 hello 4\n");

@@ -11,8 +11,11 @@ pub enum Source {
     #[default]
     Default,
     Header,
-    /// The types of a class's members, private ones too.
-    Members,
+    /// A member of the class `holder`, perhaps a private one, that can point at a `target`.
+    Member {
+        holder: String,
+        target: String,
+    },
     /// A function's inline body.
     Body,
     Attribute,
@@ -57,7 +60,9 @@ impl fmt::Display for Source {
         match self {
             Self::Default => out.write_str("the default"),
             Self::Header => out.write_str("the header"),
-            Self::Members => out.write_str("the type of a member"),
+            Self::Member { holder, target } => {
+                write!(out, "a member of `{holder}` that points at `{target}`")
+            }
             Self::Body => out.write_str("the inline body"),
             Self::Attribute => out.write_str("an attribute"),
             Self::Inferred(reason) => out.write_str(reason),

@@ -151,7 +151,7 @@ impl Contracts<'_> {
         let is_span = self.kin(result) == Some(Kin::Span) && result.arguments().iter().any(|it| !it.is_const);
         let lends_mutably = is_span || is_address && !result.element().is_const && !contract.result.owned;
         let locks_itself = (class.is_interior_mutable.value || contract.acts_as_handle) && !lends_mutably;
-        function.receiver().is_some_and(|receiver| !receiver.is_const())
+        function.receiver().is_some_and(|receiver| !receiver.is_const() || function.rewrites_result)
             && (replaces_handle || !(class.is_shared.value || locks_itself || makes_value))
     }
 

@@ -59,7 +59,7 @@ pub enum Hazard {
     TargetNotOwned,
     #[error("its result points into a variable that ends with its thread")]
     ThreadLocal,
-    #[error("another member points into `{0}`, and could be left dangling")]
+    #[error("another member may point into `{0}`, and could be left dangling")]
     FreesUnderSibling(String),
     #[error(
         "a `{0}` points into itself, so a copy would point into the original; if not, list it in `relocatable`"

@@ -34,8 +34,11 @@ impl Contracts<'_> {
             _ => return None,
         };
         // New bytes in the same place leave a pointer to them valid.
-        let can_free = changed.is_some_and(|ty| !self.is_plain(ty));
-        if can_free && owner.is_some_and(|id| self.pointed_into.contains(&(id, &head.name))) {
+        let is_freed = |(id, ty): (RecordId, &Type)| {
+            !self.is_plain(ty)
+                && (self.pointed_into.contains(&(id, &head.name)) || self.lifetimes().is_pointed_into(id, ty))
+        };
+        if owner.zip(changed).is_some_and(is_freed) {
             return Some(Hazard::FreesUnderSibling(head.name.clone()));
         }
         let class = copied.filter(|&id| self.copies_inner_pointers(id))?;

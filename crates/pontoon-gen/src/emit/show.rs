@@ -4,10 +4,11 @@ use quote::ToTokens;
 
 /// Tokens as people write them, for the report: tight, and with well-known paths left out.
 pub fn show(tokens: &impl ToTokens) -> String {
-    const SHORTER: [(&str, &str); 18] = [
+    const SHORTER: [(&str, &str); 19] = [
         (" :: ", "::"),
         (":: ", "::"),
         (" <", "<"),
+        ("? Sized", "?Sized"),
         ("< ", "<"),
         (" >", ">"),
         (" ,", ","),

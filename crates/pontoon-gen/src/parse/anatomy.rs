@@ -14,6 +14,9 @@ use crate::model::kin::Kin;
 /// The standard templates that hold their arguments, beside those that are converted.
 const HOLDERS: [&str; 6] = ["atomic", "expected", "forward_list", "priority_queue", "queue", "stack"];
 
+/// How libstdc++'s names start for the iterators that point at nodes.
+const NODE_ITERATORS: [&str; 6] = ["_Bit", "_Fwd_list", "_List", "_Local", "_Node", "_Rb_tree"];
+
 #[derive(Default)]
 pub struct Dissector {
     pub anatomy: Anatomy,
@@ -37,6 +40,7 @@ impl Dissector {
                 Some(class) => self.open_standard(ty, &class.name(), &mut makeup, &mut pending),
                 None => self.open_class(ty, &mut makeup, &mut pending),
             }
+            makeup.pointers.iter_mut().for_each(|pointer| pointer.holder = id);
             self.anatomy.makeups[id.0] = makeup;
         }
         root
@@ -112,20 +116,40 @@ impl Dissector {
                 if let Some(target) = first {
                     let is_const = target.is_const() || kin != Some(Kin::Span) && kin.is_some();
                     let target = self.meet(target, pending);
-                    makeup.pointers.push(Pointer { target, is_const, is_lent: true });
+                    makeup.pointers.push(Pointer { target, is_const, is_lent: true, ..Pointer::default() });
                 }
             }
-            _ if name == "path" => {
-                let letter = self.anatomy.intern("char");
-                self.anatomy.makeups[letter.0].substance = Substance::Scalar;
-                makeup.parts.push(letter);
-            }
+            _ if name == "path" => makeup.parts.push(self.scalar("char")),
             _ if kin.is_some() || HOLDERS.contains(&name) => {
+                let has_nodes = ["list", "map", "set"].iter().any(|end| name.ends_with(end))
+                    && name != "bitset"
+                    || kin == Some(Kin::Vector) && first.is_some_and(|it| it.kind() == CXType_Bool);
+                makeup.parts.extend(has_nodes.then(|| self.node()));
                 arguments.into_iter().for_each(|element| self.add_member(element, makeup, pending))
+            }
+            _ if NODE_ITERATORS.iter().any(|start| name.starts_with(start)) && name.contains("iterator") => {
+                let is_const = name.contains("const");
+                makeup.pointers.push(Pointer {
+                    target: self.node(),
+                    is_const,
+                    is_lent: true,
+                    ..Pointer::default()
+                });
             }
             _ if name.contains("iterator") && ty.size().is_some() => self.open_class(ty, makeup, pending),
             _ => {}
         }
+    }
+
+    fn scalar(&mut self, name: &str) -> MakeupId {
+        let id = self.anatomy.intern(name);
+        self.anatomy.makeups[id.0].substance = Substance::Scalar;
+        id
+    }
+
+    /// What the iterator of a list, a map or a set points at. Its members do not tell the element's type.
+    fn node(&mut self) -> MakeupId {
+        self.scalar("std::container::node")
     }
 
     fn open_class<'u>(&mut self, ty: Ty<'u>, makeup: &mut Makeup, pending: &mut Pending<'u>) {
@@ -171,7 +195,7 @@ impl Dissector {
         let name = &self.anatomy[target].name;
         if name != "std::type_info" && !name.starts_with("__") {
             let is_const = pointee.is_const();
-            makeup.pointers.push(Pointer { target, is_const, is_lent });
+            makeup.pointers.push(Pointer { target, is_const, is_lent, ..Pointer::default() });
         }
     }
 }

@@ -173,7 +173,8 @@ impl<'u> Importer<'_, '_, 'u> {
         function.result_spelling = if has_result { ty.result().spelling() } else { String::new() };
         (function.is_variadic, function.is_noexcept) = (ty.canonical().is_variadic(), ty.is_noexcept());
         function.owns_result =
-            function.mutable_target().is_some() && super::members::returns_owned_member(cursor);
+            function.mutable_target().is_some() && super::lending::returns_owned_member(cursor);
+        function.rewrites_result = is_wanted && cursor.is_const() && super::lending::rewrites_result(cursor);
         self.read_defaults(id, cursor);
         self.deduce_result(id);
         if is_wanted && self.state.api.is_cxx {

@@ -107,7 +107,7 @@ fn read_member(member: Cursor, found: &mut InnerPointers) {
 }
 
 /// Whether it is `member` or `this->member`.
-fn is_own_member(expression: Cursor) -> bool {
+pub fn is_own_member(expression: Cursor) -> bool {
     let is_this = |it: &Cursor| [CXCursor_CXXThisExpr, CXCursor_UnexposedExpr].contains(&it.kind());
     expression.kind() == CXCursor_MemberRefExpr && expression.descendants()[1..].iter().all(is_this)
 }
@@ -142,46 +142,7 @@ fn read_value(value: Cursor, mut is_addressed: bool, found: &mut InnerPointers) 
     value.children().into_iter().for_each(|part| read_value(part, is_addressed, found));
 }
 
-/// Whether a method's inline body returns only what the object alone owns: a `mutable` member, or the target of
-/// a `std::unique_ptr` member.
-pub fn returns_owned_member(method: Cursor) -> bool {
-    let statements = method.definition().map(Cursor::descendants).unwrap_or_default();
-    let returns = Vec::from_iter(statements.into_iter().filter(|it| it.kind() == CXCursor_ReturnStmt));
-    !returns.is_empty()
-        && returns.into_iter().all(|it| it.children().first().is_some_and(|&value| is_owned_place(value)))
-}
-
-fn is_owned_place(value: Cursor) -> bool {
-    let is_unique = |pointer: Cursor| {
-        let pointer = unwrapped(pointer);
-        is_own_member(pointer) && is_instance(pointer.ty(), "unique_ptr")
-    };
-    let value = unwrapped(value);
-    match (value.kind(), &value.children()[..]) {
-        (CXCursor_CallExpr, [pointer, _]) if value.name() == "operator*" => is_unique(*pointer),
-        (CXCursor_CallExpr, [callee]) if value.name() == "get" => {
-            callee.children().first().copied().is_some_and(is_unique)
-        }
-        // What a `mutable` pointer leads to is not the member.
-        (CXCursor_MemberRefExpr, _) => {
-            let is_held = |field: Cursor| field.is_mutable() && !is_pointer(field);
-            is_own_member(value) && value.referenced().is_some_and(is_held)
-        }
-        // `*p.get()` and `&member`
-        (CXCursor_UnaryOperator, [operand]) => is_owned_place(*operand),
-        _ => false,
-    }
-}
-
-/// The expression inside parentheses and implicit conversions.
-fn unwrapped(expression: Cursor) -> Cursor {
-    match (expression.kind(), &expression.children()[..]) {
-        (CXCursor_UnexposedExpr | CXCursor_ParenExpr, [inner]) => unwrapped(*inner),
-        _ => expression,
-    }
-}
-
 /// Whether the type is an instantiation of a template of the standard library.
-fn is_instance(ty: Ty, template: &str) -> bool {
+pub fn is_instance(ty: Ty, template: &str) -> bool {
     ty.canonical().declaration().is_some_and(|class| class.name() == template && class.is_standard())
 }

@@ -15,6 +15,7 @@ mod files;
 mod functions;
 mod implicit;
 mod importer;
+mod lending;
 mod macros;
 mod members;
 mod probes;

@@ -86,8 +86,8 @@ pub struct Views {
     pub result: Lifetime,
     /// Whether the function stands in an `impl<'s>`.
     pub is_in_view: bool,
-    /// Whether the signature has to say `'s: 'a`.
-    pub needs_bound: bool,
+    /// The lifetimes that the signature has to say `'s` outlives.
+    pub outlived: Vec<Lifetime>,
     /// Whether it keeps an argument, which then has to live longer than a trait's method could ask.
     pub keeps: bool,
     /// Where each came from.
@@ -99,7 +99,7 @@ impl Default for Views {
         Self {
             result: Lifetime::Static,
             is_in_view: false,
-            needs_bound: false,
+            outlived: Vec::new(),
             keeps: false,
             reasons: Vec::new(),
         }

@@ -38,7 +38,7 @@ fn what_may_keep_its_argument_is_unsafe_and_says_why() -> Result<()> {
     assert_says("shown::Log::attach", "why_unsafe", "keep a pointer into `chain`");
     assert_says("shown::make_current", "why_unsafe", "keep a pointer into `chain`");
     assert_says("ruled::Peeker::hold", "why_unsafe", "give that the role `not-kept`");
-    assert_eq!(Log::new().look_at(&mut *Chain::new()?)?, 1);
+    assert_eq!(Log::new().look_at(&mut Chain::new()?)?, 1);
     Ok(())
 }
 

@@ -181,17 +181,22 @@ cases! {
 cases! {
     /// Ways for safe Rust to reach freed or aliased memory.
     hazards:
+    aggregate_holds_a_view
     annotated_view
     closure_holds_its_object
     const_method_lends_mutable
+    const_method_rewrites_its_result
     container_changed_meanwhile
     container_only_read
+    field_under_an_index
     handle_into_a_document
     input_iterator_reuses_its_value
+    iterator_of_a_standard_container
     keeps_its_argument
     owner_derives_from_its_view
     points_into_itself
     proxy_parameters
+    rule_names_the_lender
     setter_under_a_view
     span_field_lends_mutable
     thread_local_outlives_its_thread

@@ -104,15 +104,17 @@ impl Lifetimes<'_> {
             true => operand.may_hold(self, target),
             false => operand.holds(self, target),
         };
-        let borrow = !is_copied && pointers.iter().any(|pointer| can_point_into(pointer.target));
+        let borrower = pointers.iter().find(|pointer| !is_copied && can_point_into(pointer.target));
         let sources = self.pointers_in(&operand.value);
         let is_related = operand.value.record() == keeper.value.record()
             || pointers.iter().any(|pointer| {
                 let leads = |it: &Pointer| self.reach.held(it.target).types.contains(&pointer.target);
                 self.reach.is_void(pointer.target) || sources.iter().any(leads)
             });
-        let loan =
-            Loan { borrow, source: source && is_related && (keeper.has_views || !pointers.is_empty()) };
-        loan.is_any().then_some((loan, Source::Members))
+        let loan = Loan {
+            borrow: borrower.is_some(),
+            source: source && is_related && (keeper.has_views || !pointers.is_empty()),
+        };
+        loan.is_any().then(|| (loan, self.said_by(borrower, &pointers)))
     }
 }

@@ -163,6 +163,36 @@ impl<'c> Lifetimes<'c> {
         one == other || self.api.ancestors(one).contains(&other) || self.api.ancestors(other).contains(&one)
     }
 
+    /// The member that can point into an operand, or else one that can point where that does.
+    fn said_by(self, borrower: Option<&Pointer>, all: &[Pointer]) -> Source {
+        borrower.or(all.first()).map_or(Source::Default, |pointer| self.reach.member(pointer))
+    }
+
+    /// Whether another member may point into the memory of a field, once the library's code has run.
+    ///
+    /// ```cpp
+    /// struct Stock { std::vector<Item> items; void add(Item); private: std::map<int, Item *> index; };
+    /// ```
+    pub fn is_pointed_into(self, owner: RecordId, field: &Type) -> bool {
+        let Some((whole, part)) = self.api[owner].makeup.zip(self.makeup(field)) else { return false };
+        let can_aim = |it: &Function| {
+            let changes = it.is_constructor() || it.receiver() == Some(Receiver::Mutable);
+            let aims = |flow: &Rc<Flow>| (flow.kept_by[0] | flow.result).of(0).any() != 0;
+            it.origin == Origin::Declared && changes && it.flow.as_ref().is_none_or(aims)
+        };
+        let (inside, own) = (self.reach.held(part), self.reach.loose(part));
+        let leads_inside = |it: &Pointer| {
+            it.target != part
+                && inside.types.contains(&it.target)
+                && !self.reach.is_untyped(it.target)
+                && !own.contains(it)
+        };
+        let makeup = &self.api.anatomy[whole];
+        let of_parts = makeup.inside().filter(|&it| it != part).flat_map(|it| self.reach.loose(it).to_vec());
+        makeup.pointers.iter().copied().chain(of_parts).any(|it| leads_inside(&it))
+            && self.contracts.members.of(Some(owner)).any(|id| can_aim(&self.api[id]))
+    }
+
     fn pointers_in(self, ty: &Type) -> Vec<Pointer> {
         self.classes_in(ty).into_iter().flat_map(|id| self.pointers(id).to_vec()).collect()
     }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::contract::Source;
 use crate::model::ir::*;
 
 pub struct Reach<'a> {
@@ -46,20 +47,30 @@ impl<'a> Reach<'a> {
         self.loose.borrow_mut().insert(id, Rc::default());
         let makeup = &self.anatomy[id];
         let is_taken = |class, may_be_const: bool| {
-            let mut taken = makeup.takes.iter().chain(makeup.reads.iter().filter(|_| may_be_const));
+            // What a constructor only reads, it copies if there is a member for that.
+            let is_copied = |read: &MakeupId| makeup.frees && makeup.parts.contains(read);
+            let reads = makeup.reads.iter().filter(|read| may_be_const && !is_copied(read));
+            let mut taken = makeup.takes.iter().chain(reads);
             taken.any(|&taken| self.is_or_derives(taken, class))
         };
         let mut pointers = makeup.pointers.clone();
         pointers.extend(makeup.bases.iter().flat_map(|&base| self.loose(base).to_vec()));
         for &part in &makeup.parts {
             let is_given = is_taken(part, true) || makeup.copies.contains(&part);
-            pointers
-                .extend(self.loose(part).iter().map(|it| Pointer { is_lent: it.is_lent || is_given, ..*it }));
+            let is_standard = self.anatomy[part].name.starts_with("std::");
+            let adopt = |it: &Pointer| Pointer {
+                holder: if is_standard && it.holder == part { id } else { it.holder },
+                is_lent: it.is_lent || is_given,
+                ..*it
+            };
+            pointers.extend(self.loose(part).iter().map(adopt));
         }
         pointers.iter_mut().for_each(|pointer| pointer.is_lent |= is_taken(pointer.target, pointer.is_const));
         match makeup.attribute {
             _ if self.owners.contains(&id) => pointers.clear(),
             Some(Ownership::Owner) => pointers.clear(),
+            // It is thrown past the end of all that it was made from.
+            None if self.is_exception(id) => pointers.retain(|pointer| pointer.is_lent),
             None if makeup.frees => pointers.retain(|pointer| pointer.is_lent),
             Some(Ownership::View) | None => {}
         }
@@ -131,6 +142,18 @@ impl<'a> Reach<'a> {
             };
             sources.iter().any(leads)
         })
+    }
+
+    fn is_exception(&self, id: MakeupId) -> bool {
+        let name = &self.anatomy[id].name;
+        name.starts_with("std::") && (name.ends_with("exception") || name.ends_with("_error"))
+            || self.anatomy[id].bases.iter().any(|&base| self.is_exception(base))
+    }
+
+    /// The member that a pointer is, as the source of a fact.
+    pub fn member(&self, pointer: &Pointer) -> Source {
+        let [holder, target] = [pointer.holder, pointer.target].map(|id| self.anatomy[id].name.clone());
+        Source::Member { holder, target }
     }
 
     fn is_polymorphic(&self, id: MakeupId) -> bool {

@@ -15,6 +15,8 @@ pub(super) struct Given {
     /// Whether it is the result itself, by value, so that the body tells where its pointers come from.
     pub is_made: bool,
     pub is_referenced: bool,
+    /// Whether it is made, and the role `from` says what it borrows.
+    pub is_ruled: bool,
 }
 
 /// What a function's body shows of its result. An override may do more, but not less.
@@ -44,18 +46,21 @@ impl Lifetimes<'_> {
     pub(super) fn given(self, function: &Function, contract: &Contract) -> Vec<Given> {
         let made =
             function.head.scope.record.filter(|_| function.is_constructor() && function.result.is_void());
-        let mut all = Vec::from_iter(made.map(|class| Given { class, is_made: true, is_referenced: false }));
+        let is_ruled = matches!(contract.lenders.source, Source::Rule { .. });
+        let given = |class, is_made, is_referenced| Given {
+            class,
+            is_made,
+            is_referenced,
+            is_ruled: is_made && is_ruled,
+        };
+        let mut all = Vec::from_iter(made.map(|class| given(class, true, false)));
         let pointee = function.result.pointee().filter(|_| contract.result.needs_pointer());
         let is_referenced = function.result.is_reference() || pointee.is_some() && !contract.result.owned;
         let classes = self.classes_in(pointee.unwrap_or(&function.result));
-        all.extend(classes.into_iter().map(|class| Given { class, is_made: !is_referenced, is_referenced }));
+        all.extend(classes.into_iter().map(|class| given(class, !is_referenced, is_referenced)));
         for (param, _) in function.params.iter().zip(&contract.params).filter(|(_, roles)| roles.out) {
             let classes = self.classes_in(param.ty.target().target());
-            all.extend(classes.into_iter().map(|class| Given {
-                class,
-                is_made: false,
-                is_referenced: false,
-            }));
+            all.extend(classes.into_iter().map(|class| given(class, false, false)));
         }
         all
     }
@@ -89,7 +94,9 @@ impl Lifetimes<'_> {
             return Some((Loan { borrow: true, source }, Source::Body));
         }
         let pointers = self.pointers(given.class);
-        if !is_bound && !shown.allows(operand) || pointers.is_empty() && !self.has_lifetime(given.class) {
+        if !is_bound && !given.is_ruled && !shown.allows(operand)
+            || pointers.is_empty() && !self.has_lifetime(given.class)
+        {
             return None;
         }
         let is_polymorphic = self.api[given.class].traits.has(Traits::POLYMORPHIC);
@@ -107,21 +114,23 @@ impl Lifetimes<'_> {
             return None;
         }
         // A class can have its lifetime from a body, though its members seem to be its own.
-        let is_unknown = pointers.is_empty() && operand.is_lent && !source && !operand.is_fleeting;
+        let is_said = given.is_ruled
+            || matches!(self.contracts.class(given.class).has_lifetime.source, Source::Rule { .. });
+        let is_unknown =
+            (pointers.is_empty() || is_said) && operand.is_lent && !source && !operand.is_fleeting;
         // The `void *` of an element that is only referred to is there for the user's data.
         let is_for_users = |it: &Pointer| {
             given.is_referenced && !self.has_lifetime(given.class) && self.reach.is_void(it.target)
         };
-        let borrow = !only_refers
-            && (is_unknown
-                || pointers.iter().any(|it| !is_for_users(it) && operand.may_hold(self, it.target)));
+        let borrower = pointers.iter().find(|it| !is_for_users(it) && operand.may_hold(self, it.target));
+        let borrow = !only_refers && (is_unknown || borrower.is_some());
         // A proxy points at its argument for one call, and at nothing that an unrelated class could.
         let is_proxy = operand.at > 0 && operand.value.record().is_some_and(|id| self.contracts.converts(id));
         let is_related = || self.reach.leads_from(&pointers, &self.pointers_in(&operand.value));
         let needs_relation =
             !is_itself && !pointers.is_empty() && (is_proxy || !self.has_lifetime(given.class));
         let loan = Loan { borrow, source: source && (!needs_relation || is_related()) };
-        loan.is_any().then_some((loan, Source::Members))
+        loan.is_any().then(|| (loan, self.said_by(borrower, &pointers)))
     }
 
     pub(super) fn lenders<'o, 'f>(contract: &Contract, operands: &'o [Operand<'f>]) -> Vec<&'o Operand<'f>> {

@@ -45,7 +45,11 @@ impl Lifetimes<'_> {
             for (given, operand) in given.iter().flat_map(|it| {
                 Self::lenders(contract, &operands).into_iter().map(move |operand| (it, operand))
             }) {
-                let Some((_, said_by)) = self.view_loan(function, *given, operand) else { continue };
+                // No lifetime can speak for a copy that ends with the call.
+                let loan = self.view_loan(function, *given, operand);
+                let Some((_, said_by)) = loan.filter(|(it, _)| it.source || !operand.is_fleeting) else {
+                    continue;
+                };
                 // One odd function does not give a lifetime to a class that owns its memory and is copied freely.
                 let is_value = self.api[given.class].traits.has(Traits::COPY_CONSTRUCTIBLE)
                     && !function.is_constructor();

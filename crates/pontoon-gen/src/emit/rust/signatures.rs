@@ -21,7 +21,8 @@ pub fn signature(call: &Call) -> TokenStream {
     };
     let lifetimes = [Lifetime::A, Lifetime::B, Lifetime::S].into_iter().filter(is_own);
     let (generics, returns) = (generics(lifetimes, implemented.as_ref()), returns(call));
-    let bound = call.views.needs_bound.then(|| quote!(where 's: 'a));
+    let outlived = &call.views.outlived;
+    let bound = (!outlived.is_empty()).then(|| quote!(where 's: #(#outlived)+*));
     quote!(#generics (#(#params),*) #returns #bound)
 }
 

@@ -91,11 +91,20 @@ impl Calls<'_> {
         } else {
             Vec::new()
         };
-        call.views = Views { result, is_in_view, needs_bound: false, keeps, reasons };
+        call.views = Views { result, is_in_view, outlived: Vec::new(), keeps, reasons };
         let is_implied =
             call.object.as_ref().is_some_and(|object| is_in_view && object.lifetime == Lifetime::A);
         let uses_source = is_in_view && call.object.is_some() || call.mentions(Lifetime::S, false);
-        call.views.needs_bound = uses_source && !is_implied && call.output().borrows();
+        // Inside an `impl Trait`, a `&'b View<'s>` implies no bound.
+        let hides = |lifetime: Lifetime| {
+            let mut declared = call.required_args().iter().filter_map(|arg| arg.declared.as_ref());
+            declared.any(|it| it.borrows_inside_impl() && it.mentions(lifetime) && it.mentions(Lifetime::S))
+        };
+        let outlived = [
+            (Lifetime::A, uses_source && !is_implied && call.output().borrows() || hides(Lifetime::A)),
+            (Lifetime::B, hides(Lifetime::B)),
+        ];
+        call.views.outlived = outlived.into_iter().filter_map(|(it, is)| is.then_some(it)).collect();
     }
 
     /// A `&mut` to a view has to have the very lifetime that the view is stored under.

@@ -56,9 +56,11 @@ pub enum Ownership {
     View,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pointer {
     pub target: MakeupId,
+    /// The class whose member it is, or is in. A standard one counts only as a last resort.
+    pub holder: MakeupId,
     pub is_const: bool,
     /// No destructor frees it: it is a reference, or a view such as `std::span`.
     pub is_lent: bool,

@@ -24,6 +24,8 @@ pub struct Function {
     /// For a const method that [lends mutably](Self::mutable_target): whether its body shows that the object
     /// alone owns that.
     pub owns_result: bool,
+    /// For a const method: whether its body always changes a `mutable` member, and then lends from that.
+    pub rewrites_result: bool,
     /// What its body does with its operands, if the headers have the body.
     pub flow: Option<std::rc::Rc<Flow>>,
     /// For the object, then each parameter. Empty if none has an attribute.
@@ -199,6 +201,7 @@ impl Function {
             is_noexcept: false,
             is_nodiscard: false,
             owns_result: false,
+            rewrites_result: false,
             flow: None,
             annotations: Vec::new(),
             access: Access::Public,

@@ -3,7 +3,7 @@
 use clang_sys::*;
 
 use super::{Body, DEEPEST_EXPRESSION};
-use crate::clang::Cursor;
+use crate::clang::{Cursor, Ty};
 use crate::model::ir::Origins;
 
 pub(super) const THIS: Origins = Origins { address: 1, ..Origins::NONE };
@@ -99,9 +99,10 @@ impl<'u> Body<'_, 'u> {
             (CXCursor_ConditionalOperator, [_, branches @ ..]) => {
                 branches.iter().map(|&it| body.value(it)).collect()
             }
-            (CXCursor_InitListExpr, parts) if ty.kind() == CXType_Record => {
-                let fields = ty.fields();
-                let given = |(at, &part)| body.given(fields.get::<usize>(at).map_or(ty, |it| it.ty()), part);
+            (CXCursor_InitListExpr, parts) if !is_untyped => {
+                let fields = if ty.kind() == CXType_Record { ty.fields() } else { Vec::new() };
+                let given =
+                    |(at, &part)| body.element(fields.get::<usize>(at).map_or(ty, |it| it.ty()), part);
                 parts.iter().enumerate().map(given).collect()
             }
             (CXCursor_UnaryExpr, _) => Origins::NONE,
@@ -111,6 +112,13 @@ impl<'u> Body<'_, 'u> {
             }
             (_, parts) => parts.iter().map(|&part| body.value(part)).collect(),
         })
+    }
+
+    /// libclang shows braces as they are written, without the conversion in `Token{text}`.
+    fn element(&mut self, ty: Ty, part: Cursor<'u>) -> Origins {
+        let bare = |ty: Ty| ty.innermost().unqualified().spelling();
+        let is_converted = bare(ty) != bare(part.ty()) && !is_pointer(part);
+        self.given(ty, part) | if is_converted { self.place(part).vague() } else { Origins::NONE }
     }
 
     /// Where the object lies whose member is named. Without an `expression` it is `this`.

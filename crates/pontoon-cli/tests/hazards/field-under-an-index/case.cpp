@@ -1,0 +1,2 @@
+#include "case.hpp"
+Words::Words() : text(40, 'a'), words{text} {}
