@@ -22,8 +22,9 @@ pub fn find(cx: Lifetimes) -> Vec<(RecordId, String)> {
         changed_by.extend(cx.pointers(view).iter().filter(|it| !it.is_const).map(|it| (it.target, view)));
     }
     let context = |(id, record): (RecordId, &Record)| {
-        let makeup =
-            record.makeup.filter(|_| cx.contracts.holding(id) == Holding::Opaque && !cx.has_lifetime(id))?;
+        // The methods of a class that is not selected were not read.
+        let is_known = record.head.is_selected() && cx.contracts.holding(id) == Holding::Opaque;
+        let makeup = record.makeup.filter(|_| is_known && !cx.has_lifetime(id))?;
         let points_here = |view: RecordId| cx.pointers(view).iter().any(|it| it.target == makeup);
         let value = changed_by.get(&makeup)?;
         let only_points_here = |view: RecordId| {

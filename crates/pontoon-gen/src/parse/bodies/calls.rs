@@ -136,6 +136,8 @@ impl<'u> Body<'_, 'u> {
             }
             Some(CXCursor_Constructor) => call.values(),
             _ if object.expression.is_some_and(is_standard_view) => object.value,
+            // `weak.lock()` is an object of its own.
+            _ if object.expression.is_some() && is_own_object(expression, call) => call.everything(),
             _ if object.expression.is_some() => object.place | object.value.vague(),
             _ if POINTS_AT.contains(&name) => call.places() | call.values().vague(),
             _ if name == "make_unique" || name == "make_shared" => self.made(expression, call),
@@ -280,6 +282,12 @@ impl<'u> Body<'_, 'u> {
             flow.map_or(Known::Nothing, Known::Body)
         }
     }
+}
+
+fn is_own_object(result: Cursor, call: &Call) -> bool {
+    let ty = result.ty().canonical();
+    let is_pair = ty.declaration().is_some_and(|class| class.name() == "pair");
+    ty.kind() == CXType_Record && !call.returns_reference() && !is_standard_view(result) && !is_pair
 }
 
 fn is_function(cursor: Cursor) -> bool {
