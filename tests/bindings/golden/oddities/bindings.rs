@@ -724,11 +724,10 @@ mod __bindings {
         /// `odd::Slice`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Slice<'s> {
+        pub struct Slice {
             #[doc(hidden)]
             pub _align: [u64; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
-            _source: ::core::marker::PhantomData<&'s ()>,
         }
         const _: () = {
             ::core::assert!(
@@ -736,10 +735,10 @@ mod __bindings {
                     && ::core::mem::align_of::<Slice>() == 8,
             );
         };
-        unsafe impl ::pontoon::Plain for Slice<'static> {
+        unsafe impl ::pontoon::Plain for Slice {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl<'s> ::core::fmt::Debug for Slice<'s> {
+        impl ::core::fmt::Debug for Slice {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
@@ -747,22 +746,12 @@ mod __bindings {
                 __out.debug_struct("Slice").finish_non_exhaustive()
             }
         }
-        impl<'s> ::pontoon::glue::Class for Slice<'s> {
-            type Value = ::pontoon::glue::Proxy<'s, Self, Slice<'s>>;
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for Slice<'s> {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                ::pontoon::Held::Made(::pontoon::glue::Proxy::of(self))
+        impl ::core::convert::From<&Slice> for Slice {
+            fn from(__value: &Self) -> Self {
+                *__value
             }
         }
-        impl<'s> ::core::convert::AsRef<Self> for Slice<'s> {
-            #[inline]
-            fn as_ref(&self) -> &Self {
-                self
-            }
-        }
-        unsafe impl<'s> ::pontoon::glue::Catch for Slice<'s> {
+        unsafe impl ::pontoon::glue::Catch for Slice {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -1270,131 +1259,6 @@ mod __bindings {
                 Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854::new()
             }
         }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s str {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                let __value = self;
-                ::pontoon::Held::Made(unsafe {
-                    /// `open( source)`
-                    ///
-                    /// # Safety
-                    /// The caller answers for what the C++ documentation requires. C++ gets a copy of `source`, and must keep no pointer into it.
-                    ///
-                    /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
-                    #[doc(alias = "open")]
-                    #[inline]
-                    pub unsafe fn __open(
-                        source: impl ::core::convert::AsRef<[u8]>,
-                    ) -> *mut ::core::ffi::c_void {
-                        unsafe {
-                            let __given = source;
-                            let source = ::pontoon::BStr::new(&__given);
-                            let __passed_0 = {
-                                let __value = &source;
-                                ::pontoon::glue::span(
-                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                )
-                            };
-                            let mut __out = ::core::mem::MaybeUninit::<
-                                *mut ::core::ffi::c_void,
-                            >::uninit();
-                            unsafe extern "C" {
-                                fn oddities_4385f179_open_30231d626e04(
-                                    _: *mut ::core::ffi::c_void,
-                                    _: *mut ::core::ffi::c_void,
-                                ) -> ::pontoon::glue::Status;
-                            }
-                            let __status = oddities_4385f179_open_30231d626e04(
-                                ::pontoon::glue::address(&__passed_0),
-                                __out.as_mut_ptr().cast(),
-                            );
-                            ::pontoon::glue::no_fail(
-                                ::pontoon::glue::finish(__status, __out),
-                            )
-                        }
-                    }
-                    ::pontoon::glue::Proxy::lent(__open(__value))
-                })
-            }
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::std::string::String {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                <&'s str as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
-            }
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s [u8] {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                let __value = self;
-                ::pontoon::Held::Made(unsafe {
-                    /// `open( source)`
-                    ///
-                    /// # Safety
-                    /// The caller answers for what the C++ documentation requires. C++ gets a copy of `source`, and must keep no pointer into it.
-                    ///
-                    /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
-                    #[doc(alias = "open")]
-                    #[inline]
-                    pub unsafe fn __open(
-                        source: impl ::core::convert::AsRef<[u8]>,
-                    ) -> *mut ::core::ffi::c_void {
-                        unsafe {
-                            let __given = source;
-                            let source = ::pontoon::BStr::new(&__given);
-                            let __passed_0 = {
-                                let __value = &source;
-                                ::pontoon::glue::span(
-                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                )
-                            };
-                            let mut __out = ::core::mem::MaybeUninit::<
-                                *mut ::core::ffi::c_void,
-                            >::uninit();
-                            unsafe extern "C" {
-                                fn oddities_4385f179_open_30231d626e04(
-                                    _: *mut ::core::ffi::c_void,
-                                    _: *mut ::core::ffi::c_void,
-                                ) -> ::pontoon::glue::Status;
-                            }
-                            let __status = oddities_4385f179_open_30231d626e04(
-                                ::pontoon::glue::address(&__passed_0),
-                                __out.as_mut_ptr().cast(),
-                            );
-                            ::pontoon::glue::no_fail(
-                                ::pontoon::glue::finish(__status, __out),
-                            )
-                        }
-                    }
-                    ::pontoon::glue::Proxy::lent(__open(__value))
-                })
-            }
-        }
-        impl<'b, 's, const __N: usize> ::pontoon::IntoRef<'b, Slice<'s>>
-        for &'s [u8; __N] {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
-            }
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::std::vec::Vec<u8> {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
-            }
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::pontoon::BStr {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
-            }
-        }
-        impl<'b, 's> ::pontoon::IntoRef<'b, Slice<'s>> for &'s ::pontoon::BString {
-            #[inline]
-            fn into_ref(self) -> ::pontoon::Held<'b, Slice<'s>> {
-                <&'s [u8] as ::pontoon::IntoRef<Slice<'s>>>::into_ref(self)
-            }
-        }
         impl Option {
             /// `odd::Option::Option()`
             #[doc(alias = "Option")]
@@ -1872,28 +1736,28 @@ mod __bindings {
                 }
             }
         }
-        impl<'s> Slice<'s> {
+        impl Slice {
             /// `odd::Slice::Slice(const std::string &text)`
             ///
             /// # Safety
             /// The caller answers for what the C++ documentation requires. C++ gets a copy of `text`, and must keep no pointer into it.
             ///
-            /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`.
+            /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`. Also, its `odd::Slice` may point into `text`, says the inline body, and has no lifetime; list the class in `views`, or if it does not in `owners`.
             #[doc(alias = "Slice")]
             #[inline]
             pub unsafe fn new(
-                text: &'s (impl ::core::convert::AsRef<[u8]> + ?::core::marker::Sized),
-            ) -> ::pontoon::Result<Slice<'s>> {
+                text: impl ::core::convert::AsRef<[u8]>,
+            ) -> ::pontoon::Result<Slice> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(__given);
+                    let text = ::pontoon::BStr::new(&__given);
                     let __passed_0 = {
                         let __value = &text;
                         ::pontoon::glue::span(
                             ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
                         )
                     };
-                    let mut __out = ::core::mem::MaybeUninit::<Slice<'_>>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<Slice>::uninit();
                     unsafe extern "C" {
                         fn oddities_4385f179_new_9d62e48c9bf1(
                             _: *mut ::core::ffi::c_void,

@@ -179,11 +179,6 @@ extern "C" void *oddities_4385f179_new_9d62e48c9bf1(void *pn_0, void *pn_out) no
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_open_30231d626e04(void *pn_0, void *pn_out) noexcept try {
-    *(void * *)pn_out = pontoon::Loan<odd::Slice, std::basic_string<char> const>::open(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *oddities_4385f179_drop_Settings_fe03c19d3ec1(void *pn_self) noexcept try {
     delete (odd::Settings *)pn_self;
     return nullptr;
