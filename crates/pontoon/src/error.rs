@@ -1,6 +1,6 @@
 //! The one error type of the runtime and of generated code.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::Exception;
 use crate::library::LoadError;
@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Memory(MemoryError),
     /// A library that is loaded at first use, or a symbol in it, is missing.
     Load(LoadError),
+    /// The reader or the writer that stood for a C++ stream has failed.
+    Io(io::Error),
 }
 
 impl Error {
@@ -57,12 +59,20 @@ impl From<LoadError> for Error {
     }
 }
 
+impl From<io::Error> for Error {
+    #[cold]
+    fn from(error: io::Error) -> Self {
+        Self(Box::new(ErrorKind::Io(error)))
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {
             ErrorKind::Exception(exception) => exception.fmt(f),
             ErrorKind::Memory(error) => error.fmt(f),
             ErrorKind::Load(error) => error.fmt(f),
+            ErrorKind::Io(error) => error.fmt(f),
         }
     }
 }

@@ -5,6 +5,8 @@
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
 //! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
+//! | Streams | [`Input`], [`Output`] |
+//! | Other C and C++ values | [`Complex`], [`LongDouble`], [`Simd16`] and its kin, [`FieldPtr`], [`MethodPtr`] |
 //! | Failures | [`Error`], [`Exception`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |
 
@@ -15,11 +17,14 @@ mod exception;
 pub mod glue;
 mod inline_vec;
 mod library;
+mod members;
 pub mod memory;
 mod numbers;
 mod objects;
 mod plain;
 mod pointer;
+mod simd;
+mod streams;
 mod variant;
 
 pub use bstr::{BStr, BString, ByteSlice};
@@ -29,12 +34,15 @@ pub use inline_vec::InlineVec;
 #[doc(hidden)]
 pub use library::Symbol;
 pub use library::{Library, LoadError};
+pub use members::{FieldPtr, MethodPtr};
 #[cfg(feature = "ndarray")]
 pub use ndarray;
 pub use numbers::{Complex, LongDouble, VaList};
 pub use objects::*;
 pub use plain::{AnyBits, Padding, Plain};
 pub use pointer::{Deallocator, Pointer, PointerArray, PointerScope};
+pub use simd::{Simd8, Simd16, Simd32, Simd64};
+pub use streams::{Input, Output};
 pub use variant::*;
 
 /// Puts the bindings that this crate's build script generated into the current module.

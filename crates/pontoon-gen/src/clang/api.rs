@@ -167,6 +167,8 @@ functions! {
     clang_getTypeDeclaration(CXType) -> CXCursor;
     clang_getPointeeType(CXType) -> CXType;
     clang_getElementType(CXType) -> CXType;
+    clang_Type_getClassType(CXType) -> CXType;
+    clang_Type_getValueType(CXType) -> CXType;
     clang_getArraySize(CXType) -> c_longlong;
     clang_getResultType(CXType) -> CXType;
     clang_getNumArgTypes(CXType) -> c_int;

@@ -68,6 +68,16 @@ impl<'u> Ty<'u> {
         if is_array { ty.element().innermost() } else { ty }
     }
 
+    /// The class of a pointer to a member.
+    pub fn class(self) -> Self {
+        Self::new(call!(clang_Type_getClassType(self.raw)))
+    }
+
+    /// The `T` of `_Atomic(T)`.
+    pub fn atomic_value(self) -> Self {
+        Self::new(call!(clang_Type_getValueType(self.raw)))
+    }
+
     pub fn is_const(self) -> bool {
         call!(clang_isConstQualifiedType(self.raw)) != 0
     }

@@ -131,7 +131,7 @@ impl Contracts<'_> {
             Some(
                 String | Path | Vector | List | Array | Set | Multiset | UnorderedSet | Map | Multimap
                 | UnorderedMap | Optional | Tuple | Variant | Monostate | Duration | Complex | UniquePtr
-                | Bitset,
+                | Bitset | SystemTime | Instant | Ordering | PartialOrdering,
             ) => param.pointee().is_some() || param.is_reference() || self.refers_outside(value),
         }
     }

@@ -154,14 +154,25 @@ impl Contracts<'_> {
     pub fn converts(&self, id: RecordId) -> bool {
         let converts = |member: FunctionId| {
             let function = &self.api[member];
-            function.kind == FunctionKind::Constructor { is_converting: true }
+            let takes_one = function.kind == FunctionKind::Constructor { is_converting: true }
+                && function.required() == 1;
+            (takes_one || function.is_constructor() && self.is_made_of_numbers(id, function))
                 && function.origin == Origin::Declared
                 && function.access == Access::Public
                 && function.head.is_selected()
-                && function.required() == 1
                 && self.function(member).is_vouched.value
         };
         !self.class(id).is_borrowing.value && self.members.of(Some(id)).any(converts)
+    }
+
+    /// Whether callers would write braces for it, as for a size or a colour. A generic parameter would no longer
+    /// take a reference to a derived class, so a base does not count.
+    fn is_made_of_numbers(&self, id: RecordId, constructor: &Function) -> bool {
+        constructor.params.len() >= 2
+            && constructor.params.iter().all(|param| param.ty.referent().prim().is_some())
+            && self.holding(id) == Holding::Plain
+            && !self.class(id).has_lifetime.value
+            && !self.bases.contains(&id)
     }
 
     /// Whether C++ changes objects of the class through what Rust has as a shared reference.

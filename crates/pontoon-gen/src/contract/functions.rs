@@ -167,7 +167,9 @@ impl Contracts<'_> {
     /// union Cell { std::string *text; long n; };   // nothing says which member is alive
     /// ```
     pub fn vouch_for_place(ty: &Type, field: Option<&Field>) -> Fact<bool> {
-        Source::Header.says(field.map_or(ty.element().is_const && !ty.is_volatile, |field| !field.in_union))
+        Source::Header.says(
+            field.map_or(ty.element().is_const && !ty.is_volatile || ty.is_atomic(), |field| !field.in_union),
+        )
     }
 }
 

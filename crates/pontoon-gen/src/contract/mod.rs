@@ -32,6 +32,8 @@ use crate::model::ir::{Api, EnumId, FunctionId, Members, RecordId};
 pub struct Contracts<'a> {
     api: &'a Api,
     pub members: Members,
+    /// The classes that others derive from.
+    bases: HashSet<RecordId>,
     classes: Vec<ClassContract>,
     /// For each enum, whether safe code can make only the values that have a name.
     closed: Vec<Fact<bool>>,
@@ -49,8 +51,16 @@ impl<'a> Contracts<'a> {
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
         let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());
         let reach = lifetimes::Reach::new(&api.anatomy, owners.filter_map(|(it, _)| it.makeup).collect());
-        let mut contracts =
-            Self { api, members, classes, closed, functions: Vec::new(), pointed_into, reach };
+        let mut contracts = Self {
+            api,
+            members,
+            bases: api.records.iter().flat_map(|it| it.bases()).collect(),
+            classes,
+            closed,
+            functions: Vec::new(),
+            pointed_into,
+            reach,
+        };
         // Which roles fit a parameter depends on how its class is held.
         contracts.functions =
             api.functions.iter().map(|function| contracts.resolve(function, preset)).collect();

@@ -25,6 +25,7 @@ impl Contracts<'_> {
     pub fn is_plain(&self, ty: &Type) -> bool {
         match &ty.kind {
             TypeKind::Prim(_) | TypeKind::Complex(_) | TypeKind::Enum(_) | TypeKind::Pointer(_) => true,
+            TypeKind::Vector(..) | TypeKind::Member(_) => true,
             TypeKind::Array(element, _) => self.is_plain(element),
             TypeKind::Record(id, _) => match self.as_array_or_complex(ty) {
                 Some(same_bytes) => self.is_plain(&same_bytes),
@@ -87,8 +88,10 @@ impl Contracts<'_> {
     pub fn is_zero_initialized(&self, id: RecordId) -> bool {
         let record = &self.api[id];
         // A null pointer to a member is not zero.
-        let has_odd_member =
-            record.fields().iter().any(|field| matches!(field.ty.kind, TypeKind::Unsupported(_)));
+        let has_odd_member = record
+            .fields()
+            .iter()
+            .any(|field| matches!(field.ty.element().kind, TypeKind::Member(_) | TypeKind::Unsupported(_)));
         let is_all_known =
             !has_odd_member && record.definition.as_ref().is_some_and(|it| !it.has_hidden_state);
         record.traits.has(Traits::TRIVIALLY_DEFAULT_CONSTRUCTIBLE)

@@ -29,6 +29,7 @@ pub enum Family {
     Inline,
     Nullable,
     Optional,
+    Ordering,
     Path,
     Pointee,
     Range,
@@ -36,7 +37,9 @@ pub enum Family {
     Sequence,
     Shared,
     Span,
+    Stream,
     Through,
+    TimePoint,
     Tuple,
     Unique,
     UniqueValue,
@@ -65,7 +68,7 @@ impl Family {
             Void | Array | Bitset | Boxed | Buffer | Duration | EitherValue | Facade | WriteBack | Inline
             | Nullable | Optional | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through
             | Tuple | Unique | UniqueValue | UniqueWithDeleter | Unit | Value | Variant | Weak
-            | WithoutUnwinding => false,
+            | WithoutUnwinding | Ordering | Stream | TimePoint => false,
         }
     }
 }

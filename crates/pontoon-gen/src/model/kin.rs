@@ -29,11 +29,19 @@ pub enum Kin {
     Function,
     UniquePtr,
     SharedPtr,
-    // A preset can give no class these two: their codecs fit only the standard types.
+    // A preset can give no class these: their codecs fit only the standard types.
     #[serde(skip)]
     WeakPtr,
     #[serde(skip)]
     Bitset,
+    #[serde(skip)]
+    SystemTime,
+    #[serde(skip)]
+    Instant,
+    #[serde(skip)]
+    Ordering,
+    #[serde(skip)]
+    PartialOrdering,
 }
 
 /// Where a value keeps what it holds. The rules about safety ask, so a new kin has to answer.
@@ -52,7 +60,7 @@ impl Kin {
             SharedPtr | WeakPtr => Ownership::Shared,
             String | Path | Vector | List | Array | Set | Multiset | UnorderedSet | Map | Multimap
             | UnorderedMap | Optional | Tuple | Variant | Monostate | Duration | Complex | Function
-            | UniquePtr | Bitset => Ownership::Own,
+            | UniquePtr | Bitset | SystemTime | Instant | Ordering | PartialOrdering => Ownership::Own,
         }
     }
 
@@ -69,6 +77,15 @@ impl Kin {
     /// Whether it is a smart pointer that keeps its target alive.
     pub fn owns_by_pointer(self) -> bool {
         matches!(self, Self::UniquePtr | Self::SharedPtr)
+    }
+
+    /// The kin of a `std::chrono::time_point`. Rust has a type for only two clocks.
+    pub fn of_clock(clock: &str) -> Option<Self> {
+        match clock {
+            "std::chrono::system_clock" => Some(Self::SystemTime),
+            "std::chrono::steady_clock" => Some(Self::Instant),
+            _ => None,
+        }
     }
 
     /// The kin of a class or template of the standard library.
@@ -98,6 +115,8 @@ impl Kin {
             "shared_ptr" => Self::SharedPtr,
             "weak_ptr" => Self::WeakPtr,
             "bitset" => Self::Bitset,
+            "strong_ordering" | "weak_ordering" => Self::Ordering,
+            "partial_ordering" => Self::PartialOrdering,
             _ => return None,
         })
     }

@@ -15,6 +15,8 @@ pub struct ClassNames {
     /// `iter` and `iter_mut`.
     pub iterators: [Option<String>; 2],
     pub into_shared: String,
+    /// Whether it gets an inherent `from`.
+    pub has_from: bool,
     pub fields: Vec<AccessorNames>,
     /// `as_Base` and `as_Base_mut` for each base, direct or not, that is not converted.
     pub bases: Vec<(RecordId, [String; 2])>,
@@ -94,6 +96,10 @@ impl Names {
         let fields = self.claim_fields(api, contracts, id);
         let into_shared = self.claim_function(&scope, "into_shared");
         let mut names = ClassNames { subclass, iterators, into_shared, fields, ..ClassNames::default() };
+        let converts = |it: FunctionId| api[it].is_ordinary_constructor() && !api[it].params.is_empty();
+        names.has_from = contracts.holding(id) == Holding::Opaque
+            && contracts.members.of(Some(id)).any(converts)
+            && self.try_claim(Space::Members(id), "from");
         match record.holds {
             Some(held) => names.holder = Some(self.claim_holder(api, contracts, &scope, held)),
             None => self.claim_casts(api, contracts, id, &mut names),

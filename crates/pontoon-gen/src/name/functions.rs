@@ -49,16 +49,20 @@ impl Names {
             // The first template argument picks the instantiation, so it has to be a type.
             let takes_type =
                 |instance: &&Instance| instance.args.first().is_some_and(|first| first.ty.is_some());
-            if let (Some(instance), false) =
-                (function.instance.as_ref().filter(takes_type), function.is_constructor())
-            {
+            if let (Some(instance), false) = (
+                function.instance.as_ref().filter(takes_type),
+                function.is_constructor() || function.is_defaulted_template(),
+            ) {
                 let params = Vec::from_iter(function.params.iter().map(|param| &param.name));
                 let family = (&instance.template, function.required(), function.receiver(), params);
                 families.entry(family).or_default().push(id);
             }
         }
         for instances in families.into_values() {
-            let generic = self.claim_generic(&api[instances[0]], preset, instances);
+            let first = &api[instances[0]];
+            let is_twin = |it: &Function| it.is_defaulted_template() && it.head.name == first.head.name;
+            let has_twin = contracts.members.of(owner).any(|id| is_twin(&api[id]));
+            let generic = self.claim_generic(first, preset, instances, has_twin);
             self.generics.entry(owner).or_default().push(generic);
         }
     }
@@ -89,10 +93,15 @@ impl Names {
         first: &Function,
         preset: &Preset,
         instances: Vec<FunctionId>,
+        has_defaulted_twin: bool,
     ) -> GenericNames {
         let (scope, mut wanted) = (&first.head.scope, family_name(first, preset));
         if self.is_taken(&Space::of_values(scope), &wanted) {
-            let word = if first.receiver() == Some(Receiver::Mutable) { "mut" } else { "generic" };
+            let word = match first.receiver() {
+                _ if has_defaulted_twin => "as",
+                Some(Receiver::Mutable) => "mut",
+                _ => "generic",
+            };
             wanted = extend(&wanted, &[word.to_owned()]);
         }
         let function = self.claim_function(scope, &wanted);

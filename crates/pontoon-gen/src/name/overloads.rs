@@ -36,7 +36,14 @@ pub fn name_functions(
     set_apart(&mut sets, api, preset, &is_renamed);
     for members in sets.values_mut() {
         members.sort_by_key(|&id| {
-            (!is_renamed[id.0], api[id].access, api[id].required(), api[id].receiver(), id)
+            (
+                !is_renamed[id.0],
+                api[id].access,
+                api[id].is_defaulted_template(),
+                api[id].required(),
+                api[id].receiver(),
+                id,
+            )
         });
     }
 

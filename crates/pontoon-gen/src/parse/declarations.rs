@@ -57,6 +57,10 @@ impl<'u> Importer<'_, '_, 'u> {
             return;
         }
         let head = self.head(cursor);
+        if cursor.kind() == CXCursor_FunctionTemplate {
+            self.ask_about_defaulted(&head, cursor, None);
+            self.note_operator_template(&head, cursor);
+        }
         self.report_template(head, cursor);
     }
 

@@ -58,7 +58,8 @@ impl<'u> Importer<'_, '_, 'u> {
         }
     }
 
-    /// `written_args` are the template arguments, such as `<int>`, where a preset spelled them.
+    /// `written_args` are the template arguments, such as `<int>`, where a preset spelled them. They are
+    /// empty if each has its default.
     pub fn function_as(
         &mut self,
         cursor: Cursor<'u>,
@@ -73,7 +74,9 @@ impl<'u> Importer<'_, '_, 'u> {
         }
         // Conversions to two instantiations of one template have the same USR.
         let converted = (cursor.kind() == CXCursor_ConversionFunction).then(|| display(cursor.ty().result()));
-        let key = (owner, cursor.usr() + &converted.unwrap_or_default());
+        // A template with its defaults stands beside the same instantiation that a rule spells out.
+        let defaults = if written_args == Some("") { "<>" } else { "" };
+        let key = (owner, cursor.usr() + &converted.unwrap_or_default() + defaults);
         if let Some(&id) = self.state.functions.get(&key) {
             self.redeclare(id, cursor);
             return Some(id);
@@ -129,6 +132,7 @@ impl<'u> Importer<'_, '_, 'u> {
         self.state.functions.insert(key, id);
         self.api().functions.push(function);
         self.read_signature(id, cursor);
+        as_truth_test(&mut self.api()[id]);
         Some(id)
     }
 
@@ -194,16 +198,15 @@ impl<'u> Importer<'_, '_, 'u> {
         let function = &api[id];
         let is_undeduced =
             matches!(&function.result.referent().kind, TypeKind::Unsupported(name) if name.contains("auto"));
-        let (true, Some(owner), Callee::Named(name)) =
-            (is_undeduced, function.head.scope.record, &function.callee)
-        else {
-            return;
-        };
+        let (true, Callee::Named(name)) = (is_undeduced, &function.callee) else { return };
         let value = |ty: String| format!("pontoon_probe::value<{ty}>()");
         let args: Vec<String> = function.params.iter().map(|param| value(param.ty.spell(api))).collect();
-        let object =
-            value(format!("{} {}", api[owner].spelling, function.receiver().map_or("&", Receiver::spelling)));
-        let call = format!("{object}.{name}({})", args.join(", "));
+        let object = function.head.scope.record.map(|owner| {
+            value(format!("{} {}", api[owner].spelling, function.receiver().map_or("&", Receiver::spelling)))
+                + "."
+        });
+        // Lookup through the arguments finds a hidden friend.
+        let call = format!("{}{name}({})", object.unwrap_or_default(), args.join(", "));
         self.ask(Question::Result(id), |probe| format!("using {probe} = decltype({call});"));
     }
 
@@ -216,6 +219,17 @@ impl<'u> Importer<'_, '_, 'u> {
             param.name = again.name();
         }
         self.read_defaults(id, cursor);
+    }
+}
+
+/// Before `explicit operator bool`, a class that can be tested converted to a pointer to a method.
+fn as_truth_test(function: &mut Function) {
+    let is_method_pointer =
+        matches!(&function.result.kind, TypeKind::Member(it) if it.member.function().is_some());
+    if function.origin == Origin::Conversion && is_method_pointer {
+        function.head.name = "operator bool".into();
+        function.result = TypeKind::Prim(Prim::Bool).into();
+        function.callee = Callee::Expression("static_cast<bool>($self)".into());
     }
 }
 

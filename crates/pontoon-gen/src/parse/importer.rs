@@ -27,6 +27,7 @@ pub struct State<'s> {
     pub seen: HashSet<String>,
     /// Each friend `operator<=>` that is `= default`.
     pub defaulted_orderings: Vec<FunctionId>,
+    pub operator_templates: Vec<super::operator_templates::OperatorTemplate>,
     pub analysed: super::members::Analysed,
     pub dissector: super::anatomy::Dissector,
     pub flows: super::bodies::Flows,
@@ -51,6 +52,7 @@ impl<'s> State<'s> {
             functions: HashMap::new(),
             seen: HashSet::new(),
             defaulted_orderings: Vec::new(),
+            operator_templates: Vec::new(),
             analysed: Default::default(),
             dissector: Default::default(),
             flows: Default::default(),

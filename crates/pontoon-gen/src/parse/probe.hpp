@@ -27,6 +27,8 @@ template <class T> constexpr unsigned traits() {
 
 template <class T> T &&value();
 
+template <std::size_t I, class... A> std::tuple_element_t<I, std::tuple<A...>> &&argument(void (*)(A...));
+
 // Picks an overload by its parameters.
 template <class... A> struct Pick {
     template <class R> static int plain(R (*)(A...));

@@ -26,6 +26,12 @@ pub enum Question {
     MacroSignature(usize),
     ExternFunction,
     Friend,
+    /// The instantiation of a function template that the probe calls.
+    Called {
+        owner: Option<RecordId>,
+        name: String,
+        written_args: Option<&'static str>,
+    },
     Macro {
         head: Head,
         signature: String,
@@ -184,6 +190,9 @@ impl<'u> Importer<'_, '_, 'u> {
             (Question::Friend, Some(probe)) => {
                 let again = probe.descendants().into_iter().find(|it| it.kind() == CXCursor_FunctionDecl);
                 again.and_then(Cursor::first_declaration).into_iter().for_each(|friend| self.friend(friend));
+            }
+            (Question::Called { owner, name, written_args }, Some(probe)) => {
+                self.read_called(probe, owner, &name, written_args)
             }
             (Question::ExternFunction, Some(probe)) => _ = self.read_instantiated(probe, None),
             (Question::MacroSignature(at), Some(declaration)) => {

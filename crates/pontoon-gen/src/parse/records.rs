@@ -100,7 +100,9 @@ impl<'u> Importer<'_, '_, 'u> {
         });
         let is_short =
             || record.instance.as_ref().and_then(|it| it.length(0)).is_some_and(|it| it <= LONGEST_BITSET);
-        declared.or(Kin::standard(name)).filter(|kin| *kin != Kin::Bitset || is_short())
+        let time_point = record.instance.as_ref().filter(|it| it.template == "std::chrono::time_point");
+        let clock = time_point.and_then(|it| Kin::of_clock(&it.args.first()?.display));
+        declared.or(Kin::standard(name)).or(clock).filter(|kin| *kin != Kin::Bitset || is_short())
     }
 
     fn instance(&mut self, template: &Head, ty: Ty<'u>, args: Vec<Option<Ty<'u>>>) -> Instance {
@@ -152,7 +154,15 @@ impl<'u> Importer<'_, '_, 'u> {
             let is_internal = is_standard
                 && base.ty().canonical().declaration().is_some_and(|it| it.name().starts_with('_'));
             if base.access() == Access::Public && !is_internal {
+                // The methods of a base count as the class's own, so it lies no further from the headers.
+                let depth = self.state.depth;
+                self.state.depth = if self.state.api[id].head.is_selected() {
+                    depth.min(INSTANTIATION_DEPTH)
+                } else {
+                    depth
+                };
                 definition.public_bases.push(self.ty(base.ty()));
+                self.state.depth = depth;
             }
         }
         for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
@@ -217,6 +227,7 @@ impl<'u> Importer<'_, '_, 'u> {
         for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
             self.function(method, Some(id));
         }
+        self.ask_about_operators(id);
         let children = cursor.children();
         let is_declaration =
             |child: &Cursor| child.kind() < CXCursor_ObjCSuperClassRef || child.kind() == CXCursor_FriendDecl;

@@ -82,6 +82,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     let name =
                         if member.name().starts_with(&format!("{own}<")) { own } else { member.name() };
                     let head = self.state.head_in(self.state.scope_in(id), member, name);
+                    self.ask_about_defaulted(&head, member, Some(template));
                     self.report_template(head, member);
                 }
                 (CXCursor_FriendDecl, Some(friend)) => self.ask_about_friend(id, template, friend),
@@ -91,30 +92,58 @@ impl<'u> Importer<'_, '_, 'u> {
         }
     }
 
-    /// Declares a hidden friend again, in a class where the template's names mean what they do in the instantiation.
+    /// Declares a hidden friend again, where the template's names mean what they do in the instantiation.
     fn ask_about_friend(&mut self, id: RecordId, template: Cursor<'u>, friend: Cursor<'u>) {
-        let (api, record) = (&self.state.api, &self.state.api[id]);
-        let args = record.instance.iter().flat_map(|instance| &instance.args);
-        let named = template
-            .children()
-            .into_iter()
-            .filter(is_parameter)
-            .zip(args)
-            .filter(|it| !it.0.name().is_empty());
+        let printed = friend.printed().replace('\n', " ");
+        let declaration = printed.split(" {").next().unwrap_or_default().trim_end_matches(" = default");
+        self.ask_inside(
+            Question::Friend,
+            Some(id),
+            Some(template),
+            template,
+            &format!("friend {declaration};"),
+        );
+    }
+
+    /// Asks with `members` in a class that sees what the declaration `near` does: its namespace, the members of its
+    /// class `owner`, and the arguments of that class's `template`.
+    pub fn ask_inside(
+        &mut self,
+        question: Question,
+        owner: Option<RecordId>,
+        template: Option<Cursor<'u>>,
+        near: Cursor<'u>,
+        members: &str,
+    ) {
+        let api = &self.state.api;
+        let record = owner.map(|id| &api[id]);
+        let args = record.iter().flat_map(|it| &it.instance).flat_map(|instance| &instance.args);
+        let is_template = |it: &Cursor| it.kind() == CXCursor_TemplateTemplateParameter;
+        let mut parameters = template.map(Cursor::children).unwrap_or_default();
+        parameters.retain(|it| is_parameter(it) || is_template(it));
+        // libclang prints the class's own name with its parameters, of which a template would have no meaning here.
+        let members =
+            record.filter(|_| parameters.iter().any(is_template)).map_or(members.to_owned(), |it| {
+                let names = Vec::from_iter(parameters.iter().map(|it| it.name()));
+                members.replace(&format!("{}<{}>", it.head.name, names.join(", ")), &it.head.name)
+            });
+        let named = parameters.iter().zip(args).filter(|(it, _)| !it.name().is_empty() && !is_template(it));
         let names: String = named
             .map(|(parameter, arg)| match &arg.ty {
                 Some(ty) => format!("using {} = {}; ", parameter.name(), ty.spell(api)),
                 None => format!("static constexpr auto {} = {}; ", parameter.name(), arg.display),
             })
             .collect();
-        let base =
-            if record.traits.has(Traits::FINAL) { String::new() } else { format!(" : {}", record.spelling) };
-        let printed = friend.printed().replace('\n', " ");
-        let declaration =
-            printed.split(" {").next().unwrap_or_default().trim_end_matches(" = default").to_owned();
-        let namespaces = record.head.scope.namespaces.clone();
-        self.ask(Question::Friend, |probe| {
-            within(&namespaces, &format!("struct {probe}{base} {{ {names}friend {declaration}; }};"))
+        let base = record.filter(|it| !it.traits.has(Traits::FINAL) && !it.is_union);
+        let base = base.map(|it| format!(" : {}", it.spelling)).unwrap_or_default();
+        // A friend of an inline namespace is another function than one of its parent.
+        let outers = std::iter::successors(near.parent(), |it| it.parent());
+        let mut namespaces = Vec::from_iter(
+            outers.filter(|it| it.kind() == CXCursor_Namespace && !it.is_unnamed()).map(Cursor::name),
+        );
+        namespaces.reverse();
+        self.ask(question, |probe| {
+            within(&namespaces, &format!("struct {probe}{base} {{ {names}{members} }};"))
         });
     }
 
@@ -124,6 +153,24 @@ impl<'u> Importer<'_, '_, 'u> {
             Err(value) => TemplateArg { display: value.to_string(), ty: None },
         });
         Instance { template, args: args.collect() }
+    }
+
+    /// Reads the instantiation of the function template `name` that `probe` calls.
+    pub fn read_called(
+        &mut self,
+        probe: Cursor<'u>,
+        owner: Option<RecordId>,
+        name: &str,
+        written_args: Option<&str>,
+    ) {
+        let calls = probe.descendants().into_iter().filter(|it| it.kind() == CXCursor_CallExpr);
+        let is_wanted = |it: &Cursor| {
+            it.name() == name
+                && it.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate)
+        };
+        if let Some(function) = calls.filter_map(Cursor::referenced).find(is_wanted) {
+            self.function_as(function, owner, Access::Public, written_args);
+        }
     }
 
     /// Reads the instantiated function that `probe` mentions. Returns whether there is one.

@@ -94,6 +94,9 @@ impl<'u> Importer<'_, '_, 'u> {
             CXType_Complex => {
                 self.arithmetic(canonical.element().kind()).map_or_else(unsupported, TypeKind::Complex)
             }
+            CXType_Vector => self.vector(canonical).unwrap_or_else(unsupported),
+            CXType_Atomic => self.atomic(ty.atomic_value(), canonical).unwrap_or_else(unsupported),
+            CXType_MemberPointer => self.member_pointer(canonical).unwrap_or_else(unsupported),
             CXType_FunctionProto | CXType_FunctionNoProto if ty.has_c_convention() => {
                 TypeKind::Function(Box::new(Signature {
                     params: ty.params().into_iter().map(|param| self.param_type(param)).collect(),
@@ -125,6 +128,30 @@ impl<'u> Importer<'_, '_, 'u> {
         prim(kind, self.state.api.target.data_model)
     }
 
+    fn vector(&self, ty: Ty) -> Option<TypeKind> {
+        let lane = self.arithmetic(ty.element().canonical().kind()).filter(|it| it.size() <= 8)?;
+        let size = ty.size().filter(|size| [8, 16, 32, 64].contains(size))?;
+        Some(TypeKind::Vector(lane, size / lane.size()))
+    }
+
+    /// Rust has no atomic of any other `value`.
+    fn atomic(&mut self, value: Ty<'u>, whole: Ty) -> Option<TypeKind> {
+        self.arithmetic(value.canonical().kind()).filter(|it| !it.is_float() && it.size() <= 8)?;
+        Some(TypeKind::Atomic(Box::new(self.ty(value)), shim_spelling(whole)))
+    }
+
+    fn member_pointer(&mut self, ty: Ty<'u>) -> Option<TypeKind> {
+        let (class, member) = (self.ty(ty.class()), ty.pointee());
+        let qualifiers = member.spelling().rsplit(')').next().unwrap_or_default().to_owned();
+        let is_const = member.kind() == CXType_FunctionProto && qualifiers.contains("const");
+        let pointer = MemberPointer {
+            class: class.with_const(is_const),
+            member: self.ty(member),
+            spelling: shim_spelling(ty),
+        };
+        class.record().map(|_| TypeKind::Member(Box::new(pointer)))
+    }
+
     fn record_type(&mut self, written: Ty<'u>) -> Option<TypeKind> {
         let canonical = written.canonical();
         let declaration = canonical.declaration()?;
@@ -133,6 +160,17 @@ impl<'u> Importer<'_, '_, 'u> {
         }
         if is_local(declaration) || canonical.spelling().contains("(lambda at") {
             return None;
+        }
+        // Each compiler defines it in its own way, as one byte that is 0 or 1.
+        if declaration.name() == "atomic_flag" && (declaration.is_standard() || !self.state.api.is_cxx) {
+            let spelling = if self.state.api.is_cxx { "std::atomic_flag" } else { "atomic_flag" };
+            return Some(TypeKind::Atomic(Box::new(TypeKind::Prim(Prim::Bool).into()), spelling.into()));
+        }
+        if declaration.name() == "atomic" && declaration.is_standard() {
+            let value = [written, canonical].into_iter().find_map(|it| *it.template_args()?.first()?);
+            if let Some(atomic) = value.and_then(|value| self.atomic(value, canonical)) {
+                return Some(atomic);
+            }
         }
         let id = self.record(canonical);
         // `vector<size_t>` is a `Vec<usize>` only where it is written so.
@@ -160,7 +198,9 @@ impl<'u> Importer<'_, '_, 'u> {
         let at_namespace = cursor.parent().is_none_or(|parent| !parent.is_record() && !is_local(cursor));
         let is_kept = at_namespace && {
             let head = self.head(cursor);
-            let names_c_struct = !self.state.api.is_cxx && ty.canonical().kind() == CXType_Record;
+            let names_c_struct = head.name != "atomic_flag"
+                && !self.state.api.is_cxx
+                && ty.canonical().kind() == CXType_Record;
             self.state.files.has(&head.location) && head.selection != Selection::Excluded
                 || self.state.setup.inherited.aliases.contains_key(&head.qualified)
                 || names_c_struct && !head.name.starts_with('_')

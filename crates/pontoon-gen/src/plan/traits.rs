@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use super::Callable;
+use crate::model::class::Holding;
 use crate::model::rust_type::{Borrow, RustType};
 
 /// A call of a bound function with the values that a trait's method has.
@@ -48,6 +49,7 @@ pub enum Trait {
     IntoRef(RustType),
     /// The same for a class with a lifetime.
     Proxy(Box<Proxy>),
+    Braces(Box<Braces>),
     Display,
     Deref(RustType),
     /// With the class, if its `Owned` can be iterated too.
@@ -68,6 +70,18 @@ pub enum Trait {
         key: RustType,
         element: RustType,
     },
+}
+
+/// How a tuple becomes an object.
+#[derive(Clone)]
+pub struct Braces {
+    pub source: RustType,
+    pub holding: Holding,
+    /// Whether a parameter by reference takes it too.
+    pub is_lent: bool,
+    /// The constructor's `_with` form, if the last parts go to its `setters`.
+    pub builder: Option<String>,
+    pub setters: Vec<String>,
 }
 
 /// How a value becomes a proxy for one call.
@@ -102,12 +116,14 @@ pub enum Comparison {
     Le,
     Gt,
     Ge,
+    /// `<=>`
+    Cmp,
 }
 
 /// `PartialEq` or `PartialOrd`. What C++ declares is called, and the rest is derived.
 pub struct Comparisons {
     pub this: RustType,
     pub other: RustType,
-    /// The first is `Eq` or `Lt`, and tells which trait it is.
+    /// The first is `Eq`, `Cmp` or `Lt`, and tells which trait it is.
     pub declared: Vec<(Comparison, Invocation)>,
 }

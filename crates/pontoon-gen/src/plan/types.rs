@@ -7,7 +7,7 @@ use proc_macro2::Ident;
 
 use super::{Call, Callable, Comparison, Doc, EnumType, Invocation, Literal, Path};
 use crate::model::class::Holding;
-use crate::model::ir::Prim;
+use crate::model::ir::{Direction, Prim};
 use crate::model::rust_type::RustType;
 
 /// A class, in the module that declares it.
@@ -146,6 +146,10 @@ pub enum Marker {
     Proxy(Holding),
     /// An exception can be caught as the class, through the wrapper with this symbol.
     Catch(String),
+    /// It is a stream, as the cast with this symbol gives it.
+    Stream(Direction, String),
+    /// It stays in place, and has `from` in place of the trait's.
+    From,
 }
 
 /// The traits that lead from a class to one of its bases.
@@ -189,6 +193,8 @@ pub struct Method {
 
 /// An enum is an integer newtype: C may give a value that no enumerator names.
 pub struct Newtype {
+    /// The integers that it converts to.
+    pub integers: Vec<Prim>,
     pub name: String,
     pub ty: EnumType,
     pub doc: Doc,

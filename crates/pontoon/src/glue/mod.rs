@@ -6,7 +6,9 @@ mod proxy;
 mod release;
 mod status;
 mod stored;
+mod stream;
 mod tape;
+mod time;
 mod write_back;
 
 use std::cell::UnsafeCell;
@@ -21,10 +23,11 @@ pub use release::{made_for, terminated};
 pub(crate) use status::Thrown;
 pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
 pub use stored::{Changed, Copyable, Items, Keys, Op, Request, Stored};
+pub use stream::{CxxStream, Stream};
 pub use tape::{Reader, Sink, Tape, Word, span};
 pub use write_back::WriteBack;
 
-pub use crate::{__flags as flags, __installed as installed};
+pub use crate::{__flags as flags, __installed as installed, __integers as integers};
 use crate::{Delete, Inherits, Iter, Native, Owned};
 
 /// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.
@@ -179,4 +182,18 @@ macro_rules! __flags {
             }
         }
     };
+}
+
+/// Lets an enum be passed as an integer, as C does.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __integers {
+    ($name:ident: $($integer:ty),*) => {$(
+        impl ::core::convert::From<$name> for $integer {
+            #[inline]
+            fn from(__value: $name) -> Self {
+                __value.0 as Self
+            }
+        }
+    )*};
 }

@@ -3,7 +3,6 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::time::Duration;
 
 use smallvec::SmallVec;
 
@@ -61,11 +60,6 @@ impl Tape {
         let elements = elements.into_iter();
         self.value(elements.len());
         elements.for_each(|element| put(self, element));
-    }
-
-    /// Appends a duration.
-    pub fn duration(&mut self, duration: Duration) {
-        self.value([duration.as_secs(), duration.subsec_nanos().into()]);
     }
 
     /// Appends a closure, and keeps it until C++ has had the chance to.
@@ -131,13 +125,6 @@ impl Reader {
             chunk.iter_mut().enumerate().for_each(|(at, flag)| *flag = word >> at & 1 == 1);
         }
         flags
-    }
-
-    /// Reads a duration.
-    pub unsafe fn duration(&mut self) -> Duration {
-        // SAFETY: seconds and nanoseconds are here.
-        let [seconds, nanoseconds] = unsafe { self.value::<[u64; 2]>() };
-        Duration::new(seconds, nanoseconds as u32)
     }
 }
 

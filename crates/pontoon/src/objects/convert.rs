@@ -63,3 +63,16 @@ impl<'a, T: Delete + Convert<&'a U> + ?Sized, U: ?Sized> From<&'a U> for Owned<T
         T::convert(source)
     }
 }
+
+macro_rules! convert_from_tuples {
+    ($last:ident) => {};
+    ($first:ident $($part:ident)+) => {
+        impl<T: Delete + Convert<($first, $($part),+)> + ?Sized, $first, $($part),+> From<($first, $($part),+)> for Owned<T> {
+            fn from(parts: ($first, $($part),+)) -> Self {
+                T::convert(parts)
+            }
+        }
+        convert_from_tuples!($($part)+);
+    };
+}
+convert_from_tuples!(A B C D E F G H I J K L);

@@ -173,6 +173,14 @@ impl<T: Delete + PartialOrd<U> + ?Sized, U: Delete + ?Sized> PartialOrd<Owned<U>
     }
 }
 
+impl<T: Delete + Eq + ?Sized> Eq for Owned<T> {}
+
+impl<T: Delete + Ord + ?Sized> Ord for Owned<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (**self).cmp(other)
+    }
+}
+
 impl<T: Delete + ops::Index<I> + ?Sized, I> ops::Index<I> for Owned<T> {
     type Output = T::Output;
 

@@ -1,4 +1,4 @@
-//! Libraries with programs over them. Each folder of `tests/answers`, `tests/hazards` and `tests/jobs` is a test.
+//! Libraries with programs over them. Each folder of `answers`, `declarations`, `hazards` and `jobs` is a test.
 //!
 //! | File | Holds |
 //! |---|---|
@@ -52,6 +52,8 @@ impl Case {
         let program = self.files(|name| name.starts_with("expect.c")).pop()?;
         let compiler = if program.ends_with("expect.c") { "cc" } else { "c++" };
         let mut compile = self.project.command(compiler, "-w -o original");
+        let arguments = self.text("bind.txt").unwrap_or_default();
+        compile.args(arguments.split_whitespace().filter(|word| word.starts_with("-std=")));
         succeed(compile.arg(program).args(self.sources()).args(self.libraries()));
         Some(succeed(&mut self.project.command("./original", "")))
     }
@@ -204,6 +206,21 @@ cases! {
     values_of_a_context
     view_inside_a_result
     view_of_an_unused_instantiation
+}
+
+cases! {
+    /// Everyday C and C++ that is easy to skip, or to bind so that no program can use it.
+    declarations:
+    atomic_fields_and_globals
+    braces_and_enums_as_arguments
+    clock_time_points
+    friends_of_a_template_template
+    methods_of_deep_template_bases
+    pointers_to_members
+    simd_vectors_by_value
+    streams_as_parameters
+    templates_with_every_argument_defaulted
+    three_way_comparison
 }
 
 cases! {

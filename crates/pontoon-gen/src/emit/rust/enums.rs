@@ -31,6 +31,7 @@ pub fn definition(newtype: &Newtype) -> TokenStream {
         .then(|| quote!(unsafe impl ::pontoon::AnyBits for #name {}));
     let default = (!is_closed || values.contains(&0)).then(|| quote!(Default,));
     let flags = bit_operators(&name, &newtype.bit_operators);
+    let integers = newtype.integers.iter().map(|&it| RustType::from(it));
     let ordering = (!newtype.ordering.is_empty()).then(|| ordering(newtype));
     let derived_ordering = ordering.is_none().then(|| quote!(PartialOrd, Ord,));
     quote! {
@@ -41,6 +42,7 @@ pub fn definition(newtype: &Newtype) -> TokenStream {
         impl #name { #(#constants)* #conversions }
         unsafe impl ::pontoon::Plain for #name {}
         #any_bits
+        ::pontoon::glue::integers!(#name: #(#integers),*);
         #flags
         #ordering
         impl ::core::fmt::Debug for #name {

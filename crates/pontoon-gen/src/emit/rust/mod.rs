@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bases;
+mod braces;
 mod builders;
 mod calls;
 mod containers;
@@ -54,7 +55,7 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::Stored(container) => containers::stored(container),
         Item::Enum(newtype) => enums::definition(newtype),
         Item::Impl(implementation) => traits::implementation(api, implementation),
-        Item::Comparisons(comparisons) => traits::comparisons(comparisons),
+        Item::Comparisons(comparisons) => traits::comparisons(api, comparisons),
         Item::Constant(constant) => values::constant(constant),
         Item::Static(symbol) => values::linked(symbol),
         Item::Alias(alias) => type_alias(alias),

@@ -7,6 +7,7 @@ use super::calls::cast_call;
 use super::members;
 use crate::model::class::Holding;
 use crate::model::keywords::ident;
+use crate::model::rust_type::Library;
 use crate::model::rust_type::Lifetime;
 use crate::model::tokens::number;
 use crate::plan::{
@@ -212,6 +213,7 @@ pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
         Marker::Sync => quote!(unsafe impl #generics ::core::marker::Sync for #name {}),
         Marker::Converts(Holding::Plain) => quote! {
             impl #generics ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }
+            impl #generics ::core::convert::From<&mut #name> for #name { fn from(__value: &mut Self) -> Self { *__value } }
         },
         Marker::Converts(Holding::Opaque) => quote! {
             impl #generics ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
@@ -222,6 +224,30 @@ pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
                 fn into_ref(self) -> ::pontoon::Held<'a, Self> { ::pontoon::Held::Made(self) }
             }
         },
+        Marker::Stream(direction, symbol) => {
+            let (r#trait, call) = (Library::of_stream(*direction), cast_call(symbol));
+            quote! {
+                unsafe impl #generics #r#trait for #name {
+                    fn __lend(&mut self) -> ::pontoon::glue::Stream<'_> {
+                        let __address = ::pontoon::glue::address_mut(self);
+                        let __stream = { #call };
+                        unsafe { ::pontoon::glue::Stream::of_cxx(__stream) }
+                    }
+                }
+            }
+        }
+        Marker::From => {
+            let doc = super::docs::sentence(
+                "Makes one with the constructor that takes a value, or the parts of a tuple.",
+            );
+            quote! {
+                impl #generics #name {
+                    #doc pub fn from(__source: impl ::core::convert::Into<::pontoon::Owned<Self>>) -> ::pontoon::Owned<Self> {
+                        __source.into()
+                    }
+                }
+            }
+        }
         Marker::Catch(symbol) => {
             let call = cast_call(symbol);
             quote! {

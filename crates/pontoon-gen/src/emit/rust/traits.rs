@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use crate::model::ir::{Api, Prim};
+use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, Lifetime, RustType};
 use crate::plan::{Comparison, Comparisons, Forward, Invocation, OwnedOperator, Trait, TraitImpl};
 
@@ -81,6 +82,7 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
             }
         },
         Trait::Proxy(proxy) => super::proxies::conversion(api, proxy, open_this, invocation),
+        Trait::Braces(braces) => super::braces::conversion(braces, this, invocation),
         Trait::Display => quote! {
             impl #generics ::core::fmt::Display for #this {
                 fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -223,12 +225,16 @@ pub fn comparison(
     Some(quote!(#[inline] fn #method(&self, __other: &#other) -> bool { #body }))
 }
 
-pub fn comparisons(Comparisons { this, other, declared }: &Comparisons) -> TokenStream {
+pub fn comparisons(api: &Api, Comparisons { this, other, declared }: &Comparisons) -> TokenStream {
     use Comparison::*;
     let method = |wanted| comparison(wanted, other, declared, (wanted == Gt).then(|| quote!(__other < self)));
     if declared[0].0 == Eq {
         let methods = [Eq, Ne].map(method);
         return quote!(impl ::core::cmp::PartialEq<#other> for #this { #(#methods)* });
+    }
+    if let (Cmp, invocation) = &declared[0] {
+        let methods = [Lt, Le, Gt, Ge].map(|wanted| comparison(wanted, other, declared, None));
+        return three_way(api, this, invocation, quote!(#(#methods)*));
     }
     let methods = [Lt, Le, Gt, Ge].map(method);
     quote! {
@@ -243,5 +249,28 @@ pub fn comparisons(Comparisons { this, other, declared }: &Comparisons) -> Token
             }
             #(#methods)*
         }
+    }
+}
+
+/// `PartialOrd` from `<=>`, with the `methods` that the class declares besides. A strong ordering gives `Ord` too.
+fn three_way(api: &Api, this: &RustType, invocation: &Invocation, methods: TokenStream) -> TokenStream {
+    let order = invoke(invocation, &[quote!(self), quote!(__other)]);
+    let result = invocation.callee.function.result.record().map(|id| &api[id]);
+    let partial = match result.and_then(|it| it.kin) {
+        Some(Kin::PartialOrdering) => order.clone(),
+        _ => quote!(::core::option::Option::Some(#order)),
+    };
+    let total = result.filter(|it| it.head.name == "strong_ordering").map(|_| {
+        quote! {
+            impl ::core::cmp::Eq for #this {}
+            impl ::core::cmp::Ord for #this { fn cmp(&self, __other: &Self) -> ::core::cmp::Ordering { #order } }
+        }
+    });
+    quote! {
+        impl ::core::cmp::PartialOrd for #this {
+            fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> { #partial }
+            #methods
+        }
+        #total
     }
 }

@@ -181,7 +181,8 @@ impl Calls<'_> {
     /// Whether the Rust type of a parameter is `Copy` and borrows nothing.
     fn is_copy(&self, ty: &Type) -> bool {
         match self.contracts.kin(ty) {
-            Some(Kin::Duration | Kin::Monostate | Kin::Bitset) => true,
+            Some(Kin::Duration | Kin::Monostate | Kin::Bitset | Kin::SystemTime | Kin::Instant) => true,
+            Some(Kin::Ordering | Kin::PartialOrdering) => true,
             Some(Kin::Tuple | Kin::Array) => self.contracts.elements(ty).all(|element| self.is_copy(element)),
             _ => self.contracts.is_plain(ty) && ty.pointee().is_none(),
         }

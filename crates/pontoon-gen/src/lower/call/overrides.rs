@@ -34,7 +34,7 @@ impl Calls<'_> {
             self.names.parameters(scope, function, &[base.to_owned()]).into_iter().zip(&function.params);
         let args = named
             .zip(&contract.params)
-            .map(|((name, param), roles)| self.received_arg(&name, &param.ty, roles));
+            .map(|((name, param), roles)| self.received_arg(&name, &param.ty, roles, &function.result));
         let args = args.collect::<Outcome<Vec<_>>>()?;
 
         let mut hazards = Vec::from_iter(contract.missing_promise(function));
@@ -62,7 +62,7 @@ impl Calls<'_> {
         })
     }
 
-    fn received_arg(&self, name: &str, ty: &Type, given: &Roles) -> Outcome<Arg> {
+    fn received_arg(&self, name: &str, ty: &Type, given: &Roles, result: &Type) -> Outcome<Arg> {
         // A result parameter is a place to write to; slices and callbacks stay as C has them.
         let is_place = given.out && ty.pointee().is_some_and(|target| target.pointee().is_none());
         let roles = Roles {
@@ -71,7 +71,7 @@ impl Calls<'_> {
             nullable: given.nullable,
             ..Roles::default()
         };
-        let shape = self.shapes.received(ty, &roles, false)?;
+        let shape = self.shapes.callback_argument(ty, &roles, result)?;
         Ok(Arg { declared: Some(shape.param_type().elided()), ..self.arg(name, ty, roles, shape) })
     }
 }

@@ -82,7 +82,15 @@ fn newtype(cx: &Context, out: &mut Output, id: EnumId, ty: EnumType) -> Newtype 
     }
     // A plain enum has C's bit operators; a scoped one has only those that its library declares.
     let has_bit_operators = !listed.is_scoped && !ty.is_closed;
+    // C++ promotes an enum to `int` if each enumerator fits.
+    let fits_int = !listed.is_scoped
+        && underlying.size() <= 4
+        && listed.enumerators.iter().all(|it| Prim::Int.holds(it.value));
+    let wider = [(Prim::Int, fits_int || underlying.size() < 4), (Prim::Long, underlying.size() < 8)];
+    let wider =
+        wider.into_iter().filter(|(it, fits)| *fits && it.rust() != underlying.rust()).map(|(it, _)| it);
     Newtype {
+        integers: [underlying].into_iter().chain(wider).collect(),
         doc: Doc::of(head).about((name != head.qualified).then(|| head.qualified.clone())),
         ordering: enum_operators::take_ordering(&mut out.traits, &ty.rust),
         bit_operators: if has_bit_operators {

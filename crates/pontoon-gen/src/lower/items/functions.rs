@@ -83,6 +83,8 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
             function.result = owner.into();
             function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
         }
+        // Rust has the stream already, and a result that borrows it would rule out Rust's own.
+        _ if declared.returns_its_stream(cx.api) => function.result = TypeKind::Void.into(),
         _ if cx.contracts.is_split(id) => contract = Cow::Owned(cx.contracts.half(id, Half::Reading)),
         _ => {}
     }

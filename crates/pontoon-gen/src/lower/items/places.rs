@@ -4,6 +4,7 @@ use super::functions;
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Contracts};
 use crate::lower::{Context, Outcome, Output};
+use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::name::AccessorNames;
 use crate::plan::Form;
@@ -52,6 +53,9 @@ pub fn plan(
 ) -> Outcome<Form> {
     let Place { head, ty, expression, .. } = place;
     let value = ty.referent();
+    if value.is_atomic() {
+        return plan_atomic(cx, out, place, getter);
+    }
     let is_array = matches!(value.kind, TypeKind::Array(..));
     let is_addressable = place.field.is_none_or(|field| field.bit_width.is_none());
     let is_copied = cx.contracts.is_plain(value) && !is_array || !is_addressable;
@@ -90,4 +94,20 @@ pub fn plan(
         out.note_lack(head, &names.setter, outcome);
     }
     Ok(form)
+}
+
+/// One accessor serves to read and to write.
+fn plan_atomic(cx: &Context, out: &mut Output, place: &Place, name: &str) -> Outcome<Form> {
+    let (ty, owner) = (place.ty.referent(), place.field.and(place.head.scope.record));
+    let align = owner.and_then(|id| cx.api[id].definition.as_ref()).map_or(u64::MAX, |it| it.align);
+    let is_misaligned = place.field.is_some_and(|it| it.size > align || it.bit_offset / 8 % it.size != 0);
+    if ty.is_const || is_misaligned {
+        return Err(cx.types.unsupported(ty));
+    }
+    // Nothing may change under a `&` to a `Copy` struct.
+    let is_in_plain = owner.is_some_and(|id| cx.contracts.holding(id) == Holding::Plain);
+    let origin = if is_in_plain { Origin::MutableGetter } else { Origin::Getter };
+    let result = ty.with_const(!is_in_plain).reference();
+    let accessor = place.accessor(origin, result, place.expression.clone());
+    place.plan(cx, out, accessor, Roles::default(), name)
 }

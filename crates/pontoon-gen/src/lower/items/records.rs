@@ -79,5 +79,11 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() {
         markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
     }
+    for base in [id].into_iter().chain(cx.api.ancestors(id)) {
+        let Some(direction) = cx.api.stream(&Type::from(base).reference()) else { continue };
+        let cast = cx.wrappers.cast("as_stream", "static_cast", &cx.api[base].spelling, &record.spelling);
+        markers.extend(cast.ok().map(|piece| Marker::Stream(direction, out.keep(piece))));
+    }
+    markers.extend((class.is_ownable && cx.names.classes[id.0].has_from).then_some(Marker::From));
     out.add_item(&record.head.scope, Item::Markers(cx.types.class_name(id), markers));
 }

@@ -30,7 +30,11 @@ fn plan_item(cx: &Context, out: &mut Output, id: VariableId) -> Outcome<Form> {
         out.need(&cx.types.record_path(owner)?);
     }
     match value {
-        Value::Symbol(symbol) if cx.contracts.is_plain(ty) || cx.contracts.is_incomplete(ty) => {
+        Value::Symbol(symbol)
+            if cx.contracts.is_plain(ty)
+                || cx.contracts.is_incomplete(ty)
+                || ty.is_atomic() && !ty.is_const =>
+        {
             return plan_linked(cx, out, variable, name, symbol);
         }
         Value::Symbol(_) | Value::Place => {}
@@ -64,7 +68,7 @@ fn plan_linked(
         return Err(Skip::NeedsLinking);
     }
     let (symbol, path) = (cx.symbols.link_name(symbol)?, cx.types.member_path(&head.scope, name));
-    let is_mutable = !ty.element().is_const || ty.is_volatile;
+    let is_mutable = (!ty.element().is_const || ty.is_volatile) && !ty.is_atomic();
     let ty = cx.types.plain(ty).or_else(|_| cx.types.pointee(ty))?.with_views(Lifetime::Static);
     let form = Form::Static { path: path.clone(), ty: ty.clone(), is_mutable };
     let linked = Static { path, doc: Doc::of(head), ty, symbol, is_mutable };

@@ -34,7 +34,7 @@ impl Shapes<'_> {
         let args = signature
             .params
             .iter()
-            .map(|param| self.received(param, &none, false))
+            .map(|param| self.callback_argument(param, &none, &signature.result))
             .collect::<Outcome<Vec<_>>>()?;
         let result = self.returned(&signature.result, &none)?;
         let signature = FnSignature {

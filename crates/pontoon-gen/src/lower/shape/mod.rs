@@ -4,10 +4,13 @@ mod bitset;
 mod callbacks;
 mod collections;
 mod objects;
+mod ordering;
 mod pointers;
 mod products;
 mod smart;
+mod streams;
 mod text;
+mod time;
 mod weak;
 
 use quote::quote;
@@ -68,6 +71,11 @@ impl Shapes<'_> {
             self.described_pointer(ty, roles, Mode::Lend { generic: allowed.generic_inside }, allowed)
         {
             return shape;
+        }
+        if let Some(direction) =
+            self.api.stream(ty).filter(|_| allowed.generic && !allowed.may_be_kept && !roles.is_static)
+        {
+            return Ok(self.lent_stream(ty, direction));
         }
         let value = ty.referent();
         let is_mutable = matches!(ty.kind, TypeKind::Reference(_)) && !value.element().is_const;
@@ -203,7 +211,11 @@ impl Shapes<'_> {
             Kin::Tuple => self.tuple(self.unqualified(ty), ty.arguments(), mode),
             Kin::Variant => self.variant(ty, mode),
             Kin::Monostate => Ok(self.unit(ty)),
-            Kin::Duration => Ok(self.duration(ty)),
+            Kin::Duration => Ok(time::duration(self.unqualified(ty))),
+            Kin::SystemTime => Ok(time::system_time(self.unqualified(ty))),
+            Kin::Instant => Ok(time::instant(self.unqualified(ty))),
+            Kin::Ordering => Ok(ordering::total(self.unqualified(ty))),
+            Kin::PartialOrdering => Ok(ordering::partial(self.unqualified(ty))),
             Kin::Function => self.function(ty, mode),
             Kin::UniquePtr => self.unique(ty, mode),
             Kin::SharedPtr => self.shared(ty, mode),

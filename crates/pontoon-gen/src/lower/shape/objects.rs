@@ -75,7 +75,9 @@ impl Shapes<'_> {
 
     /// The same where Rust sees the referent as a `target`.
     pub fn reference_to(&self, referent: &Type, target: RustType) -> Shape {
-        let (spelled, is_mutable) = (referent.spell(self.api), !referent.element().is_const);
+        // Other threads may have an atomic too, and a `&` can change one.
+        let (spelled, is_mutable) =
+            (referent.spell(self.api), !referent.element().is_const && !referent.is_atomic());
         let pointer = quote!(<#target as ::pontoon::Native>::from_address(__abi));
         let (send, receive) = match is_mutable {
             true => (quote!(::pontoon::glue::address_mut(&mut **__value)), quote!(&mut *#pointer)),
@@ -91,8 +93,9 @@ impl Shapes<'_> {
         shape.is_view = true;
         shape.is_raw = self.contracts.is_plain(referent) && self.types.bytes(referent).exposes_pointers;
         if let Wire::Direct(direct) = &mut shape.wire {
+            let address = if self.api.is_cxx { "pontoon::address" } else { "(void *)&" };
             (direct.argument, direct.store) =
-                (format!("*({spelled} *)$"), "*(void **)pn_out = pontoon::address($);".to_owned());
+                (format!("*({spelled} *)$"), format!("*(void **)pn_out = {address}($);"));
         }
         shape
     }

@@ -1,4 +1,4 @@
-//! Optionals, tuples, variants and durations.
+//! Optionals, tuples and variants.
 
 use quote::{format_ident, quote};
 
@@ -95,15 +95,5 @@ impl Shapes<'_> {
 
     pub(super) fn unit(&self, ty: &Type) -> Shape {
         Shape { codec: Family::Unit.of(self.unqualified(ty)), get: quote!(()), ..Shape::of(&[]) }
-    }
-
-    pub(super) fn duration(&self, ty: &Type) -> Shape {
-        Shape {
-            rust: Library::Duration.bare(),
-            codec: Family::Duration.of(self.unqualified(ty)),
-            put: quote!(__tape.duration(*__value);),
-            get: quote!(__reader.duration()),
-            ..Shape::of(&[])
-        }
     }
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::{Candidate, Header, Offer, Offered, Omission, offer_each, pairs, require_local};
 use crate::lower::call::operands::Operand;
 use crate::model::ir::*;
+use crate::model::kin::Kin;
 use crate::plan::Comparison::{self, *};
 use crate::plan::{Comparisons, Item};
 
-const OPERATORS: [(&str, Comparison); 6] =
-    [("==", Eq), ("!=", Ne), ("<", Lt), ("<=", Le), (">", Gt), (">=", Ge)];
+const OPERATORS: [(&str, Comparison); 7] =
+    [("<=>", Cmp), ("==", Eq), ("!=", Ne), ("<", Lt), ("<=", Le), (">", Gt), (">=", Ge)];
 
 /// A comparison's header has its method's name, since a trait has several.
 pub fn method(comparison: Comparison) -> &'static str {
@@ -20,6 +21,7 @@ pub fn method(comparison: Comparison) -> &'static str {
         Le => "PartialOrd::le",
         Gt => "PartialOrd::gt",
         Ge => "PartialOrd::ge",
+        Cmp => "PartialOrd::partial_cmp",
     }
 }
 
@@ -45,8 +47,14 @@ impl Offer<'_> {
         if is_equality && is_same_type && left.class.is_none() {
             return omit("an enum's `==` must be the derived one for its constants to be patterns");
         }
-        if self.declared().result.prim().is_none_or(Prim::is_float) {
-            return omit("its result is no `bool`");
+        let result = &self.declared().result;
+        let is_ordering = matches!(self.cx.contracts.kin(result), Some(Kin::Ordering | Kin::PartialOrdering));
+        match comparison {
+            Cmp if left.class.is_none() => return omit("an enum has its own"),
+            Cmp if !is_ordering => return omit("its result is no ordering"),
+            Cmp => {}
+            _ if result.prim().is_none_or(Prim::is_float) => return omit("its result is no `bool`"),
+            _ => {}
         }
         self.enter(
             Header::with(name, &right.bare, &left.bare),
@@ -58,7 +66,7 @@ impl Offer<'_> {
     }
 }
 
-/// The impl that `==` or `<` leads. The other comparisons are methods of those, and add no item.
+/// The impl that `==`, `<=>` or `<` leads. The other comparisons are methods of those, and add no item.
 pub fn assemble(header: &Header, best: &BTreeMap<Header, Candidate>) -> Result<Option<Item>, Omission> {
     let find =
         |comparison| Some((comparison, best.get(&header.named(method(comparison)))?.invocation.clone()));
@@ -66,6 +74,8 @@ pub fn assemble(header: &Header, best: &BTreeMap<Header, Candidate>) -> Result<O
     let methods = match OPERATORS.into_iter().map(|(_, it)| it).find(|&it| method(it) == header.name) {
         _ if find(Eq).is_none() => return omit("these operands have no `PartialEq::eq`"),
         Some(Eq) => &[Eq, Ne][..],
+        Some(Cmp) => &[Cmp, Lt, Le, Gt, Ge],
+        _ if find(Cmp).is_some() => return Ok(None),
         Some(Lt) => &[Lt, Le, Gt, Ge],
         Some(Le | Gt | Ge) if find(Lt).is_none() => return omit("these operands have no `PartialOrd::lt`"),
         _ => return Ok(None),

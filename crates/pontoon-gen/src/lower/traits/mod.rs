@@ -4,6 +4,7 @@
 //! itself is always there under its own name. An impl takes its types from that function's Rust
 //! signature, so the two cannot disagree.
 
+mod braces;
 mod candidates;
 mod comparisons;
 mod conversions;
@@ -58,6 +59,13 @@ impl<'o> Offer<'o> {
     /// If the function seems to call for a trait and can have none, the error says why.
     fn make(mut self) -> Offered {
         let Callable { function, call, .. } = &**self.callee;
+        let is_plain_call =
+            call.is_safe() && !call.has_outs() && !call.views.keeps && call.adapters.is_empty();
+        if let Some(owner) =
+            function.head.scope.record.filter(|_| function.is_ordinary_constructor() && is_plain_call)
+        {
+            self.braces(owner);
+        }
         match (function.origin, function.head.scope.record, function.operator()) {
             _ if !call.is_safe() || call.has_outs() => Ok(()),
             (_, _, Some(_)) if call.views.keeps => {

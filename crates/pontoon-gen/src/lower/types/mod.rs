@@ -57,6 +57,10 @@ impl<'a> Types<'a> {
             }
             TypeKind::Prim(it) => (*it).into(),
             TypeKind::Complex(part) => Library::Complex.of((*part).into()),
+            TypeKind::Vector(lane, count) => {
+                Library::Simd(lane.size() * count).of(RustType::Array(RustType::from(*lane).into(), *count))
+            }
+            TypeKind::Member(pointer) => self.member_pointer(pointer)?,
             TypeKind::Enum(id) => self.enum_path(*id)?,
             TypeKind::Pointer(pointee) => self.pointer(pointee)?,
             TypeKind::Array(element, len) => RustType::Array(self.plain(element)?.into(), len.unwrap_or(0)),
@@ -77,6 +81,13 @@ impl<'a> Types<'a> {
             (Ok(plain), _) => return Ok(plain),
             (_, TypeKind::Record(id, _)) if self.api[*id].kin.is_some() => return self.record_path(*id),
             (_, TypeKind::Record(id, _)) => self.record_path(*id)?,
+            (_, TypeKind::Atomic(value, _)) => {
+                let name = match (self.plain(value)?.unaliased(), value.prim()) {
+                    (RustType::Primitive(name), _) => name,
+                    (_, prim) => prim.ok_or_else(|| self.unsupported(ty))?.rust(),
+                };
+                Library::Atomic(name).bare()
+            }
             (_, TypeKind::Void) => Library::CVoid.bare(),
             (_, TypeKind::VaList) => Library::VaList.bare(),
             (Err(skip), _) => return Err(skip),
@@ -102,6 +113,19 @@ impl<'a> Types<'a> {
             Ok(target) => target,
         };
         Ok(RustType::Pointer(Borrow::exclusive_if(!pointee.is_const), target.into()))
+    }
+
+    /// Two that C++ tells apart by their class, their constness or their member have different Rust types too.
+    fn member_pointer(&self, MemberPointer { class, member, .. }: &MemberPointer) -> Outcome<RustType> {
+        let pointer =
+            |ty: &Type| Ok(RustType::Pointer(Borrow::exclusive_if(!ty.is_const), self.pointee(ty)?.into()));
+        let rust = match member.function() {
+            Some(signature) => {
+                Library::MethodPtr.of_all(vec![pointer(class)?, self.function_pointer(signature)?])
+            }
+            None => Library::FieldPtr.of_all(vec![pointer(class)?, pointer(member)?]),
+        };
+        Ok(rust.with_views(Lifetime::Static))
     }
 
     pub fn function_pointer(&self, signature: &Signature) -> Outcome<RustType> {
@@ -150,11 +174,14 @@ impl<'a> Types<'a> {
             (TypeKind::Record(id, _), _) => self.class(*id).bytes,
             (kind, _) => Bytes {
                 any_bits: self.api.underlying(ty) != Some(Prim::Bool)
+                    && !matches!(kind, TypeKind::Member(_))
                     && !matches!(kind, TypeKind::Enum(id) if self.contracts.is_closed(*id)),
                 exposes_pointers: matches!(kind, TypeKind::Pointer(_)),
                 has_repr_align: matches!(
                     kind,
-                    TypeKind::Prim(Prim::LongDouble) | TypeKind::Complex(Prim::LongDouble)
+                    TypeKind::Prim(Prim::LongDouble)
+                        | TypeKind::Complex(Prim::LongDouble)
+                        | TypeKind::Vector(..)
                 ),
                 ..Bytes::default()
             },

@@ -224,6 +224,11 @@ impl Function {
         template.into_iter().chain([self.subject()]).collect()
     }
 
+    /// Whether it is a template whose arguments all have their defaults.
+    pub fn is_defaulted_template(&self) -> bool {
+        self.instance.as_ref().is_some_and(|it| it.template == self.head.qualified)
+    }
+
     /// Its identity across versions of the library.
     pub fn key(&self) -> String {
         format!("{}{}", self.head.qualified, self.overload)
@@ -259,6 +264,13 @@ impl Function {
         let is_stream = |id: RecordId| api[id].head.qualified == "std::ostream";
         let prints = self.operator() == Some("<<") && stream.ty.referent().record().is_some_and(is_stream);
         (prints && self.receiver().is_none()).then(|| value.ty.referent())
+    }
+
+    /// Whether it gives back its stream, as `operator>>` does. `operator<<` has `Display` instead.
+    pub fn returns_its_stream(&self, api: &Api) -> bool {
+        let mut streams = self.params.iter().filter_map(|param| api.stream(&param.ty));
+        api.stream(&self.result).is_some_and(|it| streams.next() == Some(it) && streams.next().is_none())
+            && self.printed_type(api).is_none()
     }
 
     /// A parameter's name. Where the header gives none, the first is `arg0`.

@@ -157,3 +157,22 @@ impl Api {
         found
     }
 }
+
+/// Which way a stream goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+impl Api {
+    /// The direction, if the type is `std::istream &` or `std::ostream &`.
+    pub fn stream(&self, ty: &Type) -> Option<Direction> {
+        let TypeKind::Reference(target) = &ty.kind else { return None };
+        match self[target.record().filter(|_| !target.is_const)?].head.qualified.as_str() {
+            "std::istream" => Some(Direction::In),
+            "std::ostream" => Some(Direction::Out),
+            _ => None,
+        }
+    }
+}

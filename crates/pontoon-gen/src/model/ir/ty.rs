@@ -119,7 +119,20 @@ pub enum TypeKind {
     /// The length is `None` for `T[]`.
     Array(Box<Type>, Option<u64>),
     Function(Box<Signature>),
+    /// A SIMD vector with this many lanes.
+    Vector(Prim, u64),
+    /// `_Atomic` or `std::atomic` of an integer or a `bool`, with its spelling.
+    Atomic(Box<Type>, String),
+    Member(Box<MemberPointer>),
     Unsupported(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct MemberPointer {
+    /// It is const if the member is a const method.
+    pub class: Type,
+    pub member: Type,
+    pub spelling: String,
 }
 
 #[derive(Clone, Debug)]
@@ -170,6 +183,10 @@ impl Type {
 
     pub fn prim(&self) -> Option<Prim> {
         if let TypeKind::Prim(prim) = self.kind { Some(prim) } else { None }
+    }
+
+    pub fn is_atomic(&self) -> bool {
+        matches!(self.kind, TypeKind::Atomic(..))
     }
 
     pub fn is_plain_char(&self) -> bool {
@@ -224,6 +241,15 @@ impl Type {
             TypeKind::Prim(Prim::Bool) if !api.is_cxx => "_Bool".to_owned(),
             TypeKind::Prim(prim) => prim.spelling().to_owned(),
             TypeKind::Complex(prim) => format!("_Complex {}", prim.spelling()),
+            TypeKind::Vector(lane, count) => {
+                format!(
+                    "__typeof__({} __attribute__((vector_size({}))))",
+                    lane.spelling(),
+                    lane.size() * count
+                )
+            }
+            TypeKind::Atomic(_, spelling) => spelling.clone(),
+            TypeKind::Member(pointer) => format!("pontoon::Id<{}>", pointer.spelling),
             TypeKind::Nullptr => "decltype(nullptr)".to_owned(),
             TypeKind::VaList => "__typeof__(**(__builtin_va_list *)0)".to_owned(),
             TypeKind::Enum(id) => api[*id].spelling.clone(),

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Lifetime, RustType, TraitBound};
+use crate::model::ir::Direction;
 
 macro_rules! library {
     ($($name:ident $(::$segment:ident)*,)*) => {
@@ -12,6 +13,10 @@ macro_rules! library {
             $($name,)*
             /// The enum with this many alternatives.
             Variant(usize),
+            /// The SIMD vector of this many bytes.
+            Simd(u64),
+            /// The atomic of this primitive.
+            Atomic(&'static str),
         }
 
         impl ToTokens for Library {
@@ -21,6 +26,14 @@ macro_rules! library {
                     Self::Variant(count) => {
                         let name = format_ident!("Variant{count}");
                         quote!(::pontoon::#name)
+                    }
+                    Self::Simd(bytes) => {
+                        let name = format_ident!("Simd{bytes}");
+                        quote!(::pontoon::#name)
+                    }
+                    Self::Atomic(value) => {
+                        let name = format_ident!("Atomic{}{}", value[..1].to_uppercase(), value[1..]);
+                        quote!(::core::sync::atomic::#name)
                     }
                 });
             }
@@ -35,6 +48,7 @@ library! {
     BString ::pontoon::BString,
     BTreeMap ::std::collections::BTreeMap,
     BTreeSet ::std::collections::BTreeSet,
+    BufRead ::std::io::BufRead,
     Borrowing ::pontoon::Borrowing,
     Box ::std::boxed::Box,
     CChar ::core::ffi::c_char,
@@ -45,31 +59,40 @@ library! {
     Complex ::pontoon::Complex,
     ConstPtr ::pontoon::ConstPtr,
     Duration ::core::time::Duration,
+    FieldPtr ::pontoon::FieldPtr,
     Fn ::core::ops::Fn,
     FnMut ::core::ops::FnMut,
     HashMap ::std::collections::HashMap,
     HashSet ::std::collections::HashSet,
     Held ::pontoon::Held,
     InlineVec ::pontoon::InlineVec,
+    Input ::pontoon::Input,
+    Instant ::std::time::Instant,
     Into ::core::convert::Into,
     IntoRef ::pontoon::IntoRef,
     Iter ::pontoon::Iter,
     LongDouble ::pontoon::LongDouble,
+    MethodPtr ::pontoon::MethodPtr,
     MutPtr ::pontoon::MutPtr,
     Option ::core::option::Option,
+    Ordering ::core::cmp::Ordering,
+    Output ::pontoon::Output,
     Owned ::pontoon::Owned,
     Path ::std::path::Path,
     PathBuf ::std::path::PathBuf,
     Result ::pontoon::Result,
     Send ::core::marker::Send,
     SharedPtr ::pontoon::SharedPtr,
+    Stream ::pontoon::glue::Stream,
     String ::std::string::String,
     Subclass ::pontoon::Subclass,
     Sync ::core::marker::Sync,
+    SystemTime ::std::time::SystemTime,
     UniquePtr ::pontoon::UniquePtr,
     VaList ::pontoon::VaList,
     Vec ::std::vec::Vec,
     WeakPtr ::pontoon::WeakPtr,
+    Write ::std::io::Write,
     WriteBack ::pontoon::glue::WriteBack,
 
     Argument ::pontoon::containers::Argument,
@@ -90,6 +113,11 @@ library! {
 }
 
 impl Library {
+    /// The trait of what can stand for a stream.
+    pub fn of_stream(direction: Direction) -> Self {
+        if direction == Direction::In { Self::Input } else { Self::Output }
+    }
+
     pub fn bare(self) -> RustType {
         self.of_all(Vec::new())
     }

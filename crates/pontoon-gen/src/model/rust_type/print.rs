@@ -44,8 +44,8 @@ impl ToTokens for TraitBound {
 }
 
 fn applied(name: Library, lifetime: Option<Lifetime>, args: &[RustType]) -> TokenStream {
-    let lifetime = lifetime.into_iter();
-    if args.is_empty() { quote!(#name) } else { quote!(#name<#(#lifetime,)* #(#args),*>) }
+    let (is_bare, lifetime) = (args.is_empty() && lifetime.is_none(), lifetime.into_iter());
+    if is_bare { quote!(#name) } else { quote!(#name<#(#lifetime,)* #(#args),*>) }
 }
 
 impl ToTokens for RustType {
