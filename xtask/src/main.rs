@@ -44,6 +44,7 @@ const TEST_PACKAGES: &[&str] = &[
     "libleveldb-dev",
     "libpugixml-dev",
     "libz3-dev",
+    "nlohmann-json3-dev",
 ];
 
 /// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use pontoon_build::pipeline::{Member, REPORT};
 use pontoon_gen::project::Project;
+use pontoon_gen::uses::Uses;
 use pontoon_gen::{Error, Language, Pattern, Preset};
 use pontoon_shim::native;
 
@@ -13,6 +14,7 @@ use crate::crates::Crates;
 use crate::output::Output;
 use crate::shipped::Runtime;
 use crate::summary::Summary;
+use crate::used_by::{self, Search};
 use crate::{compile_commands, origin, paths, starter, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -56,6 +58,9 @@ pub struct Options {
     /// Vouch that the functions which match are safe to call
     #[arg(long, value_name = "PATTERN")]
     safe: Vec<String>,
+    /// Bind only what the crate in this folder uses, and instantiate templates for its calls
+    #[arg(long, value_name = "CRATE")]
+    used_by: Option<PathBuf>,
     /// The language [default: .h is C unless it only parses as C++]
     #[arg(long)]
     lang: Option<Lang>,
@@ -94,21 +99,39 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     let runtime = Runtime::new(options.runtime.as_deref())?;
 
     let spinner = terminal::spinner(format!("Binding {name}"));
-    let mut output = Output::new(&out);
     let here = std::env::current_dir().map_err(Error::file("."))?;
     let project = origin::project(&out, &here, &preset, &options.paths());
-    let command = options.command(&project, &here);
-    let root = Member::root(preset.clone(), name.clone(), options.preset.as_deref());
-    let made = Crates { project: &project, command, runtime: &runtime, scratch }.bind(root, &mut output)?;
+    let crates =
+        Crates { project: &project, command: options.command(&project, &here), runtime: &runtime, scratch };
+    let new_preset =
+        options.write_preset.as_ref().map(|it| paths::resolved(it).map_err(Error::file(it))).transpose()?;
+    let lock_folder = match (&new_preset, &options.preset) {
+        (Some(file), _) => file.parent().unwrap_or(&out),
+        (None, Some(_)) => &preset.folder,
+        (None, None) => &out,
+    };
+    let lock = lock_folder.join(Uses::FILE_NAME);
+    let bind = |uses: Option<&Uses>| {
+        let (mut output, mut preset) = (Output::new(&out), preset.clone());
+        preset.uses = uses.cloned();
+        if let Some(file) = &new_preset {
+            output.add_unlisted(file.clone(), starter::text(&preset, &name, file)?);
+        }
+        let made = crates.bind(Member::root(preset, name.clone(), options.preset.as_deref()), &mut output)?;
+        if let Some(uses) = uses {
+            output.add_unlisted(lock.clone(), used_by::recorded(uses, &made)?.to_toml());
+        }
+        if !matches!(runtime, Runtime::Git(_)) {
+            runtime.provide()?;
+        }
+        output.commit()?;
+        Ok(made)
+    };
+    let made = match preset.used_by.as_ref().map(|user| preset.folder.join(user)) {
+        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }.run(|uses| bind(Some(uses)))?,
+        None => bind(None)?,
+    };
     let report = serde_json::from_str(&made.read(REPORT)?)?;
-    if let Some(file) = &options.write_preset {
-        let file = paths::resolved(file).map_err(Error::file(file))?;
-        output.add_unlisted(file.clone(), starter::text(&preset, &name, &file)?);
-    }
-    if !matches!(runtime, Runtime::Git(_)) {
-        runtime.provide()?;
-    }
-    output.commit()?;
     drop(spinner);
 
     let libraries = made.products.libraries;
@@ -124,7 +147,13 @@ impl Options {
     fn paths(&self) -> Vec<PathBuf> {
         let flags = native::joined(&self.flags);
         let flagged = flags.iter().filter_map(|flag| Some(native::split_path(flag)?.1.into()));
-        let files = self.headers.iter().chain(&self.source).chain(&self.preset).chain(&self.compile_commands);
+        let files = self
+            .headers
+            .iter()
+            .chain(&self.source)
+            .chain(&self.preset)
+            .chain(&self.compile_commands)
+            .chain(&self.used_by);
         files.cloned().chain(flagged).collect()
     }
 
@@ -155,6 +184,7 @@ impl Options {
                 ("--pkg-config", self.pkg_config.clone()),
                 ("--link", self.link.clone()),
                 ("--safe", self.safe.clone()),
+                ("--used-by", self.used_by.iter().map(text).collect()),
             ]);
             flags = native::rebased(&native::rebased(&self.flags, |path| here.join(path)), |it| {
                 project.portable(it)
@@ -187,6 +217,7 @@ impl Options {
         }
         preset.flags.extend(native::rebased(&self.flags, |path| here.join(path)));
         preset.safe.extend(self.safe.iter().map(|pattern| Pattern::new(pattern, "--safe")));
+        preset.used_by = self.used_by.as_ref().map(|it| here.join(it)).or(preset.used_by);
         preset.name = self.name.clone().or(preset.name);
         preset.lang = match self.lang {
             Some(Lang::C) => Some(Language::C),

@@ -18,6 +18,7 @@ mod shipped;
 mod starter;
 mod summary;
 mod terminal;
+mod used_by;
 mod worker;
 
 use std::process::ExitCode;

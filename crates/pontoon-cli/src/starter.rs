@@ -39,6 +39,11 @@ pub fn text(preset: &Preset, name: &str, file: &Path) -> Result<String> {
         list("pkg-config", &preset.pkg_config)?,
         list("link", &preset.link)?,
         list("safe", &preset.safe)?,
+        preset
+            .used_by
+            .iter()
+            .map(|it| Ok(format!("used-by = {}\n", Value::try_from(Path::new(".").join(rebase(it)))?)))
+            .collect::<Result<_>>()?,
     ];
     Ok(format!("version = 1\nname = \"{name}\"\n{}{}{HINTS}", lang.unwrap_or_default(), lists.concat()))
 }

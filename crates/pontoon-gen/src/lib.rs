@@ -24,7 +24,7 @@ pub use config::exports::Exports;
 pub use config::lock::NameLock;
 pub use config::preset::{Language, Pattern, Preset};
 pub use config::setup::Setup;
-pub use config::{limits, project};
+pub use config::{limits, project, uses};
 pub use error::{Error, Result};
 use pontoon_shim::Recipe;
 use pontoon_shim::cargo::Optimisation;
@@ -77,7 +77,12 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     let inputs = lower::Inputs { api, setup, contracts, names, symbols: &linkage.symbols };
     let mut verifier = verify::Verifier::new(setup, &parsed, &linkage.symbols, scratch, level);
     let mut plan = lower::lower(&inputs, &verifier.findings)?;
-    setup.preset.require_every_rule_used(&Vec::from_iter(api.heads().map(|head| head.qualified.as_str())))?;
+    // What a crate does not use was not read, so a rule about that matches nothing.
+    if setup.preset.uses.is_none() {
+        setup
+            .preset
+            .require_every_rule_used(&Vec::from_iter(api.heads().map(|head| head.qualified.as_str())))?;
+    }
     while !verifier.has_compiled(&plan.shim.pieces) {
         // The compiler needs the memory that the rest of the plan takes.
         let shim = plan.into_shim();

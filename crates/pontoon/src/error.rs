@@ -1,5 +1,6 @@
 //! The one error type of the runtime and of generated code.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
 
 use crate::Exception;
@@ -25,6 +26,10 @@ pub enum ErrorKind {
     /// The reader or the writer that stood for a C++ stream has failed.
     Io(io::Error),
 }
+
+// An `io::Error` could hold anything, but it is only ever shown.
+impl UnwindSafe for ErrorKind {}
+impl RefUnwindSafe for ErrorKind {}
 
 impl Error {
     /// The cause.

@@ -5,12 +5,13 @@
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
 //! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
-//! | Streams | [`Input`], [`Output`] |
+//! | What parameters take | [`IntoRef`], [`Input`], [`Output`], [`Deduce`] |
 //! | Other C and C++ values | [`Complex`], [`LongDouble`], [`Simd16`] and its kin, [`FieldPtr`], [`MethodPtr`] |
 //! | Failures | [`Error`], [`Exception`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |
 
 pub mod containers;
+mod deduce;
 mod error;
 mod exception;
 #[doc(hidden)]
@@ -28,6 +29,7 @@ mod streams;
 mod variant;
 
 pub use bstr::{BStr, BString, ByteSlice};
+pub use deduce::Deduce;
 pub use error::{Error, ErrorKind, Result};
 pub use exception::{Exception, throw};
 pub use inline_vec::InlineVec;

@@ -46,7 +46,13 @@ fn main() -> Result<()> {
         let masked = (name == "pontoon").then(|| hidden::masked(&json)).transpose()?;
         let items = items::read(masked.as_ref().map_or(&json, |copy| copy.path()), name)?;
         let file = package.join(format!("released/{name}.txt"));
-        let listed = changelog::listed_paths(&changelog, name);
+        let mut listed = changelog::listed_paths(&changelog, name);
+        let apart = package.join(format!("changed/{name}.txt"));
+        if apart.exists() {
+            listed.extend(
+                changelog::paths_apart(&changelog, &read(&apart)?).context(apart.display().to_string())?,
+            );
+        }
         let breaks = Record::parse(&read(&file)?, form).unlisted_breaks(name, &items, &listed);
         eprintln!("{name}: {} items", items.len());
         if !breaks.is_empty() {

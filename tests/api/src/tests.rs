@@ -1,7 +1,7 @@
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::changelog::listed_paths;
+use crate::changelog::{listed_paths, paths_apart};
 use crate::hidden;
 use crate::items::{self, Items};
 use crate::record::{Form, Record};
@@ -123,6 +123,16 @@ fn only_code_spans_under_the_unreleased_heading_list_a_path() {
     let changelog = "`sample::intro`\n## Unreleased\n`sample::a` and sample::plain, `sample_two::b`\n\
                      ```rust\nsample::fenced\n```\n### Macros\n`sample::c!`\n## 0.1.0\n`sample::old`";
     assert_eq!(Vec::from_iter(listed_paths(changelog, "sample")), ["a", "c"]);
+}
+
+#[test]
+fn a_path_that_is_listed_apart_needs_an_unreleased_step() {
+    let changelog = "## Unreleased\n- **Sizes are\n  signed.** Cast them.\n## 0.1.0\n- **Old.**";
+    assert_eq!(
+        Vec::from_iter(paths_apart(changelog, "# Sizes are signed\na b::c\n").unwrap()),
+        ["a", "b::c"]
+    );
+    assert!(paths_apart(changelog, "# Old\na").is_err() && paths_apart(changelog, "a").is_err());
 }
 
 #[test]

@@ -87,6 +87,9 @@ fn make(member: &Member, earlier: &[Made], out: PathBuf) -> Result<Made> {
     watch::variables(preset.variables().into_iter().chain(fixed));
     let lock = preset.folder.join(NameLock::FILE_NAME);
     member.file.iter().chain(lock.exists().then_some(&lock)).for_each(|file| watch::file(file));
+    if preset.used_by.is_some() {
+        watch::file(&preset.folder.join(pontoon_gen::uses::Uses::FILE_NAME));
+    }
 
     let _last_words =
         LastWords::new(&format!("cargo::error={}", crash_message(&preset.header_names(), "or was killed")));

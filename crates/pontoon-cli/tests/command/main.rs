@@ -34,3 +34,4 @@ mod shipped_presets;
 mod stale;
 mod text;
 mod together;
+mod used_by;

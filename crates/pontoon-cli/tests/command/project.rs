@@ -77,6 +77,15 @@ impl Project {
         self.command(env!("CARGO_BIN_EXE_pontoon"), arguments)
     }
 
+    /// The same for one that runs cargo, which then shares the programs' target folder.
+    pub fn pontoon_beside_cargo(&self, arguments: &str) -> Command {
+        let mut command = self.pontoon(arguments);
+        command
+            .env("CARGO", env!("CARGO"))
+            .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs"));
+        command
+    }
+
     /// Runs `pontoon bind` into `out`.
     #[track_caller]
     pub fn bind(&self, arguments: &str) {

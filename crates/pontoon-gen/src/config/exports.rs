@@ -31,6 +31,11 @@ pub struct Exports {
 }
 
 impl Exports {
+    /// Each class and enum: its name in C++, and its path in Rust.
+    pub fn types(&self) -> impl Iterator<Item = (&String, &Vec<String>)> {
+        self.records.iter().map(|(name, (path, _))| (name, path)).chain(&self.enums)
+    }
+
     pub(crate) fn union(parents: &[Self]) -> Self {
         let mut all = Self::default();
         for parent in parents.iter().cloned() {

@@ -6,3 +6,4 @@ pub mod lock;
 pub mod preset;
 pub mod project;
 pub mod setup;
+pub mod uses;

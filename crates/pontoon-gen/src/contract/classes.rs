@@ -162,7 +162,8 @@ impl Contracts<'_> {
                 && function.head.is_selected()
                 && self.function(member).is_vouched.value
         };
-        !self.class(id).is_borrowing.value && self.members.of(Some(id)).any(converts)
+        let by_use = self.api[id].definition.as_ref().is_some_and(|it| it.converts_by_use);
+        !self.class(id).is_borrowing.value && (by_use || self.members.of(Some(id)).any(converts))
     }
 
     /// Whether callers would write braces for it, as for a size or a colour. A generic parameter would no longer

@@ -98,7 +98,8 @@ impl Names {
         let mut names = ClassNames { subclass, iterators, into_shared, fields, ..ClassNames::default() };
         let converts = |it: FunctionId| api[it].is_ordinary_constructor() && !api[it].params.is_empty();
         names.has_from = contracts.holding(id) == Holding::Opaque
-            && contracts.members.of(Some(id)).any(converts)
+            && (contracts.members.of(Some(id)).any(converts)
+                || record.definition.iter().any(|it| it.converts_by_use))
             && self.try_claim(Space::Members(id), "from");
         match record.holds {
             Some(held) => names.holder = Some(self.claim_holder(api, contracts, &scope, held)),

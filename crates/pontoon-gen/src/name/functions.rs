@@ -88,6 +88,37 @@ impl Names {
         }
     }
 
+    /// A template gets its name before its plain overloads do, if none of those fits a call of the crate.
+    pub(super) fn hold_for_templates(&mut self, api: &Api, preset: &Preset) {
+        for UsedTemplate { head, rust_name, .. } in &api.templates {
+            let calls = Vec::from_iter(
+                preset.uses.iter().flat_map(|it| &it.calls).filter(|it| it.name == *rust_name),
+            );
+            let fits = |it: &Function| {
+                let is_overload =
+                    it.head.name == head.name && it.head.scope == head.scope && !it.is_behind_generic;
+                let is_called =
+                    || calls.iter().any(|call| call.types == 0 && call.arguments == it.required());
+                is_overload && it.head.deprecation.is_none() && is_called()
+            };
+            let space = Space::of_values(&head.scope);
+            if !api.functions.iter().any(fits) && self.try_claim(space.clone(), rust_name) {
+                self.held.insert((space, rust_name.clone()));
+            }
+        }
+    }
+
+    /// Its function has to have the very name that the crate calls.
+    pub(super) fn claim_used_template(&mut self, template: &UsedTemplate) -> Option<String> {
+        let (scope, name) = (&template.head.scope, &template.rust_name);
+        let r#trait = self.with_owner(scope, name) + "_Use";
+        let place = (Space::of_values(scope), name.clone());
+        (self.held.contains(&place) || self.try_claim(place.0.clone(), name)).then(|| {
+            self.functions_only.insert(place);
+            self.claim(Space::Types(module(scope)), &r#trait)
+        })
+    }
+
     fn claim_generic(
         &mut self,
         first: &Function,

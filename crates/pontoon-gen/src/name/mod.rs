@@ -75,6 +75,8 @@ pub struct Names {
     pub printers: HashMap<FunctionId, String>,
     /// The function templates of each class, and under `None` the free ones.
     pub generics: HashMap<Option<RecordId>, Vec<GenericNames>>,
+    /// For each used template whose name is free, the name of its trait.
+    pub template_traits: Vec<Option<String>>,
     /// For each variable that only the shim can change.
     pub accessors: HashMap<VariableId, AccessorNames>,
     pub classes: Vec<ClassNames>,
@@ -94,6 +96,8 @@ pub struct Names {
     globs: HashMap<Vec<String>, Vec<Vec<String>>>,
     /// The global names that are held for the macros which override them.
     reserved: HashSet<String>,
+    /// The names that are held for the generic functions of used templates.
+    held: HashSet<(Space, String)>,
 }
 
 /// The module of the libraries that are loaded at first use.
@@ -106,6 +110,7 @@ impl Names {
         if !preset.load.is_empty() && names.try_claim(Space::Types(Vec::new()), LIBRARIES) {
             names.loader = Some(names.claim_function(&Scope::default(), "load"));
         }
+        names.template_traits = api.templates.iter().map(|it| names.claim_used_template(it)).collect();
         names.derive_from_functions(api, contracts, preset, None);
         names.derive_from_variables(api, contracts);
         names.classes =
@@ -130,6 +135,7 @@ impl Names {
                 names.reserved.insert(name.to_owned());
             }
         }
+        names.hold_for_templates(api, preset);
         let wanted =
             |head: &Head| Pattern::lookup(&preset.rename, &head.subject()).unwrap_or(&head.name).clone();
 

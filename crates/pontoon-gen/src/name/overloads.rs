@@ -28,7 +28,11 @@ pub fn name_functions(
         let locked = lock.name(&function.key()).filter(|_| whole.is_none());
         given[id.0] =
             locked.filter(|name| names.try_claim(Space::of_values(&function.head.scope), name)).cloned();
-        let base = whole.unwrap_or_else(|| with_arguments(function, family_name(function, preset)));
+        let hidden = function
+            .is_behind_generic
+            .then(|| format!("__{}", with_arguments(function, function.head.name.clone())));
+        let base =
+            hidden.or(whole).unwrap_or_else(|| with_arguments(function, family_name(function, preset)));
         // Names as the header spells them are claimed first.
         let is_made_up = base != function.head.name || function.access == Access::Private;
         sets.entry((is_made_up, &function.head.scope, base)).or_default().push(id);

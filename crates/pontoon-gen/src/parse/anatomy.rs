@@ -195,6 +195,9 @@ impl Dissector {
         let name = &self.anatomy[target].name;
         if name != "std::type_info" && !name.starts_with("__") {
             let is_const = pointee.is_const();
+            // A class rarely owns a stream that it has only as its base, and Rust's stream ends with its call.
+            let is_lent =
+                is_lent || ["std::basic_istream<char>", "std::basic_ostream<char>"].contains(&name.as_str());
             makeup.pointers.push(Pointer { target, is_const, is_lent, ..Pointer::default() });
         }
     }

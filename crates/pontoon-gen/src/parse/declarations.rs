@@ -29,6 +29,12 @@ impl<'u> Importer<'_, '_, 'u> {
     }
 
     pub fn declaration(&mut self, cursor: Cursor<'u>) {
+        if self.state.setup.preset.uses.is_some() && cursor.parent().is_some() {
+            let scope = self.scope_of(cursor);
+            if !self.state.is_used(&scope, cursor) {
+                return;
+            }
+        }
         match cursor.kind() {
             CXCursor_FunctionDecl => _ = self.function(cursor, None),
             CXCursor_VarDecl => self.variable(cursor),
@@ -60,6 +66,7 @@ impl<'u> Importer<'_, '_, 'u> {
         if cursor.kind() == CXCursor_FunctionTemplate {
             self.ask_about_defaulted(&head, cursor, None);
             self.note_operator_template(&head, cursor);
+            self.note_used_template(&head, cursor);
         }
         self.report_template(head, cursor);
     }

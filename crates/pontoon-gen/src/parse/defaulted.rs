@@ -17,7 +17,11 @@ impl<'u> Importer<'_, '_, 'u> {
     /// `class` is the template of the class that has it as a member, if that is one.
     pub fn ask_about_defaulted(&mut self, head: &Head, template: Cursor<'u>, class: Option<Cursor<'u>>) {
         let is_conversion = head.name.starts_with("operator ");
-        if !head.is_selected() || is_conversion {
+        // With a turbofish, the crate wants the plain name for the generic function.
+        let uses = self.state.setup.preset.uses.iter();
+        let has_turbofish =
+            uses.flat_map(|it| it.calls_of(&head.name)).any(|it| it.name == head.name && it.types > 0);
+        if !head.is_selected() || is_conversion || has_turbofish {
             return;
         }
         let parameters =

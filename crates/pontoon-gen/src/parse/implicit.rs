@@ -2,6 +2,7 @@
 
 use super::importer::State;
 use crate::model::ir::*;
+use crate::model::subject::Subject;
 
 /// Adds the default and copy constructors that C++ gives a class without being asked.
 pub fn add_constructors(api: &mut Api) {
@@ -74,6 +75,45 @@ pub fn add_equalities(state: &mut State) {
             state.api.functions.push(equality);
         }
     }
+}
+
+/// Adds the methods of a base that `using Base::f;` sets beside the `f` of a template's instantiation. Without a
+/// method of its own of that name, a class has the base's through `Deref`.
+pub fn join_overloads(state: &mut State) {
+    let members = Members::new(&state.api);
+    let mut added = Vec::new();
+    for (id, name) in &state.joined_overloads {
+        let api = &state.api;
+        let is_named = |it: &&Function| {
+            it.head.name == *name
+                && it.origin == Origin::Declared
+                && !it.is_constructor()
+                && it.instance.is_none()
+        };
+        let named = |class| members.of(Some(class)).map(|it| &api[it]).filter(is_named);
+        let mut overloads = Vec::from_iter(named(*id).map(|it| &it.overload));
+        if overloads.is_empty() || name == "operator=" {
+            continue;
+        }
+        let mut bases = api.ancestors(*id).into_iter().map(|base| Vec::from_iter(named(base)));
+        for inherited in bases.find(|all| !all.is_empty()).unwrap_or_default() {
+            if inherited.access == Access::Public
+                && inherited.head.is_selected()
+                && !overloads.contains(&&inherited.overload)
+            {
+                let scope = state.scope_in(*id);
+                let mut head =
+                    Head { qualified: state.qualify(&scope, name), scope, ..inherited.head.clone() };
+                head.selection = state.selection(
+                    &head,
+                    &[Subject::new(&head.qualified, &inherited.overload).declared_in(&head.location.file)],
+                );
+                added.push(Function { head, virtuality: Virtuality::None, ..inherited.clone() });
+                overloads.push(&inherited.overload);
+            }
+        }
+    }
+    state.api.functions.extend(added);
 }
 
 #[cfg(test)]

@@ -27,6 +27,8 @@ pub struct State<'s> {
     pub seen: HashSet<String>,
     /// Each friend `operator<=>` that is `= default`.
     pub defaulted_orderings: Vec<FunctionId>,
+    /// The names that using-declarations bring into each instantiation of a class template.
+    pub joined_overloads: Vec<(RecordId, String)>,
     pub operator_templates: Vec<super::operator_templates::OperatorTemplate>,
     pub analysed: super::members::Analysed,
     pub dissector: super::anatomy::Dissector,
@@ -52,6 +54,7 @@ impl<'s> State<'s> {
             functions: HashMap::new(),
             seen: HashSet::new(),
             defaulted_orderings: Vec::new(),
+            joined_overloads: Vec::new(),
             operator_templates: Vec::new(),
             analysed: Default::default(),
             dissector: Default::default(),
@@ -65,6 +68,7 @@ impl<'s> State<'s> {
 
     pub fn into_api(mut self) -> Api {
         super::implicit::add_equalities(&mut self);
+        super::implicit::join_overloads(&mut self);
         super::implicit::add_constructors(&mut self.api);
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
@@ -93,6 +97,14 @@ impl<'i, 's, 'u> Importer<'i, 's, 'u> {
         while let Some((id, ty)) = self.undefined.pop_front() {
             self.define(id, ty);
         }
+    }
+
+    /// Reads as if so many instantiations lay between the headers and here.
+    pub fn at_depth<T>(&mut self, depth: u32, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.state.depth, depth);
+        let result = read(self);
+        self.state.depth = outer;
+        result
     }
 
     pub fn api(&mut self) -> &mut Api {

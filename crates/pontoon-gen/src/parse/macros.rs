@@ -51,7 +51,10 @@ impl<'u> Importer<'_, '_, 'u> {
             self.api().macro_names.insert(name.clone());
             let head = self.state.head_in(Scope::default(), cursor, name.clone());
             // `#define X X` only tells the preprocessor that the enumerator or variable `X` exists.
-            if head.selection != Selection::Needed && macros.body(name) != [name.as_str()] {
+            if head.selection != Selection::Needed
+                && self.state.is_used(&head.scope, cursor)
+                && macros.body(name) != [name.as_str()]
+            {
                 self.ask_about_macro(head, cursor, &macros);
             }
         }

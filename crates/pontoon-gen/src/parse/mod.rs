@@ -24,6 +24,7 @@ mod probes;
 mod records;
 mod templates;
 mod types;
+mod used;
 mod versions;
 
 use std::collections::{BTreeSet, HashSet};

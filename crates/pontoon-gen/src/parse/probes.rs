@@ -26,6 +26,7 @@ pub enum Question {
     MacroSignature(usize),
     ExternFunction,
     Friend,
+    Used(Box<super::used::UsedCall>),
     /// The instantiation of a function template that the probe calls.
     Called {
         owner: Option<RecordId>,
@@ -69,7 +70,7 @@ impl<'u> Answer<'u> {
 /// Answers can raise questions, so this goes on in rounds until there are none.
 pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
     let mut listed: HashMap<usize, String> = HashMap::new();
-    while !state.probes.is_empty() {
+    while has_questions(state) {
         let probes = std::mem::take(&mut state.probes);
         let mut source = String::from("#pragma clang diagnostic error \"-Wexcess-initializers\"\n");
         if state.api.is_cxx {
@@ -111,6 +112,14 @@ pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// A call can be asked about only when every overload of its template has been seen.
+fn has_questions(state: &mut State) -> bool {
+    if state.probes.is_empty() {
+        Importer::new(state).ask_about_uses();
+    }
+    !state.probes.is_empty()
 }
 
 fn collect<'u>(parent: Cursor<'u>, errors: &HashMap<usize, String>, answers: &mut [Answer<'u>]) {
@@ -194,6 +203,7 @@ impl<'u> Importer<'_, '_, 'u> {
             (Question::Called { owner, name, written_args }, Some(probe)) => {
                 self.read_called(probe, owner, &name, written_args)
             }
+            (Question::Used(call), _) => self.read_used(*call, answer, error),
             (Question::ExternFunction, Some(probe)) => _ = self.read_instantiated(probe, None),
             (Question::MacroSignature(at), Some(declaration)) => {
                 self.read_macro_signature(&preset.macros[at], declaration)

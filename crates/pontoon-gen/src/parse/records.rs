@@ -57,7 +57,11 @@ impl<'u> Importer<'_, '_, 'u> {
         let subjects = record.subjects();
         record.kin = self.kin(&record, &subjects);
         let in_template = self.is_in_template(&record);
-        let is_near = !in_template || self.state.depth <= INSTANTIATION_DEPTH;
+        let is_called = self.state.setup.preset.uses.as_ref().is_some_and(|it| it.classes.contains(&key));
+        let depth = if is_called { 0 } else { self.state.depth };
+        // By use, rustc tells which of the further ones need their methods.
+        let limit = if self.state.setup.preset.uses.is_some() { 0 } else { INSTANTIATION_DEPTH };
+        let is_near = !in_template || depth <= limit;
         if cursor.access() == Access::Public && is_near && !is_unnamed {
             record.head.selection = self.state.selection(&record.head, &subjects);
         }
@@ -78,7 +82,7 @@ impl<'u> Importer<'_, '_, 'u> {
                 self.undefined.push_back((id, ty));
             }
             if self.state.api.is_cxx && !is_unnamed {
-                self.ask_about_class(id, in_template);
+                self.at_depth(depth, |importer| importer.ask_about_class(id, in_template));
             }
         }
         id
@@ -155,14 +159,12 @@ impl<'u> Importer<'_, '_, 'u> {
                 && base.ty().canonical().declaration().is_some_and(|it| it.name().starts_with('_'));
             if base.access() == Access::Public && !is_internal {
                 // The methods of a base count as the class's own, so it lies no further from the headers.
-                let depth = self.state.depth;
-                self.state.depth = if self.state.api[id].head.is_selected() {
-                    depth.min(INSTANTIATION_DEPTH)
-                } else {
-                    depth
+                let depth = match self.state.depth {
+                    depth if !self.state.api[id].head.is_selected() => depth,
+                    depth if self.state.setup.preset.uses.is_some() => depth.saturating_sub(1),
+                    depth => depth.min(INSTANTIATION_DEPTH),
                 };
-                definition.public_bases.push(self.ty(base.ty()));
-                self.state.depth = depth;
+                definition.public_bases.push(self.at_depth(depth, |importer| importer.ty(base.ty())));
             }
         }
         for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
@@ -225,7 +227,9 @@ impl<'u> Importer<'_, '_, 'u> {
 
     fn read_members(&mut self, id: RecordId, ty: Ty<'u>, cursor: Cursor<'u>) {
         for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {
-            self.function(method, Some(id));
+            if self.state.is_used(&self.state.scope_in(id), method) {
+                self.function(method, Some(id));
+            }
         }
         self.ask_about_operators(id);
         let children = cursor.children();

@@ -69,7 +69,10 @@ impl<'u> Importer<'_, '_, 'u> {
         for member in template.children() {
             let friend = member.children().into_iter().find(|it| it.kind() == CXCursor_FunctionDecl);
             match (member.kind(), friend) {
-                (CXCursor_VarDecl, _) if member.access() == Access::Public => {
+                (CXCursor_VarDecl, _)
+                    if member.access() == Access::Public
+                        && self.state.is_used(&self.state.scope_in(id), member) =>
+                {
                     self.ask(Question::StaticMember, |probe| {
                         format!("auto &&{probe} = {class}::{};", member.name())
                     });
@@ -82,8 +85,14 @@ impl<'u> Importer<'_, '_, 'u> {
                     let name =
                         if member.name().starts_with(&format!("{own}<")) { own } else { member.name() };
                     let head = self.state.head_in(self.state.scope_in(id), member, name);
-                    self.ask_about_defaulted(&head, member, Some(template));
-                    self.report_template(head, member);
+                    if head.name == self.state.api[id].head.name || self.state.is_used(&head.scope, member) {
+                        self.ask_about_defaulted(&head, member, Some(template));
+                        self.note_used_template(&head, member);
+                        self.report_template(head, member);
+                    }
+                }
+                (CXCursor_UsingDeclaration, _) if member.access() == Access::Public => {
+                    self.state.joined_overloads.push((id, member.name()))
                 }
                 (CXCursor_FriendDecl, Some(friend)) => self.ask_about_friend(id, template, friend),
                 (CXCursor_FriendDecl, None) => self.friend_template(member),

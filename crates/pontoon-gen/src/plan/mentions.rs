@@ -18,6 +18,10 @@ impl Item {
             Self::Forwarder(forwarder) => forwarder.signature.each_type(visit),
             Self::BuilderType(builder) => builder.call.each_type(visit),
             Self::GenericTrait(generic) => generic.cases.iter().for_each(|(key, _)| visit(key)),
+            Self::UsedTrait(generic) => {
+                let fixed = generic.params.iter().filter_map(|(_, it)| it.fixed());
+                fixed.chain(generic.cases.iter().flat_map(|case| &case.types)).for_each(visit);
+            }
             Self::Struct(structure) => {
                 if let Body::Plain(plain) = &structure.body {
                     plain.members.iter().for_each(|member| visit(&member.ty));
@@ -34,6 +38,7 @@ impl Item {
             // These name only what the item that they come with names, or the function that they call.
             Self::BuilderStart(_)
             | Self::GenericFunction(_)
+            | Self::UsedFunction(_)
             | Self::Markers(..)
             | Self::Accessors(_)
             | Self::FlexibleArray(_)

@@ -7,6 +7,7 @@ mod mentions;
 mod shape;
 mod traits;
 mod types;
+mod uses;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
@@ -18,6 +19,7 @@ pub use entry::*;
 pub use shape::*;
 pub use traits::*;
 pub use types::*;
+pub use uses::*;
 pub use values::*;
 
 use crate::config::exports::Exports;
@@ -72,6 +74,8 @@ pub enum Item {
     BuilderStart(Rc<Builder>),
     GenericTrait(Rc<Generic>),
     GenericFunction(Rc<Generic>),
+    UsedTrait(Rc<UsedGeneric>),
+    UsedFunction(Rc<UsedGeneric>),
     Struct(Box<Struct>),
     /// The traits that a class has without any function.
     Markers(ClassName, Vec<Marker>),

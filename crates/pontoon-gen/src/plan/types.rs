@@ -150,6 +150,8 @@ pub enum Marker {
     Stream(Direction, String),
     /// It stays in place, and has `from` in place of the trait's.
     From,
+    /// It can be the argument of a template.
+    Deducible(Holding),
 }
 
 /// The traits that lead from a class to one of its bases.

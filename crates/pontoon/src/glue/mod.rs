@@ -27,6 +27,7 @@ pub use stream::{CxxStream, Stream};
 pub use tape::{Reader, Sink, Tape, Word, span};
 pub use write_back::WriteBack;
 
+pub use crate::deduce::Spelled;
 pub use crate::{__flags as flags, __installed as installed, __integers as integers};
 use crate::{Delete, Inherits, Iter, Native, Owned};
 

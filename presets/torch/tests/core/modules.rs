@@ -40,7 +40,7 @@ impl Gated {
 fn a_layer_computes_what_its_operator_does() -> Result<()> {
     let mut options = nn::LinearOptions::new(3, 2);
     options.set_bias(false);
-    let (layer, input) = (nn::Linear::new_options(&options)?, counting(&[2, 3])?);
+    let (layer, input) = (nn::Linear::new_options(options)?, counting(&[2, 3])?);
     assert!(layer.forward(&input)?.equal(&at::linear(&input, &layer.weight())?)?);
     assert_eq!(layer.share().to_string(), "torch::nn::Linear(in_features=3, out_features=2, bias=false)");
     assert!(layer.forward(&input.t()?).is_err());

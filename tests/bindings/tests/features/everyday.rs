@@ -59,7 +59,8 @@ fn an_enum_converts_to_the_integers_that_hold_it() {
 
 #[test]
 fn a_tuple_leaves_out_the_arguments_that_braces_could() -> Result<()> {
-    assert_eq!((volume((2, 3))?, volume((2, 3, 4))?, volume(&mut Extent_long::new(5, 1)?)?), (6, 24, 5));
+    let mut extent = Extent_long::new(5, 1)?;
+    assert_eq!((volume((2, 3))?, volume((2, 3, 4))?, volume(extent.set_volume(5))?), (6, 24, 5));
     assert_eq!(length(&Name::from(("Ann", "Yew")))?, 3);
     Ok(())
 }

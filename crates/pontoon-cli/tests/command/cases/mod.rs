@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `case.h`, `case.hpp`, `case*.c`, `case*.cpp` | The header and its sources |
 //! | `pontoon.toml` | Or else a preset |
-//! | `bind.txt` | Variables, then further arguments of `pontoon bind`; by default `--safe '*'` |
+//! | `bind.txt` | Variables, then further arguments of `pontoon bind`; by default `--safe '*'`. `{crate}` is the twin's. |
 //! | `twin.rs` | A program, which prints `expected.txt`, and what `expect.c` or `expect.cpp` prints |
 //! | `misuse*.rs` | Safe code that rustc refuses with the error on its first line, or else that runs cleanly |
 //! | `wanted.txt`, `skipped.txt` | Names that are bound; names that are not, each with a part of the reason |
@@ -85,7 +85,9 @@ impl Case {
         let split = |word: String| word.split_once('=').map(|(name, value)| (name.into(), value.into()));
         case.variables = words.drain(..count).filter_map(split).collect();
 
-        let mut bind = case.project.pontoon("bind --name case --out out");
+        case.write_program(&case.text("twin.rs").unwrap_or_default());
+        let words = words.into_iter().map(|word| word.replace("{crate}", "app"));
+        let mut bind = case.project.pontoon_beside_cargo("bind --name case --out out");
         bind.args(case.files(|name| name.starts_with("case.h"))).envs(case.variables.clone());
         // A copy, because `names.lock` is written beside the preset.
         if let Some(preset) = case.text("pontoon.toml") {
@@ -97,10 +99,14 @@ impl Case {
         case
     }
 
-    /// `cargo run` on a program.
-    fn run(&self, program: &str, is_watched: bool) -> Command {
+    fn write_program(&self, program: &str) {
         let name = self.folder.file_name().unwrap().to_str().unwrap();
         self.project.write_program(name, &[("case", self.project.path("out"))], "", program);
+    }
+
+    /// `cargo run` on a program.
+    fn run(&self, program: &str, is_watched: bool) -> Command {
+        self.write_program(program);
         let mut run = self.project.cargo("run", "app");
         run.envs(self.variables.clone()).envs(is_watched.then_some(VALGRIND));
         run
@@ -219,6 +225,7 @@ cases! {
     pointers_to_members
     simd_vectors_by_value
     streams_as_parameters
+    templates_by_use
     templates_with_every_argument_defaulted
     three_way_comparison
 }
@@ -226,6 +233,7 @@ cases! {
 cases! {
     /// Real work in Debian's libraries, with no rule about lifetimes.
     jobs:
+    json
     leveldb
     pugixml
     z3

@@ -17,6 +17,7 @@ pub use pontoon_shim::Language;
 pub(crate) use roles::Roles;
 pub(crate) use source::Source;
 
+use crate::config::uses::Uses;
 use crate::model::keywords;
 use crate::model::kin::Kin;
 use crate::{Error, Result};
@@ -76,6 +77,11 @@ macro_rules! keys {
             pub(crate) extra: String,
             /// Whether the headers and `extra` may be compiled more than once, so that a large shim can be split.
             pub(crate) split: bool,
+            /// The folder of a crate. Only what that uses is bound, templates included.
+            pub used_by: Option<PathBuf>,
+            /// What that crate was last found to use.
+            #[serde(skip_deserializing)]
+            pub uses: Option<Uses>,
             /// The parts that this part needs.
             requires: Vec<String>,
             parts: BTreeMap<String, Preset>,
@@ -163,6 +169,9 @@ impl Preset {
         let absolute = path.canonicalize().map_err(Error::file(&path))?;
         preset.folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
 
+        let lock = preset.folder.join(Uses::FILE_NAME);
+        preset.uses = preset.used_by.as_ref().map(|_| Uses::read(&lock)).transpose()?;
+
         let is_word = |word: &str| {
             word.starts_with(char::is_alphabetic)
                 && word.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
@@ -180,9 +189,11 @@ impl Preset {
             } else if part.name.is_some()
                 || part.module.is_some()
                 || part.lang.is_some()
+                || part.used_by.is_some()
                 || !part.parts.is_empty()
             {
-                "sets `name`, `module`, `lang` or `parts`, which belong to the whole preset".to_owned()
+                "sets `name`, `module`, `lang`, `used-by` or `parts`, which belong to the whole preset"
+                    .to_owned()
             } else {
                 continue;
             };

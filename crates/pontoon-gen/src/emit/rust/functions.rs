@@ -15,6 +15,7 @@ pub fn function(api: &Api, callable: &Callable) -> TokenStream {
     let Callable { function, path, call, route } = callable;
     let (name, mut doc) = (ident(&path.name), doc(api, callable));
     doc.extend(docs::deprecated(&function.head.deprecation));
+    doc.extend(function.is_behind_generic.then(|| quote!(#[doc(hidden)])));
     // A `Result` has to be used anyway.
     if function.is_nodiscard && !call.is_fallible && call.output() != RustType::UNIT {
         doc.extend(quote!(#[must_use]));

@@ -19,6 +19,7 @@ pub mod signatures;
 mod structs;
 mod subclass;
 mod traits;
+mod uses;
 mod values;
 
 use proc_macro2::TokenStream;
@@ -44,6 +45,8 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::BuilderStart(builder) => builders::starter(builder),
         Item::GenericTrait(generic) => generics::definition(generic),
         Item::GenericFunction(generic) => generics::function(generic),
+        Item::UsedTrait(generic) => uses::definition(generic),
+        Item::UsedFunction(generic) => uses::function(generic),
         Item::Struct(structure) => structs::definition(structure),
         Item::Markers(class, markers) => markers.iter().map(|it| structs::marker(class, it)).collect(),
         Item::Accessors(accessors) => members::accessors(accessors),

@@ -240,13 +240,31 @@ pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
             let doc = super::docs::sentence(
                 "Makes one with the constructor that takes a value, or the parts of a tuple.",
             );
+            // With a second impl, rustc names a missing conversion instead of expecting the only one.
             quote! {
                 impl #generics #name {
-                    #doc pub fn from(__source: impl ::core::convert::Into<::pontoon::Owned<Self>>) -> ::pontoon::Owned<Self> {
-                        __source.into()
+                    #doc
+                    pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+                    where
+                        Self: ::pontoon::glue::Convert<__Source>,
+                    {
+                        ::pontoon::glue::Convert::convert(__source)
                     }
                 }
+                impl #generics ::pontoon::glue::Convert<::pontoon::Owned<Self>> for #name {
+                    fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> { __value }
+                }
+                impl #generics ::pontoon::glue::Convert<::core::convert::Infallible> for #name {
+                    fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> { match __value {} }
+                }
             }
+        }
+        Marker::Deducible(holding) => {
+            let is_sized = matches!(holding, Holding::Plain | Holding::Relocatable);
+            let forms =
+                [quote!(&#name), quote!(&mut #name)].into_iter().chain(is_sized.then(|| quote!(#name)));
+            let deduce = |form| quote!(impl #generics ::pontoon::Deduce for #form { type As = Self; type Element = (); type Then<__Next> = __Next; fn deduce(self) -> Self { self } });
+            forms.map(deduce).collect()
         }
         Marker::Catch(symbol) => {
             let call = cast_call(symbol);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{generics, loading, proxies, require_wanted, subclass, variadics};
+use super::{generics, loading, proxies, require_wanted, subclass, uses, variadics};
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Half, Source};
 use crate::lower::call::Holder;
@@ -53,6 +53,7 @@ pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
     for names in cx.names.generics.get(&owner).into_iter().flatten() {
         generics::plan(cx, out, names, &instances);
     }
+    uses::plan_all(cx, out, owner, &instances);
 }
 
 fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form> {
@@ -81,7 +82,10 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
         (Some(owner), _) if declared.is_constructor() => {
             contract = Cow::Owned(cx.contracts.construction(id, owner));
             function.result = owner.into();
-            function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
+            // One that a crate's call has added says how it passes its arguments.
+            if !matches!(function.callee, Callee::Expression(_)) {
+                function.callee = Callee::Expression(format!("{}($args)", cx.wrappers.qualifier(owner)));
+            }
         }
         // Rust has the stream already, and a result that borrows it would rule out Rust's own.
         _ if declared.returns_its_stream(cx.api) => function.result = TypeKind::Void.into(),

@@ -19,6 +19,7 @@ mod proxies;
 mod records;
 mod structs;
 mod subclass;
+mod uses;
 pub mod variables;
 mod variadics;
 

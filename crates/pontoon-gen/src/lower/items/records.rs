@@ -85,5 +85,6 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
         markers.extend(cast.ok().map(|piece| Marker::Stream(direction, out.keep(piece))));
     }
     markers.extend((class.is_ownable && cx.names.classes[id.0].has_from).then_some(Marker::From));
+    markers.extend(cx.setup.preset.uses.as_ref().map(|_| Marker::Deducible(class.holding)));
     out.add_item(&record.head.scope, Item::Markers(cx.types.class_name(id), markers));
 }

@@ -72,6 +72,12 @@ impl Offer<'_> {
         }
         let is_number =
             self.callee.call.args[0].ty.referent().prim().is_some_and(|it| it != Prim::LongDouble);
+        // The class's own `from` takes what the orphan rule keeps from the trait's.
+        let is_by_value = !source.is_reference() && !is_number && !matches!(ty, RustType::Tuple(_));
+        if class.holding == Holding::Opaque && is_by_value && self.cx.names.classes[owner.0].has_from {
+            let implements = Some((Trait::Convert(ty.clone()), this.clone()));
+            self.enter(Header::with("Convert", ty, this), source.rank, implements, vec![source.forward()]);
+        }
         let implements = match class.holding {
             // For these the runtime has the `From`.
             Holding::Opaque if source.is_reference() || is_number => {

@@ -26,6 +26,8 @@ pub struct Function {
     pub owns_result: bool,
     /// For a const method: whether its body always changes a `mutable` member, and then lends from that.
     pub rewrites_result: bool,
+    /// Whether only the generic function of a [`UsedTemplate`](super::UsedTemplate) calls it.
+    pub is_behind_generic: bool,
     /// What its body does with its operands, if the headers have the body.
     pub flow: Option<std::rc::Rc<Flow>>,
     /// For the object, then each parameter. Empty if none has an attribute.
@@ -202,6 +204,7 @@ impl Function {
             is_nodiscard: false,
             owns_result: false,
             rewrites_result: false,
+            is_behind_generic: false,
             flow: None,
             annotations: Vec::new(),
             access: Access::Public,

@@ -6,6 +6,7 @@ mod function;
 mod record;
 #[cfg(test)]
 pub mod sample;
+mod template;
 mod ty;
 
 use std::fmt;
@@ -16,6 +17,7 @@ pub use flow::*;
 pub use function::*;
 pub use record::*;
 use serde::{Deserialize, Serialize};
+pub use template::*;
 pub use ty::*;
 
 use crate::model::skip::Skip;
@@ -29,6 +31,7 @@ macro_rules! tables {
             $(pub $table: Vec<$item>,)*
             pub anatomy: Anatomy,
             pub usings: Vec<Using>,
+            pub templates: Vec<UsedTemplate>,
             pub unbindable: Vec<Unbindable>,
             pub target: pontoon_shim::target::Target,
             /// Every macro, the library's or not.

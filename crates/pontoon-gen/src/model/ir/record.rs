@@ -63,6 +63,8 @@ pub struct Definition {
     pub inner_pointers: InnerPointers,
     pub public_bases: Vec<Type>,
     pub declares_constructor: bool,
+    /// Whether a crate's calls may add converting constructors, from a template.
+    pub converts_by_use: bool,
     pub declares_default_constructor: bool,
     pub declares_copy_constructor: bool,
 }

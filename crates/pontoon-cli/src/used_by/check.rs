@@ -1,0 +1,50 @@
+//! What rustc finds wrong with a crate.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+pub struct Complaint {
+    pub message: String,
+    /// `file:line:column`, from the crate's folder.
+    pub place: String,
+}
+
+pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
+    // A folder of its own, since the flags differ from those of the crate's builds.
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(folder.join("target"), PathBuf::from);
+    let mut check = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    check.args([
+        "check",
+        "--quiet",
+        "--all-targets",
+        "--keep-going",
+        "--message-format=json",
+        "--target-dir",
+    ]);
+    // Without `--verbose`, rustc leaves out parts of a long type.
+    let flags = format!("{} --verbose --cap-lints=allow", std::env::var("RUSTFLAGS").unwrap_or_default());
+    check.arg(std::path::absolute(target)?.join("pontoon-uses")).env("RUSTFLAGS", flags).current_dir(folder);
+    let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
+
+    let lines =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map_while(Result::ok);
+    let errors = lines.map(|mut line| line["message"].take()).filter(|message| message["level"] == "error");
+    let complaint = |error: Value| {
+        let span = error["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
+        let place =
+            format!("{}:{}:{}", span["file_name"].as_str()?, span["line_start"], span["column_start"]);
+        Some(Complaint { message: error["message"].as_str()?.to_owned(), place })
+    };
+    let complaints = Vec::from_iter(errors.filter_map(complaint));
+    if complaints.is_empty() && !output.status.success() {
+        bail!(
+            "`cargo check` fails in {}:\n{}",
+            folder.display(),
+            String::from_utf8_lossy(&output.stderr).trim_end()
+        );
+    }
+    Ok(complaints)
+}

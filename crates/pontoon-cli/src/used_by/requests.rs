@@ -1,0 +1,169 @@
+//! The instantiation that an error of rustc asks for, with its types as C++ spells them.
+
+use pontoon_gen::Exports;
+use pontoon_gen::uses::{Called, Instantiation};
+use syn::{GenericArgument, PathArguments, Type, TypeParamBound, WherePredicate};
+
+const NUMBERS: [(&str, &str); 13] = [
+    ("bool", "bool"),
+    ("i8", "signed char"),
+    ("i16", "short"),
+    ("i32", "int"),
+    ("i64", "long"),
+    ("isize", "std::ptrdiff_t"),
+    ("u8", "unsigned char"),
+    ("u16", "unsigned short"),
+    ("u32", "unsigned int"),
+    ("u64", "unsigned long"),
+    ("usize", "std::size_t"),
+    ("f32", "float"),
+    ("f64", "double"),
+];
+
+const CONTAINERS: [(&str, &str); 6] = [
+    ("Vec", "std::vector"),
+    ("Option", "std::optional"),
+    ("BTreeMap", "std::map"),
+    ("BTreeSet", "std::set"),
+    ("HashMap", "std::unordered_map"),
+    ("HashSet", "std::unordered_set"),
+];
+
+/// How rustc words a missing operator, and whether it names the right operand first.
+const OPERATORS: [(&str, &str, bool); 4] = [
+    ("cannot add ", "+", true),
+    ("cannot subtract ", "-", true),
+    ("cannot multiply ", "*", false),
+    ("cannot divide ", "/", false),
+];
+
+pub struct Translator<'e>(pub &'e Exports);
+
+fn parse<T: syn::parse::Parse>(text: &str) -> Option<T> {
+    syn::parse_str(&text.replace("{integer}", "i32").replace("{float}", "f64")).ok()
+}
+
+/// The last name of a path, and its type arguments.
+fn last(path: &syn::Path) -> Option<(String, Vec<&Type>)> {
+    let segment = path.segments.last()?;
+    let PathArguments::AngleBracketed(list) = &segment.arguments else {
+        return Some((segment.ident.to_string(), Vec::new()));
+    };
+    let types =
+        list.args.iter().filter_map(|it| if let GenericArgument::Type(ty) = it { Some(ty) } else { None });
+    Some((segment.ident.to_string(), types.collect()))
+}
+
+/// The parts of a tuple, at any depth; any other type itself.
+fn spread(ty: &Type) -> Vec<&Type> {
+    if let Type::Tuple(tuple) = ty { tuple.elems.iter().flat_map(spread).collect() } else { vec![ty] }
+}
+
+impl Translator<'_> {
+    /// `None` if the error is about something else, or about a type that C++ does not have.
+    pub fn request(&self, message: &str) -> Option<Instantiation> {
+        let quoted = Vec::from_iter(message.split('`').skip(1).step_by(2));
+        match quoted[..] {
+            [key, types, arguments] if message.contains("` is not instantiated for ") => {
+                let Type::Tuple(types) = parse(types)? else { return None };
+                let types = types.elems.iter().map(|ty| self.value(ty)).collect::<Option<_>>()?;
+                Some(Instantiation {
+                    types,
+                    ..self.call(Called::Function(key.to_owned()), &[&parse(arguments)?])?
+                })
+            }
+            [bound] if message.starts_with("the trait bound ") => self.conversion(&parse(bound)?),
+            [first, second] => {
+                let (_, symbol, is_reversed) =
+                    OPERATORS.into_iter().find(|(start, ..)| message.starts_with(start))?;
+                let (left, right) = if is_reversed { (second, first) } else { (first, second) };
+                let call =
+                    self.call(Called::Operator(symbol.to_owned()), &[&parse(left)?, &parse(right)?])?;
+                let has_class =
+                    call.arguments.iter().any(|ty| self.0.types().any(|(name, _)| ty.contains(name)));
+                has_class.then_some(call)
+            }
+            _ => None,
+        }
+    }
+
+    /// The instantiations of class templates that an error is about. They may lack their methods and operators.
+    pub fn incomplete_classes(&self, message: &str) -> Vec<String> {
+        let class =
+            |text: &str| self.value(&parse(text.trim_start_matches("&mut ").trim_start_matches('&'))?);
+        let is_other_error =
+            message.starts_with("the trait bound ") || message.contains("` is not instantiated for ");
+        let quoted = message.split('`').skip(1).step_by(2).filter(|_| !is_other_error);
+        quoted.filter_map(class).filter(|class| class.contains('<') && self.is_class(class)).collect()
+    }
+
+    fn is_class(&self, spelling: &str) -> bool {
+        self.0.types().any(|(name, _)| name == spelling)
+    }
+
+    fn call(&self, of: Called, arguments: &[&Type]) -> Option<Instantiation> {
+        let arguments = arguments.iter().flat_map(|ty| spread(ty)).map(|ty| self.argument(ty));
+        Some(Instantiation { of, types: Vec::new(), arguments: arguments.collect::<Option<_>>()? })
+    }
+
+    fn conversion(&self, bound: &WherePredicate) -> Option<Instantiation> {
+        let WherePredicate::Type(bound) = bound else { return None };
+        let TypeParamBound::Trait(r#trait) = bound.bounds.first()? else { return None };
+        let ((name, others), own) = (last(&r#trait.path)?, &bound.bounded_ty);
+        let (target, source) = match (name.as_str(), &others[..]) {
+            ("From" | "Convert", [source]) => (own, *source),
+            ("Into" | "IntoRef", [target]) => (*target, own),
+            _ => return None,
+        };
+        let class = self.value(target).filter(|class| self.is_class(class))?;
+        let mut call = self.call(Called::Constructor(class), &[source])?;
+        // A conversion takes an owner that it is given.
+        if let (Type::Path(path), [argument]) = (source, &mut call.arguments[..]) {
+            argument.extend(last(&path.path).filter(|(name, _)| name == "Owned").map(|_| " &&"));
+        }
+        Some(call)
+    }
+
+    fn argument(&self, ty: &Type) -> Option<String> {
+        let Type::Reference(reference) = ty else { return self.value(ty) };
+        let constness = if reference.mutability.is_some() { "" } else { "const " };
+        Some(format!("{constness}{} &", self.value(&reference.elem)?))
+    }
+
+    fn value(&self, ty: &Type) -> Option<String> {
+        let applied = |template: &str, types: Vec<&Type>| {
+            let types: Vec<String> = types.into_iter().map(|ty| self.value(ty)).collect::<Option<_>>()?;
+            Some(format!("{template}<{}>", types.join(", ")))
+        };
+        let path = match ty {
+            Type::Slice(slice) => return applied("std::vector", vec![&slice.elem]),
+            Type::Tuple(tuple) if tuple.elems.len() == 2 => {
+                return applied("std::pair", tuple.elems.iter().collect());
+            }
+            Type::Tuple(tuple) => return applied("std::tuple", tuple.elems.iter().collect()),
+            Type::Path(path) => &path.path,
+            _ => return None,
+        };
+        let (name, types) = last(path)?;
+        let find = |table: &[(&str, &'static str)]| {
+            table.iter().find(|(rust, _)| *rust == name).map(|(_, cxx)| *cxx)
+        };
+        match (name.as_str(), &types[..]) {
+            ("Owned", [class]) => self.value(class),
+            ("str" | "BStr" | "BString", []) => Some("std::string".to_owned()),
+            (_, []) => find(&NUMBERS).map(str::to_owned).or_else(|| self.class(path)),
+            _ => applied(find(&CONTAINERS)?, types),
+        }
+    }
+
+    /// rustc shortens a path where that is not ambiguous.
+    fn class(&self, path: &syn::Path) -> Option<String> {
+        let written = path.segments.iter().map(|it| it.ident.to_string().trim_start_matches("r#").to_owned());
+        let written = Vec::from_iter(written.filter(|name| name != "__bindings"));
+        let shared =
+            |path: &[String]| path.iter().rev().zip(written.iter().rev()).take_while(|(a, b)| a == b).count();
+        let (name, _) =
+            self.0.types().filter(|(_, path)| shared(path) > 0).max_by_key(|(_, path)| shared(path))?;
+        Some(name.clone())
+    }
+}

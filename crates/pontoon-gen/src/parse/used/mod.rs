@@ -1,0 +1,42 @@
+//! Binding by use: only what a crate names is read, and a template is instantiated for each of its calls.
+
+mod calls;
+mod forms;
+
+use clang_sys::*;
+
+use super::importer::State;
+use crate::clang::Cursor;
+use crate::config::preset::Pattern;
+use crate::config::uses::Uses;
+use crate::model::ir::*;
+use crate::model::subject::Subject;
+pub use calls::UsedCall;
+
+/// The operators that Rust can call only by a name that starts with `op_`.
+const WITHOUT_TRAIT: [&str; 8] = ["=", "()", ",", "->", "++", "--", "&&", "||"];
+
+impl State<'_> {
+    /// Whether a declaration could have a name that the crate uses. Without a crate, every one is wanted.
+    pub fn is_used(&self, scope: &Scope, cursor: Cursor) -> bool {
+        let (Some(uses), name) = (&self.setup.preset.uses, cursor.name()) else { return true };
+        let renamed =
+            || Pattern::lookup(&self.setup.preset.rename, &Subject::named(&self.qualify(scope, &name)));
+        // Traits, subclasses and enumerators need these without naming them.
+        let is_implied = match cursor.kind() {
+            CXCursor_Constructor | CXCursor_Destructor | CXCursor_EnumDecl | CXCursor_UsingDirective => true,
+            CXCursor_FunctionTemplate if scope.record.is_some_and(|id| self.api[id].head.name == name) => {
+                true
+            }
+            CXCursor_CXXMethod if cursor.is_virtual() => true,
+            _ if ["begin", "end"].contains(&name.as_str()) => {
+                Uses::ITERATING.iter().any(|word| uses.mentions(word))
+            }
+            _ => match name.strip_prefix("operator").filter(|it| !it.starts_with(char::is_alphanumeric)) {
+                Some(symbol) => !WITHOUT_TRAIT.contains(&symbol) || uses.mentions("op"),
+                None => cursor.is_unnamed(),
+            },
+        };
+        is_implied || uses.mentions(&name) || renamed().is_some_and(|name| uses.mentions(name))
+    }
+}
