@@ -80,9 +80,7 @@ impl Project {
     /// The same for one that runs cargo, which then shares the programs' target folder.
     pub fn pontoon_beside_cargo(&self, arguments: &str) -> Command {
         let mut command = self.pontoon(arguments);
-        command
-            .env("CARGO", env!("CARGO"))
-            .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs"));
+        command.env("CARGO", env!("CARGO")).env("CARGO_TARGET_DIR", shared_target());
         command
     }
 

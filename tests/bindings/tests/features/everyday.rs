@@ -43,7 +43,7 @@ fn a_strong_ordering_sorts() -> Result<()> {
 
 #[test]
 fn both_sides_see_one_atomic() -> Result<()> {
-    let mut tally = Tally::new();
+    let mut tally = Tally::new()?;
     tally.hits().fetch_add(4usize, SeqCst);
     assert_eq!(tally.hit()?, 5);
     tally.is_open().store(false, SeqCst);
