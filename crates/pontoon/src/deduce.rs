@@ -92,7 +92,14 @@ deduce! {
     [T: Delete + ?Sized] Owned<T> => Owned<T>, |it| it;
     ['a, T: Delete + ?Sized] &'a Owned<T> => &'a T, |it| it;
     ['a, T: Delete + ?Sized] &'a mut Owned<T> => &'a mut T, |it| it;
-    [] () => (), |it| it;
+}
+
+impl Deduce for () {
+    type As = ();
+    type Element = ();
+    type Then<Next> = Next;
+
+    fn deduce(self) {}
 }
 
 macro_rules! packs {
