@@ -217,6 +217,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for gear_t {}
     unsafe impl ::pontoon::AnyBits for gear_t {}
+    ::pontoon::glue::integers!(gear_t : u32, i32, i64);
     ::pontoon::glue::flags!(gear_t);
     impl ::core::fmt::Debug for gear_t {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

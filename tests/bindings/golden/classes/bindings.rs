@@ -339,6 +339,20 @@ mod __bindings {
                 unsafe { classes_0a3b83ac_catch_basic_ostream_1251fb930224(__address) }
             }
         }
+        unsafe impl ::pontoon::Output for ostream {
+            fn __lend(&mut self) -> ::pontoon::glue::Stream<'_> {
+                let __address = ::pontoon::glue::address_mut(self);
+                let __stream = {
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_as_stream_24367e5cb45e(
+                            _: *mut ::core::ffi::c_void,
+                        ) -> *mut ::core::ffi::c_void;
+                    }
+                    unsafe { classes_0a3b83ac_as_stream_24367e5cb45e(__address) }
+                };
+                unsafe { ::pontoon::glue::Stream::of_cxx(__stream) }
+            }
+        }
         unsafe impl ::pontoon::Inherits<self::ios> for self::ostream {
             #[inline]
             unsafe fn upcast(
@@ -1262,6 +1276,25 @@ mod __bindings {
                 unsafe { classes_0a3b83ac_catch_Name_a62e10a77538(__address) }
             }
         }
+        impl Name {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Name {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Name {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `shop::Price`
         #[repr(C)]
         #[derive(Clone, Copy)]
@@ -1289,6 +1322,11 @@ mod __bindings {
         }
         impl ::core::convert::From<&Price> for Price {
             fn from(__value: &Self) -> Self {
+                *__value
+            }
+        }
+        impl ::core::convert::From<&mut Price> for Price {
+            fn from(__value: &mut Self) -> Self {
                 *__value
             }
         }
@@ -2914,6 +2952,25 @@ mod __bindings {
                 unsafe { classes_0a3b83ac_catch_Pooled_0de46762b7f0(__address) }
             }
         }
+        impl Pooled {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Pooled {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Pooled {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `shop::StackOnly`
         #[repr(C)]
         pub struct StackOnly {
@@ -2973,6 +3030,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { classes_0a3b83ac_catch_StackOnly_ed56f356bb27(__address) }
+            }
+        }
+        impl StackOnly {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for StackOnly {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for StackOnly {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         /// `shop::Aligned`

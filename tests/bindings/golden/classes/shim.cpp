@@ -818,6 +818,8 @@ extern "C" void *classes_0a3b83ac_drop_basic_ostream_ada1e981578d(void *pn_self)
 
 extern "C" void *classes_0a3b83ac_catch_basic_ostream_1251fb930224(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostream<char>)); }
 
+extern "C" void *classes_0a3b83ac_as_stream_24367e5cb45e(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostream<char> *)pn_self); }
+
 extern "C" void *classes_0a3b83ac_as_basic_ios_e94b275c8fbd(void *pn_self) { return static_cast<std::basic_ios<char> *>((std::basic_ostream<char> *)pn_self); }
 
 extern "C" void *classes_0a3b83ac_from_basic_ios_5b6aa39524e3(void *pn_self) { return dynamic_cast<std::basic_ostream<char> *>((std::basic_ios<char> *)pn_self); }

@@ -109,6 +109,25 @@ mod __bindings {
                 }
             }
         }
+        impl Tuner {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Tuner {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Tuner {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         impl<'a> ::pontoon::glue::Convert<i32> for Tuner {
             fn convert(__value: i32) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Tuner::new(__value))

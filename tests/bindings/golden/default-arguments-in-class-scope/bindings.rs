@@ -188,6 +188,25 @@ mod __bindings {
                 }
             }
         }
+        impl Printer {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Printer {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Printer {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// The virtual methods of `press::Printer`, for `Printer::implement`.
         ///
         /// They take `&self` because C++ may call one while another runs. Through `base` they reach the C++ object and the versions that they override.
@@ -1097,6 +1116,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Printer_Side {}
         unsafe impl ::pontoon::AnyBits for Printer_Side {}
+        ::pontoon::glue::integers!(Printer_Side : i32, i64);
         impl ::core::fmt::Debug for Printer_Side {
             fn fmt(
                 &self,

@@ -76,6 +76,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for tile_finish {}
     unsafe impl ::pontoon::AnyBits for tile_finish {}
+    ::pontoon::glue::integers!(tile_finish : u32, i32, i64);
     ::pontoon::glue::flags!(tile_finish);
     impl ::core::fmt::Debug for tile_finish {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

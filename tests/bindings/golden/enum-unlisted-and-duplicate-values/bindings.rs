@@ -108,6 +108,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for oven_state {}
     unsafe impl ::pontoon::AnyBits for oven_state {}
+    ::pontoon::glue::integers!(oven_state : i32, i64);
     ::pontoon::glue::flags!(oven_state);
     impl ::core::fmt::Debug for oven_state {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -134,6 +135,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for rack_set {}
     unsafe impl ::pontoon::AnyBits for rack_set {}
+    ::pontoon::glue::integers!(rack_set : u32, i64);
     ::pontoon::glue::flags!(rack_set);
     impl ::core::fmt::Debug for rack_set {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -157,6 +159,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for fan_speed {}
     unsafe impl ::pontoon::AnyBits for fan_speed {}
+    ::pontoon::glue::integers!(fan_speed : u8, i32, i64);
     ::pontoon::glue::flags!(fan_speed);
     impl ::core::fmt::Debug for fan_speed {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -178,6 +181,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for oven_span {}
     unsafe impl ::pontoon::AnyBits for oven_span {}
+    ::pontoon::glue::integers!(oven_span : u64);
     ::pontoon::glue::flags!(oven_span);
     impl ::core::fmt::Debug for oven_span {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

@@ -462,6 +462,25 @@ mod __bindings {
                 unsafe { handles_71c889b9_catch_MachineImpl_4a21ce1ac5f7(__address) }
             }
         }
+        impl MachineImpl {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for MachineImpl {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for MachineImpl {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// The arguments of `shop::MachineImpl::MachineImpl`. Those that are not set keep their defaults.
         #[must_use = "nothing happens until `call`"]
         pub struct MachineImpl_new_Builder<'a> {
@@ -681,6 +700,7 @@ mod __bindings {
             }
         }
         unsafe impl ::pontoon::Plain for Size {}
+        ::pontoon::glue::integers!(Size : i32, i64);
         impl ::core::fmt::Debug for Size {
             fn fmt(
                 &self,
@@ -724,10 +744,27 @@ mod __bindings {
                 ::pontoon::glue::no_fail(MachineImpl::new(__value))
             }
         }
+        impl<'a> ::pontoon::glue::Convert<Recipe> for MachineImpl {
+            fn convert(__value: Recipe) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(MachineImpl::new_recipe(&__value))
+            }
+        }
         impl<'a> ::core::convert::From<Recipe> for ::pontoon::Owned<MachineImpl> {
             #[inline]
             fn from(__value: Recipe) -> Self {
                 ::pontoon::glue::no_fail(MachineImpl::new_recipe(&__value))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<(i32, i32)> for MachineImpl {
+            fn convert(__value: (i32, i32)) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(
+                    MachineImpl::new_with(__value.0).heat(__value.1).call(),
+                )
+            }
+        }
+        impl<'a, 'b> ::pontoon::IntoRef<'b, MachineImpl> for (i32, i32) {
+            fn into_ref(self) -> ::pontoon::Held<'b, MachineImpl> {
+                ::pontoon::Held::Made(::core::convert::From::from(self))
             }
         }
         impl Stock {

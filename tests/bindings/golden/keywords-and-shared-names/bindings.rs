@@ -255,6 +255,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for enum_shade {}
     unsafe impl ::pontoon::AnyBits for enum_shade {}
+    ::pontoon::glue::integers!(enum_shade : u32, i32, i64);
     ::pontoon::glue::flags!(enum_shade);
     impl ::core::fmt::Debug for enum_shade {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

@@ -309,6 +309,7 @@ mod __bindings {
     }
     unsafe impl ::pontoon::Plain for link_status {}
     unsafe impl ::pontoon::AnyBits for link_status {}
+    ::pontoon::glue::integers!(link_status : u32, i32, i64);
     ::pontoon::glue::flags!(link_status);
     impl ::core::fmt::Debug for link_status {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

@@ -315,6 +315,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Barn_Door_State {}
         unsafe impl ::pontoon::AnyBits for Barn_Door_State {}
+        ::pontoon::glue::integers!(Barn_Door_State : i32, i64);
         impl ::core::fmt::Debug for Barn_Door_State {
             fn fmt(
                 &self,

@@ -751,6 +751,11 @@ mod __bindings {
                 *__value
             }
         }
+        impl ::core::convert::From<&mut Slice> for Slice {
+            fn from(__value: &mut Self) -> Self {
+                *__value
+            }
+        }
         unsafe impl ::pontoon::glue::Catch for Slice {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1190,6 +1195,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Outcome {}
         unsafe impl ::pontoon::AnyBits for Outcome {}
+        ::pontoon::glue::integers!(Outcome : u32, i32, i64);
         ::pontoon::glue::flags!(Outcome);
         impl ::core::fmt::Debug for Outcome {
             fn fmt(

@@ -177,6 +177,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Accent {}
         unsafe impl ::pontoon::AnyBits for Accent {}
+        ::pontoon::glue::integers!(Accent : u8, i32, i64);
         impl ::core::fmt::Debug for Accent {
             fn fmt(
                 &self,

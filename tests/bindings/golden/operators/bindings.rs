@@ -391,6 +391,20 @@ mod __bindings {
                 unsafe { operators_5d34280d_catch_basic_ostream_1251fb930224(__address) }
             }
         }
+        unsafe impl ::pontoon::Output for ostream {
+            fn __lend(&mut self) -> ::pontoon::glue::Stream<'_> {
+                let __address = ::pontoon::glue::address_mut(self);
+                let __stream = {
+                    unsafe extern "C" {
+                        fn operators_5d34280d_as_stream_24367e5cb45e(
+                            _: *mut ::core::ffi::c_void,
+                        ) -> *mut ::core::ffi::c_void;
+                    }
+                    unsafe { operators_5d34280d_as_stream_24367e5cb45e(__address) }
+                };
+                unsafe { ::pontoon::glue::Stream::of_cxx(__stream) }
+            }
+        }
         unsafe impl ::pontoon::Inherits<self::ios> for self::ostream {
             #[inline]
             unsafe fn upcast(
@@ -987,6 +1001,25 @@ mod __bindings {
                 unsafe { operators_5d34280d_catch_Node_30f0b2c9890b(__address) }
             }
         }
+        impl Node {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Node {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Node {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `ops::Label`
         #[repr(C)]
         pub struct Label {
@@ -1049,6 +1082,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { operators_5d34280d_catch_Label_b61b56ea0e18(__address) }
+            }
+        }
+        impl Label {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Label {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Label {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         /// `ops::Length`
@@ -1335,6 +1387,25 @@ mod __bindings {
                 unsafe { operators_5d34280d_catch_Cell_06fd7ab92ba5(__address) }
             }
         }
+        impl Cell {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Cell {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Cell {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `ops::Urgency`
         #[repr(transparent)]
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1346,6 +1417,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Urgency {}
         unsafe impl ::pontoon::AnyBits for Urgency {}
+        ::pontoon::glue::integers!(Urgency : i32, i64);
         impl ::core::cmp::PartialOrd for Urgency {
             fn partial_cmp(
                 &self,
@@ -1400,6 +1472,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Access {}
         unsafe impl ::pontoon::AnyBits for Access {}
+        ::pontoon::glue::integers!(Access : u32, i32, i64);
         impl ::core::ops::BitOr for Access {
             type Output = Self;
             fn bitor(self, __right: Self) -> Self {

@@ -4168,6 +4168,25 @@ mod __bindings {
                 unsafe { standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(__address) }
             }
         }
+        impl Token {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Token {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Token {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `kin::Key`
         #[repr(C)]
         pub struct Key {
@@ -4224,6 +4243,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(__address) }
+            }
+        }
+        impl Key {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Key {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Key {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         /// `kin::Point`

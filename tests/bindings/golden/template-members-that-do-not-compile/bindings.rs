@@ -88,6 +88,16 @@ mod __bindings {
                 __out.debug_struct("Cabinet_int").finish_non_exhaustive()
             }
         }
+        impl ::core::convert::From<&Cabinet_int> for Cabinet_int {
+            fn from(__value: &Self) -> Self {
+                *__value
+            }
+        }
+        impl ::core::convert::From<&mut Cabinet_int> for Cabinet_int {
+            fn from(__value: &mut Self) -> Self {
+                *__value
+            }
+        }
         unsafe impl ::pontoon::glue::Catch for Cabinet_int {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -171,6 +181,25 @@ mod __bindings {
                 }
             }
         }
+        impl Cabinet_string {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Cabinet_string {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Cabinet_string {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
+            }
+        }
         /// `museum::Cabinet<museum::Fossil>`
         #[repr(C)]
         #[derive(Clone, Copy)]
@@ -221,9 +250,26 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Fossil::new(__value))
             }
         }
+        impl<'a> ::core::convert::From<(i32, i32)> for Cabinet_int {
+            #[inline]
+            fn from(__value: (i32, i32)) -> Self {
+                ::pontoon::glue::no_fail(Cabinet_int::new(__value.0, __value.1))
+            }
+        }
         impl ::pontoon::glue::Duplicate for Cabinet_string {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Cabinet_string::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<(&'a str, &'a str)> for Cabinet_string {
+            fn convert(__value: (&'a str, &'a str)) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Cabinet_string::new(__value.0, __value.1))
+            }
+        }
+        impl<'a> ::core::convert::From<(Fossil, Fossil)> for Cabinet_Fossil {
+            #[inline]
+            fn from(__value: (Fossil, Fossil)) -> Self {
+                ::pontoon::glue::no_fail(Cabinet_Fossil::new(__value.0, __value.1))
             }
         }
         impl Fossil {

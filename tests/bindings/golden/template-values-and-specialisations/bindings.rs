@@ -370,6 +370,7 @@ mod __bindings {
         }
         unsafe impl ::pontoon::Plain for Unit {}
         unsafe impl ::pontoon::AnyBits for Unit {}
+        ::pontoon::glue::integers!(Unit : i32, i64);
         impl ::core::fmt::Debug for Unit {
             fn fmt(
                 &self,
