@@ -58,7 +58,12 @@ impl Search<'_> {
             );
             if new.is_empty() && uses.classes.len() == known {
                 let report = serde_json::from_str(&made.read(REPORT)?)?;
-                return refuse(&failed, &complaints, &report).map(|()| made);
+                refuse(&failed, &complaints, &report)?;
+                if let Some(Complaint { place, message }) = complaints.first() {
+                    let warning = "the crate does not compile, so the search may have missed later calls";
+                    self.progress.suspend(|| eprintln!("warning: {warning}\n  {place}: {message}"));
+                }
+                return Ok(made);
             }
             uses.instantiations.extend(new.into_iter().map(|(request, _)| request));
         }

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use crate::project::{Project, assert_mentions, outcome, succeed};
 
-const HEADER: &str = "#include <string>
+const HEADER: &str = "#include <ostream>
+#include <string>
 #include <vector>
 inline int called() { return 1; }
 inline int never_called() { return 2; }
@@ -12,6 +13,8 @@ template <class T> int width(T) { return sizeof(T); }
 template <class T> T half(T value) { static_assert(sizeof(T) > 1, \"too narrow to halve\"); return value / 2; }
 template <class T> T *fill(T *target) { *target = 7; return target; }
 template <class... Targets> int fill_all(Targets *...targets) { return (*fill(targets) + ...); }
+template <class Pointer> void reset(Pointer target) { *target = 0; }
+template <class T> void print(std::ostream &out, const T &value) { out << value; }
 template <class T> struct Stack {
     std::vector<T> items;
     Stack<Stack> wrapped() const { return {{*this}}; }
@@ -71,6 +74,21 @@ fn a_chain_of_calls_is_followed_and_keeps_its_lifetimes() {
         print!("{} {}", words.wrapped()?.wrapped()?.size()?, lib::fill_all((&mut small, &mut large))?);"#;
     let project = bound("used-in-a-chain", body);
     assert_eq!(succeed(&mut run(&project)), "tea 1 14");
+}
+
+#[test]
+fn a_mutable_argument_may_be_a_pointer_and_a_stream_is_a_writer() {
+    let body = "let mut number = 5; lib::reset(&mut number)?; lib::print(&mut std::io::stdout(), number)?;";
+    assert_eq!(succeed(&mut run(&bound("used-through-pointers", body))), "0");
+}
+
+#[test]
+fn an_error_that_stalls_the_search_is_shown() {
+    let project = Project::with(&[("lib.hpp", HEADER)]);
+    write(&project, "used-and-broken", "lib::misspelt()?;");
+    let (status, message) = outcome(&mut project.pontoon_beside_cargo(BIND));
+    assert_eq!(status, Some(0));
+    assert_mentions(&message, &["may have missed later calls", "src/main.rs:2:6", "`misspelt`"]);
 }
 
 #[test]

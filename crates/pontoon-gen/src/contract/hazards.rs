@@ -82,6 +82,16 @@ pub enum Hazard {
 }
 
 impl Hazard {
+    /// The name of the operand that something may go on pointing at.
+    pub fn kept_operand(&self) -> Option<&String> {
+        match self {
+            Self::Keeps { name, .. } | Self::OutlivesSource { name, .. } | Self::KeepsCopy(name) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+
     /// The reasons as one text, if there are any.
     pub fn explain(hazards: &[Self]) -> Option<String> {
         hazards.iter().map(Self::to_string).reduce(|all, next| format!("{all}. Also, {next}"))

@@ -16,8 +16,9 @@ fn more_than_a_buffer_goes_out_and_comes_back() -> Result<()> {
 #[test]
 fn what_cxx_only_looked_at_is_still_there() -> Result<()> {
     let (mut input, mut pair) = ("3 4;rest".as_bytes(), Pair::default());
-    op_shr(&mut input, &mut pair)?;
+    assert!(op_shr(&mut input, &mut pair)?);
     assert_eq!((pair.first, pair.second, input), (3, 4, ";rest".as_bytes()));
+    assert!(!op_shr(&mut input, &mut pair)?);
     Ok(())
 }
 

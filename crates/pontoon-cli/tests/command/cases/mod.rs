@@ -207,6 +207,7 @@ cases! {
     rule_names_the_lender
     setter_under_a_view
     span_field_lends_mutable
+    stream_that_is_kept
     thread_local_outlives_its_thread
     used_after_a_move
     values_of_a_context

@@ -9,7 +9,7 @@
 //! ```
 
 use super::{Lifetimes, Loan, Operand, Ties};
-use crate::contract::{Hazard, Source};
+use crate::contract::{Contract, Hazard, Source};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 
@@ -42,6 +42,38 @@ impl Lifetimes<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a stream may be used after the call, where no member shows it. Rust's reader would be gone by then.
+    ///
+    /// ```cpp
+    /// class Parser { struct State; std::unique_ptr<State> state; public: explicit Parser(std::istream &); };
+    /// std::unique_ptr<Sink> make_sink(std::ostream &);
+    /// ```
+    pub fn may_hide_stream(self, function: &Function, contract: &Contract, at: usize) -> bool {
+        let operand = &Operand::all(self, function, contract)[at + 1];
+        let held =
+            function.head.scope.record.and_then(|id| self.api[id].makeup).map(|it| self.reach.held(it));
+        let has_part = |test: fn(&Makeup) -> bool| {
+            held.as_ref().is_some_and(|it| it.types.iter().any(|&part| test(&self.api.anatomy[part])))
+        };
+        let has_private_state = has_part(|part| part.substance == Substance::Incomplete);
+        let is_hidden = |ty: &Type| {
+            let is_polymorphic = |id: RecordId| self.api[id].traits.has(Traits::POLYMORPHIC);
+            self.contracts.kin(ty) == Some(Kin::Function)
+                || self.classes_in(ty.target()).into_iter().any(is_polymorphic)
+        };
+        let has_keeper = match function.receiver() {
+            _ if function.is_constructor() => {
+                held.as_ref().is_some_and(|it| it.has_hidden)
+                    || has_part(|part| part.name.contains("stream<"))
+            }
+            Some(Receiver::Mutable) if function.result.is_void() => has_private_state,
+            _ => !function.result.is_reference() && is_hidden(&function.result),
+        };
+        let flows = function.flow.as_ref().map(|it| operand.among(it.result | it.kept_by[0]).any() != 0);
+        let is_ruled_out = flows == Some(false) && !function.is_constructor();
+        !operand.is_not_kept() && (self.escape(function, operand).is_some() || has_keeper && !is_ruled_out)
     }
 
     /// Who says that the operand is kept by something that no lifetime can speak for.

@@ -52,11 +52,15 @@ impl Calls<'_> {
             may_be_kept: false,
             shares_contexts: self.contracts.makes_view(function),
         };
+        let is_kept =
+            |at: usize| ties.hazards.iter().any(|it| it.kept_operand() == Some(&function.param_name(at)));
         let is_lender = |at: usize| {
             result.rust.borrows() && ties.references[at + 1].is_any()
                 || self.contracts.builds_view(function) && contract.lenders.value.params[at]
                 || ties.views[at + 1].is_any()
                 || ties.kept[at + 1].is_any()
+                || self.api.stream(&function.params[at].ty).is_some()
+                    && (is_kept(at) || self.contracts.lifetimes().may_hide_stream(function, contract, at))
         };
         let allowed = (0..function.params.len()).map(|at| Allowed { may_be_kept: is_lender(at), ..allowed });
         let args = self.args_of(function, contract, &Vec::from_iter(allowed))?;

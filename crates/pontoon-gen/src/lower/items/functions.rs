@@ -88,7 +88,16 @@ fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form
             }
         }
         // Rust has the stream already, and a result that borrows it would rule out Rust's own.
-        _ if declared.returns_its_stream(cx.api) => function.result = TypeKind::Void.into(),
+        _ if declared.returns_its_stream(cx.api)
+            && cx.api.stream(&declared.result) == Some(Direction::Out) =>
+        {
+            function.result = TypeKind::Void.into()
+        }
+        _ if declared.returns_its_stream(cx.api) => {
+            function.result = TypeKind::Prim(Prim::Bool).into();
+            function.callee =
+                Callee::Expression(format!("static_cast<bool>({})", cx.wrappers.callees(declared)[0]));
+        }
         _ if cx.contracts.is_split(id) => contract = Cow::Owned(cx.contracts.half(id, Half::Reading)),
         _ => {}
     }
@@ -214,7 +223,11 @@ fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: 
             (None, None) => {}
         }
     }
-    Ok(Route::Shim(out.keep(cx.wrappers.for_call(name, call, &cx.wrappers.callees(function))?)))
+    let other_way = |callee: &String| cx.wrappers.for_call(name, call, std::slice::from_ref(callee)).ok();
+    let wrapper = cx.wrappers.for_call(name, call, &cx.wrappers.callees(function));
+    Ok(Route::Shim(
+        out.keep(wrapper.or_else(|skip| function.other_ways.iter().find_map(other_way).ok_or(skip))?),
+    ))
 }
 
 /// Whether the Rust signature is the C signature.

@@ -106,6 +106,11 @@ fn fixed(cx: &Context, ty: &Type) -> Outcome<RustType> {
             Ok(RustType::Impl(vec![bytes, TraitBound::MaybeUnsized]).shared())
         }
         Some(Kin::Function) => Err(cx.types.unsupported(ty)),
+        None if cx.api.stream(ty).is_some() => {
+            let shape =
+                cx.shapes.sent(ty, &Roles::default(), Allowed { generic: true, ..Allowed::default() })?;
+            shape.accepts.map(|it| it.declared).ok_or_else(|| cx.types.unsupported(ty))
+        }
         _ => Ok(cx
             .shapes
             .sent(ty, &Roles::default(), Allowed::default())?
@@ -129,7 +134,9 @@ fn case(
         if let TemplateParam::Fixed(ty) = param {
             let key = fixed(cx, ty)?;
             // Its borrow is the call's, which is too short to be kept.
-            let arg = args.next().filter(|arg| arg.borrow != Lifetime::S);
+            let arg = args.next().filter(|arg| {
+                arg.borrow != Lifetime::S && (cx.api.stream(ty).is_none() || arg.prepare.is_some())
+            });
             forwards.push(forward(cx, arg.ok_or_else(|| Skip::Dangling(ty.spell(cx.api)))?, &key)?);
             continue;
         }

@@ -36,6 +36,8 @@ pub struct Function {
     pub virtuality: Virtuality,
     pub instance: Option<Instance>,
     pub callee: Callee,
+    /// Expressions to try if the call does not compile.
+    pub other_ways: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,6 +213,7 @@ impl Function {
             virtuality: Virtuality::None,
             instance: None,
             callee,
+            other_ways: Vec::new(),
         }
     }
 

@@ -201,8 +201,15 @@ impl<'u> Body<'_, 'u> {
                 None => {}
             }
         }
-        if let Known::Body(flow) = &call.known {
-            self.flow.escaped |= call.translated(flow.escaped).certain();
+        match &call.known {
+            Known::Body(flow) => self.flow.escaped |= call.translated(flow.escaped).certain(),
+            // One stream now leads to another, and no member shows that.
+            Known::Standard(name)
+                if name == "rdbuf" || name == "tie" && call.passed[0].expression.is_some() =>
+            {
+                self.flow.escaped |= call.values().certain()
+            }
+            _ => {}
         }
     }
 

@@ -193,6 +193,9 @@ impl<'b, 'u> Body<'b, 'u> {
                 self.flow.escaped |= value.certain()
             }
             Some(variable) if !variable.ty().is_reference() => *self.local(variable) |= value,
+            None if place == Origins::NONE && starts_with_accessor(target) => {
+                self.flow.escaped |= value.certain()
+            }
             _ => {}
         }
         for keeper in (0..self.flow.kept_by.len()).filter(|keeper| place.any() >> keeper & 1 == 1) {
@@ -217,9 +220,17 @@ impl<'b, 'u> Body<'b, 'u> {
 
 /// The variable that an expression starts with, as `a` in `a.b()[0]->c`.
 fn root_variable(expression: Cursor) -> Option<Cursor> {
-    let mut leftmost =
-        std::iter::successors(Some(expression), |it| it.children().into_iter().find(|it| it.is_expression()));
     let is_variable = |it: &Cursor| [CXCursor_VarDecl, CXCursor_ParmDecl].contains(&it.kind());
     let names = |it: &Cursor| [CXCursor_DeclRefExpr, CXCursor_MemberRefExpr].contains(&it.kind());
-    leftmost.find_map(|it| names(&it).then(|| it.referenced().filter(is_variable)).flatten())
+    leftmost(expression).find_map(|it| names(&it).then(|| it.referenced().filter(is_variable)).flatten())
+}
+
+/// Whether it starts with a function that gives an address, as `Registry::instance().first` does.
+fn starts_with_accessor(expression: Cursor) -> bool {
+    let first = leftmost(expression).filter(|it| it.kind() == CXCursor_CallExpr).last();
+    first.and_then(Cursor::referenced).is_some_and(|callee| callee.ty().result().is_address())
+}
+
+fn leftmost(expression: Cursor) -> impl Iterator<Item = Cursor> {
+    std::iter::successors(Some(expression), |it| it.children().into_iter().find(|it| it.is_expression()))
 }

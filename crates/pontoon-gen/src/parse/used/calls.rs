@@ -2,7 +2,7 @@
 
 use clang_sys::*;
 
-use crate::clang::Cursor;
+use crate::clang::{Cursor, Ty};
 use crate::config::uses::{Called, Instantiation};
 use crate::model::ir::*;
 use crate::model::skip::Skip;
@@ -37,6 +37,10 @@ fn ways_to_pass(types: &[String]) -> Vec<Vec<String>> {
         ways.extend(Some(way).filter(|way| !ways.contains(way)));
     }
     ways
+}
+
+fn result_of(probe: Cursor) -> Ty {
+    probe.aliased_type().canonical()
 }
 
 impl<'u> Importer<'_, '_, 'u> {
@@ -132,10 +136,11 @@ impl<'u> Importer<'_, '_, 'u> {
 
     pub fn read_used(&mut self, call: UsedCall, answer: &Answer<'u>, error: Option<&String>) {
         let UsedCall { recorded, mut head, kind, template, is_deduced, expressions } = call;
-        let way = expressions
+        let mut ways = expressions
             .into_iter()
             .enumerate()
-            .find_map(|(at, it)| Some((answer.get(&format!("_{at}"))?, it)));
+            .filter_map(|(at, it)| Some((answer.get(&format!("_{at}"))?, it)));
+        let way = ways.next();
         let mut list = |suffix| {
             Some(Vec::from_iter(
                 answer.get(suffix)?.aliased_type().params().into_iter().map(|it| self.ty(it)),
@@ -156,7 +161,7 @@ impl<'u> Importer<'_, '_, 'u> {
         let params = self.used_params(&given, &is_deduced, callee);
         let has_temporary =
             given.iter().zip(&is_deduced).any(|(ty, &is_deduced)| is_deduced && !ty.is_reference());
-        let result = match self.ty(probe.aliased_type().canonical()) {
+        let result = match self.ty(result_of(probe)) {
             _ if matches!(kind, FunctionKind::Constructor { .. }) => TypeKind::Void.into(),
             // `max(1, 2)` gives a reference to an argument, which Rust has given up.
             ty if has_temporary && ty.referent().is_const => ty.referent().with_const(false),
@@ -175,6 +180,8 @@ impl<'u> Importer<'_, '_, 'u> {
             overload: format!("({}){constness}", spellings.join(", ")),
             instance: Some(instance),
             is_behind_generic: template.is_some(),
+            // `decltype` does not look into a template's body, which may refuse the first way.
+            other_ways: ways.filter(|(it, _)| result_of(*it) == result_of(probe)).map(|(_, it)| it).collect(),
             ..Function::new(head, kind, Origin::Declared, result, Callee::Expression(expression))
         };
         let id = FunctionId(self.api().functions.len());

@@ -61,6 +61,7 @@ impl<'u> Importer<'_, '_, 'u> {
                 earlier.iter().position(is_same).map_or(TemplateParam::Deduced, TemplateParam::Like)
             }
             ty => match self.param_type(ty) {
+                ty if self.state.api.stream(&ty).is_some() => TemplateParam::Fixed(ty),
                 ty if call.types > 0 || self.state.api.underlying(ty.referent()).is_some() => {
                     TemplateParam::Fixed(ty)
                 }

@@ -1,0 +1,7 @@
+// error[E0308]
+#![forbid(unsafe_code)]
+
+fn main() -> case::pontoon::Result<()> {
+    case::redirect(&mut Vec::<u8>::new())?;
+    Ok(())
+}
