@@ -836,7 +836,7 @@ mod __bindings {
         pub fn op_shr(
             r#in: &mut (impl ::pontoon::Input + ?::core::marker::Sized),
             pair: &mut Pair,
-        ) -> ::pontoon::Result<()> {
+        ) -> ::pontoon::Result<bool> {
             unsafe {
                 let __given = r#in;
                 let r#in = ::pontoon::Input::__lend(__given);
@@ -847,17 +847,20 @@ mod __bindings {
                     __tape.value(*__value);
                 }
                 let mut pair = pair;
+                let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                 unsafe extern "C" {
-                    fn streams_cf0f854a_op_shr_2ec4d294c5b8(
+                    fn streams_cf0f854a_op_shr_5f362f4818cc(
+                        _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = streams_cf0f854a_op_shr_2ec4d294c5b8(
+                let __status = streams_cf0f854a_op_shr_5f362f4818cc(
                     __passed_0.as_ptr(),
                     ::pontoon::glue::address_mut(&mut *pair),
+                    __out.as_mut_ptr().cast(),
                 );
-                ::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(()))
+                ::pontoon::glue::finish(__status, __out)
             }
         }
         /// `std::unique_ptr<std::ostringstream> io::rounding_stream()`

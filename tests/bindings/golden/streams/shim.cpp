@@ -23,8 +23,8 @@ extern "C" void *streams_cf0f854a_sum_04e8bd55da90(void *pn_0, void *pn_out) noe
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_op_shr_2ec4d294c5b8(void *pn_0, void * pn_1) noexcept try {
-    (void)((::io::operator>>)(static_cast<std::basic_istream<char> &>(pontoon::Stream<std::basic_istream<char>>::read(pontoon::Reader(pn_0).self())), static_cast<io::Pair &>(*(io::Pair *)pn_1)));
+extern "C" void *streams_cf0f854a_op_shr_5f362f4818cc(void *pn_0, void * pn_1, void *pn_out) noexcept try {
+    *(bool *)pn_out = static_cast<bool>((::io::operator>>)(static_cast<std::basic_istream<char> &>(pontoon::Stream<std::basic_istream<char>>::read(pontoon::Reader(pn_0).self())), static_cast<io::Pair &>(*(io::Pair *)pn_1)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
