@@ -64,9 +64,9 @@ impl<'u> Importer<'_, '_, 'u> {
         }
         let head = self.head(cursor);
         if cursor.kind() == CXCursor_FunctionTemplate {
-            self.ask_about_defaulted(&head, cursor, None);
-            self.note_operator_template(&head, cursor);
-            self.note_used_template(&head, cursor);
+            super::defaulted::ask_about_defaulted(self, &head, cursor, None);
+            super::operator_templates::note_operator_template(self, &head, cursor);
+            super::used::note_used_template(self, &head, cursor);
         }
         self.report_template(head, cursor);
     }

@@ -13,43 +13,44 @@ use super::templates::is_parameter;
 use crate::clang::Cursor;
 use crate::model::ir::*;
 
-impl<'u> Importer<'_, '_, 'u> {
-    /// `class` is the template of the class that has it as a member, if that is one.
-    pub fn ask_about_defaulted(&mut self, head: &Head, template: Cursor<'u>, class: Option<Cursor<'u>>) {
-        let is_conversion = head.name.starts_with("operator ");
-        // With a turbofish, the crate wants the plain name for the generic function.
-        let uses = self.state.setup.preset.uses.iter();
-        let has_turbofish =
-            uses.flat_map(|it| it.calls_of(&head.name)).any(|it| it.name == head.name && it.types > 0);
-        if !head.is_selected() || is_conversion || has_turbofish {
-            return;
-        }
-        let parameters =
-            Vec::from_iter(template.children().into_iter().filter(is_parameter).map(Cursor::printed));
-        if parameters.is_empty() || !parameters.iter().all(|it| it.contains(" = ")) {
-            return;
-        }
-        let types = Vec::from_iter(template.params().into_iter().map(|param| param.ty().spelling()));
-        let args = Vec::from_iter(
-            (0..types.len()).map(|at| format!("pontoon_probe::argument<{at}>(&pontoon_twin<>)")),
-        );
-        let (api, name) = (&self.state.api, &head.name);
-        let callee = match head.scope.record.map(|id| &api[id]) {
-            None => format!("{}{name}<>", api.qualifier(&head.scope)),
-            Some(owner) if owner.head.name == *name => format!("pontoon::Id<{}>", owner.spelling),
-            Some(owner) => {
-                let constness = if template.is_const() { "const " } else { "" };
-                format!("pontoon_probe::value<{constness}{} &>().{name} <>", owner.spelling)
-            }
-        };
-        let members = format!(
-            "template <{}> static void pontoon_twin({}); static void pontoon_call() {{ (void){callee}({}); }}",
-            parameters.join(", "),
-            types.join(", "),
-            args.join(", ")
-        );
-        let question =
-            Question::Called { owner: head.scope.record, name: name.clone(), written_args: Some("") };
-        self.ask_inside(question, head.scope.record, class, template, &members.replace('\n', " "));
+/// `class` is the template of the class that has it as a member, if that is one.
+pub fn ask_about_defaulted<'u>(
+    importer: &mut Importer<'_, '_, 'u>,
+    head: &Head,
+    template: Cursor<'u>,
+    class: Option<Cursor<'u>>,
+) {
+    let is_conversion = head.name.starts_with("operator ");
+    // With a turbofish, the crate wants the plain name for the generic function.
+    let uses = importer.state.setup.preset.uses.iter();
+    let has_turbofish =
+        uses.flat_map(|it| it.calls_of(&head.name)).any(|it| it.name == head.name && it.types > 0);
+    if !head.is_selected() || is_conversion || has_turbofish {
+        return;
     }
+    let parameters =
+        Vec::from_iter(template.children().into_iter().filter(is_parameter).map(Cursor::printed));
+    if parameters.is_empty() || !parameters.iter().all(|it| it.contains(" = ")) {
+        return;
+    }
+    let types = Vec::from_iter(template.params().into_iter().map(|param| param.ty().spelling()));
+    let args =
+        Vec::from_iter((0..types.len()).map(|at| format!("pontoon_probe::argument<{at}>(&pontoon_twin<>)")));
+    let (api, name) = (&importer.state.api, &head.name);
+    let callee = match head.scope.record.map(|id| &api[id]) {
+        None => format!("{}{name}<>", api.qualifier(&head.scope)),
+        Some(owner) if owner.head.name == *name => format!("pontoon::Id<{}>", owner.spelling),
+        Some(owner) => {
+            let constness = if template.is_const() { "const " } else { "" };
+            format!("pontoon_probe::value<{constness}{} &>().{name} <>", owner.spelling)
+        }
+    };
+    let members = format!(
+        "template <{}> static void pontoon_twin({}); static void pontoon_call() {{ (void){callee}({}); }}",
+        parameters.join(", "),
+        types.join(", "),
+        args.join(", ")
+    );
+    let question = Question::Called { owner: head.scope.record, name: name.clone(), written_args: Some("") };
+    importer.ask_inside(question, head.scope.record, class, template, &members.replace('\n', " "));
 }

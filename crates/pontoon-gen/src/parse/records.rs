@@ -231,7 +231,7 @@ impl<'u> Importer<'_, '_, 'u> {
                 self.function(method, Some(id));
             }
         }
-        self.ask_about_operators(id);
+        super::operator_templates::ask_about_operators(self, id);
         let children = cursor.children();
         let is_declaration =
             |child: &Cursor| child.kind() < CXCursor_ObjCSuperClassRef || child.kind() == CXCursor_FriendDecl;

@@ -86,8 +86,8 @@ impl<'u> Importer<'_, '_, 'u> {
                         if member.name().starts_with(&format!("{own}<")) { own } else { member.name() };
                     let head = self.state.head_in(self.state.scope_in(id), member, name);
                     if head.name == self.state.api[id].head.name || self.state.is_used(&head.scope, member) {
-                        self.ask_about_defaulted(&head, member, Some(template));
-                        self.note_used_template(&head, member);
+                        super::defaulted::ask_about_defaulted(self, &head, member, Some(template));
+                        super::used::note_used_template(self, &head, member);
                         self.report_template(head, member);
                     }
                 }

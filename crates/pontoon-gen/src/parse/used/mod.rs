@@ -12,6 +12,7 @@ use crate::config::uses::Uses;
 use crate::model::ir::*;
 use crate::model::subject::Subject;
 pub use calls::UsedCall;
+pub use forms::note_used_template;
 
 /// The operators that Rust can call only by a name that starts with `op_`.
 const WITHOUT_TRAIT: [&str; 8] = ["=", "()", ",", "->", "++", "--", "&&", "||"];
