@@ -14,7 +14,7 @@ use crate::crates::Crates;
 use crate::output::Output;
 use crate::shipped::Runtime;
 use crate::summary::Summary;
-use crate::used_by::{self, Search};
+use crate::used_by::{self, Search, Stage};
 use crate::{compile_commands, origin, paths, starter, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -111,14 +111,15 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         (None, None) => &out,
     };
     let lock = lock_folder.join(Uses::FILE_NAME);
-    let bind = |uses: Option<&Uses>| {
+    let bind = |uses: Option<&Uses>, stage: Stage| {
         let (mut output, mut preset) = (Output::new(&out), preset.clone());
-        preset.uses = uses.cloned();
-        if let Some(file) = &new_preset {
+        (preset.uses, preset.is_sketch) = (uses.cloned(), stage == Stage::Sketch);
+        let is_trial = stage != Stage::Final;
+        if let Some(file) = new_preset.as_ref().filter(|_| !is_trial) {
             output.add_unlisted(file.clone(), starter::text(&preset, &name, file)?);
         }
-        let made = crates.bind(Member::root(preset, name.clone(), options.preset.as_deref()), &mut output)?;
-        if let Some(uses) = uses {
+        let made = crates.bind(Member::root(preset, name.clone(), options.preset.as_deref()), is_trial, &mut output)?;
+        if let Some(uses) = uses.filter(|_| !is_trial) {
             output.add_unlisted(lock.clone(), used_by::recorded(uses, &made)?.to_toml());
         }
         if !matches!(runtime, Runtime::Git(_)) {
@@ -128,8 +129,8 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         Ok(made)
     };
     let made = match preset.used_by.as_ref().map(|user| preset.folder.join(user)) {
-        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }.run(|uses| bind(Some(uses)))?,
-        None => bind(None)?,
+        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }.run(|uses, stage| bind(Some(uses), stage))?,
+        None => bind(None, Stage::Final)?,
     };
     let report = serde_json::from_str(&made.read(REPORT)?)?;
     drop(spinner);

@@ -7,6 +7,7 @@ use pontoon_shim::{Origin, Recipe};
 
 use crate::paths::relative;
 use crate::shipped::Source;
+use crate::used_by::SEARCHING;
 
 pub struct Dependency {
     pub name: String,
@@ -23,6 +24,8 @@ pub struct Crate<'c> {
     /// The runtime, and what the build script calls.
     pub runtime: [Source; 2],
     pub parents: Vec<Dependency>,
+    /// Whether only the search for uses is to see it, which has no need of a compiled shim.
+    pub is_trial: bool,
 }
 
 impl Crate<'_> {
@@ -31,14 +34,15 @@ impl Crate<'_> {
         let made = self.made;
         let files = [
             ("Cargo.toml", self.manifest()),
-            ("build.rs", format!("// {MARK}\n\nfn main() {{\n    pontoon_shim::build();\n}}\n")),
             ("src/lib.rs", self.library()),
             ("src/bindings.rs", made.read(BINDINGS)?),
             ("report.json", made.read(REPORT)?),
             (Recipe::FILE, format!("# {MARK}\n{}{}", self.origin.text(), made.read(RECIPE)?)),
         ];
         let shim = made.products.shim.iter().map(|file| Ok((format!("shim/{file}"), made.read(file)?)));
-        files.into_iter().map(|(file, text)| Ok((file.to_owned(), text))).chain(shim).collect()
+        let script = (!self.is_trial || made.products.follows_headers)
+            .then(|| ("build.rs", format!("// {MARK}\n\nfn main() {{\n    pontoon_shim::build();\n}}\n")));
+        files.into_iter().chain(script).map(|(file, text)| Ok((file.to_owned(), text))).chain(shim).collect()
     }
 
     fn manifest(&self) -> String {
@@ -72,9 +76,14 @@ impl Crate<'_> {
         // A program then needs no path of its own to the copy that this crate uses.
         let shipped = self.parents.iter().filter(|parent| parent.is_shipped);
         let presets: String = shipped.map(|it| format!("pub use {};\n", it.name.replace('-', "_"))).collect();
+        let refusal = format!(
+            "#[cfg(not({SEARCHING}))]\n\
+             compile_error!(\"the search for this library's uses was interrupted; run `pontoon bind` again\");\n\n"
+        );
+        let refusal = if self.is_trial { &refusal } else { "" };
         format!(
             "// {MARK}\n//! Bindings to {}. `report.json` lists every declaration.\n\n\
-             pub use pontoon;\n{presets}\n{bindings}\n",
+             {refusal}pub use pontoon;\n{presets}\n{bindings}\n",
             headers.join(", ")
         )
     }

@@ -25,7 +25,7 @@ pub struct Crates<'c> {
 
 impl Crates<'_> {
     /// Adds the files of every crate to `output`, and returns the bindings of `root`.
-    pub fn bind(&self, root: Member, output: &mut Output) -> Result<Made> {
+    pub fn bind(&self, root: Member, is_trial: bool, output: &mut Output) -> Result<Made> {
         let beside_preset = root.file.as_ref().map(|_| root.preset.folder.join(NameLock::FILE_NAME));
         let in_crate = self.project.folder.join(NameLock::FILE_NAME);
         let own_lock = beside_preset.as_ref().filter(|file| file.exists()).unwrap_or(&in_crate);
@@ -52,7 +52,7 @@ impl Crates<'_> {
                 let (origin, runtime) =
                     (Origin { command: self.command.clone(), folder }, self.runtime.sources()?);
                 let parents = parents.collect::<Result<_>>()?;
-                let files = Crate { member, project, made: &made[at], origin, runtime, parents }.files()?;
+                let files = Crate { member, project, made: &made[at], origin, runtime, parents, is_trial }.files()?;
                 files.into_iter().for_each(|(file, text)| output.add(project.folder.join(file), text));
             }
         }

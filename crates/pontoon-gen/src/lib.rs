@@ -68,8 +68,10 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
     std::fs::write(scratch.join(shim::GLUE_NAME), shim::files::glue()).map_err(Error::file(scratch))?;
     let mut parsed =
         parse::parse(setup, scratch).map_err(|error| error.while_reading(setup.preset.header_names()))?;
-    let linkage = Linkage::new(setup, &parsed, scratch, level)?;
-    let confirmed = confirm::confirm(setup, &mut parsed, scratch, level)?;
+    let (linkage, confirmed) = match setup.preset.is_sketch {
+        true => Default::default(),
+        false => (Linkage::new(setup, &parsed, scratch, level)?, confirm::confirm(setup, &mut parsed, scratch, level)?),
+    };
     let (api, language) = (&parsed.api, parsed.language);
     let contracts = &contract::Contracts::new(api, setup.preset, &setup.inherited);
     let names = &name::Names::new(api, contracts, setup.preset, &setup.lock);
@@ -83,7 +85,7 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
             .preset
             .require_every_rule_used(&Vec::from_iter(api.heads().map(|head| head.qualified.as_str())))?;
     }
-    while !verifier.has_compiled(&plan.shim.pieces) {
+    while !setup.preset.is_sketch && !verifier.has_compiled(&plan.shim.pieces) {
         // The compiler needs the memory that the rest of the plan takes.
         let shim = plan.into_shim();
         verifier.check(&shim.pieces, &shim.loaded)?;

@@ -19,6 +19,7 @@ const FROM_THE_LINKER: [&str; 2] = ["_GLOBAL_OFFSET_TABLE_", "__dso_handle"];
 
 const SYSTEM_HEADERS: &str = "/usr/include";
 
+#[derive(Default)]
 pub struct Linkage {
     pub symbols: Symbols,
     pub libraries: Libraries,

@@ -36,6 +36,8 @@ pub struct Products {
     pub read: BTreeSet<PathBuf>,
     /// The libraries that are linked.
     pub libraries: Vec<PathBuf>,
+    /// Whether the Rust code has constants that a crate's build script fills in.
+    pub follows_headers: bool,
 }
 
 impl Products {
@@ -84,6 +86,7 @@ fn write(setup: &Setup, generated: Generated, level: &str, place: &str, out: &Pa
         shim: shim_names,
         directives,
         language: recipe.language,
+        follows_headers: !recipe.expected.followed.is_empty(),
         read: objects.iter().flat_map(|object| pontoon_shim::compiled_from(object)).chain(headers).collect(),
         libraries: libraries.files().cloned().collect(),
     })

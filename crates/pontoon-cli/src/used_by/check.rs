@@ -6,6 +6,9 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+/// The `cfg` that is set while the search runs rustc.
+pub const SEARCHING: &str = "pontoon_searching";
+
 pub struct Complaint {
     pub message: String,
     /// `file:line:column`, from the crate's folder.
@@ -25,7 +28,7 @@ pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
         "--target-dir",
     ]);
     // Without `--verbose`, rustc leaves out parts of a long type.
-    let flags = format!("{} --verbose --cap-lints=allow", std::env::var("RUSTFLAGS").unwrap_or_default());
+    let flags = format!("{} --verbose --cap-lints=allow --cfg {SEARCHING}", std::env::var("RUSTFLAGS").unwrap_or_default());
     check.arg(std::path::absolute(target)?.join("pontoon-uses")).env("RUSTFLAGS", flags).current_dir(folder);
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 

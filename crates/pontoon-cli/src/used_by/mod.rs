@@ -3,22 +3,35 @@
 //! Each round reaches one call further along a chain, since only a bound call has a result with a type.
 
 mod check;
+mod lock;
+mod refusal;
 mod requests;
 mod source;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use pontoon_build::pipeline::{EXPORTS, Made, REPORT};
-use pontoon_gen::report::{Declaration, Report, Status};
 use pontoon_gen::uses::{Called, Instantiation, Uses};
 
 use check::Complaint;
+pub use check::SEARCHING;
+pub use lock::recorded;
 use requests::Translator;
 
 const MOST_ROUNDS: usize = 24;
+
+/// What a round's bindings are for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// To find the next calls. Only libclang has seen them, which is quick.
+    Sketch,
+    /// To find the calls that the compiler refuses.
+    Verified,
+    /// To be built.
+    Final,
+}
 
 pub struct Search<'s> {
     /// The folder of the crate that uses the library.
@@ -29,8 +42,25 @@ pub struct Search<'s> {
 }
 
 impl Search<'_> {
-    /// `bind` writes the bindings for some uses, and their lock.
-    pub fn run(&self, mut bind: impl FnMut(&Uses) -> Result<Made>) -> Result<Made> {
+    /// `bind` writes the bindings for some uses, and at the last stage their lock.
+    pub fn run(&self, mut bind: impl FnMut(&Uses, Stage) -> Result<Made>) -> Result<Made> {
+        let mut uses = self.known_uses()?;
+        let first = bind(&uses, Stage::Sketch)?;
+        let complaints = self.extend(&mut uses, first, &mut bind);
+        // Also after an error, so that a crate is left which builds.
+        let made = bind(&uses, Stage::Final)?;
+        let complaints = complaints?;
+        if let Some(Complaint { place, message }) = complaints.first() {
+            let exports = serde_json::from_str(&made.read(EXPORTS)?)?;
+            refusal::refuse(&complaints, &Translator(&exports), &serde_json::from_str(&made.read(REPORT)?)?)?;
+            let warning = "the crate does not compile, so the search may have missed later calls";
+            self.progress.suspend(|| eprintln!("warning: {warning}\n  {place}: {message}"));
+        }
+        Ok(made)
+    }
+
+    /// What the crate's source names, with what the last search found for that.
+    fn known_uses(&self) -> Result<Uses> {
         if !self.user.join("Cargo.toml").is_file() {
             bail!("{}: it has no Cargo.toml, and `used-by` needs the folder of a crate", self.user.display());
         }
@@ -42,107 +72,38 @@ impl Search<'_> {
         let last = Uses::read(self.lock)?;
         uses.instantiations = last.instantiations.into_iter().filter(is_still_called).collect();
         uses.classes = last.classes;
+        Ok(uses)
+    }
+
+    /// Adds to `uses` until verified bindings raise no new wish. Returns what rustc still says then.
+    fn extend(
+        &self,
+        uses: &mut Uses,
+        mut made: Made,
+        bind: &mut impl FnMut(&Uses, Stage) -> Result<Made>,
+    ) -> Result<Vec<Complaint>> {
+        let mut stage = Stage::Sketch;
         for round in 1..=MOST_ROUNDS {
-            let count = uses.instantiations.len();
-            self.progress.set_message(format!("Round {round}: binding, with {count} instantiations"));
-            let made = bind(&uses)?;
             self.progress.set_message(format!("Round {round}: checking {}", self.user.display()));
             let (exports, complaints) =
                 (serde_json::from_str(&made.read(EXPORTS)?)?, check::complaints(self.user)?);
-            let asked =
-                complaints.iter().filter_map(|it| Some((Translator(&exports).request(&it.message)?, it)));
-            let (failed, new): (Vec<_>, Vec<_>) = asked.partition(|(it, _)| uses.instantiations.contains(it));
-            let known = uses.classes.len();
-            uses.classes.extend(
-                complaints.iter().flat_map(|it| Translator(&exports).incomplete_classes(&it.message)),
-            );
-            if new.is_empty() && uses.classes.len() == known {
-                let report = serde_json::from_str(&made.read(REPORT)?)?;
-                refuse(&failed, &complaints, &report)?;
-                if let Some(Complaint { place, message }) = complaints.first() {
-                    let warning = "the crate does not compile, so the search may have missed later calls";
-                    self.progress.suspend(|| eprintln!("warning: {warning}\n  {place}: {message}"));
-                }
-                return Ok(made);
+            let (translator, known) = (Translator(&exports), uses.clone());
+            for Complaint { message, .. } in &complaints {
+                uses.instantiations.extend(translator.request(message));
+                uses.classes.extend(translator.incomplete_classes(message));
             }
-            uses.instantiations.extend(new.into_iter().map(|(request, _)| request));
+            stage = match stage {
+                _ if *uses != known => Stage::Sketch,
+                Stage::Sketch => Stage::Verified,
+                Stage::Verified | Stage::Final => return Ok(complaints),
+            };
+            let (count, work) =
+                (uses.instantiations.len(), if stage == Stage::Sketch { "binding" } else { "compiling" });
+            self.progress.set_message(format!("Round {}: {work} {count} instantiations", round + 1));
+            made = bind(uses, stage)?;
         }
         bail!(
             "the crate still asks for new instantiations after {MOST_ROUNDS} rounds; run the command again to go on"
         )
     }
-}
-
-/// The uses without the identifiers that mean nothing in the library, so that the lock changes only when it has to.
-pub fn recorded(uses: &Uses, made: &Made) -> Result<Uses> {
-    let report: Report = serde_json::from_str(&made.read(REPORT)?)?;
-    let texts =
-        report.declarations.iter().flat_map(|it| [Some(&it.name), it.item.as_ref().map(|item| &item.path)]);
-    let known: BTreeSet<&str> =
-        texts.flatten().flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_')).collect();
-    let is_known = |name: &str| {
-        let starts = name.match_indices('_').map(|(at, _)| &name[..at]);
-        [name, name.trim_start_matches("set_")].into_iter().chain(starts).any(|it| known.contains(it))
-    };
-    let mut uses = uses.clone();
-    uses.names.retain(|name| {
-        name != "_" && is_known(name) || Uses::ITERATING.contains(&name.as_str()) || name.starts_with("op_")
-    });
-    let templates: BTreeSet<&str> =
-        report.declarations.iter().filter(|it| is_of_template(it)).map(plain_name).collect();
-    uses.calls.retain(|call| templates.iter().any(|name| call.name.starts_with(name)));
-    Ok(uses)
-}
-
-fn is_of_template(declaration: &Declaration) -> bool {
-    match &declaration.status {
-        Status::Bound { rust } => rust.contains("::__") || rust.contains("fn __"),
-        _ => true,
-    }
-}
-
-/// `get` for `store::Box<long>::get<int>`.
-fn plain_name(declaration: &Declaration) -> &str {
-    let (name, mut depth) = (declaration.name.as_str(), 0);
-    let is_start = |letter: char| {
-        depth += i32::from(letter == '>') - i32::from(letter == '<');
-        depth == 0 && letter == ':'
-    };
-    let own = name.rsplit(is_start).next().unwrap_or(name);
-    own.split('<').next().unwrap_or(own)
-}
-
-/// Fails if a call stays without its instantiation.
-fn refuse(failed: &[(Instantiation, &Complaint)], all: &[Complaint], report: &Report) -> Result<()> {
-    // rustc repeats an error for the call, its argument and its `?`.
-    let first = failed
-        .iter()
-        .enumerate()
-        .filter(|(at, (it, _))| failed[..*at].iter().all(|(earlier, _)| earlier != it));
-    let explained = first.map(|(_, it)| it).map(|(request, complaint)| {
-        format!("{}: cannot bind `{}`: {}", complaint.place, request.label(), reason(request, report))
-    });
-    let is_unread = |it: &&Complaint| {
-        it.message.contains("` is not instantiated for ")
-            && failed.iter().all(|(_, known)| known.message != it.message)
-    };
-    let unread = all
-        .iter()
-        .filter(is_unread)
-        .map(|it| format!("{}: {}, and C++ has no such types", it.place, it.message));
-    let lines = BTreeSet::from_iter(explained.chain(unread));
-    if lines.is_empty() { Ok(()) } else { bail!("{}", Vec::from_iter(lines).join("\n")) }
-}
-
-fn reason(request: &Instantiation, report: &Report) -> String {
-    let label = request.label();
-    let name = label.split('(').next().unwrap_or_default();
-    let why = |it: &Declaration| match &it.status {
-        Status::Skipped { reason, .. } if !it.signature.starts_with("template <") => Some(reason.clone()),
-        _ => it.note.clone().or(it.why_unsafe.clone()),
-    };
-    let exact = report.declarations.iter().filter(|it| it.signature == label);
-    let near =
-        report.declarations.iter().rev().filter(|it| it.name.starts_with(name) || it.name.ends_with(name));
-    exact.chain(near).find_map(why).unwrap_or("no Rust signature fits it".to_owned())
 }

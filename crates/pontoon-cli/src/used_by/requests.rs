@@ -1,7 +1,7 @@
 //! The instantiation that an error of rustc asks for, with its types as C++ spells them.
 
 use pontoon_gen::Exports;
-use pontoon_gen::uses::{Called, Instantiation};
+use pontoon_gen::uses::{Called, Instantiation, NOT_INSTANTIATED};
 use syn::{GenericArgument, PathArguments, Type, TypeParamBound, WherePredicate};
 
 const NUMBERS: [(&str, &str); 13] = [
@@ -64,7 +64,7 @@ impl Translator<'_> {
     pub fn request(&self, message: &str) -> Option<Instantiation> {
         let quoted = Vec::from_iter(message.split('`').skip(1).step_by(2));
         match quoted[..] {
-            [key, types, arguments] if message.contains("` is not instantiated for ") => {
+            [key, types, arguments] if message.contains(NOT_INSTANTIATED) => {
                 let Type::Tuple(types) = parse(types)? else { return None };
                 let types = types.elems.iter().map(|ty| self.value(ty)).collect::<Option<_>>()?;
                 Some(Instantiation {
@@ -89,12 +89,15 @@ impl Translator<'_> {
 
     /// The instantiations of class templates that an error is about. They may lack their methods and operators.
     pub fn incomplete_classes(&self, message: &str) -> Vec<String> {
+        let is_other_error = message.starts_with("the trait bound ") || message.contains(NOT_INSTANTIATED);
+        self.classes(message).into_iter().filter(|class| !is_other_error && class.contains('<')).collect()
+    }
+
+    /// The classes that an error quotes.
+    pub fn classes(&self, message: &str) -> Vec<String> {
         let class =
             |text: &str| self.value(&parse(text.trim_start_matches("&mut ").trim_start_matches('&'))?);
-        let is_other_error =
-            message.starts_with("the trait bound ") || message.contains("` is not instantiated for ");
-        let quoted = message.split('`').skip(1).step_by(2).filter(|_| !is_other_error);
-        quoted.filter_map(class).filter(|class| class.contains('<') && self.is_class(class)).collect()
+        message.split('`').skip(1).step_by(2).filter_map(class).filter(|class| self.is_class(class)).collect()
     }
 
     fn is_class(&self, spelling: &str) -> bool {

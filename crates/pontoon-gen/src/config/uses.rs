@@ -10,6 +10,9 @@ use crate::config::preset::Source;
 
 const VERSION: u32 = 1;
 
+/// What rustc's error says between a generic function's key and its types, if the lock lacks those.
+pub const NOT_INSTANTIATED: &str = "` is not instantiated for ";
+
 /// What can follow a template's name in that of its generic function, besides a number.
 const SUFFIXES: [&str; 3] = ["as", "generic", "mut"];
 

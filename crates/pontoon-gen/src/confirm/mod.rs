@@ -30,6 +30,7 @@ use facts::{Claim, Fact};
 use spellings::Question;
 
 /// What the compiler has agreed to.
+#[derive(Default)]
 pub struct Confirmed {
     /// Each with its bytes, printed, if it has any.
     facts: Vec<(Fact, Option<String>)>,

@@ -25,7 +25,7 @@ pub struct Link {
 }
 
 /// The libraries of a set of bindings, as found on this machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Libraries {
     /// In the linker's order.

@@ -82,6 +82,9 @@ macro_rules! keys {
             /// What that crate was last found to use.
             #[serde(skip_deserializing)]
             pub uses: Option<Uses>,
+            /// Whether the bindings are only for rustc to look at, so that no compiler is asked about them.
+            #[serde(skip_deserializing)]
+            pub is_sketch: bool,
             /// The parts that this part needs.
             requires: Vec<String>,
             parts: BTreeMap<String, Preset>,

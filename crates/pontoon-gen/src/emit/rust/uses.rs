@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::traits::forwarded;
 use super::{docs, unsafety};
+use crate::config::uses::NOT_INSTANTIATED;
 use crate::model::keywords::ident;
 use crate::plan::{Deduced, UsedCase, UsedGeneric, UsedOutput, UsedParam};
 
@@ -65,7 +66,7 @@ pub fn definition(generic: &UsedGeneric) -> TokenStream {
     let (name, method) = (ident(&generic.r#trait), method(generic, quote!(Arguments)));
     let key = generic.key.replace('{', "{{").replace('}', "}}");
     let message =
-        format!("`{key}` is not instantiated for the types `{{Self}}` and the arguments `{{Arguments}}`");
+        format!("`{key}{NOT_INSTANTIATED}the types `{{Self}}` and the arguments `{{Arguments}}`");
     let doc = docs::sentence(&format!("The types that `{}` is instantiated for.", generic.key));
     let cases = generic.cases.iter().map(|it| case(generic, it));
     quote! {
