@@ -39,7 +39,12 @@ pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
         let span = error["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
         let place =
             format!("{}:{}:{}", span["file_name"].as_str()?, span["line_start"], span["column_start"]);
-        Some(Complaint { message: error["message"].as_str()?.to_owned(), place })
+        let mut message = error["message"].as_str()?.to_owned();
+        // Only the label has the types.
+        if let Some(label) = span["label"].as_str().filter(|_| message == "mismatched types") {
+            message = format!("{message}: {label}");
+        }
+        Some(Complaint { message, place })
     };
     let complaints = Vec::from_iter(errors.filter_map(complaint));
     if complaints.is_empty() && !output.status.success() {

@@ -12,6 +12,9 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use crate::output::WRITTEN;
 use crate::paths::children;
 
+/// The words that an expression can follow.
+const KEYWORDS: [&str; 7] = ["break", "if", "in", "match", "mut", "return", "while"];
+
 pub fn scan(folder: &Path) -> Result<Uses> {
     let mut uses = Uses::default();
     for file in rust_files(folder) {
@@ -43,6 +46,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 fn read(tokens: TokenStream, uses: &mut Uses) {
     let tokens = Vec::from_iter(tokens);
     for (at, token) in tokens.iter().enumerate() {
+        uses.operators.extend(operator(&tokens[..at], &tokens[at..]));
         match token {
             TokenTree::Group(group) => read(group.stream(), uses),
             TokenTree::Ident(name) => {
@@ -53,6 +57,21 @@ fn read(tokens: TokenStream, uses: &mut Uses) {
             TokenTree::Punct(_) | TokenTree::Literal(_) => {}
         }
     }
+}
+
+/// The operator that `tokens` may start with. After no operand, `&` and `*` are Rust's own.
+fn operator(before: &[TokenTree], tokens: &[TokenTree]) -> Option<String> {
+    let follows_operand = before.last().is_some_and(|it| !matches!(it, TokenTree::Punct(_)) || is(it, '?') || is(it, '>'));
+    let mark = |token: &TokenTree| if let TokenTree::Punct(it) = token { Some(it.as_char()) } else { None };
+    let marks: String = match tokens {
+        [TokenTree::Group(group), ..] if group.delimiter() == Delimiter::Bracket => "[]".into(),
+        [first, next, ..] if is(first, '-') && is(next, '>') => return None,
+        // A macro's, but not `if !(..)`.
+        [first, ..] if is(first, '!') && matches!(before.last(), Some(TokenTree::Ident(it)) if !KEYWORDS.iter().any(|word| it == word)) => return None,
+        _ => tokens.iter().take(3).map_while(mark).collect(),
+    };
+    let longest = Uses::OPERATORS.into_iter().filter(|it| marks.starts_with(it)).max_by_key(|it| it.len())?;
+    (follows_operand || ["-", "!"].contains(&longest)).then(|| longest.to_owned())
 }
 
 fn call(name: &str, after: &[TokenTree]) -> Option<CallForm> {
@@ -117,6 +136,13 @@ fn split(tokens: &[TokenTree], are_types: bool) -> Vec<&[TokenTree]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_can_be_a_classs_operator_counts() {
+        let mut uses = Uses::default();
+        read("fn f() -> T { #[x] g(&*a); m!(b); c[0] <<= -(d? * &e); }".parse().unwrap(), &mut uses);
+        assert_eq!(Vec::from_iter(uses.operators), ["*", "-", "<<=", "[]"]);
+    }
 
     #[test]
     fn a_call_has_its_numbers_of_arguments_and_types() {

@@ -24,6 +24,9 @@ pub struct Uses {
     /// The crate's identifiers.
     #[serde(default)]
     pub names: BTreeSet<String>,
+    /// Those of the [`OPERATORS`](Self::OPERATORS) that it has.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub operators: BTreeSet<String>,
     /// The instantiations of class templates whose methods it calls, though they lie far from the headers.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub classes: BTreeSet<String>,
@@ -75,8 +78,8 @@ pub enum Called {
 
 impl Default for Uses {
     fn default() -> Self {
-        let (names, classes) = Default::default();
-        Self { version: VERSION, names, classes, calls: BTreeSet::new(), instantiations: BTreeSet::new() }
+        let (names, operators, classes, calls, instantiations) = Default::default();
+        Self { version: VERSION, names, operators, classes, calls, instantiations }
     }
 }
 
@@ -86,6 +89,12 @@ impl Uses {
 
     /// The words with which Rust calls `begin` and `end`.
     pub const ITERATING: [&str; 4] = ["for", "into_iter", "iter", "iter_mut"];
+
+    /// The operators that a crate calls only where it writes them. Comparisons are also called by `sort` and its like.
+    pub const OPERATORS: [&str; 22] = [
+        "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=",
+        "!", "[]",
+    ];
 
     /// Reads a lock. Where there is no file, nothing is used.
     pub fn read(path: &Path) -> Result<Self> {

@@ -55,6 +55,13 @@ struct Context<'a> {
     calls: &'a Calls<'a>,
 }
 
+impl Context<'_> {
+    /// False if the bindings are for one crate, and that has no such name.
+    fn may_be_called(&self, name: &str) -> bool {
+        self.setup.preset.uses.as_ref().is_none_or(|uses| uses.mentions(name))
+    }
+}
+
 pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     let &Inputs { api, setup, contracts, names, symbols } = inputs;
     let mut out = Output::new(api);

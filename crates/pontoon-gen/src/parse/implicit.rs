@@ -5,9 +5,9 @@ use crate::model::ir::*;
 use crate::model::subject::Subject;
 
 /// Adds the default and copy constructors that C++ gives a class without being asked.
-pub fn add_constructors(api: &mut Api) {
+pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
     let mut added = Vec::new();
-    for (id, record) in api.records().filter(|(_, record)| api.is_cxx && !record.is_unnamed) {
+    for (id, record) in api.records().filter(|(id, record)| api.is_cxx && !record.is_unnamed && is_wanted(*id)) {
         let Some(definition) = &record.definition else { continue };
         let constructor = |origin, params: Vec<Param>| {
             let head = Head {
@@ -127,7 +127,7 @@ mod tests {
         let [_, declaring] = ["Point", "Declaring"].map(|name| sample.plain(name, &["x"]));
         sample.api[declaring].definition.as_mut().unwrap().declares_default_constructor = true;
         sample.class("Unmakeable");
-        add_constructors(&mut sample.api);
+        add_constructors(&mut sample.api, |_| true);
         let added = Vec::from_iter(sample.api.functions.iter().map(Function::key));
         assert_eq!(
             added,

@@ -69,7 +69,8 @@ impl<'s> State<'s> {
     pub fn into_api(mut self) -> Api {
         super::implicit::add_equalities(&mut self);
         super::implicit::join_overloads(&mut self);
-        super::implicit::add_constructors(&mut self.api);
+        let passed_on = Vec::from_iter(self.api.records().map(|(id, _)| self.is_only_passed_on(id)));
+        super::implicit::add_constructors(&mut self.api, |id| !passed_on[id.0]);
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
         super::templates::drop_instantiated(&mut self.api);

@@ -90,7 +90,12 @@ pub fn ask_about_operators(importer: &mut Importer, id: RecordId) {
     };
     let own = importer.state.operator_templates.iter().filter(|it| it.class == instance.template);
     for (name, call) in Vec::from_iter(own.filter_map(call)) {
+        // Instantiating a body shows what it keeps. A printer keeps nothing, and can be slow to instantiate.
+        let is_printer = name == "operator<<" && call.contains("std::basic_ostream");
         let question = Question::Called { owner: None, name, written_args: None };
-        importer.ask(question, |probe| format!("inline void {probe}() {{ (void){call}; }}"));
+        importer.ask(question, |probe| match is_printer {
+            true => format!("using {probe} = decltype({call});"),
+            false => format!("inline void {probe}() {{ (void){call}; }}"),
+        });
     }
 }

@@ -148,13 +148,14 @@ impl<'u> Importer<'_, '_, 'u> {
             definition.inner_pointers = self.state.analysed.inner_pointers(ty.canonical());
         }
         let is_standard = self.state.api[id].head.qualified.starts_with("std::");
+        let is_passed_on = self.state.is_only_passed_on(id);
         if is_standard {
             definition.has_hidden_state = true;
         } else {
             self.read_fields(id, ty, Place { path: "", bit_offset: 0, in_union: false }, &mut definition);
         }
-        for base in ty.bases() {
-            definition.has_hidden_state = true;
+        definition.has_hidden_state |= !ty.bases().is_empty();
+        for base in ty.bases().into_iter().filter(|_| !is_passed_on) {
             let is_internal = is_standard
                 && base.ty().canonical().declaration().is_some_and(|it| it.name().starts_with('_'));
             if base.access() == Access::Public && !is_internal {

@@ -56,6 +56,9 @@ fn screen_batch(
             batch.drain(..batch.iter().position(|piece| hides(piece)).unwrap_or(batch.len()));
         }
         batch.retain(|piece| is_alive(piece, refused));
+        // With the likeliest last, the next pass clears the most.
+        let hiding = Vec::from_iter(blamed.iter().map(|(piece, _)| *piece).filter(|piece| hides(piece)));
+        batch.sort_by_cached_key(|piece| hiding.iter().map(|other| likeness(piece, other)).max());
 
         // What a vtable needs fails with no word of the piece, but names the class.
         let (suspects, others): (Vec<&Piece>, Vec<&Piece>) =
@@ -68,6 +71,12 @@ fn screen_batch(
         return parts.into_iter().try_for_each(|part| screen_batch(precompiled, shared, part, refused));
     }
     Ok(())
+}
+
+/// Whether they have one name, and whether they are of one class or class template.
+fn likeness(piece: &Piece, other: &Piece) -> (bool, bool) {
+    let [name, other_name] = [piece, other].map(|it| it.symbol.rsplit_once('_').map(|(name, _)| name));
+    (name == other_name, piece.class.is_some() && piece.class == other.class)
 }
 
 fn names_class(error: &Diagnostic, piece: &Piece) -> bool {

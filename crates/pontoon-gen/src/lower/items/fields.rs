@@ -15,6 +15,9 @@ pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId) {
     let layout = (cx.contracts.holding(id) == Holding::Plain).then(|| cx.types.layout(id));
     for (at, field) in cx.api[id].fields().iter().enumerate() {
         let member = layout.as_ref().and_then(|layout| member(cx, id, at, &layout.placements[at]));
+        if member.is_none() && !cx.may_be_called(&cx.names.fields[id.0][at]) {
+            continue;
+        }
         let outcome = require_wanted(&field.head).and_then(|()| match member {
             Some(member) => plan_member(cx, out, id, at, member),
             None => plan_through_shim(cx, out, id, at),

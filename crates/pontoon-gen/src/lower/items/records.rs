@@ -76,7 +76,7 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     markers.extend(contract.is_sync.value.then_some(Marker::Sync));
     let converts = if class.has_lifetime { Marker::Proxy } else { Marker::Converts };
     markers.extend((class.converts && can_be_made).then(|| converts(class.holding)));
-    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() {
+    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() && cx.may_be_called("downcast_ref") {
         markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
     }
     for base in [id].into_iter().chain(cx.api.ancestors(id)) {

@@ -18,6 +18,12 @@ pub use forms::note_used_template;
 const WITHOUT_TRAIT: [&str; 8] = ["=", "()", ",", "->", "++", "--", "&&", "||"];
 
 impl State<'_> {
+    /// Whether it is an instantiation of the library's whose members the crate has not asked for, nor its bases'.
+    pub fn is_only_passed_on(&self, id: RecordId) -> bool {
+        let Record { head, instance, .. } = &self.api[id];
+        self.setup.preset.uses.is_some() && instance.is_some() && !head.is_selected() && self.files.has(&head.location)
+    }
+
     /// Whether a declaration could have a name that the crate uses. Without a crate, every one is wanted.
     pub fn is_used(&self, scope: &Scope, cursor: Cursor) -> bool {
         let (Some(uses), name) = (&self.setup.preset.uses, cursor.name()) else { return true };
@@ -34,7 +40,12 @@ impl State<'_> {
                 Uses::ITERATING.iter().any(|word| uses.mentions(word))
             }
             _ => match name.strip_prefix("operator").filter(|it| !it.starts_with(char::is_alphanumeric)) {
-                Some(symbol) => !WITHOUT_TRAIT.contains(&symbol) || uses.mentions("op"),
+                Some(_) if uses.mentions("op") => true,
+                // `Display` needs the free one.
+                Some("<<") if cursor.params().len() == 2 => true,
+                Some("~") => uses.operators.contains("!"),
+                Some(symbol) if Uses::OPERATORS.contains(&symbol) => uses.operators.contains(symbol),
+                Some(symbol) => !WITHOUT_TRAIT.contains(&symbol),
                 None => cursor.is_unnamed(),
             },
         };
