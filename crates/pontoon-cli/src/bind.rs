@@ -118,7 +118,11 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         if let Some(file) = new_preset.as_ref().filter(|_| !is_trial) {
             output.add_unlisted(file.clone(), starter::text(&preset, &name, file)?);
         }
-        let made = crates.bind(Member::root(preset, name.clone(), options.preset.as_deref()), is_trial, &mut output)?;
+        let made = crates.bind(
+            Member::root(preset, name.clone(), options.preset.as_deref()),
+            is_trial,
+            &mut output,
+        )?;
         if let Some(uses) = uses.filter(|_| !is_trial) {
             output.add_unlisted(lock.clone(), used_by::recorded(uses, &made)?.to_toml());
         }
@@ -129,7 +133,8 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         Ok(made)
     };
     let made = match preset.used_by.as_ref().map(|user| preset.folder.join(user)) {
-        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }.run(|uses, stage| bind(Some(uses), stage))?,
+        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }
+            .run(|uses, stage| bind(Some(uses), stage))?,
         None => bind(None, Stage::Final)?,
     };
     let report = serde_json::from_str(&made.read(REPORT)?)?;

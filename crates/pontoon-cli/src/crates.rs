@@ -52,7 +52,8 @@ impl Crates<'_> {
                 let (origin, runtime) =
                     (Origin { command: self.command.clone(), folder }, self.runtime.sources()?);
                 let parents = parents.collect::<Result<_>>()?;
-                let files = Crate { member, project, made: &made[at], origin, runtime, parents, is_trial }.files()?;
+                let files =
+                    Crate { member, project, made: &made[at], origin, runtime, parents, is_trial }.files()?;
                 files.into_iter().for_each(|(file, text)| output.add(project.folder.join(file), text));
             }
         }

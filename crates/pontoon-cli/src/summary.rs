@@ -12,6 +12,9 @@ use crate::terminal::{BOLD, GOOD, NOTABLE, counted, paint};
 /// How many of the commonest reasons are shown.
 const REASONS: usize = 3;
 
+/// The remedy for a function that has a Rust form, and that no program can call.
+const UNUSABLE: &str = "add the header that has the missing function, or bind with `--used-by`";
+
 #[derive(Serialize)]
 pub struct Summary {
     name: String,
@@ -59,9 +62,9 @@ impl Summary {
         let lacks_symbol = |it: &&&Declaration| matches!(&it.status, Status::Skipped { reason, .. } if reason.ends_with("does not export"));
         let wanted: Vec<&Declaration> =
             report.declarations.iter().filter(|it| it.status != Status::Excluded).collect();
-        let share = |callable: bool| {
-            let all = wanted.iter().filter(|it| it.is_callable() == callable && !it.is_template());
-            Share { bound: all.clone().filter(|it| it.is_bound()).count(), total: all.count() }
+        let share = |is_function: bool| {
+            let all = wanted.iter().filter(|it| it.is_function() == is_function);
+            Share { bound: all.clone().filter(|it| it.is_usable()).count(), total: all.count() }
         };
         Self {
             name,
@@ -73,7 +76,7 @@ impl Summary {
             skipped: commonest_first(&wanted),
             safe: wanted
                 .iter()
-                .filter(|it| it.is_callable() && it.is_bound() && it.why_unsafe.is_none())
+                .filter(|it| it.is_callable() && it.is_usable() && it.why_unsafe.is_none())
                 .count(),
             r#unsafe: unsafe_by_reason(&wanted),
             symbols_checked: true,
@@ -123,12 +126,18 @@ impl Summary {
 fn commonest_first(declarations: &[&Declaration]) -> Vec<Skipped> {
     let mut kinds: BTreeMap<&str, Skipped> = BTreeMap::new();
     for entry in declarations {
-        if let Status::Skipped { reason, remedy } = &entry.status {
+        let unusable = entry.why_unusable.as_ref().map(|reason| (reason, UNUSABLE));
+        let skipped = if let Status::Skipped { reason, remedy } = &entry.status {
+            Some((reason, remedy.as_str()))
+        } else {
+            None
+        };
+        if let Some((reason, remedy)) = skipped.or(unusable) {
             let first = || Skipped {
                 count: 0,
                 example: entry.name.clone(),
                 reason: reason.clone(),
-                remedy: remedy.clone(),
+                remedy: remedy.to_owned(),
             };
             kinds.entry(remedy).or_insert_with(first).count += 1;
         }
@@ -141,7 +150,7 @@ fn commonest_first(declarations: &[&Declaration]) -> Vec<Skipped> {
 
 fn unsafe_by_reason(declarations: &[&Declaration]) -> Vec<Unsafe> {
     let mut kinds: BTreeMap<String, Unsafe> = BTreeMap::new();
-    for entry in declarations.iter().filter(|entry| entry.is_callable()) {
+    for entry in declarations.iter().filter(|entry| entry.is_callable() && entry.is_usable()) {
         let Some(reason) = entry.why_unsafe.as_ref().and_then(|all| all.split(". ").next()) else { continue };
         // Names stand in backticks, and the rest tells the kind.
         let kind = reason.split('`').step_by(2).collect();

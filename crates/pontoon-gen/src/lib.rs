@@ -70,13 +70,23 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         parse::parse(setup, scratch).map_err(|error| error.while_reading(setup.preset.header_names()))?;
     let (linkage, confirmed) = match setup.preset.is_sketch {
         true => Default::default(),
-        false => (Linkage::new(setup, &parsed, scratch, level)?, confirm::confirm(setup, &mut parsed, scratch, level)?),
+        false => (
+            Linkage::new(setup, &parsed, scratch, level)?,
+            confirm::confirm(setup, &mut parsed, scratch, level)?,
+        ),
     };
     let (api, language) = (&parsed.api, parsed.language);
     let contracts = &contract::Contracts::new(api, setup.preset, &setup.inherited);
     let names = &name::Names::new(api, contracts, setup.preset, &setup.lock);
 
-    let inputs = lower::Inputs { api, setup, contracts, names, symbols: &linkage.symbols };
+    let inputs = lower::Inputs {
+        api,
+        setup,
+        contracts,
+        names,
+        symbols: &linkage.symbols,
+        exposures: &parsed.exposures,
+    };
     let mut verifier = verify::Verifier::new(setup, &parsed, &linkage.symbols, scratch, level);
     let mut plan = lower::lower(&inputs, &verifier.findings)?;
     // What a crate does not use was not read, so a rule about that matches nothing.
@@ -111,7 +121,10 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
             language.file(SPELLINGS),
             shim::files::spellings(setup, language, Some(project), questions),
         ));
-        files.push((language.file(FACTS), shim::files::listing(setup, language, &checks.facts)));
+        files.push((
+            language.file(FACTS),
+            shim::files::listing(setup, language, &shim::with_needed(&parsed.exposures, checks.facts)),
+        ));
         recipe.expected = checks.expected;
     }
     Ok(Generated {

@@ -41,6 +41,9 @@ pub struct Declaration {
     /// Where a class's lifetime came from, or those that a function ties.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_lifetime: Option<String>,
+    /// Why no program can call a function, though it has a Rust form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_unusable: Option<String>,
     /// Why something that is bound lacks a trait, an accessor or a subclass that its kind usually has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -111,9 +114,18 @@ pub enum Status {
 impl Declaration {
     /// Whether it is a function, a method or a constructor. A template or a using-declaration for one is not.
     pub fn is_callable(&self) -> bool {
+        self.is_function() && !self.is_template()
+    }
+
+    /// The same, but a template is one too.
+    pub fn is_function(&self) -> bool {
         matches!(self.kind, Kind::Function | Kind::Method | Kind::Constructor)
-            && !self.is_template()
             && !self.signature.starts_with("using ")
+    }
+
+    /// Whether it is bound so that a program can use it.
+    pub fn is_usable(&self) -> bool {
+        self.is_bound() && self.why_unusable.is_none()
     }
 
     /// Whether it is a template that nothing instantiates. An instantiation has an entry of its own.

@@ -3,7 +3,7 @@
 //! | For | Use |
 //! |---|---|
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
-//! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
+//! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`UniqueArray`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
 //! | What parameters take | [`IntoRef`], [`Input`], [`Output`], [`Deduce`] |
 //! | Other C and C++ values | [`Complex`], [`LongDouble`], [`Simd16`] and its kin, [`FieldPtr`], [`MethodPtr`] |

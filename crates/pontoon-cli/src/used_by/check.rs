@@ -28,7 +28,10 @@ pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
         "--target-dir",
     ]);
     // Without `--verbose`, rustc leaves out parts of a long type.
-    let flags = format!("{} --verbose --cap-lints=allow --cfg {SEARCHING}", std::env::var("RUSTFLAGS").unwrap_or_default());
+    let flags = format!(
+        "{} --verbose --cap-lints=allow --cfg {SEARCHING}",
+        std::env::var("RUSTFLAGS").unwrap_or_default()
+    );
     check.arg(std::path::absolute(target)?.join("pontoon-uses")).env("RUSTFLAGS", flags).current_dir(folder);
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 

@@ -20,7 +20,10 @@ pub fn recorded(uses: &Uses, made: &Made) -> Result<Uses> {
     };
     let mut uses = uses.clone();
     uses.names.retain(|name| {
-        name != "_" && is_known(name) || Uses::ITERATING.contains(&name.as_str()) || name.starts_with("op_") || name == "downcast_ref"
+        name != "_" && is_known(name)
+            || Uses::ITERATING.contains(&name.as_str())
+            || name.starts_with("op_")
+            || name == "downcast_ref"
     });
     let templates: BTreeSet<&str> =
         report.declarations.iter().filter(|it| is_of_template(it)).map(plain_name).collect();

@@ -61,13 +61,19 @@ fn read(tokens: TokenStream, uses: &mut Uses) {
 
 /// The operator that `tokens` may start with. After no operand, `&` and `*` are Rust's own.
 fn operator(before: &[TokenTree], tokens: &[TokenTree]) -> Option<String> {
-    let follows_operand = before.last().is_some_and(|it| !matches!(it, TokenTree::Punct(_)) || is(it, '?') || is(it, '>'));
+    let follows_operand =
+        before.last().is_some_and(|it| !matches!(it, TokenTree::Punct(_)) || is(it, '?') || is(it, '>'));
     let mark = |token: &TokenTree| if let TokenTree::Punct(it) = token { Some(it.as_char()) } else { None };
     let marks: String = match tokens {
         [TokenTree::Group(group), ..] if group.delimiter() == Delimiter::Bracket => "[]".into(),
         [first, next, ..] if is(first, '-') && is(next, '>') => return None,
         // A macro's, but not `if !(..)`.
-        [first, ..] if is(first, '!') && matches!(before.last(), Some(TokenTree::Ident(it)) if !KEYWORDS.iter().any(|word| it == word)) => return None,
+        [first, ..]
+            if is(first, '!')
+                && matches!(before.last(), Some(TokenTree::Ident(it)) if !KEYWORDS.iter().any(|word| it == word)) =>
+        {
+            return None;
+        }
         _ => tokens.iter().take(3).map_while(mark).collect(),
     };
     let longest = Uses::OPERATORS.into_iter().filter(|it| marks.starts_with(it)).max_by_key(|it| it.len())?;

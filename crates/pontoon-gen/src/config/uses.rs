@@ -92,8 +92,8 @@ impl Uses {
 
     /// The operators that a crate calls only where it writes them. Comparisons are also called by `sort` and its like.
     pub const OPERATORS: [&str; 22] = [
-        "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=",
-        "!", "[]",
+        "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "<<=", ">>=", "!", "[]",
     ];
 
     /// Reads a lock. Where there is no file, nothing is used.

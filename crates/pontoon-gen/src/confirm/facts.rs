@@ -89,9 +89,15 @@ pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
         }
     }
     api.enums().filter(|(_, it)| is_wanted(&it.head)).for_each(|(id, _)| facts.enumeration(id));
-    for (id, Alias { head, target, is_macro }) in api.aliases().filter(|(_, it)| is_wanted(&it.head)) {
-        let scope = if *is_macro { String::new() } else { api.qualifier(&head.scope) };
-        let text = facts.same_type(&(scope + &head.name), &target.spell(api));
+    for (id, Alias { head, target, is_macro, instance }) in
+        api.aliases().filter(|(_, it)| is_wanted(&it.head))
+    {
+        let name = match instance {
+            Some(instance) => instance.spell(api),
+            None if *is_macro => head.name.clone(),
+            None => api.qualifier(&head.scope) + &head.name,
+        };
+        let text = facts.same_type(&name, &target.spell(api));
         facts.add_as(Claim::AliasTarget(id), "the meaning", head, *is_macro, text);
     }
     let is_offered = |function: &Function| function.head.is_selected() && function.access == Access::Public;

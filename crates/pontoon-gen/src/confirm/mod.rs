@@ -22,7 +22,7 @@ use pontoon_shim::check::{Constants, Expected, FACTS, Value};
 use crate::config::setup::Setup;
 use crate::model::ir::Id;
 use crate::parse::{Parsed, names_a_release};
-use crate::shim::Piece;
+use crate::shim::{Piece, with_needed};
 use crate::verify::{Compiler, screen};
 use crate::{Error, Result};
 use corrections::Answer;
@@ -74,13 +74,14 @@ fn ask(
     let mut seen = HashSet::new();
     let pieces: Vec<&Piece> =
         facts.iter().map(|fact| &fact.piece).filter(|it| seen.insert(&it.symbol)).collect();
-    let unaskable = screen(&parsed.precompiled, &[], &pieces)?;
+    let unaskable = screen(&parsed.precompiled, &Vec::from_iter(&parsed.exposures), &pieces)?;
     let mut answers: HashMap<_, _> =
         unaskable.into_iter().map(|(symbol, _)| (symbol, Answer::Unaskable)).collect();
     let compiler = Compiler::new(setup, parsed.language, scratch, level);
     loop {
         let open = pieces.iter().filter(|piece| !answers.contains_key(&piece.symbol));
-        let open: Vec<Piece> = open.map(|&piece| piece.clone()).collect();
+        let exposures = parsed.exposures.iter().filter(|piece| !answers.contains_key(&piece.symbol));
+        let open = with_needed(exposures, open.map(|&piece| piece.clone()).collect());
         match compiler.compile(FACTS, &open)? {
             Ok(object) => {
                 let bytes = std::fs::read(&object).map_err(Error::file(&object))?;

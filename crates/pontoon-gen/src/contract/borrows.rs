@@ -122,7 +122,8 @@ impl Contracts<'_> {
         use Kin::*;
         let value = param.target();
         match self.kin(value) {
-            None | Some(StringView | SharedPtr | Function) => false,
+            None => param.is_reference() && value.is_const && self.is_array_of_objects(value),
+            Some(StringView | SharedPtr | Function) => false,
             Some(WeakPtr) => true,
             Some(Span | OptionalSpan) => self.elements(value).any(|element| {
                 !self.is_plain(element)

@@ -156,8 +156,14 @@ impl Contracts<'_> {
             let function = &self.api[member];
             let takes_one = function.kind == FunctionKind::Constructor { is_converting: true }
                 && function.required() == 1;
-            (takes_one || function.is_constructor() && self.is_made_of_numbers(id, function))
-                && function.origin == Origin::Declared
+            let is_wanted = match function.origin {
+                Origin::Declared => {
+                    takes_one || function.is_constructor() && self.is_made_of_numbers(id, function)
+                }
+                Origin::Aggregate => self.needs_braces(id, function),
+                _ => false,
+            };
+            is_wanted
                 && function.access == Access::Public
                 && function.head.is_selected()
                 && self.function(member).is_vouched.value
@@ -174,6 +180,17 @@ impl Contracts<'_> {
             && self.holding(id) == Holding::Plain
             && !self.class(id).has_lifetime.value
             && !self.bases.contains(&id)
+    }
+
+    /// Whether a parameter of an aggregate takes a tuple. For a `Copy` struct Rust has a literal, which is
+    /// the better form unless it is a point or its like.
+    fn needs_braces(&self, id: RecordId, braces: &Function) -> bool {
+        let is_like_a_point = self.is_made_of_numbers(id, braces)
+            && self.api[id].traits.has(Traits::TRIVIALLY_DEFAULT_CONSTRUCTIBLE)
+            && braces.params.len() <= 4
+            && braces.params.windows(2).all(|pair| pair[0].ty.prim() == pair[1].ty.prim());
+        let has_no_default = !self.api[id].traits.has(Traits::DEFAULT_CONSTRUCTIBLE);
+        braces.params.len() >= 2 && (is_like_a_point || has_no_default || self.holding(id) == Holding::Opaque)
     }
 
     /// Whether C++ changes objects of the class through what Rust has as a shared reference.

@@ -131,8 +131,9 @@ impl Contracts<'_> {
         let record = &self.api[owner];
         let is_only_pinned = record.traits.has(Traits::TRIVIALLY_COPYABLE)
             && record.definition.as_ref().is_some_and(|it| it.inner_pointers.exist);
-        let is_harmless = matches!(self.api[id].origin, Origin::DefaultedConstructor { .. })
-            && (self.holding(owner) == Holding::Plain || is_only_pinned);
+        let is_harmless =
+            matches!(self.api[id].origin, Origin::DefaultedConstructor { .. } | Origin::Aggregate)
+                && (self.holding(owner) == Holding::Plain || is_only_pinned);
         if is_harmless { Contract::harmless(&self.api[id]) } else { self.function(id).clone() }
     }
 

@@ -37,6 +37,7 @@ impl Contracts<'_> {
             (Some(pointee), _) if pointee.is_void() => Raw::Untyped,
             (Some(pointee), _) if pointee.function().is_some() => Raw::Function,
             (Some(_), _) => Raw::Pointer,
+            (None, _) if ty.referent().function().is_some() => Raw::Function,
             (None, Some(class)) => Raw::Field(class.head.qualified.clone()),
             (None, None) => Raw::Inside,
         }

@@ -35,6 +35,11 @@ impl Contracts<'_> {
         }
     }
 
+    /// Whether it is a C array of known length, whose elements Rust cannot lay out itself.
+    pub fn is_array_of_objects(&self, ty: &Type) -> bool {
+        ty.element_count().is_some() && self.is_opaque(ty.element())
+    }
+
     pub fn is_opaque(&self, ty: &Type) -> bool {
         ty.record().is_some_and(|id| self.holding(id) == Holding::Opaque) && !self.is_plain(ty)
     }
@@ -96,6 +101,7 @@ impl Contracts<'_> {
             !has_odd_member && record.definition.as_ref().is_some_and(|it| !it.has_hidden_state);
         record.traits.has(Traits::TRIVIALLY_DEFAULT_CONSTRUCTIBLE)
             && self.holding(id) == Holding::Plain
+            && record.is_public
             && (!self.api.is_cxx || is_all_known)
     }
 }

@@ -33,7 +33,7 @@ pub fn report(api: &Api, plan: &Plan, project: Option<&Project>) -> Report {
 }
 
 fn entry(api: &Api, kinds: &Kinds, entry: &Entry) -> report::Declaration {
-    let Entry { declaration, outcome, note, why_lifetime } = entry;
+    let Entry { declaration, outcome, note, why_lifetime, why_unusable } = entry;
     let (head, (kind, signature)) = (declaration.head(api), as_declared(api, kinds, *declaration));
     let status = match outcome {
         _ if head.selection == Selection::Excluded => Status::Excluded,
@@ -49,8 +49,19 @@ fn entry(api: &Api, kinds: &Kinds, entry: &Entry) -> report::Declaration {
     let (why_unsafe, item) =
         (Hazard::explain(hazards), outcome.as_ref().ok().map(|form| item(form, is_union)));
     let (name, location) = (head.qualified.clone(), head.location.to_string());
-    let (why_lifetime, note) = (why_lifetime.clone(), note.clone());
-    report::Declaration { name, kind, signature, location, status, item, why_unsafe, why_lifetime, note }
+    let [why_lifetime, why_unusable, note] = [why_lifetime, why_unusable, note].map(Clone::clone);
+    report::Declaration {
+        name,
+        kind,
+        signature,
+        location,
+        status,
+        item,
+        why_unsafe,
+        why_lifetime,
+        why_unusable,
+        note,
+    }
 }
 
 /// What it declares, and the declaration in C or C++.

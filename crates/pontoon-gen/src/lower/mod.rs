@@ -14,6 +14,7 @@ mod shape;
 pub mod tests;
 mod traits;
 mod types;
+mod usability;
 mod wrappers;
 
 use crate::config::setup::Setup;
@@ -23,7 +24,7 @@ use crate::model::ir::Api;
 use crate::model::skip::Skip;
 use crate::name::Names;
 use crate::plan::{Declaration, Plan};
-use crate::shim::Findings;
+use crate::shim::{Findings, Piece, with_needed};
 use call::Calls;
 use containers::Containers;
 use output::Output;
@@ -40,6 +41,7 @@ pub struct Inputs<'a> {
     pub contracts: &'a Contracts<'a>,
     pub names: &'a Names,
     pub symbols: &'a Symbols,
+    pub exposures: &'a [Piece],
 }
 
 struct Context<'a> {
@@ -63,7 +65,7 @@ impl Context<'_> {
 }
 
 pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
-    let &Inputs { api, setup, contracts, names, symbols } = inputs;
+    let &Inputs { api, setup, contracts, names, symbols, exposures } = inputs;
     let mut out = Output::new(api);
     let mut wrappers = Wrappers::new(api, &symbols.prefix, findings);
     items::exceptions::plan_handler(api, setup, &mut wrappers, &mut out);
@@ -86,6 +88,9 @@ pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     for (at, unbindable) in api.unbindable.iter().enumerate() {
         out.report(Declaration::Unbindable(at), Err(unbindable.reason.clone()));
     }
+    usability::note_unusable(cx, &mut out.plan.entries, &out.implicit);
     items::exports::plan(cx, &mut out);
+    let exposures = exposures.iter().filter(|piece| !findings.failures.contains_key(&piece.symbol));
+    out.plan.shim.pieces = with_needed(exposures, std::mem::take(&mut out.plan.shim.pieces));
     out.finish(cx)
 }

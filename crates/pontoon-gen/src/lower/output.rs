@@ -19,6 +19,8 @@ pub struct Output<'a> {
     api: &'a Api,
     pub plan: Plan,
     pub traits: Implemented,
+    /// The functions that are bound, and that no header declares.
+    pub implicit: Vec<FunctionId>,
     /// The types that are selected, or that a planned item names.
     needed: BTreeSet<TypeDeclaration>,
     unplanned: Vec<TypeDeclaration>,
@@ -49,6 +51,7 @@ impl<'a> Output<'a> {
             api,
             plan: Plan::default(),
             traits: Implemented::default(),
+            implicit: Vec::new(),
             needed: unplanned.iter().copied().collect(),
             unplanned,
             members: BTreeMap::new(),
@@ -157,7 +160,13 @@ impl<'a> Output<'a> {
             self.refuse_rule(place, format!("the rule for `{}` does not fit: {problem}", head.qualified));
         }
         if head.selection != Selection::Needed {
-            self.plan.entries.push(Entry { declaration, outcome, note: None, why_lifetime: None });
+            self.plan.entries.push(Entry {
+                declaration,
+                outcome,
+                note: None,
+                why_lifetime: None,
+                why_unusable: None,
+            });
         }
     }
 

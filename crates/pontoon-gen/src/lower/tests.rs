@@ -15,7 +15,7 @@ pub fn plan_with(sample: &Sample, preset: &str, findings: &Findings) -> crate::R
     let setup = &Setup::new(preset, "sample", &[], NameLock::default(), None)?;
     let contracts = &Contracts::new(api, preset, &setup.inherited);
     let names = &Names::new(api, contracts, preset, &setup.lock);
-    lower(&Inputs { api, setup, contracts, names, symbols: &Symbols::default() }, findings)
+    lower(&Inputs { api, setup, contracts, names, symbols: &Symbols::default(), exposures: &[] }, findings)
 }
 
 pub fn plan(sample: &Sample, preset: &str) -> Plan {

@@ -21,6 +21,7 @@ pub enum Family {
     Bitset,
     Boxed,
     Buffer,
+    CArray,
     Duration,
     Either,
     EitherValue,
@@ -42,6 +43,7 @@ pub enum Family {
     TimePoint,
     Tuple,
     Unique,
+    UniqueArray,
     UniqueValue,
     UniqueWithDeleter,
     Unit,
@@ -64,11 +66,11 @@ impl Family {
     fn keeps(self) -> bool {
         use Family::*;
         match self {
-            Either | Function | Unowned | View => true,
+            CArray | Either | Function | Unowned | View => true,
             Void | Array | Bitset | Boxed | Buffer | Duration | EitherValue | Facade | WriteBack | Inline
             | Nullable | Optional | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through
-            | Tuple | Unique | UniqueValue | UniqueWithDeleter | Unit | Value | Variant | Weak
-            | WithoutUnwinding | Ordering | Stream | TimePoint => false,
+            | Tuple | Unique | UniqueArray | UniqueValue | UniqueWithDeleter | Unit | Value | Variant
+            | Weak | WithoutUnwinding | Ordering | Stream | TimePoint => false,
         }
     }
 }

@@ -7,8 +7,6 @@ pub enum Skip {
     Type(String),
     #[error("`{0}` is declared but never defined, so it cannot be passed by value")]
     Incomplete(String),
-    #[error("`{0}` is not public, so the shim cannot name it")]
-    NotPublic(String),
     #[error("Rust cannot own a `{0}`, which has no usable public destructor")]
     NotOwnable(String),
     #[error("`{0}` would have to be copied, and cannot be")]
@@ -68,7 +66,6 @@ impl Skip {
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::Type(_)
-            | Self::NotPublic(_)
             | Self::NotOwnable(_)
             | Self::NotCopyable(_)
             | Self::Dangling(_)
@@ -77,7 +74,9 @@ impl Skip {
             }
             Self::Incomplete(_) => "add the header that defines the type",
             Self::Excluded(_) => "take the type out of `exclude`",
-            Self::Template => "list the instantiations that you need in the preset's `instantiate`",
+            Self::Template => {
+                "bind with `--used-by`, or list the instantiations in the preset's `instantiate`"
+            }
             Self::FunctionMacro | Self::NotConstant => "give it a signature in the preset's `macros`",
             Self::NoValue => "none is needed: it only serves the preprocessor",
             Self::UnknownInitializer => "name its type in the preset's `constants`",

@@ -49,10 +49,14 @@ impl Names {
             // The first template argument picks the instantiation, so it has to be a type.
             let takes_type =
                 |instance: &&Instance| instance.args.first().is_some_and(|first| first.ty.is_some());
-            if let (Some(instance), false) = (
-                function.instance.as_ref().filter(takes_type),
-                function.is_constructor() || function.is_defaulted_template(),
-            ) {
+            // The traits of `std::ops` are an operator's generic form.
+            let has_other_form = function.is_constructor()
+                || function.is_defaulted_template()
+                || function.operator().is_some()
+                    && function.receiver().is_none()
+                    && preset.instantiate.is_empty();
+            if let Some(instance) = function.instance.as_ref().filter(takes_type).filter(|_| !has_other_form)
+            {
                 let params = Vec::from_iter(function.params.iter().map(|param| &param.name));
                 let family = (&instance.template, function.required(), function.receiver(), params);
                 families.entry(family).or_default().push(id);

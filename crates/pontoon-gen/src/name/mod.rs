@@ -9,6 +9,7 @@ mod parameters;
 mod reexports;
 #[cfg(test)]
 mod tests;
+mod types;
 mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -59,6 +60,8 @@ pub fn module_path(namespaces: &[String]) -> Vec<String> {
 #[derive(Debug, Default)]
 pub struct Names {
     pub records: Vec<String>,
+    /// The instantiations that go by the name of an alias. That in `records` is then a second name.
+    pub shown: HashMap<RecordId, AliasId>,
     pub enums: Vec<String>,
     /// `None` where the alias only repeats the name of its struct or enum.
     pub aliases: Vec<Option<String>>,
@@ -107,6 +110,7 @@ impl Names {
     pub fn new(api: &Api, contracts: &Contracts, preset: &Preset, lock: &NameLock) -> Self {
         // What the headers name comes first, so that nothing made up can take its place.
         let mut names = Self::of_declarations(api, preset, lock);
+        types::show_by_aliases(&mut names, api, contracts);
         if !preset.load.is_empty() && names.try_claim(Space::Types(Vec::new()), LIBRARIES) {
             names.loader = Some(names.claim_function(&Scope::default(), "load"));
         }
@@ -144,7 +148,7 @@ impl Names {
         let free = api.functions().filter(|(_, it)| it.head.scope.record.is_none() && !it.is_variadic);
         names.functions_only =
             free.map(|(id, it)| (Space::of_values(&it.head.scope), names.functions[id.0].clone())).collect();
-        names.name_types(api, preset);
+        types::name_all(&mut names, api, preset);
         for (id, record) in api.records() {
             let fields = record.fields().iter().map(|field| (Space::Fields(id), wanted(&field.head)));
             let fields = names.claim_all(fields.collect());
@@ -159,6 +163,11 @@ impl Names {
             .functions()
             .filter(|(_, it)| api.is_cxx && it.head.is_selected() && it.origin != Origin::Destructor);
         functions.map(|(id, function)| (function.key(), self.functions[id.0].clone()))
+    }
+
+    /// The name that a class is defined and shown by.
+    pub fn class(&self, id: RecordId) -> &String {
+        self.shown.get(&id).and_then(|alias| self.aliases[alias.0].as_ref()).unwrap_or(&self.records[id.0])
     }
 
     fn is_taken(&self, space: &Space, name: &str) -> bool {
@@ -233,95 +242,4 @@ impl Names {
             claimed.chain(overriding.iter().map(|(id, it)| (*id, wanted(&it.head)))).collect();
         self.variables = all.into_values().collect();
     }
-
-    fn name_types(&mut self, api: &Api, preset: &Preset) {
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        enum Named {
-            Alias(AliasId),
-            Record(RecordId),
-            Enum(EnumId),
-        }
-
-        let aliases = api
-            .aliases()
-            .filter(|(_, it)| !repeats_its_target(api, it))
-            .map(|(id, it)| (Named::Alias(id), &it.head));
-        let records = api.records().map(|(id, it)| (Named::Record(id), &it.head));
-        let enums = api
-            .enums()
-            .filter(|(_, it)| !it.head.name.is_empty())
-            .map(|(id, it)| (Named::Enum(id), &it.head));
-        let wanted = |(named, head): (Named, &Head)| {
-            let flat = flat_name(
-                api,
-                preset,
-                head,
-                if let Named::Record(id) = named { api[id].instance.as_ref() } else { None },
-            );
-            // A name from the header goes before a flattened one, and a selected one before the rest.
-            (flat != head.name || !is_usable(&flat), !head.is_selected(), named, flat, module(&head.scope))
-        };
-        let mut all: Vec<_> = aliases.chain(records).chain(enums).map(wanted).collect();
-        all.sort();
-
-        self.aliases = vec![None; api.aliases.len()];
-        self.records = vec![String::new(); api.records.len()];
-        self.enums = vec![String::new(); api.enums.len()];
-        for (_, _, named, mut name, module) in all {
-            let (types, values) = (Space::Types(module.clone()), Space::Values(module));
-            // An enum's name is also its constructor, which a function of that name would clash with.
-            let clashes =
-                |names: &Self, name: &str| matches!(named, Named::Enum(_)) && names.is_taken(&values, name);
-            let keyword = match named {
-                Named::Record(id) if api.is_cxx && api[id].head.name != name => "",
-                Named::Record(id) => ["struct_", "union_"][usize::from(api[id].is_union)],
-                Named::Enum(id) if api[id].head.name == name => "enum_",
-                _ => "",
-            };
-            if self.is_taken(&types, &name) || clashes(self, &name) {
-                name.insert_str(0, keyword);
-            }
-            while clashes(self, &name) {
-                name.push('_');
-            }
-            let name = self.claim(types, &name);
-            match named {
-                Named::Alias(id) => self.aliases[id.0] = Some(name),
-                Named::Record(id) => self.records[id.0] = name,
-                Named::Enum(id) => {
-                    self.try_claim(values, &name);
-                    self.enums[id.0] = name;
-                }
-            }
-        }
-    }
-}
-
-/// `typedef struct point point;`
-fn repeats_its_target(api: &Api, alias: &Alias) -> bool {
-    let target = match alias.target.kind {
-        TypeKind::Record(id, _) => &api[id].head,
-        TypeKind::Enum(id) => &api[id].head,
-        _ => return false,
-    };
-    target.qualified == alias.head.qualified
-}
-
-/// `Outer_Inner` for a nested type, and `Box_int` for an instantiation.
-fn flat_name(api: &Api, preset: &Preset, head: &Head, instance: Option<&Instance>) -> String {
-    if let Some(renamed) = Pattern::lookup(&preset.rename, &head.subject()) {
-        return renamed.clone();
-    }
-    if head.qualified.starts_with("std::") && instance.is_some() {
-        return words::of_type(&head.qualified).join("_");
-    }
-    let outer = head.scope.record.map(|id| flat_name(api, preset, &api[id].head, api[id].instance.as_ref()));
-    let args =
-        instance.iter().flat_map(|instance| &instance.args).flat_map(|arg| words::of_argument(&arg.display));
-    let own = if is_usable(&head.name) || !head.name.contains(' ') {
-        head.name.clone()
-    } else {
-        "unnamed".to_owned()
-    };
-    outer.into_iter().chain([own]).chain(args).collect::<Vec<_>>().join("_")
 }

@@ -6,7 +6,7 @@ use clang_sys::*;
 use pontoon_shim::target::DataModel;
 
 use super::attributes;
-use super::types::{prim, shim_spelling};
+use super::types::{identity, prim};
 use crate::clang::{Cursor, Ty};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
@@ -85,17 +85,17 @@ impl Dissector {
         let ty = ty.innermost().unqualified();
         let name = match prim(ty.kind(), pending.model) {
             Some(prim) => Anatomy::name_of(prim).to_owned(),
-            None => Some(shim_spelling(ty)).filter(|name| name != "std::byte").unwrap_or("char".into()),
+            None => Some(identity(ty)).filter(|name| name != "std::byte").unwrap_or("char".into()),
         };
         let id = self.anatomy.intern(&name);
         let substance = &mut self.anatomy.makeups[id.0].substance;
         match ty.kind() {
             _ if *substance != Substance::Incomplete => {}
             CXType_Void => *substance = Substance::Void,
-            CXType_Record if name.starts_with("(lambda") => *substance = Substance::Closure,
             CXType_Record if ty.size().is_none() && !ty.declaration().is_some_and(Cursor::is_standard) => {}
             CXType_Record => {
-                *substance = Substance::Class;
+                // A lambda's members are what it captures.
+                *substance = if name.starts_with("(lambda") { Substance::Closure } else { Substance::Class };
                 pending.types.push((id, ty));
             }
             _ => *substance = Substance::Scalar,

@@ -67,6 +67,9 @@ impl<'u> Importer<'_, '_, 'u> {
             super::defaulted::ask_about_defaulted(self, &head, cursor, None);
             super::operator_templates::note_operator_template(self, &head, cursor);
             super::used::note_used_template(self, &head, cursor);
+            super::listed::ask_about_constructor(self, &head, cursor, None);
+        } else if cursor.kind() != CXCursor_UnexposedDecl {
+            super::class_templates::ask_about_names(self, &head, cursor);
         }
         self.report_template(head, cursor);
     }
@@ -96,14 +99,13 @@ impl<'u> Importer<'_, '_, 'u> {
         let target = self.named_type(cursor.aliased_type(), &format!("{}_target", head.name), &head);
         let id = AliasId(self.api().aliases.len());
         self.state.aliases.insert(head.qualified.clone(), id);
-        self.api().aliases.push(Alias { head, target, is_macro: false });
+        self.api().aliases.push(Alias { head, target, is_macro: false, instance: None });
         id
     }
 
     pub fn enumeration(&mut self, ty: crate::clang::Ty<'u>) -> Option<EnumId> {
-        let spelling = super::types::shim_spelling(ty);
         let declaration = ty.canonical().declaration()?;
-        let key = if declaration.is_unnamed() { declaration.usr() } else { spelling.clone() };
+        let key = if declaration.is_unnamed() { declaration.usr() } else { super::types::shim_spelling(ty) };
         if let Some(&id) = self.state.enums.get(&key) {
             return Some(id);
         }
@@ -113,6 +115,7 @@ impl<'u> Importer<'_, '_, 'u> {
         let name = if cursor.is_unnamed() { String::new() } else { cursor.name() };
         let head = self.state.head_in(scope, cursor, name);
 
+        let spelling = self.state.unnameable.spelling(&self.state.api, &head, ty.canonical(), None);
         let mut listed = cursor.children();
         listed.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
         self.state.note_enumerators(&listed, head.name.is_empty());

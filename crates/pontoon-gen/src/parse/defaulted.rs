@@ -28,29 +28,38 @@ pub fn ask_about_defaulted<'u>(
     if !head.is_selected() || is_conversion || has_turbofish {
         return;
     }
-    let parameters =
-        Vec::from_iter(template.children().into_iter().filter(is_parameter).map(Cursor::printed));
+    let parameters = parameters_of(template);
     if parameters.is_empty() || !parameters.iter().all(|it| it.contains(" = ")) {
         return;
     }
+    let members = call_through_twin(&importer.state.api, head, template, "");
+    let (owner, name) = (head.scope.record, head.name.clone());
+    let question = Question::Called { owner, name, written_args: Some(String::new()), rule: None };
+    importer.ask_inside(question, owner, class, template, &members);
+}
+
+fn parameters_of(template: Cursor) -> Vec<String> {
+    template.children().into_iter().filter(is_parameter).map(Cursor::printed).collect()
+}
+
+/// The members of a probe's class that call the template with these template `arguments`.
+pub fn call_through_twin(api: &Api, head: &Head, template: Cursor, arguments: &str) -> String {
     let types = Vec::from_iter(template.params().into_iter().map(|param| param.ty().spelling()));
-    let args =
-        Vec::from_iter((0..types.len()).map(|at| format!("pontoon_probe::argument<{at}>(&pontoon_twin<>)")));
-    let (api, name) = (&importer.state.api, &head.name);
+    let value = |at| format!("pontoon_probe::argument<{at}>(&pontoon_twin<{arguments}>)");
+    let name = &head.name;
     let callee = match head.scope.record.map(|id| &api[id]) {
-        None => format!("{}{name}<>", api.qualifier(&head.scope)),
+        None => format!("{}{name}<{arguments}>", api.qualifier(&head.scope)),
         Some(owner) if owner.head.name == *name => format!("pontoon::Id<{}>", owner.spelling),
         Some(owner) => {
             let constness = if template.is_const() { "const " } else { "" };
-            format!("pontoon_probe::value<{constness}{} &>().{name} <>", owner.spelling)
+            format!("{}.{name} <{arguments}>", sample(&format!("{constness}{} &", owner.spelling)))
         }
     };
     let members = format!(
         "template <{}> static void pontoon_twin({}); static void pontoon_call() {{ (void){callee}({}); }}",
-        parameters.join(", "),
+        parameters_of(template).join(", "),
         types.join(", "),
-        args.join(", ")
+        Vec::from_iter((0..types.len()).map(value)).join(", ")
     );
-    let question = Question::Called { owner: head.scope.record, name: name.clone(), written_args: Some("") };
-    importer.ask_inside(question, head.scope.record, class, template, &members.replace('\n', " "));
+    members.replace('\n', " ")
 }

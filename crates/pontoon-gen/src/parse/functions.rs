@@ -6,6 +6,7 @@ use super::bodies::Bodies;
 use super::importer::{Importer, State};
 use super::probes::Question;
 use super::types::display;
+use super::unnameable::result_type;
 use crate::clang::Cursor;
 use crate::model::ir::*;
 use crate::model::skip::Skip;
@@ -70,6 +71,13 @@ impl<'u> Importer<'_, '_, 'u> {
         let is_hidden = access == Access::Private && !cursor.is_virtual();
         let is_unavailable = cursor.is_deleted() && cursor.is_unavailable();
         if cursor.is_deleted() && !is_unavailable || is_hidden {
+            return None;
+        }
+        // A private class in a signature is often a key, which only its owner may make.
+        let makes_key = cursor.kind() == CXCursor_Constructor
+            && !cursor.is_copy_constructor()
+            && owner.is_some_and(|id| !self.state.api[id].is_public);
+        if makes_key {
             return None;
         }
         // Conversions to two instantiations of one template have the same USR.
@@ -170,9 +178,13 @@ impl<'u> Importer<'_, '_, 'u> {
             params.push(Param { name: param.name(), ty, spelling: param.ty().spelling(), default: None });
         }
         let has_result = ![CXCursor_Constructor, CXCursor_Destructor].contains(&cursor.kind());
-        let result = if is_wanted { self.ty(ty.result()).with_const(false) } else { TypeKind::Void.into() };
+        self.api()[id].params = params;
+        if is_wanted {
+            let head = self.state.api[id].head.clone();
+            let result = result_type(self, ty.result(), &head, |api| api[id].sample_call(api));
+            self.api()[id].result = result.with_const(false);
+        }
         let function = &mut self.api()[id];
-        (function.params, function.result) = (params, result);
         function.has_const_result = ty.result().canonical().is_const();
         function.result_spelling = if has_result { ty.result().spelling() } else { String::new() };
         (function.is_variadic, function.is_noexcept) = (ty.canonical().is_variadic(), ty.is_noexcept());
@@ -198,16 +210,10 @@ impl<'u> Importer<'_, '_, 'u> {
         let function = &api[id];
         let is_undeduced =
             matches!(&function.result.referent().kind, TypeKind::Unsupported(name) if name.contains("auto"));
-        let (true, Callee::Named(name)) = (is_undeduced, &function.callee) else { return };
-        let value = |ty: String| format!("pontoon_probe::value<{ty}>()");
-        let args: Vec<String> = function.params.iter().map(|param| value(param.ty.spell(api))).collect();
-        let object = function.head.scope.record.map(|owner| {
-            value(format!("{} {}", api[owner].spelling, function.receiver().map_or("&", Receiver::spelling)))
-                + "."
-        });
-        // Lookup through the arguments finds a hidden friend.
-        let call = format!("{}{name}({})", object.unwrap_or_default(), args.join(", "));
-        self.ask(Question::Result(id), |probe| format!("using {probe} = decltype({call});"));
+        if is_undeduced && matches!(function.callee, Callee::Named(_)) {
+            let call = function.sample_call(api);
+            self.ask(Question::Result(id), |probe| format!("using {probe} = decltype({call});"));
+        }
     }
 
     /// A later declaration can add names and defaults.

@@ -7,7 +7,9 @@ use crate::model::subject::Subject;
 /// Adds the default and copy constructors that C++ gives a class without being asked.
 pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
     let mut added = Vec::new();
-    for (id, record) in api.records().filter(|(id, record)| api.is_cxx && !record.is_unnamed && is_wanted(*id)) {
+    for (id, record) in
+        api.records().filter(|(id, record)| api.is_cxx && !record.is_unnamed && is_wanted(*id))
+    {
         let Some(definition) = &record.definition else { continue };
         let constructor = |origin, params: Vec<Param>| {
             let head = Head {
@@ -17,7 +19,8 @@ pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
                 ..record.head.clone()
             };
             let kind = FunctionKind::Constructor { is_converting: false };
-            let overload = format!("({})", params.first().map_or("", |param| &param.spelling));
+            let overload =
+                format!("({})", Vec::from_iter(params.iter().map(|it| it.spelling.as_str())).join(", "));
             Function {
                 params,
                 overload,
@@ -31,7 +34,7 @@ pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
         };
         let is_constructible = record.traits.has(Traits::DEFAULT_CONSTRUCTIBLE)
             || record.traits.has(Traits::ABSTRACT) && !definition.declares_constructor;
-        if lacks(definition.declares_default_constructor) && is_constructible {
+        if lacks(definition.declares_default_constructor) && is_constructible && record.is_public {
             added.push(constructor(origin(definition.declares_default_constructor), Vec::new()));
         }
         if lacks(definition.declares_copy_constructor) && record.traits.has(Traits::COPY_CONSTRUCTIBLE) {
@@ -44,8 +47,37 @@ pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
             };
             added.push(constructor(Origin::CopyConstructor { is_declared: false }, vec![other]));
         }
+        if let Some(params) = braces_of(api, record, definition) {
+            let callee = Callee::Expression(format!("pontoon::Id<{}>{{$args}}", record.spelling));
+            added.push(Function { callee, ..constructor(Origin::Aggregate, params) });
+        }
     }
     api.functions.extend(added);
+}
+
+/// A parameter for each field, if it is an aggregate that callers would write as braces.
+fn braces_of(api: &Api, record: &Record, definition: &Definition) -> Option<Vec<Param>> {
+    let fewest = if record.traits.has(Traits::DEFAULT_CONSTRUCTIBLE) { 2 } else { 1 };
+    let is_usual = record.traits.has(Traits::AGGREGATE)
+        && record.is_public
+        && record.head.is_selected()
+        && !definition.has_hidden_state
+        && !definition.inner_pointers.exist
+        && (fewest..=MOST_PARTS).contains(&definition.fields.len());
+    let param = |Field { head, ty, bit_width, in_union, .. }: &Field| {
+        let is_value = ty.pointee().is_none()
+            && !ty.is_atomic()
+            && !matches!(ty.kind, TypeKind::Array(..) | TypeKind::Rvalue(_));
+        let is_whole = !in_union && bit_width.is_none() && !head.name.contains('.');
+        let ty = ty.with_const(false);
+        (is_value && is_whole && head.is_selected()).then(|| Param {
+            name: head.name.clone(),
+            spelling: ty.spell(api),
+            ty,
+            default: None,
+        })
+    };
+    definition.fields.iter().map(param).collect::<Option<_>>().filter(|_| is_usual)
 }
 
 /// Adds the `operator==` that comes with a defaulted friend `operator<=>`, unless the class has its own.

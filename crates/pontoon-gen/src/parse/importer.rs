@@ -30,9 +30,11 @@ pub struct State<'s> {
     /// The names that using-declarations bring into each instantiation of a class template.
     pub joined_overloads: Vec<(RecordId, String)>,
     pub operator_templates: Vec<super::operator_templates::OperatorTemplate>,
+    pub alias_templates: Vec<Head>,
     pub analysed: super::members::Analysed,
     pub dissector: super::anatomy::Dissector,
     pub flows: super::bodies::Flows,
+    pub unnameable: super::unnameable::Unnameable,
     pub probes: Vec<Probe>,
     /// Function-like macros, and others that only a signature can bind, by name.
     pub macros: HashMap<String, Head>,
@@ -56,9 +58,11 @@ impl<'s> State<'s> {
             defaulted_orderings: Vec::new(),
             joined_overloads: Vec::new(),
             operator_templates: Vec::new(),
+            alias_templates: Vec::new(),
             analysed: Default::default(),
             dissector: Default::default(),
             flows: Default::default(),
+            unnameable: Default::default(),
             probes: Vec::new(),
             macros: HashMap::new(),
             depth: 0,
@@ -69,6 +73,7 @@ impl<'s> State<'s> {
     pub fn into_api(mut self) -> Api {
         super::implicit::add_equalities(&mut self);
         super::implicit::join_overloads(&mut self);
+        super::templates::settle_mixins(&mut self.api);
         let passed_on = Vec::from_iter(self.api.records().map(|(id, _)| self.is_only_passed_on(id)));
         super::implicit::add_constructors(&mut self.api, |id| !passed_on[id.0]);
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);

@@ -153,7 +153,7 @@ impl<'u> Importer<'_, '_, 'u> {
         let head = Head { doc: Some(signature.clone()), ..head };
         if let Some(alias) = answer.get("_alias") {
             let target = self.ty(alias.aliased_type());
-            return self.api().aliases.push(Alias { head, target, is_macro: true });
+            return self.api().aliases.push(Alias { head, target, is_macro: true, instance: None });
         }
         let named = answer.get_even_if_wrong("_type").and_then(sole_name);
         // An enumerator of C is an `int`, unless it is reached by its own name, which needs its enum bound here.

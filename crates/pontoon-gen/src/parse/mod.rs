@@ -9,6 +9,7 @@ mod anatomy;
 mod attributes;
 mod bodies;
 mod bounds;
+mod class_templates;
 mod declarations;
 mod defaulted;
 mod defaults;
@@ -17,6 +18,7 @@ mod functions;
 mod implicit;
 mod importer;
 mod lending;
+mod listed;
 mod macros;
 mod members;
 mod operator_templates;
@@ -24,6 +26,7 @@ mod probes;
 mod records;
 mod templates;
 mod types;
+mod unnameable;
 mod used;
 mod versions;
 
@@ -36,6 +39,7 @@ use crate::clang::{Diagnostic, Precompiled, Unit};
 use crate::config::preset::Language;
 use crate::config::setup::Setup;
 use crate::model::ir::Api;
+use crate::shim::Piece;
 use crate::shim::files::MAIN_FILE;
 use crate::{Error, Result, shim};
 use files::Files;
@@ -58,6 +62,8 @@ pub struct Parsed {
     pub outermost_names: BTreeSet<String>,
     /// The constants and enumerators that state a version, or are made from one.
     pub versions: HashSet<String>,
+    /// What gives private types the names that the `api` spells them by.
+    pub exposures: Vec<Piece>,
 }
 
 /// The headers, parsed as one language.
@@ -96,7 +102,17 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
 
     probes::answer_all(&mut state, &precompiled)?;
     let (own_files, versions) = (state.files.library().map(PathBuf::from).collect(), state.versions());
-    Ok(Parsed { api: state.into_api(), language, precompiled, files, own_files, outermost_names, versions })
+    let exposures = state.unnameable.exposures().cloned().collect();
+    Ok(Parsed {
+        api: state.into_api(),
+        language,
+        precompiled,
+        files,
+        own_files,
+        outermost_names,
+        versions,
+        exposures,
+    })
 }
 
 fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {

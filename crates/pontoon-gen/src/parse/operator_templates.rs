@@ -80,7 +80,7 @@ pub fn ask_about_operators(importer: &mut Importer, id: RecordId) {
                 Operand::Element => element.as_ref()?,
                 Operand::Fixed(spelling) => spelling,
             };
-            Some(format!("pontoon_probe::value<{ty}{suffix}>()"))
+            Some(sample(&format!("{ty}{suffix}")))
         };
         let args: Vec<String> = template.operands.iter().map(argument).collect::<Option<_>>()?;
         Some((
@@ -92,7 +92,7 @@ pub fn ask_about_operators(importer: &mut Importer, id: RecordId) {
     for (name, call) in Vec::from_iter(own.filter_map(call)) {
         // Instantiating a body shows what it keeps. A printer keeps nothing, and can be slow to instantiate.
         let is_printer = name == "operator<<" && call.contains("std::basic_ostream");
-        let question = Question::Called { owner: None, name, written_args: None };
+        let question = Question::Called { owner: None, name, written_args: None, rule: None };
         importer.ask(question, |probe| match is_printer {
             true => format!("using {probe} = decltype({call});"),
             false => format!("inline void {probe}() {{ (void){call}; }}"),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use clang_sys::*;
 
 use super::importer::{Importer, State};
+use super::unnameable::result_type;
 use crate::Result;
 use crate::clang::{Cursor, Number, Precompiled};
 use crate::model::ir::*;
@@ -31,7 +32,14 @@ pub enum Question {
     Called {
         owner: Option<RecordId>,
         name: String,
-        written_args: Option<&'static str>,
+        written_args: Option<String>,
+        /// The position of the rule that asks for it.
+        rule: Option<usize>,
+    },
+    /// An instantiation of a class template that is to have a name of its own.
+    Named {
+        head: Head,
+        template: String,
     },
     Macro {
         head: Head,
@@ -76,6 +84,7 @@ pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
         if state.api.is_cxx {
             source += include_str!("probe.hpp");
         }
+        source.extend(state.unnameable.exposures().flat_map(|piece| [&piece.text, "\n"]));
         let mut line = source.lines().count();
         let mut spans = Vec::new();
         for probe in &probes {
@@ -96,7 +105,10 @@ pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
 
         let mut importer = Importer::new(state);
         for ((probe, answer), mut span) in probes.into_iter().zip(answers).zip(spans) {
-            if let Question::ListedType(at) | Question::ListedFunction(at) = probe.question {
+            if let Question::ListedType(at)
+            | Question::ListedFunction(at)
+            | Question::Called { rule: Some(at), .. } = probe.question
+            {
                 listed
                     .extend(span.clone().find_map(|line| errors.get(&line)).map(|error| (at, error.clone())));
             }
@@ -187,10 +199,15 @@ impl<'u> Importer<'_, '_, 'u> {
                 names.take(1).filter_map(Cursor::referenced).for_each(|member| self.variable(member));
             }
             (Question::Result(id), Some(alias)) => {
-                self.api()[id].result = self.ty(alias.aliased_type().canonical())
+                let function = self.state.api[id].clone();
+                let call = |api: &Api| function.sample_call(api);
+                self.api()[id].result =
+                    result_type(self, alias.aliased_type().canonical(), &function.head, call);
             }
-            (Question::ListedType(at), Some(alias)) if self.ty(alias.aliased_type()).record().is_some() => {
-                preset.instantiate[at].mark_used();
+            (Question::ListedType(at), Some(alias)) => {
+                let is_class = self.ty(alias.aliased_type()).record().is_some();
+                let rule = &preset.instantiate[at];
+                (is_class && super::listed::constructed(rule).is_none()).then(|| rule.mark_used());
             }
             (Question::ListedFunction(at), Some(probe)) => {
                 let rule = &preset.instantiate[at];
@@ -200,8 +217,14 @@ impl<'u> Importer<'_, '_, 'u> {
                 let again = probe.descendants().into_iter().find(|it| it.kind() == CXCursor_FunctionDecl);
                 again.and_then(Cursor::first_declaration).into_iter().for_each(|friend| self.friend(friend));
             }
-            (Question::Called { owner, name, written_args }, Some(probe)) => {
-                self.read_called(probe, owner, &name, written_args)
+            (Question::Called { owner, name, written_args, rule }, Some(probe)) => {
+                let is_read = self.read_called(probe, owner, &name, written_args.as_deref());
+                rule.filter(|_| is_read && error.is_none())
+                    .into_iter()
+                    .for_each(|at| preset.instantiate[at].mark_used());
+            }
+            (Question::Named { head, template }, _) => {
+                super::class_templates::read_named(self, head, template, answer)
             }
             (Question::Used(call), _) => self.read_used(*call, answer, error),
             (Question::ExternFunction, Some(probe)) => _ = self.read_instantiated(probe, None),

@@ -6,7 +6,7 @@ use clang_sys::*;
 
 use super::importer::Importer;
 use super::members::{element_record, has_field, has_no_destructor, is_pointer};
-use super::types::{display, shim_spelling};
+use super::types::{display, identity, shim_spelling};
 use crate::clang::{Cursor, Ty};
 use crate::config::preset::Pattern;
 use crate::model::ir::*;
@@ -24,14 +24,16 @@ impl<'u> Importer<'_, '_, 'u> {
         let ty = ty.canonical().unqualified();
         let declaration = ty.declaration().expect("a record type has a declaration");
         let cursor = declaration.definition().unwrap_or(declaration);
-        let (spelling, is_unnamed) = (shim_spelling(ty), cursor.is_unnamed());
-        let key = if is_unnamed { format!("{spelling}{:?}", ty.size()) } else { spelling.clone() };
+        let local = self.state.unnameable.local(ty).map(|local| local.name.clone());
+        let (is_public, is_unnamed) =
+            (cursor.access() == Access::Public && local.is_none(), cursor.is_unnamed() && local.is_none());
+        let key = if is_unnamed { format!("{}{:?}", shim_spelling(ty), ty.size()) } else { identity(ty) };
         if let Some(&id) = self.state.records.get(&key) {
             return id;
         }
 
         let scope = self.scope_of(cursor);
-        let mut head = self.state.unselected_head(scope, cursor, cursor.name());
+        let mut head = self.state.unselected_head(scope, cursor, local.unwrap_or(cursor.name()));
         let instance = cursor.template().and(ty.template_args()).map(|args| self.instance(&head, ty, args));
         if let Some(instance) = &instance {
             let args: Vec<&str> = instance.args.iter().map(|arg| arg.display.as_str()).collect();
@@ -39,12 +41,13 @@ impl<'u> Importer<'_, '_, 'u> {
             head.qualified =
                 if is_standard { display(ty) } else { format!("{}<{}>", head.qualified, args.join(", ")) };
         }
+        let spelling = self.state.unnameable.spelling(&self.state.api, &head, ty, instance.as_ref());
         let mut record = Record {
             head,
             key: key.clone(),
             spelling,
             is_unnamed,
-            is_public: cursor.access() == Access::Public,
+            is_public,
             is_union: cursor.kind() == CXCursor_UnionDecl,
             instance,
             kin: None,
@@ -62,7 +65,7 @@ impl<'u> Importer<'_, '_, 'u> {
         // By use, rustc tells which of the further ones need their methods.
         let limit = if self.state.setup.preset.uses.is_some() { 0 } else { INSTANTIATION_DEPTH };
         let is_near = !in_template || depth <= limit;
-        if cursor.access() == Access::Public && is_near && !is_unnamed {
+        if is_near && !is_unnamed {
             record.head.selection = self.state.selection(&record.head, &subjects);
         }
 

@@ -1,4 +1,4 @@
-//! Instantiations that nothing in a signature names: the preset's, and `extern template` functions.
+//! The members of instantiations, and `extern template` functions, which libclang does not list.
 
 use std::collections::HashSet;
 
@@ -16,19 +16,7 @@ impl<'u> Importer<'_, '_, 'u> {
         if !self.state.api.is_cxx {
             return;
         }
-        for (at, rule) in self.state.setup.preset.instantiate.iter().enumerate() {
-            // One of the two compiles: the name is a type, or it is a function.
-            let (name, params) = rule.parts();
-            if params.is_none() {
-                self.ask(Question::ListedType(at), |probe| format!("using {probe} = {name};"));
-            }
-            let address = match params.and_then(|params| params[1..].rsplit_once(')')) {
-                Some((params, "")) => format!("pontoon_probe::Pick<{params}>::plain(&{name})"),
-                Some((params, _)) => format!("pontoon_probe::Pick<{params}>::constant(&{name})"),
-                None => format!("&{name}"),
-            };
-            self.ask(Question::ListedFunction(at), |probe| format!("auto {probe} = {address};"));
-        }
+        super::listed::ask_about_rules(self);
         for file in self.state.files.library().cloned().collect::<Vec<_>>() {
             let tokens = unit.tokens_if_it_has(&file, "extern template");
             for at in (1..tokens.len())
@@ -88,6 +76,7 @@ impl<'u> Importer<'_, '_, 'u> {
                     if head.name == self.state.api[id].head.name || self.state.is_used(&head.scope, member) {
                         super::defaulted::ask_about_defaulted(self, &head, member, Some(template));
                         super::used::note_used_template(self, &head, member);
+                        super::listed::ask_about_constructor(self, &head, member, Some(template));
                         self.report_template(head, member);
                     }
                 }
@@ -164,22 +153,21 @@ impl<'u> Importer<'_, '_, 'u> {
         Instance { template, args: args.collect() }
     }
 
-    /// Reads the instantiation of the function template `name` that `probe` calls.
+    /// Reads the instantiation of the function template `name` that `probe` calls. Returns whether there is one.
     pub fn read_called(
         &mut self,
         probe: Cursor<'u>,
         owner: Option<RecordId>,
         name: &str,
         written_args: Option<&str>,
-    ) {
+    ) -> bool {
         let calls = probe.descendants().into_iter().filter(|it| it.kind() == CXCursor_CallExpr);
         let is_wanted = |it: &Cursor| {
             it.name() == name
                 && it.template().is_some_and(|template| template.kind() == CXCursor_FunctionTemplate)
         };
-        if let Some(function) = calls.filter_map(Cursor::referenced).find(is_wanted) {
-            self.function_as(function, owner, Access::Public, written_args);
-        }
+        let function = calls.filter_map(Cursor::referenced).find(is_wanted);
+        function.and_then(|it| self.function_as(it, owner, Access::Public, written_args)).is_some()
     }
 
     /// Reads the instantiated function that `probe` mentions. Returns whether there is one.
@@ -199,7 +187,7 @@ pub fn is_parameter(cursor: &Cursor) -> bool {
     [CXCursor_TemplateTypeParameter, CXCursor_NonTypeTemplateParameter].contains(&cursor.kind())
 }
 
-fn within(namespaces: &[String], text: &str) -> String {
+pub fn within(namespaces: &[String], text: &str) -> String {
     namespaces.iter().rfold(text.to_owned(), |inner, name| format!("namespace {name} {{ {inner} }}"))
 }
 
@@ -223,13 +211,41 @@ pub fn last_arguments(name: &str) -> Vec<String> {
     arguments
 }
 
+/// The name without those.
+pub fn without_arguments(name: &str) -> &str {
+    let mut depth = 0;
+    let opens = |letter: char| {
+        depth += i32::from(letter == '>') - i32::from(letter == '<');
+        depth == 0
+    };
+    if name.ends_with('>') { &name[..name.rfind(opens).unwrap_or(0)] } else { name }
+}
+
 /// A template that has an instantiation is reported through it.
 pub fn drop_instantiated(api: &mut Api) {
     let of_records =
         api.records.iter().filter(|it| it.head.is_selected() || it.kin.is_some()).map(|it| &it.instance);
-    let instances = of_records.chain(api.functions.iter().map(|it| &it.instance)).flatten();
+    let others = api.functions.iter().map(|it| &it.instance).chain(api.aliases.iter().map(|it| &it.instance));
+    let instances = of_records.chain(others).flatten();
     let instantiated: HashSet<&String> = instances.map(|instance| &instance.template).collect();
     api.unbindable.retain(|it| it.reason != Skip::Template || !instantiated.contains(&it.head.qualified));
+}
+
+/// An empty base that takes its derived class as an argument exists only inside that, so Rust may not make or copy one.
+///
+/// ```cpp
+/// template <class D> struct Shape { double area() const { return static_cast<const D &>(*this).width; } };
+/// struct Square : Shape<Square> { double width; };
+/// ```
+pub fn settle_mixins(api: &mut Api) {
+    let is_mixin = |(id, record): &(RecordId, &Record)| {
+        let mut classes =
+            record.instance.iter().flat_map(|it| &it.args).filter_map(|arg| arg.ty.as_ref()?.record());
+        record.traits.has(Traits::EMPTY) && classes.any(|class| api.ancestors(class).contains(id))
+    };
+    for id in Vec::from_iter(api.records().filter(is_mixin).map(|(id, _)| id)) {
+        api[id].traits = Traits::ABSTRACT;
+    }
 }
 
 /// Notes what each holder holds. It gets that class's constructors in place of its own.

@@ -20,6 +20,18 @@ pub fn shim_spelling(ty: Ty) -> String {
     ty.canonical().unqualified().spelling().replace("(anonymous namespace)::", "")
 }
 
+/// What tells a type from all others. Two functions can each have a class of one name.
+pub fn identity(ty: Ty) -> String {
+    match ty.canonical().declaration().filter(|it| it.is_record() && is_local(*it)) {
+        Some(class) => {
+            let name =
+                if class.is_unnamed() { format!("(lambda {})", class.location().line) } else { class.name() };
+            format!("{name} in {}", class.parent().map(Cursor::usr).unwrap_or_default())
+        }
+        None => shim_spelling(ty),
+    }
+}
+
 /// A type's full name as people write it.
 pub fn display(ty: Ty) -> String {
     let mut text = ty.canonical().spelling().replace("(anonymous namespace)::", "");
@@ -158,7 +170,8 @@ impl<'u> Importer<'_, '_, 'u> {
         if declaration.name() == self.state.api.target.abi.va_list_element() {
             return Some(TypeKind::VaList);
         }
-        if is_local(declaration) || canonical.spelling().contains("(lambda at") {
+        let is_unnameable = is_local(declaration) || canonical.spelling().contains("(lambda at");
+        if is_unnameable && self.state.unnameable.local(canonical).is_none() {
             return None;
         }
         // Each compiler defines it in its own way, as one byte that is 0 or 1.
@@ -173,6 +186,9 @@ impl<'u> Importer<'_, '_, 'u> {
             }
         }
         let id = self.record(canonical);
+        if !self.state.alias_templates.is_empty() {
+            super::class_templates::note_alias(self, written, &id.into());
+        }
         // `vector<size_t>` is a `Vec<usize>` only where it is written so.
         let as_written = written.template_args().unwrap_or_default();
         let args = canonical.template_args().filter(|_| self.state.api[id].kin.is_some()).unwrap_or_default();
@@ -214,7 +230,7 @@ impl<'u> Importer<'_, '_, 'u> {
 }
 
 /// Whether it is declared inside a function or an uninstantiated template, where the shim cannot name it.
-fn is_local(cursor: Cursor) -> bool {
+pub fn is_local(cursor: Cursor) -> bool {
     std::iter::successors(cursor.parent(), |it| it.parent()).any(|outer| {
         !outer.is_record()
             && ![CXCursor_Namespace, CXCursor_LinkageSpec, CXCursor_TranslationUnit].contains(&outer.kind())

@@ -16,6 +16,8 @@ pub struct Entry {
     pub note: Option<String>,
     /// Why a class has a lifetime.
     pub why_lifetime: Option<String>,
+    /// Why no program can call a function.
+    pub why_unusable: Option<String>,
 }
 
 /// Anything that the report lists.

@@ -163,6 +163,8 @@ pub struct Base {
     pub upcast: Option<String>,
     pub downcast: Option<String>,
     pub derefs: bool,
+    /// Whether the derived class has this base's `Display`.
+    pub displays: bool,
     /// Whether a `&mut` to it is safe.
     pub is_whole: bool,
 }

@@ -47,11 +47,22 @@ impl Piece {
         let symbol = format!("{prefix}_{hint}_{}", pontoon_shim::digest(text));
         Self { text: text.replace("$name", &symbol), symbol, is_shared: false, class: None }
     }
+}
 
-    /// Whether it is one of `pieces`, or one of them names it.
-    pub fn is_needed_by(&self, pieces: &[&Self]) -> bool {
-        pieces.iter().any(|piece| piece.text.contains(&self.symbol))
+/// Those of the `shared` pieces that are among `users`, or that these need. Each can need the ones before it.
+pub fn needed<'p>(shared: impl IntoIterator<Item = &'p Piece>, users: &[&Piece]) -> Vec<&'p Piece> {
+    let mut needed: Vec<&Piece> = Vec::new();
+    for piece in Vec::from_iter(shared).into_iter().rev() {
+        if users.iter().chain(&needed).any(|user| user.text.contains(&piece.symbol)) {
+            needed.insert(0, piece);
+        }
     }
+    needed
+}
+
+/// The `pieces`, after the `shared` ones that they need.
+pub fn with_needed<'p>(shared: impl IntoIterator<Item = &'p Piece>, pieces: Vec<Piece>) -> Vec<Piece> {
+    needed(shared, &Vec::from_iter(&pieces)).into_iter().cloned().chain(pieces).collect()
 }
 
 /// An expression for a private member. What that needs is added to `before`, under the name `key`.

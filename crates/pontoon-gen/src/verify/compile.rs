@@ -8,7 +8,7 @@ use pontoon_shim::{Toolchain, run};
 
 use crate::config::preset::Language;
 use crate::config::setup::Setup;
-use crate::shim::{Listing, Piece, files};
+use crate::shim::{Listing, Piece, files, needed};
 use crate::{Error, Result};
 
 /// The most pieces in one file of a split shim. The compiler's memory grows with it, but each further file
@@ -27,7 +27,7 @@ pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool) -> Vec<
     let count = new.len().div_ceil(FILE_SIZE);
     // A shared piece may be new itself and used by nothing, and has to be compiled all the same.
     let with_what_they_use = |own: &[&Piece]| {
-        let shared = pieces.iter().filter(|piece| piece.is_shared && piece.is_needed_by(own));
+        let shared = needed(pieces.iter().filter(|piece| piece.is_shared), own).into_iter();
         shared.chain(own.iter().copied().filter(|piece| !piece.is_shared)).cloned().collect()
     };
     new.chunks(new.len().div_ceil(count)).map(with_what_they_use).collect()

@@ -9,7 +9,7 @@ use super::blame;
 use crate::Result;
 use crate::clang::{Diagnostic, Precompiled};
 use crate::model::ir::Location;
-use crate::shim::Piece;
+use crate::shim::{Piece, needed};
 
 /// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.
 const BATCH: usize = 2000;
@@ -37,8 +37,8 @@ fn screen_batch(
 ) -> Result<()> {
     while !batch.is_empty() {
         let is_alive = |piece: &Piece, refused: &Refused| refused.iter().all(|it| it.0 != piece.symbol);
-        let is_used = |it: &&&Piece| is_alive(it, refused) && it.is_needed_by(&batch);
-        let pieces: Vec<&Piece> = shared.iter().filter(is_used).chain(&batch).copied().collect();
+        let alive = shared.iter().copied().filter(|it| is_alive(it, refused));
+        let pieces = [needed(alive, &batch), batch.clone()].concat();
         let errors = blame::errors(precompiled, &pieces)?;
         let Some((_, first)) = errors.first() else { break };
         let mut blamed = Vec::from_iter(errors.iter().filter_map(|(piece, error)| Some(((*piece)?, error))));

@@ -11,12 +11,14 @@
 //! | Any other `vector`, `deque` or `list` | [`Sequence`] | `Vec` |
 //! | `map`, `unordered_map` and their `multi` forms | [`Map`] | `BTreeMap` |
 //! | `set`, `unordered_set` and their `multi` forms | [`Set`] | `BTreeSet` |
+//! | A C array of any of these, or of objects | [`Array`] | A slice |
 //! | `optional`, `tuple` and whatever else is converted | [`Place`] | `Cell` |
 //!
 //! # Panics
 //! Like Rust's collections they return no `Result`. Where C++ throws, as an element's constructor can, they panic.
 
 mod arguments;
+mod array;
 mod cursor;
 #[doc(hidden)]
 pub mod elements;
@@ -30,6 +32,7 @@ mod text;
 mod vector;
 
 pub use arguments::{Argument, MutArgument};
+pub use array::Array;
 pub use cursor::Walk;
 pub use elements::{Letters, Query};
 pub use map::{Entry, Map};

@@ -8,6 +8,7 @@ mod owned;
 mod raw;
 mod smart;
 mod subclass;
+mod unique_array;
 mod weak;
 
 pub use borrowing::Borrowing;
@@ -18,4 +19,5 @@ pub use owned::Owned;
 pub use raw::{ConstPtr, MutPtr};
 pub use smart::{SharedPtr, UniquePtr};
 pub use subclass::Subclass;
+pub use unique_array::UniqueArray;
 pub use weak::WeakPtr;

@@ -1,7 +1,7 @@
 //! C++ smart pointers. Each carries the functions that copy and destroy it, so deleters are kept.
 
 use std::cell::UnsafeCell;
-use std::ffi::{c_char, c_void};
+use std::ffi::{c_char, c_long, c_void};
 use std::fmt;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
@@ -19,6 +19,8 @@ struct SharedOps {
     type_name: *const c_char,
     /// Writes a `WeakPtr`, unless the pointer is a look-alike.
     downgrade: unsafe extern "C" fn(to: *mut c_void, from: *const c_void) -> bool,
+    /// Negative if the pointer is a look-alike that does not tell.
+    use_count: unsafe extern "C" fn(*const [Word; 2]) -> c_long,
 }
 
 /// A `std::shared_ptr<T>`, or a library's look-alike, that is not null.
@@ -50,6 +52,16 @@ impl<T: Native + ?Sized> SharedPtr<T> {
     pub unsafe fn as_mut(this: &mut Self) -> &mut T {
         // SAFETY: `this` keeps the object alive; the caller rules out other uses.
         unsafe { &mut *T::from_address(this.address.as_ptr()) }
+    }
+
+    /// How many pointers own the object, in Rust and in C++.
+    ///
+    /// # Panics
+    /// If this is a library's look-alike with no `use_count`.
+    pub fn use_count(this: &Self) -> usize {
+        // SAFETY: `ops` was made for the pointer that `owner` holds.
+        let count = unsafe { (this.ops.as_ref().use_count)(this.owner.get()) };
+        count.try_into().expect("this is a library's look-alike of `std::shared_ptr`, with no `use_count`")
     }
 
     /// A pointer to the same object that does not keep it alive.
@@ -145,6 +157,10 @@ pub struct UniquePtr<T: ?Sized> {
 }
 
 impl<T: ?Sized> UniquePtr<T> {
+    pub(super) fn address(this: &Self) -> *mut c_void {
+        this.address.as_ptr()
+    }
+
     /// # Safety
     /// Unless null, `address` is that of a `T` which `destroy` frees, and nothing else does.
     #[doc(hidden)]

@@ -218,12 +218,21 @@ cases! {
 cases! {
     /// Everyday C and C++ that is easy to skip, or to bind so that no program can use it.
     declarations:
+    aggregates_from_tuples
+    aliases_of_templates
+    arrays_of_any_element
     atomic_fields_and_globals
     braces_and_enums_as_arguments
+    class_templates_by_use
     clock_time_points
     friends_of_a_template_template
+    local_classes_and_lambdas
     methods_of_deep_template_bases
+    odd_but_legal_classes
     pointers_to_members
+    private_types_in_public_signatures
+    reference_and_const_fields
+    references_to_functions
     simd_vectors_by_value
     streams_as_parameters
     templates_by_use

@@ -46,8 +46,8 @@ impl<'f> Operand<'f> {
             let pointee =
                 param.ty.pointee().filter(|it| roles.needs_pointer() || cx.contracts.kin(it).is_some());
             let value = pointee.unwrap_or(param.ty.referent());
-            let is_address =
-                matches!(param.ty.kind, TypeKind::Reference(_)) || pointee.is_some() && !roles.owned;
+            let is_address = matches!(param.ty.kind, TypeKind::Reference(_)) && value.function().is_none()
+                || pointee.is_some() && !roles.owned;
             let is_view = cx.contracts.kin(value).is_some() && cx.contracts.shows_others(value);
             Self {
                 at: at + 1,

@@ -41,6 +41,12 @@ impl Lifetimes<'_> {
             if given.is_empty() {
                 continue;
             }
+            let reference = function.params.iter().find(|param| param.ty.is_reference());
+            if let (Origin::Aggregate, Some(field)) = (function.origin, reference) {
+                found.extend(
+                    given.iter().map(|it| (it.class, format!("its field `{}` is a reference", field.name))),
+                );
+            }
             let operands = Operand::all(self, function, contract);
             for (given, operand) in given.iter().flat_map(|it| {
                 Self::lenders(contract, &operands).into_iter().map(move |operand| (it, operand))

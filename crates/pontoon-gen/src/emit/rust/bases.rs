@@ -27,7 +27,7 @@ fn is_lifetime_lost(Base { derived, base, .. }: &Base) -> bool {
 }
 
 pub fn traits(planned: &Base) -> TokenStream {
-    let Base { derived, base, upcast, downcast, derefs, is_whole, .. } = planned;
+    let Base { derived, base, upcast, downcast, derefs, displays, is_whole, .. } = planned;
     let generics = derived.has_views().then(|| quote!(<'s>));
     let heir = derived.with_views(if is_lifetime_lost(planned) { Lifetime::Static } else { Lifetime::S });
     let derived = derived.with_views(Lifetime::S);
@@ -59,7 +59,17 @@ pub fn traits(planned: &Base) -> TokenStream {
             }
         }
     });
+    let display = displays.then(|| {
+        quote! {
+            impl #generics ::core::fmt::Display for #derived {
+                fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    <#base as ::core::fmt::Display>::fmt(#shared, __out)
+                }
+            }
+        }
+    });
     quote! {
+        #display
         unsafe impl #generics ::pontoon::Inherits<#base> for #heir {
             #[inline] unsafe fn upcast(__address: #address) -> #address { #up }
             #(#[inline] unsafe fn downcast(__address: #address) -> #address { #down })*

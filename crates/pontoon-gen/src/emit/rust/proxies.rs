@@ -9,6 +9,7 @@ use crate::model::class::Holding;
 use crate::model::ir::Api;
 use crate::model::keywords::ident;
 use crate::model::rust_type::{Lifetime, RustType};
+use crate::model::tokens::number;
 use crate::plan::{ClassName, Invocation, Making, Proxy};
 
 fn implementation(
@@ -46,7 +47,11 @@ pub fn class(name: &ClassName, holding: Holding) -> TokenStream {
 
 pub fn conversion(api: &Api, proxy: &Proxy, source: &RustType, invocation: &Invocation) -> TokenStream {
     let (class, source) = (proxy.class.with_views(Lifetime::S), source.living_for(Lifetime::S));
-    let (class, value) = (quote!(#class), [quote!(__value)]);
+    let value = match invocation.args.len() as u64 {
+        1 => vec![quote!(__value)],
+        parts => (0..parts).map(number).map(|at| quote!(__value.#at)).collect(),
+    };
+    let class = quote!(#class);
     let made = match &proxy.making {
         Making::Direct => {
             let made = invoke(invocation, &value);

@@ -65,8 +65,7 @@ fn case(generic: &UsedGeneric, UsedCase { types, arguments, invocation }: &UsedC
 pub fn definition(generic: &UsedGeneric) -> TokenStream {
     let (name, method) = (ident(&generic.r#trait), method(generic, quote!(Arguments)));
     let key = generic.key.replace('{', "{{").replace('}', "}}");
-    let message =
-        format!("`{key}{NOT_INSTANTIATED}the types `{{Self}}` and the arguments `{{Arguments}}`");
+    let message = format!("`{key}{NOT_INSTANTIATED}the types `{{Self}}` and the arguments `{{Arguments}}`");
     let doc = docs::sentence(&format!("The types that `{}` is instantiated for.", generic.key));
     let cases = generic.cases.iter().map(|it| case(generic, it));
     quote! {

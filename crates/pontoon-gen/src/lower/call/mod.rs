@@ -106,11 +106,10 @@ impl Calls<'_> {
         let arg = |(at, name): (usize, String)| {
             let (param, roles) = (&function.params[at], &contract.params[at]);
             // A result parameter gets its shape when it is adapted.
-            let shape = match roles.out {
-                true => Shape::default(),
-                false => {
-                    self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?
-                }
+            let shape = match self.containers.array(&param.ty).filter(|_| !param.ty.referent().is_const) {
+                _ if roles.out => Shape::default(),
+                Some(in_place) => in_place?,
+                None => self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?,
             };
             if shape.is_one_way {
                 return Err(self.types.unsupported(&param.ty));

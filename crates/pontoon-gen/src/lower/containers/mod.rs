@@ -1,5 +1,6 @@
 //! Strings and containers where they lie: as results, and as parameters beside Rust's collections.
 
+mod arrays;
 mod kinds;
 mod planning;
 
@@ -34,6 +35,9 @@ impl<'a> Containers<'a> {
 
     /// A reference or a pointer that C++ gives. `None` if it stays converted.
     pub fn lent(&self, ty: &Type, roles: &Roles) -> Option<Outcome<Shape>> {
+        if let Some(array) = self.array(ty) {
+            return Some(array);
+        }
         let value = ty.target();
         let is_pointer = ty.pointee().is_some() && roles.slice.is_none() && !roles.owned && !roles.is_static;
         if !is_pointer && !matches!(ty.kind, TypeKind::Reference(_))

@@ -9,7 +9,7 @@ use crate::lower::{Context, Outcome, Output};
 use crate::model::ir::*;
 use crate::model::rust_type::Lifetime;
 use crate::model::skip::Skip;
-use crate::name::{module, module_path};
+use crate::name::{Reexport, module, module_path};
 use crate::plan::{Declaration, Doc, Form, Item, Path, TypeAlias};
 
 pub fn plan(cx: &Context, out: &mut Output, id: AliasId) {
@@ -31,10 +31,21 @@ fn plan_item(cx: &Context, out: &mut Output, id: AliasId) -> Outcome<Form> {
     let rust = rust.with_views(Lifetime::A);
     out.need(&rust);
     let Some(name) = &cx.names.aliases[id.0] else { return Ok(Form::Type(rust)) };
-    let is_reexport = cx.names.enum_aliases.contains(&id);
-    let target = if is_reexport { rust.unaliased() } else { rust.clone() };
-    let alias = TypeAlias { name: name.clone(), doc: Doc::of(head), target, is_reexport };
-    out.add_item(&head.scope, Item::Alias(Box::new(alias)));
+    let shown = target.record().filter(|class| cx.names.shown.get(class) == Some(&id));
+    match shown.map(|class| module(&cx.api[class].head.scope)) {
+        // The struct has this very name.
+        Some(home) if home == module(&head.scope) => {}
+        Some(module) => out.add_item(
+            &head.scope,
+            Item::Reexport(Reexport { module, name: name.clone(), alias: name.clone() }),
+        ),
+        None => {
+            let is_reexport = cx.names.enum_aliases.contains(&id);
+            let target = if is_reexport { rust.unaliased() } else { rust.clone() };
+            let alias = TypeAlias { name: name.clone(), doc: Doc::of(head), target, is_reexport };
+            out.add_item(&head.scope, Item::Alias(Box::new(alias)));
+        }
+    }
     out.plan.exports.aliases.insert(head.qualified.clone(), public_path(cx, &head.scope, name));
     out.declare(head, name);
     Ok(Form::Alias(Path { module: module(&head.scope), owner: None, name: name.clone() }, rust))

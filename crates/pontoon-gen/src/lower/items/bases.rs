@@ -57,6 +57,8 @@ pub fn plan(
     let downcast = traits.has(Traits::POLYMORPHIC).then(|| {
         cx.wrappers.cast(&format!("from_{}", head.name), "dynamic_cast", derived.spelling, spelling)
     });
+    let displays =
+        out.traits.displays(&base) && derived.record.is_some_and(|class| printed_as(cx, class) == Some(id));
     let lifetime = if derived.path.has_views() { Lifetime::S } else { Lifetime::Static };
     let base = Rc::new(Base {
         derived: derived.path.clone(),
@@ -66,9 +68,17 @@ pub fn plan(
         downcast: downcast.and_then(Result::ok).map(|piece| out.keep(piece)),
         derefs,
         is_whole: cx.contracts.is_whole(id),
+        displays,
     });
     out.add_item(derived.scope, Item::Base(base.clone()));
     Ok(base)
+}
+
+/// The nearest class, itself or a base, that has an `operator<<`.
+fn printed_as(cx: &Context, id: RecordId) -> Option<RecordId> {
+    let printed =
+        Vec::from_iter(cx.names.printers.keys().filter_map(|&it| cx.api[it].printed_type(cx.api)?.record()));
+    [id].into_iter().chain(cx.api.ancestors(id)).find(|class| printed.contains(class))
 }
 
 /// Whether the base is all there is to the derived class, and so lies at its start.

@@ -43,10 +43,13 @@ pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
         let is_implicit = matches!(
             function.origin,
             Origin::Helper
+                | Origin::Aggregate
                 | Origin::DefaultedConstructor { is_declared: false }
                 | Origin::CopyConstructor { is_declared: false }
         );
-        if !is_implicit && (is_public || outcome.is_ok()) {
+        if is_implicit {
+            out.implicit.extend(outcome.is_ok().then_some(id));
+        } else if is_public || outcome.is_ok() {
             out.report(Declaration::Function(id), outcome);
         }
     }

@@ -100,7 +100,10 @@ pub fn plan(
 fn plan_atomic(cx: &Context, out: &mut Output, place: &Place, name: &str) -> Outcome<Form> {
     let (ty, owner) = (place.ty.referent(), place.field.and(place.head.scope.record));
     let align = owner.and_then(|id| cx.api[id].definition.as_ref()).map_or(u64::MAX, |it| it.align);
-    let is_misaligned = place.field.is_some_and(|it| it.size > align || it.bit_offset / 8 % it.size != 0);
+    let is_misaligned = place.field.is_some_and(|field| {
+        let size = field.size / ty.element_count().unwrap_or(1).max(1);
+        size == 0 || size > align || field.bit_offset / 8 % size != 0
+    });
     if ty.is_const || is_misaligned {
         return Err(cx.types.unsupported(ty));
     }

@@ -19,6 +19,9 @@ use crate::plan::{Callable, Route};
 /// Lets a parameter of the class take what this `constructor` would point at.
 pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Callable>) {
     let (declared, call) = (&cx.api[id], &constructor.call);
+    if declared.origin == Origin::Aggregate {
+        return plan_braces(cx, out, id, constructor);
+    }
     let Some(owner) = declared.head.scope.record.filter(|_| call.required == 1 && !call.has_outs()) else {
         return;
     };
@@ -55,6 +58,32 @@ pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Cal
     });
     if let (Ok(open), Ok(close)) = (open, close.transpose()) {
         traits::offer_loan(cx, out, id, &open, close);
+    }
+}
+
+/// The same for the fields of an aggregate, in a tuple.
+fn plan_braces(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Callable) {
+    let (declared, hazards) = (&cx.api[id], &constructor.call.hazards);
+    let Some(owner) = declared.head.scope.record else { return };
+    let class = cx.types.class(owner);
+    let needs_only_a_home = hazards.iter().all(|hazard| matches!(hazard, Hazard::KeepsCopy(_)));
+    // What C++ changed in a copy would not come back.
+    let is_copied =
+        |ty: &Type| cx.contracts.is_lent_copy(ty) || ty.referent().is_const && ty.referent().is_scalar();
+    let loses_changes = declared.params.iter().any(|it| is_copied(&it.ty) && !it.ty.referent().is_const);
+    if !(class.has_lifetime && class.converts && class.is_ownable && needs_only_a_home) || loses_changes {
+        return;
+    }
+    let kept =
+        |Param { ty, .. }: &Param| if is_copied(ty) { ty.referent().with_const(false) } else { ty.clone() };
+    let parts = Vec::from_iter(declared.params.iter().map(|param| kept(param).spell(cx.api)));
+    let class = &cx.api[owner].spelling;
+    let braces = format!("pontoon::Braces<{class}, {}>", parts.join(", "));
+    let expression = format!("pontoon::Loan<{class}, const {braces}>::open({braces}{{{{$args}}}})");
+    if let Ok(open) =
+        helper(cx, out, "open", declared.params.clone(), Type::from(TypeKind::Void).pointer(), expression)
+    {
+        traits::offer_loan(cx, out, id, &open, None);
     }
 }
 

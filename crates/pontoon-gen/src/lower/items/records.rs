@@ -6,6 +6,7 @@ use crate::lower::{Context, Output};
 use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::rust_type::RustType;
+use crate::name::{Reexport, module};
 use crate::plan::{Body, Declaration, Doc, Form, Item, Marker, Opaque, Struct};
 
 pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
@@ -39,7 +40,7 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
 }
 
 fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
-    let (record, class, name) = (&cx.api[id], cx.types.class(id), &cx.names.records[id.0]);
+    let (record, class, name) = (&cx.api[id], cx.types.class(id), cx.names.class(id));
     let head = &record.head;
     let destructor =
         |out: &mut Output| cx.wrappers.destructor(id, class.holding).ok().map(|piece| out.keep(piece));
@@ -60,7 +61,12 @@ fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
     let doc = Doc::of(head).about((*name != head.qualified).then(|| head.qualified.clone()));
     out.add_item(&head.scope, Item::Struct(Box::new(Struct { name: cx.types.class_name(id), doc, body })));
     out.assume(Id::Record(id));
-    out.declare(head, name);
+    let long = &cx.names.records[id.0];
+    if long != name {
+        let reexport = Reexport { module: module(&head.scope), name: name.clone(), alias: long.clone() };
+        out.add_item(&head.scope, Item::Reexport(reexport));
+    }
+    out.declare(head, long);
     let exported = (exports::public_path(cx, &head.scope, name), class);
     out.plan.exports.records.insert(shared_key(&record.key).to_owned(), exported);
     if class.is_copyable && class.holding != Holding::Plain {
@@ -76,7 +82,8 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     markers.extend(contract.is_sync.value.then_some(Marker::Sync));
     let converts = if class.has_lifetime { Marker::Proxy } else { Marker::Converts };
     markers.extend((class.converts && can_be_made).then(|| converts(class.holding)));
-    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() && cx.may_be_called("downcast_ref") {
+    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() && cx.may_be_called("downcast_ref")
+    {
         markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
     }
     for base in [id].into_iter().chain(cx.api.ancestors(id)) {

@@ -43,7 +43,7 @@ fn try_plan(
     let usable = usable_methods(cx, names, &head.scope, &object_param)?;
     let text = cx.wrappers.subclass_text(id, usable.iter().map(|(method, _, call)| (*method, call)));
     let definition = cx.wrappers.draft(&names.class, &text)?;
-    let destructor = cx.wrappers.destructor_of(&names.class, &definition.symbol, Holding::Opaque)?;
+    let destructor = cx.wrappers.destructor_of(&names.class, &definition.symbol, Holding::Opaque, "")?;
     let path = |name: &String| Path { module: module(&head.scope), owner: None, name: name.clone() };
     let generated = Generated {
         r#trait: path(&names.r#trait),

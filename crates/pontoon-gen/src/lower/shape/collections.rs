@@ -2,10 +2,10 @@
 
 use quote::quote;
 
-use super::{Mode, Shapes, types_of};
+use super::{Allowed, Mode, Shapes, types_of};
 use crate::lower::Outcome;
 use crate::model::class::Holding;
-use crate::model::codec::Family;
+use crate::model::codec::{Codec, Family};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, Library, RustType};
@@ -100,12 +100,24 @@ impl Shapes<'_> {
             .record()
             .and_then(|id| self.contracts.array_len(id))
             .ok_or_else(|| self.types.unsupported(ty))?;
-        let item = self.value(self.first_arg(ty)?, mode)?;
+        let codec = Family::Array.of(self.unqualified(ty));
+        self.array_of(self.first_arg(ty)?, len, codec, mode)
+    }
+
+    /// A const reference to a C array, which gets copies of Rust's elements.
+    pub(super) fn lent_array(&self, ty: &Type, allowed: Allowed) -> Outcome<Shape> {
+        let (element, len) = (ty.element().with_const(false), ty.element_count().unwrap_or_default());
+        let codec = Family::CArray.of(ty.spell(self.api)).with(len);
+        self.array_of(&element, len, codec, Mode::Lend { generic: allowed.generic_inside })
+    }
+
+    fn array_of(&self, element: &Type, len: u64, codec: Codec, mode: Mode) -> Outcome<Shape> {
+        let item = self.value(element, mode)?;
         let (rust, len, putter, get) =
             (RustType::Array(item.rust.clone().into(), len), number(len), item.putter(), &item.get);
         Ok(Shape {
             rust,
-            codec: Family::Array.of(self.unqualified(ty)).holding([&item.codec]),
+            codec: codec.holding([&item.codec]),
             put: quote!(__tape.each(__value, #putter);),
             get: quote!({ __reader.value::<usize>(); ::core::array::from_fn::<_, #len, _>(|_| #get) }),
             ..Shape::of(&[&item])

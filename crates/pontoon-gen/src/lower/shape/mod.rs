@@ -3,6 +3,7 @@
 mod bitset;
 mod callbacks;
 mod collections;
+mod functions;
 mod objects;
 mod ordering;
 mod pointers;
@@ -85,6 +86,10 @@ impl Shapes<'_> {
             Some(_) if is_mutable => return self.written_back(value),
             Some(kin) if is_read_only && allowed.generic => self.lent_kin(value, kin, roles, allowed)?,
             Some(kin) => self.sent_kin(value, kin, roles, allowed)?,
+            None if value.function().is_some() => return functions::reference(self, value, true),
+            None if is_read_only && self.contracts.is_array_of_objects(value) => {
+                return self.lent_array(value, allowed);
+            }
             None if is_mutable && self.is_shared_object(value, allowed.shares_contexts) => {
                 self.shared_reference(value)?
             }
@@ -149,6 +154,7 @@ impl Shapes<'_> {
             Some(Kin::StringView | Kin::Span | Kin::OptionalSpan) if !is_lvalue || value.is_const => {
                 self.value(value, mode)
             }
+            _ if value.function().is_some() => functions::reference(self, value, false),
             _ if !is_lvalue => self.value(value, Mode::Own),
             _ if copy => self.copied(value),
             Some(_) if value.is_const => self.value(value, Mode::Borrow),

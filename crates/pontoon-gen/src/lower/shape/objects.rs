@@ -111,9 +111,7 @@ impl Shapes<'_> {
         let TypeKind::Rvalue(value) = &ty.kind else { return false };
         let is_owned = |id: RecordId| {
             let class = self.types.class(id);
-            class.is_ownable
-                && self.api[id].is_public
-                && matches!(class.holding, Holding::Opaque | Holding::Relocatable)
+            class.is_ownable && matches!(class.holding, Holding::Opaque | Holding::Relocatable)
         };
         !value.is_const && !self.contracts.is_plain(value) && value.record().is_some_and(is_owned)
     }
@@ -141,7 +139,6 @@ impl Shapes<'_> {
         let (path, spelled) = (self.types.pointee(ty)?, self.unqualified(ty));
         let (rust, object, codec, store) = match class.holding {
             Holding::Incomplete | Holding::Plain => return Err(self.types.unsupported(ty)),
-            _ if !self.api[id].is_public => return Err(self.types.unsupported(ty)),
             _ if !class.is_ownable => return Err(Skip::NotOwnable(name)),
             Holding::Relocatable => {
                 (path, quote!(__value), Family::Inline, format!("::new (pn_out) {spelled}($);"))
@@ -150,7 +147,7 @@ impl Shapes<'_> {
                 self.owner(id, &path),
                 quote!(&mut **__value),
                 Family::Boxed,
-                format!("*(void **)pn_out = new {spelled}($);"),
+                format!("*(void **)pn_out = {}new {spelled}($);", self.api[id].allocation_scope()),
             ),
         };
         let (send, out) = (quote!(::pontoon::glue::address_mut(#object)), rust.elided());

@@ -29,7 +29,7 @@ impl Shapes<'_> {
     pub(super) fn unique(&self, ty: &Type, mode: Mode) -> Outcome<Shape> {
         let (pointee, spelled) = (self.first_arg(ty)?, self.unqualified(ty));
         if matches!(pointee.kind, TypeKind::Array(..)) {
-            return Err(self.types.unsupported(ty));
+            return self.unique_array(ty, pointee, mode);
         }
         if mode == Mode::Borrow {
             let target = self.types.pointee(pointee)?;
@@ -83,6 +83,32 @@ impl Shapes<'_> {
             }
         };
         Ok(Shape { needs_mut: true, ..shape })
+    }
+
+    /// One that stays in C++ shows as the address of its elements.
+    fn unique_array(&self, ty: &Type, array: &Type, mode: Mode) -> Outcome<Shape> {
+        let element = self.types.pointee(array)?;
+        if mode == Mode::Borrow {
+            let rust = self.types.plain(&array.element().with_const(true).pointer())?;
+            let get = quote!(__reader.value::<#rust>());
+            return Ok(Shape {
+                rust,
+                codec: Family::Pointee.into(),
+                get,
+                is_one_way: true,
+                ..Shape::of(&[])
+            });
+        }
+        let filled = Shape {
+            get: quote!(::pontoon::UniqueArray::<#element>::__of(__reader.value())),
+            put: quote!(__value.__put(__tape);),
+            rust: Library::UniqueArray.of(element),
+            codec: Family::UniqueArray.of(self.unqualified(ty)),
+            needs_mut: true,
+            is_raw: self.contracts.is_plain(array) && self.types.bytes(array).exposes_pointers,
+            ..Shape::of(&[])
+        };
+        Ok(self.nullable(ty, filled))
     }
 
     /// A `const std::unique_ptr<T>&` that holds Rust's object for the call. `None` for any other type.

@@ -7,9 +7,6 @@ use crate::model::ir::*;
 use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::{Braces, Trait};
 
-/// The runtime converts tuples of at most this many parts.
-const MOST_PARTS: usize = 12;
-
 impl Offer<'_> {
     /// Offers a constructor for a tuple of its required arguments, and for each longer one whose further parts are numbers.
     pub(super) fn braces(&mut self, owner: RecordId) {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Header, Offer};
 use crate::lower::call::operands::{Operand, Passing, Rank};
 use crate::model::class::Holding;
+use crate::model::ir::Origin;
 use crate::model::rust_type::{Borrow, Library, RustType};
 use crate::plan::{Callable, Making, Proxy, Trait};
 
@@ -12,6 +13,9 @@ impl Offer<'_> {
     pub(super) fn loan(mut self, close: Option<Rc<Callable>>) {
         let (owner, arg) = (self.declared().head.scope.record, &self.callee.call.args[0]);
         let Some(class) = owner.and_then(|id| self.cx.types.record_path(id).ok()) else { return };
+        if self.declared().origin == Origin::Aggregate {
+            return self.loan_from_tuple(&class);
+        }
         let sources = match close {
             None => self.cx.calls.operands(arg),
             Some(_) => {
@@ -30,6 +34,16 @@ impl Offer<'_> {
         for source in sources {
             self.proxy(&class, &source, Making::Loan(close.clone()));
         }
+    }
+
+    fn loan_from_tuple(&mut self, class: &RustType) {
+        let parts = self.callee.call.args.iter().map(|arg| self.cx.calls.operands(arg).into_iter().next());
+        let Some(parts) = parts.collect::<Option<Vec<Operand>>>() else { return };
+        let source = RustType::Tuple(parts.iter().map(|part| part.ty.clone()).collect());
+        let proxy = Proxy { class: class.clone(), making: Making::Loan(None), also: Vec::new() };
+        let (header, args) =
+            (Header::with("IntoRef", class, &source), parts.iter().map(Operand::forward).collect());
+        self.enter(header, Rank::default(), Some((Trait::Proxy(Box::new(proxy)), source)), args);
     }
 
     pub(super) fn proxy(&mut self, class: &RustType, source: &Operand, making: Making) {

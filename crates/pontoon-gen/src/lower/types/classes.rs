@@ -13,7 +13,7 @@ impl Types<'_> {
 
     pub fn class_name(&self, id: RecordId) -> ClassName {
         ClassName {
-            name: self.names.records[id.0].clone(),
+            name: self.names.class(id).clone(),
             has_lifetime: self.contracts.class(id).has_lifetime.value,
         }
     }

@@ -40,7 +40,6 @@ impl<'a> Types<'a> {
 
     pub fn unsupported(&self, ty: &Type) -> Skip {
         match ty.record() {
-            Some(id) if !self.api[id].is_public => Skip::NotPublic(self.api[id].head.qualified.clone()),
             Some(id) if self.contracts.holding(id) == Holding::Incomplete => {
                 Skip::Incomplete(self.api[id].head.qualified.clone())
             }
@@ -79,6 +78,9 @@ impl<'a> Types<'a> {
         let structure = match (self.plain(ty), &ty.kind) {
             (_, TypeKind::Array(element, None)) => return self.pointee(element),
             (Ok(plain), _) => return Ok(plain),
+            (_, TypeKind::Array(element, Some(len))) if self.is_sized(element.element()) => {
+                RustType::Array(self.pointee(element)?.into(), *len)
+            }
             (_, TypeKind::Record(id, _)) if self.api[*id].kin.is_some() => return self.record_path(*id),
             (_, TypeKind::Record(id, _)) => self.record_path(*id)?,
             (_, TypeKind::Atomic(value, _)) => {
@@ -93,6 +95,11 @@ impl<'a> Types<'a> {
             (Err(skip), _) => return Err(skip),
         };
         Ok(self.as_written(ty, structure))
+    }
+
+    /// Whether Rust's type has the size of C++'s, though it is not `Copy`.
+    fn is_sized(&self, ty: &Type) -> bool {
+        ty.is_atomic() || ty.record().is_some_and(|id| self.contracts.holding(id) == Holding::Relocatable)
     }
 
     fn pointer(&self, pointee: &Type) -> Outcome<RustType> {
@@ -134,6 +141,7 @@ impl<'a> Types<'a> {
         Ok(RustType::Function {
             signature: FnSignature { params, result },
             is_variadic: signature.is_variadic,
+            is_safe: false,
         })
     }
 
@@ -205,7 +213,7 @@ impl<'a> Types<'a> {
         }
         Ok(RustType::Declared(Declared {
             lifetime,
-            ..local(TypeDeclaration::Record(id), head, &self.names.records[id.0])
+            ..local(TypeDeclaration::Record(id), head, self.names.class(id))
         }))
     }
 
@@ -232,7 +240,7 @@ impl<'a> Types<'a> {
 
     /// The path of a function or constant of `scope`.
     pub fn member_path(&self, scope: &Scope, name: &str) -> Path {
-        let owner = scope.record.map(|id| self.names.records[id.0].clone());
+        let owner = scope.record.map(|id| self.names.class(id).clone());
         Path { module: module(scope), owner, name: name.to_owned() }
     }
 

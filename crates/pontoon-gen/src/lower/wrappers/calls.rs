@@ -36,6 +36,15 @@ fn fill(template: &str, object: &str, args: &[String]) -> String {
     filled
 }
 
+/// The method or field that an expression reaches, whose name a later macro may have taken.
+fn member_name(expression: &str) -> Option<&str> {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (_, member) = expression
+        .split_once("$self.")
+        .or_else(|| expression.strip_prefix("(pontoon::Id<")?.rsplit_once(">::"))?;
+    member.split(|letter| !is_word(letter)).next()
+}
+
 impl Wrappers<'_> {
     /// The ways to call a function, best first.
     pub fn callees(&self, function: &Function) -> Vec<String> {
@@ -136,6 +145,7 @@ impl Wrappers<'_> {
             }
             statement(&args)
         };
+        hidden.extend(member_name(callee));
         self.api.shielded(hidden, before + &self.guarded_with(&params.join(", "), &body, &call.repairs))
     }
 

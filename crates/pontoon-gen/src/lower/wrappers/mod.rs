@@ -57,13 +57,14 @@ impl<'a> Wrappers<'a> {
         if !record.traits.has(Traits::DESTRUCTIBLE) {
             return Err(Skip::NotOwnable(record.head.qualified.clone()));
         }
-        self.destructor_of(&record.head.name, &record.spelling, holding)
+        self.destructor_of(&record.head.name, &record.spelling, holding, record.allocation_scope())
     }
 
-    pub fn destructor_of(&self, name: &str, spelling: &str, holding: Holding) -> Outcome<Piece> {
+    /// `scope` goes before `delete`.
+    pub fn destructor_of(&self, name: &str, spelling: &str, holding: Holding, scope: &str) -> Outcome<Piece> {
         let object = format!("({spelling} *)pn_self");
         let body = if holding == Holding::Opaque {
-            format!("delete {object};")
+            format!("{scope}delete {object};")
         } else {
             format!("std::destroy_at({object});")
         };

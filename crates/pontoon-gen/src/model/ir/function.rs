@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use super::{Annotation, Api, Flow, FunctionId, Head, Instance, Location, RecordId, Type, TypeKind};
 use crate::model::subject::Subject;
 
+/// The most values in braces that a tuple can stand for. The runtime converts no longer one.
+pub const MOST_PARTS: usize = 12;
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub head: Head,
@@ -89,6 +92,8 @@ pub enum Origin {
         is_declared: bool,
     },
     MoveConstructor,
+    /// Braces with a value for each field.
+    Aggregate,
     Destructor,
     /// A function-like macro that the preset gives a signature.
     Macro,
@@ -250,7 +255,11 @@ impl Function {
 
     /// Whether it is a constructor that makes an object from arguments, as against copying or moving one.
     pub fn is_ordinary_constructor(&self) -> bool {
-        self.is_constructor() && matches!(self.origin, Origin::Declared | Origin::DefaultedConstructor { .. })
+        self.is_constructor()
+            && matches!(
+                self.origin,
+                Origin::Declared | Origin::DefaultedConstructor { .. } | Origin::Aggregate
+            )
     }
 
     /// What its result leads to, if it is a const method and that is not const.
@@ -333,6 +342,29 @@ impl Function {
         )
     }
 
+    /// A call of it that can only be asked about.
+    pub fn sample_call(&self, api: &Api) -> String {
+        let args = Vec::from_iter(self.params.iter().map(|param| sample(&param.ty.spell(api))));
+        let name = self.shim_name(api).unwrap_or_default();
+        let is_neighbour = |param: &Param| {
+            param
+                .ty
+                .referent()
+                .record()
+                .is_some_and(|id| api[id].head.scope.namespaces == self.head.scope.namespaces)
+        };
+        let callee = match self.head.scope.record {
+            Some(owner) => {
+                let receiver = self.receiver().map_or("&", Receiver::spelling);
+                format!("{}.{name}", sample(&format!("{} {receiver}", api[owner].spelling)))
+            }
+            // Only lookup through the arguments finds a hidden friend.
+            None if self.params.iter().any(is_neighbour) => name,
+            None => api.qualifier(&self.head.scope) + &name,
+        };
+        format!("{callee}({})", args.join(", "))
+    }
+
     /// The declaration, as a header would write it.
     pub fn signature(&self) -> String {
         let declare = |param: &Param| {
@@ -362,6 +394,11 @@ impl Members {
     pub fn of(&self, owner: Option<RecordId>) -> impl Iterator<Item = FunctionId> {
         self.0.get(&owner).into_iter().flatten().copied()
     }
+}
+
+/// An expression of this type, for a call that is only asked about.
+pub fn sample(ty: &str) -> String {
+    format!("pontoon::value<{ty}>()")
 }
 
 /// `name` declared with the type `spelling`.

@@ -199,6 +199,8 @@ pub struct Alias {
     pub head: Head,
     pub target: Type,
     pub is_macro: bool,
+    /// Set if no header declares this very name, but a template that it is made from.
+    pub instance: Option<Instance>,
 }
 
 /// A variable, a constant, or a macro with a value.

@@ -13,6 +13,7 @@ pub struct Record {
     pub spelling: String,
     /// Its Rust name is made up, since it has none that the shim could use.
     pub is_unnamed: bool,
+    /// Whether callers can name it. Any other they only get, and pass on.
     pub is_public: bool,
     pub is_union: bool,
     pub instance: Option<Instance>,
@@ -36,6 +37,12 @@ pub struct Instance {
 }
 
 impl Instance {
+    pub fn spell(&self, api: &Api) -> String {
+        let args =
+            self.args.iter().map(|arg| arg.ty.as_ref().map_or(arg.display.clone(), |ty| ty.spell(api)));
+        format!("::{}<{}>", self.template, Vec::from_iter(args).join(", "))
+    }
+
     /// The argument at a position, if it is a length.
     pub fn length(&self, at: usize) -> Option<u64> {
         self.args.get(at)?.display.trim_end_matches(['U', 'L']).parse().ok()
@@ -115,6 +122,10 @@ impl Traits {
     pub const FINAL: Self = Self(1 << 8);
     /// A derived class may keep its own members in this one's bytes.
     pub const SHARES_BYTES: Self = Self(1 << 9);
+    /// Its own `operator new` cannot be called, so the global one serves.
+    pub const NEEDS_GLOBAL_NEW: Self = Self(1 << 10);
+    pub const AGGREGATE: Self = Self(1 << 11);
+    pub const EMPTY: Self = Self(1 << 12);
     /// What every C struct is.
     pub const OF_C: Self = Self(0b1_1111);
 
@@ -131,6 +142,11 @@ impl Record {
             .as_ref()
             .map(|it| Subject::named(&it.template).declared_in(&self.head.location.file));
         [self.head.subject()].into_iter().chain(template).collect()
+    }
+
+    /// What goes before `new` and `delete`.
+    pub fn allocation_scope(&self) -> &'static str {
+        if self.traits.has(Traits::NEEDS_GLOBAL_NEW) { "::" } else { "" }
     }
 
     pub fn fields(&self) -> &[Field] {

@@ -185,8 +185,9 @@ impl Type {
         if let TypeKind::Prim(prim) = self.kind { Some(prim) } else { None }
     }
 
+    /// Whether it is an atomic, or an array of them.
     pub fn is_atomic(&self) -> bool {
-        matches!(self.kind, TypeKind::Atomic(..))
+        matches!(self.element().kind, TypeKind::Atomic(..))
     }
 
     pub fn is_plain_char(&self) -> bool {
@@ -232,6 +233,12 @@ impl Type {
     /// The element of an array of any rank; any other type itself.
     pub fn element(&self) -> &Type {
         if let TypeKind::Array(element, _) = &self.kind { element.element() } else { self }
+    }
+
+    /// How many of those an array of known length has.
+    pub fn element_count(&self) -> Option<u64> {
+        let TypeKind::Array(element, len) = &self.kind else { return None };
+        Some((*len)? * element.element_count().unwrap_or(1))
     }
 
     /// The type as C or C++ text that a name can follow.

@@ -88,6 +88,7 @@ library! {
     Subclass ::pontoon::Subclass,
     Sync ::core::marker::Sync,
     SystemTime ::std::time::SystemTime,
+    UniqueArray ::pontoon::UniqueArray,
     UniquePtr ::pontoon::UniquePtr,
     VaList ::pontoon::VaList,
     Vec ::std::vec::Vec,
@@ -96,6 +97,7 @@ library! {
     WriteBack ::pontoon::glue::WriteBack,
 
     Argument ::pontoon::containers::Argument,
+    ArrayInPlace ::pontoon::containers::Array,
     Changed ::pontoon::glue::Changed,
     Map ::pontoon::containers::Map,
     MutArgument ::pontoon::containers::MutArgument,

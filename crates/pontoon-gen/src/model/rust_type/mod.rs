@@ -30,10 +30,13 @@ pub enum RustType {
     /// One of the length `N`, a parameter of the `impl`.
     AnyArray(Rc<Self>),
     Tuple(Vec<Self>),
-    /// `unsafe extern "C" fn`.
+    /// A const argument.
+    Length(u64),
+    /// `extern "C" fn`.
     Function {
         signature: FnSignature,
         is_variadic: bool,
+        is_safe: bool,
     },
     Impl(Vec<TraitBound>),
     Dyn(Vec<TraitBound>),
@@ -326,7 +329,11 @@ impl RustType {
     /// The types that are written directly inside this one.
     fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Primitive(_) | Self::Parameter(_) | Self::Declared(_) | Self::Alias(..) => Vec::new(),
+            Self::Primitive(_)
+            | Self::Parameter(_)
+            | Self::Length(_)
+            | Self::Declared(_)
+            | Self::Alias(..) => Vec::new(),
             Self::Library(_, _, parts) | Self::Tuple(parts) => parts.iter().collect(),
             Self::Reference(_, _, part)
             | Self::Pointer(_, part)
@@ -366,7 +373,7 @@ impl RustType {
             TraitBound::MaybeUnsized => TraitBound::MaybeUnsized,
         };
         match self {
-            Self::Primitive(_) | Self::Parameter(_) | Self::Alias(..) => self.clone(),
+            Self::Primitive(_) | Self::Parameter(_) | Self::Length(_) | Self::Alias(..) => self.clone(),
             Self::Declared(own) => {
                 Self::Declared(Declared { lifetime: own.lifetime.map(lifetime), ..own.clone() })
             }
@@ -379,8 +386,8 @@ impl RustType {
             Self::AnyArray(element) => Self::AnyArray(ty(element).into()),
             Self::Array(element, len) => Self::Array(ty(element).into(), *len),
             Self::Tuple(parts) => Self::Tuple(all(parts)),
-            Self::Function { signature, is_variadic } => {
-                Self::Function { signature: signature.map(ty), is_variadic: *is_variadic }
+            &Self::Function { ref signature, is_variadic, is_safe } => {
+                Self::Function { signature: signature.map(ty), is_variadic, is_safe }
             }
             Self::Impl(bounds) => Self::Impl(bounds.iter().map(bound).collect()),
             Self::Dyn(bounds) => Self::Dyn(bounds.iter().map(bound).collect()),

@@ -73,11 +73,13 @@ impl ToTokens for RustType {
                 let len = Literal::u64_unsuffixed(*len);
                 quote!([#element; #len])
             }
+            Self::Length(len) => Literal::u64_unsuffixed(*len).into_token_stream(),
             Self::AnyArray(element) => quote!([#element; __N]),
             Self::Tuple(parts) => quote!((#(#parts,)*)),
-            Self::Function { signature: FnSignature { params, result }, is_variadic } => {
+            Self::Function { signature: FnSignature { params, result }, is_variadic, is_safe } => {
                 let (dots, result) = (is_variadic.then(|| quote!(...)), result.iter());
-                quote!(unsafe extern "C" fn(#(#params,)* #dots) #(-> #result)*)
+                let unsafety = (!is_safe).then(|| quote!(unsafe));
+                quote!(#unsafety extern "C" fn(#(#params,)* #dots) #(-> #result)*)
             }
             Self::Impl(bounds) => quote!(impl #(#bounds)+*),
             Self::Dyn(bounds) => quote!(dyn #(#bounds)+*),

@@ -8,6 +8,7 @@ use crate::model::ir::*;
 use crate::model::skip::Skip;
 use crate::parse::importer::Importer;
 use crate::parse::probes::{Answer, Question};
+use crate::parse::unnameable::result_type;
 
 /// A recorded call while its probe is out.
 pub struct UsedCall {
@@ -20,6 +21,8 @@ pub struct UsedCall {
     is_deduced: Vec<bool>,
     /// The ways to write the call, best first.
     expressions: Vec<String>,
+    /// The same as the probe has them.
+    samples: Vec<String>,
 }
 
 /// Rust has one form for what C++ may take as a reference or a pointer, and one for a string or a `const char *`.
@@ -56,16 +59,16 @@ impl<'u> Importer<'_, '_, 'u> {
             } else {
                 None
             });
-            let value = |ty: &str| format!("pontoon_probe::value<{ty}>()");
             let object = object.map(|(id, receiver)| {
-                value(&format!("{} {}", self.state.api[id].spelling, receiver.spelling()))
+                sample(&format!("{} {}", self.state.api[id].spelling, receiver.spelling()))
             });
             let written = |expression: &String| {
                 let arguments = types.iter().enumerate().rev();
                 let expression = expression.replace("$self", object.as_deref().unwrap_or_default());
-                arguments.fold(expression, |text, (at, ty)| text.replace(&format!("${at}"), &value(ty)))
+                arguments.fold(expression, |text, (at, ty)| text.replace(&format!("${at}"), &sample(ty)))
             };
             let results = Vec::from_iter(call.expressions.iter().map(written));
+            let call = UsedCall { samples: results.clone(), ..call };
             let lists = [("params", types.join(", ")), ("types", recorded.types.join(", "))];
             self.state.depth = 0;
             self.ask(Question::Used(Box::new(call)), |probe| {
@@ -81,11 +84,15 @@ impl<'u> Importer<'_, '_, 'u> {
 
     /// With the type of each argument.
     fn used_call(&self, recorded: &Instantiation) -> Option<(UsedCall, Vec<String>)> {
-        let (api, mut types) = (&self.state.api, recorded.arguments.clone());
-        let (mut template, mut is_deduced) = (None, vec![true; types.len()]);
+        let api = &self.state.api;
         let class = |name: &str| {
-            self.state.records.get(name.trim_start_matches("const ").trim_end_matches(" &")).copied()
+            self.state.records.get(name.trim_start_matches("const ").trim_end_matches([' ', '&'])).copied()
         };
+        // The lock has a class by its own name, which may be private or local.
+        let spelled =
+            |ty: &String| class(ty).map_or(ty.clone(), |id| ty.replacen(&api[id].key, &api[id].spelling, 1));
+        let mut types = Vec::from_iter(recorded.arguments.iter().map(spelled));
+        let (mut template, mut is_deduced) = (None, vec![true; types.len()]);
         let member = |owner: RecordId, name: String, scope: Scope| Head {
             qualified: self.state.qualify(&scope, &name),
             name,
@@ -121,7 +128,8 @@ impl<'u> Importer<'_, '_, 'u> {
                 (head, FunctionKind::Constructor { is_converting: true }, format!("pontoon::Id<{name}>"))
             }
             Called::Operator(symbol) => {
-                let id = types.iter().find_map(|ty| class(ty).filter(|&id| api[id].kin.is_none()))?;
+                let id =
+                    recorded.arguments.iter().find_map(|ty| class(ty).filter(|&id| api[id].kin.is_none()))?;
                 let scope = Scope { record: None, ..api[id].head.scope.clone() };
                 (member(id, format!("operator{symbol}"), scope), FunctionKind::Free, String::new())
             }
@@ -131,22 +139,34 @@ impl<'u> Importer<'_, '_, 'u> {
             _ => format!("{start}({})", arguments.join(", ")),
         };
         let expressions = ways_to_pass(&types).into_iter().map(expression).collect();
-        Some((UsedCall { recorded: recorded.clone(), head, kind, template, is_deduced, expressions }, types))
+        Some((
+            UsedCall {
+                recorded: recorded.clone(),
+                head,
+                kind,
+                template,
+                is_deduced,
+                expressions,
+                samples: Vec::new(),
+            },
+            types,
+        ))
     }
 
     pub fn read_used(&mut self, call: UsedCall, answer: &Answer<'u>, error: Option<&String>) {
-        let UsedCall { recorded, mut head, kind, template, is_deduced, expressions } = call;
+        let UsedCall { recorded, mut head, kind, template, is_deduced, expressions, samples } = call;
         let mut ways = expressions
             .into_iter()
             .enumerate()
-            .filter_map(|(at, it)| Some((answer.get(&format!("_{at}"))?, it)));
+            .filter_map(|(at, it)| Some((answer.get(&format!("_{at}"))?, it, at)));
         let way = ways.next();
         let mut list = |suffix| {
             Some(Vec::from_iter(
                 answer.get(suffix)?.aliased_type().params().into_iter().map(|it| self.ty(it)),
             ))
         };
-        let (Some(given), Some(types), Some((probe, expression))) = (list("_params"), list("_types"), way)
+        let (Some(given), Some(types), Some((probe, expression, at))) =
+            (list("_params"), list("_types"), way)
         else {
             let kind = if head.scope.record.is_some() { Kind::Method } else { Kind::Function };
             let reason = Skip::DoesNotCompile(error.cloned().unwrap_or_default());
@@ -161,7 +181,7 @@ impl<'u> Importer<'_, '_, 'u> {
         let params = self.used_params(&given, &is_deduced, callee);
         let has_temporary =
             given.iter().zip(&is_deduced).any(|(ty, &is_deduced)| is_deduced && !ty.is_reference());
-        let result = match self.ty(result_of(probe)) {
+        let result = match result_type(self, result_of(probe), &head, |_| samples[at].clone()) {
             _ if matches!(kind, FunctionKind::Constructor { .. }) => TypeKind::Void.into(),
             // `max(1, 2)` gives a reference to an argument, which Rust has given up.
             ty if has_temporary && ty.referent().is_const => ty.referent().with_const(false),
@@ -181,7 +201,7 @@ impl<'u> Importer<'_, '_, 'u> {
             instance: Some(instance),
             is_behind_generic: template.is_some(),
             // `decltype` does not look into a template's body, which may refuse the first way.
-            other_ways: ways.filter(|(it, _)| result_of(*it) == result_of(probe)).map(|(_, it)| it).collect(),
+            other_ways: ways.filter(|way| result_of(way.0) == result_of(probe)).map(|way| way.1).collect(),
             ..Function::new(head, kind, Origin::Declared, result, Callee::Expression(expression))
         };
         let id = FunctionId(self.api().functions.len());

@@ -2,6 +2,7 @@
 
 mod calls;
 mod forms;
+mod readings;
 
 use clang_sys::*;
 
@@ -13,6 +14,7 @@ use crate::model::ir::*;
 use crate::model::subject::Subject;
 pub use calls::UsedCall;
 pub use forms::note_used_template;
+pub use readings::readings;
 
 /// The operators that Rust can call only by a name that starts with `op_`.
 const WITHOUT_TRAIT: [&str; 8] = ["=", "()", ",", "->", "++", "--", "&&", "||"];
@@ -21,7 +23,10 @@ impl State<'_> {
     /// Whether it is an instantiation of the library's whose members the crate has not asked for, nor its bases'.
     pub fn is_only_passed_on(&self, id: RecordId) -> bool {
         let Record { head, instance, .. } = &self.api[id];
-        self.setup.preset.uses.is_some() && instance.is_some() && !head.is_selected() && self.files.has(&head.location)
+        self.setup.preset.uses.is_some()
+            && instance.is_some()
+            && !head.is_selected()
+            && self.files.has(&head.location)
     }
 
     /// Whether a declaration could have a name that the crate uses. Without a crate, every one is wanted.

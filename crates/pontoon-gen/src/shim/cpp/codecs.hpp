@@ -139,6 +139,24 @@ template <class T, class E> struct Array : Sequence<T, E> {
     static void refill(T &array, Reader &reader) { array = read(reader); }
 };
 
+// A const reference to a C array of any rank, from its N elements.
+template <class T, std::size_t N, class E> struct CArray {
+    struct Whole { std::remove_const_t<T> elements; };
+    static T &read(Reader &reader) {
+        reader.value<std::size_t>();
+        return read(reader, std::make_index_sequence<N>());
+    }
+    template <std::size_t... I> static T &read(Reader &reader, std::index_sequence<I...>) {
+        return reader.keep(Whole{(void(I), E::read(reader))...}).elements;
+    }
+};
+
+// Writes where a C array is, and how far apart its elements are.
+template <class T> void place_array(void *out, T &array) {
+    static_cast<Word *>(out)[0] = address(array);
+    static_cast<Word *>(out)[1] = reinterpret_cast<Word>(sizeof(std::remove_all_extents_t<T>));
+}
+
 template <class T, class E> struct Optional {
     static T read(Reader &reader) { return reader.value<std::size_t>() ? T(E::read(reader)) : T(); }
     template <class V> static void write(Writer &writer, V &&optional) {

@@ -294,4 +294,13 @@ template <class Key, auto Member> struct Expose {
     friend constexpr auto exposed(Key) { return Member; }
 };
 
+// The same for a private type.
+template <class T> struct Type { using type = T; };
+template <class Key, class T> struct ExposeType {
+    friend constexpr auto exposed(Key) { return Type<T>(); }
+};
+
+// Only for questions about a call.
+template <class T> T &&value();
+
 }  // namespace pontoon

@@ -35,4 +35,12 @@ template <class Proxy, class Source> struct Loan : LoanHead {
     union { Proxy made; };
 };
 
+// What an aggregate is made from, as the source of a loan.
+template <class T, class... Parts> struct Braces {
+    std::tuple<Parts...> parts;
+    operator T() const {
+        return std::apply([](auto &...part) { return T{part...}; }, parts);
+    }
+};
+
 }  // namespace pontoon

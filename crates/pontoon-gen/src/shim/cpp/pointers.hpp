@@ -72,6 +72,24 @@ template <class P> struct UniqueWithDeleter {
     }
 };
 
+// std::unique_ptr<T[]>: one that C++ gave, or else a copy of Rust's elements.
+template <class P> struct UniqueArray : UniqueWithDeleter<P> {
+    using Element = std::remove_const_t<typename P::element_type>;
+    static P read(Reader &reader) {
+        if (const Word held = reader.value<Word>()) return UniqueWithDeleter<P>::read(Reader(&held).self());
+        const Element *start = reader.value<const Element *>();
+        const std::size_t size = reader.value<std::size_t>();
+        if constexpr (std::is_same_v<P, std::unique_ptr<typename P::element_type[]>> && std::is_trivially_copyable_v<Element>
+                      && std::is_default_constructible_v<Element>) {
+            std::unique_ptr<Element[]> copy(new Element[size]);
+            std::memcpy(static_cast<void *>(copy.get()), start, size * sizeof(Element));
+            return copy;
+        } else {
+            throw std::invalid_argument("only the library can make this array");
+        }
+    }
+};
+
 struct SharedPtr;
 template <class Owner> bool downgrade(void *to, const SharedPtr *from);
 
@@ -80,7 +98,12 @@ struct SharedOps {
     Thrown *(*destroy)(void *);
     const char *type_name;
     bool (*downgrade)(void *, const SharedPtr *);
+    long (*use_count)(const void *);
 };
+
+// A look-alike need not tell.
+template <class Owner> auto use_count(const Owner &owner, int) -> decltype(long(owner.use_count())) { return owner.use_count(); }
+template <class Owner> long use_count(const Owner &, long) { return -1; }
 
 struct SharedPtr {
     template <class Owner> SharedPtr(const void *object, Owner held) : address(object) {
@@ -90,6 +113,7 @@ struct SharedPtr {
             [](void *at) { return guarded([&] { static_cast<Owner *>(at)->~Owner(); }); },
             typeid(Owner).name(),
             downgrade<Owner>,
+            [](const void *at) { return pontoon::use_count(*static_cast<const Owner *>(at), 0); },
         };
         ops = &owner_ops;
         ::new (static_cast<void *>(owner)) Owner(std::move(held));
