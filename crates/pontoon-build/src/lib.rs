@@ -22,15 +22,15 @@ pub use outcome::{Bindings, Error, Result};
 ///
 /// On an error it prints the message and ends the build script.
 pub fn bind(preset: impl AsRef<Path>) -> Bindings {
-    Builder::new().with("preset", preset.as_ref()).bind()
+    Builder::new().preset(preset.as_ref()).bind()
 }
 
 /// [`bind`], but it returns the error.
 pub fn try_bind(preset: impl AsRef<Path>) -> Result<Bindings> {
-    Builder::new().with("preset", preset.as_ref()).try_bind()
+    Builder::new().preset(preset.as_ref()).try_bind()
 }
 
-/// Bindings without a preset file. The methods are the options of `pontoon bind`.
+/// Bindings without a preset file, or with more than it says. The methods are the options of `pontoon bind`.
 ///
 /// ```no_run
 /// pontoon_build::Builder::new().header("sqlite3.h").link("sqlite3").bind();
@@ -43,6 +43,11 @@ impl Builder {
     /// No header yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Starts from a preset, with the parts whose cargo features are on. The other methods add to it.
+    pub fn preset(self, preset: impl Into<PathBuf>) -> Self {
+        self.with("preset", preset.into())
     }
 
     /// Names these bindings, for `include_bindings!("name")` in a crate that has several.

@@ -123,7 +123,7 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
             is_trial,
             &mut output,
         )?;
-        if let Some(uses) = uses.filter(|_| !is_trial) {
+        if let Some(uses) = uses {
             output.add_unlisted(lock.clone(), used_by::recorded(uses, &made)?.to_toml());
         }
         if !matches!(runtime, Runtime::Git(_)) {

@@ -73,9 +73,10 @@ fn write(setup: &Setup, generated: Generated, level: &str, place: &str, out: &Pa
         (RECIPE, recipe.text()),
     ];
     let shim_names = shim.iter().map(|(name, _)| name.clone()).collect();
-    // A crate that is written out packages its own shim.
+    // A crate that is written out packages its own shim, and a sketch has none.
     let directives = match setup.project() {
         Some(_) => Vec::new(),
+        None if objects.is_empty() => Vec::new(),
         None => pontoon_shim::package(&recipe, (setup.toolchain(), level), &libraries, &objects, place, out)?,
     };
     for (name, text) in texts.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(shim) {

@@ -4,7 +4,7 @@ mod installed;
 mod offers;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use installed::{COMMAND, serve};
 use pontoon_gen::{Error, Language, NameLock, Pattern, Preset, Result};
@@ -13,6 +13,9 @@ use pontoon_shim::cargo::{optimisation, refuse_cross_build, variable};
 use pontoon_shim::watch;
 
 use crate::pipeline::{self, BINDINGS, EXPORTS, Made, Member, Order};
+
+/// The search for a crate's uses sets this variable while rustc only looks at the bindings.
+pub const SKETCH: &str = "PONTOON_SEARCH_SKETCH";
 
 /// A key of `pontoon.toml` with one value, or `preset` with the path of a whole file.
 pub(crate) type Setting = (String, OsString);
@@ -26,20 +29,27 @@ pub(crate) fn run(settings: &[Setting]) -> Result<PathBuf, String> {
 }
 
 fn root(settings: &[Setting]) -> Result<Member> {
-    let (mut preset, name) = (Preset::default(), variable("CARGO_PKG_NAME")?);
+    let (folder, name) = (PathBuf::from(variable("CARGO_MANIFEST_DIR")?), variable("CARGO_PKG_NAME")?);
+    let file = settings.iter().rfind(|(key, _)| key == "preset").map(|(_, file)| Path::new(file));
+    let mut preset = file.map(|file| Preset::read(file, has_feature)).transpose()?.unwrap_or_default();
+    if file.is_none() {
+        preset.folder = folder.clone();
+    }
+    if preset.used_by.is_some() {
+        watch::variables([SKETCH.to_owned()]);
+        preset.is_sketch = std::env::var_os(SKETCH).is_some();
+    }
+    // These start from the crate's folder, not from the preset's.
+    let path = |value: &OsString| {
+        Some(folder.join(value)).filter(|it| file.is_some() && it.exists()).unwrap_or(value.into())
+    };
     for (key, value) in settings {
         let text = value.to_string_lossy().into_owned();
         match key.as_str() {
-            "preset" => {
-                return Ok(Member::root(
-                    Preset::read(value.as_ref(), has_feature)?,
-                    name,
-                    Some(value.as_ref()),
-                ));
-            }
+            "preset" => {}
             "name" => preset.name = Some(text),
-            "headers" => preset.headers.push(value.into()),
-            "sources" => preset.sources.push(value.into()),
+            "headers" => preset.headers.push(path(value)),
+            "sources" => preset.sources.push(path(value)),
             "pkg-config" => preset.pkg_config.push(text),
             "link" => preset.link.push(text),
             "flags" => preset.flags.push(text),
@@ -48,8 +58,7 @@ fn root(settings: &[Setting]) -> Result<Member> {
             _ => return Err(Error::Bug(format!("the generator has no setting `{key}`"))),
         }
     }
-    preset.folder = variable("CARGO_MANIFEST_DIR")?.into();
-    Ok(Member::root(preset, name, None))
+    Ok(Member::root(preset, name, file))
 }
 
 fn has_feature(part: &str) -> bool {

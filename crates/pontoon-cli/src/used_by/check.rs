@@ -15,7 +15,8 @@ pub struct Complaint {
     pub place: String,
 }
 
-pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
+/// `is_sketch` lets a build script that makes the bindings itself leave the compiler out too.
+pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
     // A folder of its own, since the flags differ from those of the crate's builds.
     let target = std::env::var_os("CARGO_TARGET_DIR").map_or(folder.join("target"), PathBuf::from);
     let mut check = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -33,6 +34,7 @@ pub fn complaints(folder: &Path) -> Result<Vec<Complaint>> {
         std::env::var("RUSTFLAGS").unwrap_or_default()
     );
     check.arg(std::path::absolute(target)?.join("pontoon-uses")).env("RUSTFLAGS", flags).current_dir(folder);
+    check.envs(is_sketch.then_some((pontoon_build::script::SKETCH, "1")));
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 
     let lines =

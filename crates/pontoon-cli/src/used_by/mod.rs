@@ -42,7 +42,7 @@ pub struct Search<'s> {
 }
 
 impl Search<'_> {
-    /// `bind` writes the bindings for some uses, and at the last stage their lock.
+    /// `bind` writes the bindings for some uses, and their lock.
     pub fn run(&self, mut bind: impl FnMut(&Uses, Stage) -> Result<Made>) -> Result<Made> {
         let mut uses = self.known_uses()?;
         let first = bind(&uses, Stage::Sketch)?;
@@ -85,8 +85,10 @@ impl Search<'_> {
         let mut stage = Stage::Sketch;
         for round in 1..=MOST_ROUNDS {
             self.progress.set_message(format!("Round {round}: checking {}", self.user.display()));
-            let (exports, complaints) =
-                (serde_json::from_str(&made.read(EXPORTS)?)?, check::complaints(self.user)?);
+            let (exports, complaints) = (
+                serde_json::from_str(&made.read(EXPORTS)?)?,
+                check::complaints(self.user, stage == Stage::Sketch)?,
+            );
             let (translator, known) = (Translator(&exports), uses.clone());
             for Complaint { message, .. } in &complaints {
                 uses.instantiations.extend(translator.request(message));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use pontoon_gen::report::{Declaration, Report, Status};
-use pontoon_gen::uses::{Instantiation, NOT_INSTANTIATED};
+use pontoon_gen::uses::{Called, Instantiation, NOT_INSTANTIATED};
 
 use super::check::Complaint;
 use super::lock::plain_name;
@@ -14,16 +14,25 @@ use super::requests::Translator;
 pub fn refuse(complaints: &[Complaint], translator: &Translator, report: &Report) -> Result<()> {
     // rustc repeats an error for the call, its argument and its `?`.
     let mut seen = BTreeSet::new();
+    let mut other = None;
     let explained = |Complaint { message, place }: &Complaint| {
         let problem = match translator.request(message) {
             Some(request) => format!("cannot bind `{}`: {}", request.label(), reason(&request, report)),
             None if message.contains(NOT_INSTANTIATED) => format!("{message}, and C++ has no such types"),
-            None => skipped_member(message, translator, report)?,
+            None => skipped_member(message, translator, report).or_else(|| {
+                // A mistake of the program's gives wrong types to what follows it.
+                other = other.take().or(seen.is_empty().then(|| format!("{place}: {message}")));
+                None
+            })?,
         };
         seen.insert(problem.clone()).then(|| format!("{place}: {problem}"))
     };
     let lines = Vec::from_iter(complaints.iter().filter_map(explained));
-    if lines.is_empty() { Ok(()) } else { bail!("{}", lines.join("\n")) }
+    if lines.is_empty() {
+        Ok(())
+    } else {
+        bail!("{}", Vec::from_iter(other.into_iter().chain(lines)).join("\n"))
+    }
 }
 
 /// A method or function that rustc does not find because it was skipped.
@@ -51,5 +60,9 @@ fn reason(request: &Instantiation, report: &Report) -> String {
     let exact = report.declarations.iter().filter(|it| it.signature == label);
     let near =
         report.declarations.iter().rev().filter(|it| it.name.starts_with(name) || it.name.ends_with(name));
-    exact.chain(near).find_map(why).unwrap_or("no Rust signature fits it".to_owned())
+    let otherwise = match request.of {
+        Called::Operator(_) => "Rust has it only for references to its operands",
+        _ => "no Rust signature fits it",
+    };
+    exact.chain(near).find_map(why).unwrap_or(otherwise.to_owned())
 }

@@ -1,7 +1,7 @@
 //! The instantiation that an error of rustc asks for, with its types as C++ spells them.
 
 use pontoon_gen::Exports;
-use pontoon_gen::uses::{Called, Instantiation, NOT_INSTANTIATED};
+use pontoon_gen::uses::{Called, Instantiation, NOT_INSTANTIATED, Uses};
 use syn::{GenericArgument, PathArguments, Type, TypeParamBound, WherePredicate};
 
 const NUMBERS: [(&str, &str); 13] = [
@@ -30,12 +30,46 @@ const CONTAINERS: [(&str, &str); 6] = [
 ];
 
 /// How rustc words a missing operator, and whether it names the right operand first.
-const OPERATORS: [(&str, &str, bool); 4] = [
+const OPERATORS: [(&str, &str, bool); 11] = [
     ("cannot add ", "+", true),
     ("cannot subtract ", "-", true),
     ("cannot multiply ", "*", false),
     ("cannot divide ", "/", false),
+    ("cannot calculate the remainder of ", "%", false),
+    ("cannot add-assign ", "+=", true),
+    ("cannot subtract-assign ", "-=", true),
+    ("cannot multiply-assign ", "*=", false),
+    ("cannot divide-assign ", "/=", false),
+    ("cannot calculate and assign the remainder of ", "%=", false),
+    ("can't compare ", "==", false),
 ];
+
+/// The symbol and the operands of the operator that an error misses.
+fn missing_operator<'m>(message: &'m str, quoted: &[&'m str]) -> Option<(String, [&'m str; 2])> {
+    if let Some((_, rest)) = message.split_once("` has no operator '") {
+        let symbol = rest.get(..1)?.replace('<', "<<").replace('>', ">>");
+        return Some((symbol, quoted.try_into().ok()?));
+    }
+    match *quoted {
+        [written] if message.starts_with("no implementation for ") => {
+            Uses::OPERATORS.iter().find_map(|symbol| {
+                Some((symbol.to_string(), written.split_once(&format!(" {symbol} "))?.into()))
+            })
+        }
+        // It has no comparison at all, and most compare with their own kind.
+        [symbol @ ("==" | "!=" | "<" | ">" | "<=" | ">="), class]
+            if message.starts_with("binary operation ") =>
+        {
+            Some((if symbol.contains(['<', '>']) { "<" } else { "==" }.to_owned(), [class, class]))
+        }
+        [first, second] => {
+            let (_, symbol, is_reversed) =
+                OPERATORS.into_iter().find(|(start, ..)| message.starts_with(start))?;
+            Some((symbol.to_owned(), if is_reversed { [second, first] } else { [first, second] }))
+        }
+        _ => None,
+    }
+}
 
 pub struct Translator<'e>(pub &'e Exports);
 
@@ -73,24 +107,34 @@ impl Translator<'_> {
                 })
             }
             [bound] if message.starts_with("the trait bound ") => self.conversion(&parse(bound)?),
-            [first, second] => {
-                let (_, symbol, is_reversed) =
-                    OPERATORS.into_iter().find(|(start, ..)| message.starts_with(start))?;
-                let (left, right) = if is_reversed { (second, first) } else { (first, second) };
-                let call =
-                    self.call(Called::Operator(symbol.to_owned()), &[&parse(left)?, &parse(right)?])?;
-                let has_class =
-                    call.arguments.iter().any(|ty| self.0.types().any(|(name, _)| ty.contains(name)));
-                has_class.then_some(call)
+            _ => {
+                let (symbol, operands) = missing_operator(message, &quoted)?;
+                self.operator(symbol, operands)
             }
-            _ => None,
         }
     }
 
-    /// The instantiations of class templates that an error is about. They may lack their methods and operators.
+    fn operator(&self, symbol: String, operands: [&str; 2]) -> Option<Instantiation> {
+        let is_comparison = ["==", "<"].contains(&symbol.as_str());
+        let borrows = match symbol.ends_with('=') {
+            _ if is_comparison => ["&", "&"],
+            true => ["&mut ", ""],
+            false => ["", ""],
+        };
+        let operand = |at: usize| {
+            let bare =
+                if borrows[at].is_empty() { operands[at] } else { operands[at].trim_start_matches('&') };
+            parse(&format!("{}{bare}", borrows[at]))
+        };
+        let call = self.call(Called::Operator(symbol), &[&operand(0)?, &operand(1)?])?;
+        let has_class = call.arguments.iter().any(|ty| self.0.types().any(|(name, _)| ty.contains(name)));
+        has_class.then_some(call)
+    }
+
+    /// The classes that an error is about. They may lack their methods and operators.
     pub fn incomplete_classes(&self, message: &str) -> Vec<String> {
         let is_other_error = message.starts_with("the trait bound ") || message.contains(NOT_INSTANTIATED);
-        self.classes(message).into_iter().filter(|class| !is_other_error && class.contains('<')).collect()
+        self.classes(message).into_iter().filter(|_| !is_other_error).collect()
     }
 
     /// The classes that an error quotes.

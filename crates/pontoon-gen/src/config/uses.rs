@@ -27,7 +27,7 @@ pub struct Uses {
     /// Those of the [`OPERATORS`](Self::OPERATORS) that it has.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub operators: BTreeSet<String>,
-    /// The instantiations of class templates whose methods it calls, though they lie far from the headers.
+    /// The classes whose members it calls, though they may lie far from the headers.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub classes: BTreeSet<String>,
     /// The forms of its calls.

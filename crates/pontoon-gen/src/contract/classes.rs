@@ -225,7 +225,8 @@ impl Contracts<'_> {
             let function = &self.api[id];
             let is_method = function.receiver().is_some()
                 && function.origin != Origin::Destructor
-                && function.instance.is_none();
+                && function.instance.is_none()
+                && function.inherited_from.is_none();
             if !is_method || !seen.insert((&function.head.name, &function.overload)) {
                 continue;
             }

@@ -101,13 +101,20 @@ impl Contracts<'_> {
         }
 
         let subject = subjects.last().expect("a function has its own name");
+        let roles = |name: &str, spelling: &str, fit: &dyn Fn(&Roles) -> bool| {
+            let mut all = [subject]
+                .into_iter()
+                .chain(&function.inherited_from)
+                .map(|it| preset.roles(it, name, spelling, fit));
+            all.find(|roles| *roles != Roles::default()).unwrap_or_default()
+        };
         let roles_of = |(at, param): (usize, &Param)| {
             let kin = self.kin(param.ty.referent());
             let fit = |roles: &Roles| fits(roles, &param.ty, false, kin);
-            preset.roles(subject, &function.param_name(at), &param.spelling, fit)
+            roles(&function.param_name(at), &param.spelling, &fit)
         };
         let fit = |roles: &Roles| fits(roles, &function.result, true, None);
-        let result = preset.roles(subject, "return", &function.result_spelling, fit);
+        let result = roles("return", &function.result_spelling, &fit);
         let params = Vec::from_iter(function.params.iter().enumerate().map(roles_of));
         Contract {
             is_vouched,

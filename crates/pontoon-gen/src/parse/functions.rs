@@ -130,7 +130,11 @@ impl<'u> Importer<'_, '_, 'u> {
             return None;
         }
 
-        let callee = self.callee(cursor, &head, &args);
+        // libclang prints an enumerator as its number, and an operator deduces all its arguments anyway.
+        let is_deduced = written_args.is_none()
+            && head.name.starts_with("operator")
+            && args.split([' ', '<', '>', ',']).any(|it| it.parse::<i64>().is_ok());
+        let callee = self.callee(cursor, &head, if is_deduced { "" } else { &args });
         let mut function = Function::new(head, kind, origin, TypeKind::Void.into(), callee);
         (function.overload, function.access, function.instance) = (overload, access, instance);
         function.virtuality = virtuality(cursor);

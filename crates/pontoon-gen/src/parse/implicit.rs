@@ -2,7 +2,6 @@
 
 use super::importer::State;
 use crate::model::ir::*;
-use crate::model::subject::Subject;
 
 /// Adds the default and copy constructors that C++ gives a class without being asked.
 pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
@@ -133,14 +132,7 @@ pub fn join_overloads(state: &mut State) {
                 && inherited.head.is_selected()
                 && !overloads.contains(&&inherited.overload)
             {
-                let scope = state.scope_in(*id);
-                let mut head =
-                    Head { qualified: state.qualify(&scope, name), scope, ..inherited.head.clone() };
-                head.selection = state.selection(
-                    &head,
-                    &[Subject::new(&head.qualified, &inherited.overload).declared_in(&head.location.file)],
-                );
-                added.push(Function { head, virtuality: Virtuality::None, ..inherited.clone() });
+                added.push(state.inherited_by(*id, inherited));
                 overloads.push(&inherited.overload);
             }
         }

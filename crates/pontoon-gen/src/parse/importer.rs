@@ -73,6 +73,7 @@ impl<'s> State<'s> {
     pub fn into_api(mut self) -> Api {
         super::implicit::add_equalities(&mut self);
         super::implicit::join_overloads(&mut self);
+        super::side_bases::add_methods(&mut self);
         super::templates::settle_mixins(&mut self.api);
         let passed_on = Vec::from_iter(self.api.records().map(|(id, _)| self.is_only_passed_on(id)));
         super::implicit::add_constructors(&mut self.api, |id| !passed_on[id.0]);
@@ -151,6 +152,23 @@ impl<'i, 's, 'u> Importer<'i, 's, 'u> {
 impl State<'_> {
     pub fn scope_in(&self, record: RecordId) -> Scope {
         self.api[record].inner_scope(record)
+    }
+
+    /// The head of a base's member, as one of the class `id`.
+    pub fn moved_to(&self, id: RecordId, head: &Head) -> Head {
+        let scope = self.scope_in(id);
+        Head { qualified: self.qualify(&scope, &head.name), scope, ..head.clone() }
+    }
+
+    /// A base's method, as one of the class `id`.
+    pub fn inherited_by(&self, id: RecordId, method: &Function) -> Function {
+        let mut own = Function {
+            head: self.moved_to(id, &method.head),
+            inherited_from: Some(method.subject()),
+            ..method.clone()
+        };
+        own.head.selection = self.selection(&own.head, &own.subjects());
+        own
     }
 
     /// What a class is made of. C has no lifetimes to infer from that.

@@ -24,6 +24,7 @@ mod members;
 mod operator_templates;
 mod probes;
 mod records;
+mod side_bases;
 mod templates;
 mod types;
 mod unnameable;

@@ -129,6 +129,7 @@ pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
 /// A call can be asked about only when every overload of its template has been seen.
 fn has_questions(state: &mut State) -> bool {
     if state.probes.is_empty() {
+        super::side_bases::add_templates(state);
         Importer::new(state).ask_about_uses();
     }
     !state.probes.is_empty()

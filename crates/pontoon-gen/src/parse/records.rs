@@ -68,6 +68,9 @@ impl<'u> Importer<'_, '_, 'u> {
         if is_near && !is_unnamed {
             record.head.selection = self.state.selection(&record.head, &subjects);
         }
+        if is_called {
+            record.head.selection = self.state.selection_by_use(&record);
+        }
 
         // Reading its scope or its arguments may have led back here.
         if let Some(&id) = self.state.records.get(&key) {
@@ -91,7 +94,7 @@ impl<'u> Importer<'_, '_, 'u> {
         id
     }
 
-    fn is_in_template(&self, record: &Record) -> bool {
+    pub fn is_in_template(&self, record: &Record) -> bool {
         record.instance.is_some()
             || record.head.scope.record.is_some_and(|it| self.is_in_template(&self.state.api[it]))
     }
@@ -165,10 +168,13 @@ impl<'u> Importer<'_, '_, 'u> {
                 // The methods of a base count as the class's own, so it lies no further from the headers.
                 let depth = match self.state.depth {
                     depth if !self.state.api[id].head.is_selected() => depth,
-                    depth if self.state.setup.preset.uses.is_some() => depth.saturating_sub(1),
+                    _ if self.state.setup.preset.uses.is_some() => 0,
                     depth => depth.min(INSTANTIATION_DEPTH),
                 };
                 definition.public_bases.push(self.at_depth(depth, |importer| importer.ty(base.ty())));
+                if self.state.api[id].head.is_selected() {
+                    super::used::select_base(self, base.ty());
+                }
             }
         }
         for method in ty.methods().into_iter().filter(|method| !is_implicit(*method, cursor)) {

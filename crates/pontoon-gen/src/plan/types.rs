@@ -152,6 +152,7 @@ pub enum Marker {
     From,
     /// It can be the argument of a template.
     Deducible(Holding),
+    Decoy(Decoy),
 }
 
 /// The traits that lead from a class to one of its bases.
@@ -213,3 +214,9 @@ pub struct Newtype {
 /// Those of a plain enum.
 pub const BIT_OPERATORS: [&str; 7] =
     ["Not", "BitOr", "BitOrAssign", "BitAnd", "BitAndAssign", "BitXor", "BitXorAssign"];
+
+/// One of `core::ops`, by name, for right operands that have no values.
+pub enum Decoy {
+    Operator { name: &'static str, tag: char, is_by_value: bool },
+    Assignment { name: &'static str },
+}

@@ -128,6 +128,7 @@ pub trait Convert<Source>: Delete {
 }
 
 /// An operator for `&Owned<Self>`.
+#[diagnostic::on_unimplemented(message = "`&{Self}` has no operator {TAG} for `{Right}`")]
 pub trait Operator<'a, const TAG: char, Right> {
     /// The operator's result.
     type Output;

@@ -3,17 +3,16 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::traits::forwarded;
+use super::traits::{forwarded, spread};
 use crate::model::class::Holding;
 use crate::model::keywords::ident;
 use crate::model::rust_type::RustType;
-use crate::model::tokens::number;
 use crate::plan::{Braces, Invocation, Path};
 
 pub fn conversion(braces: &Braces, this: &RustType, invocation: &Invocation) -> TokenStream {
     let Braces { source, holding, is_lent, builder, setters } = braces;
-    let parts = (0..invocation.args.len() as u64).map(number).map(|at| quote!(__value.#at));
-    let (args, callee) = (forwarded(invocation, &Vec::from_iter(parts)), &invocation.callee);
+    let parts = spread(quote!(__value), invocation.args.len());
+    let (args, callee) = (forwarded(invocation, &parts), &invocation.callee);
     let (required, optional) = args.split_at(callee.call.required);
     let path = Path { name: builder.clone().unwrap_or(callee.path.name.clone()), ..callee.path.clone() };
     let (setters, finish) = (setters.iter().map(|it| ident(it)), builder.as_ref().map(|_| quote!(.call())));

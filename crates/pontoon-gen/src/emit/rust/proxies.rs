@@ -4,12 +4,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::functions::function;
-use super::traits::{forwarded, invoke};
+use super::traits::{forwarded, invoke, spread};
 use crate::model::class::Holding;
 use crate::model::ir::Api;
 use crate::model::keywords::ident;
 use crate::model::rust_type::{Lifetime, RustType};
-use crate::model::tokens::number;
 use crate::plan::{ClassName, Invocation, Making, Proxy};
 
 fn implementation(
@@ -47,11 +46,7 @@ pub fn class(name: &ClassName, holding: Holding) -> TokenStream {
 
 pub fn conversion(api: &Api, proxy: &Proxy, source: &RustType, invocation: &Invocation) -> TokenStream {
     let (class, source) = (proxy.class.with_views(Lifetime::S), source.living_for(Lifetime::S));
-    let value = match invocation.args.len() as u64 {
-        1 => vec![quote!(__value)],
-        parts => (0..parts).map(number).map(|at| quote!(__value.#at)).collect(),
-    };
-    let class = quote!(#class);
+    let (class, value) = (quote!(#class), spread(quote!(__value), invocation.args.len()));
     let made = match &proxy.making {
         Making::Direct => {
             let made = invoke(invocation, &value);

@@ -266,6 +266,7 @@ pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
             let deduce = |form| quote!(impl #generics ::pontoon::Deduce for #form { type As = Self; type Element = (); type Then<__Next> = __Next; fn deduce(self) -> Self { self } });
             forms.map(deduce).collect()
         }
+        Marker::Decoy(decoy) => super::uses::decoy(name, decoy),
         Marker::Catch(symbol) => {
             let call = cast_call(symbol);
             quote! {

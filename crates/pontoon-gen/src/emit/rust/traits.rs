@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use crate::model::ir::{Api, Prim};
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, Lifetime, RustType};
+use crate::model::tokens::number;
 use crate::plan::{Comparison, Comparisons, Forward, Invocation, OwnedOperator, Trait, TraitImpl};
 
 /// The arguments that a method's `values` become.
@@ -18,6 +19,15 @@ pub fn forwarded(invocation: &Invocation, values: &[TokenStream]) -> Vec<TokenSt
         Forward::ThroughOwned(borrow) => quote!(&#borrow **#value),
     };
     invocation.args.iter().zip(values).map(forward).collect()
+}
+
+/// The `count` values that one stands for: itself, or the parts of a tuple.
+pub fn spread(value: TokenStream, count: usize) -> Vec<TokenStream> {
+    if count == 1 {
+        vec![value]
+    } else {
+        (0..count as u64).map(number).map(|at| quote!(#value.#at)).collect()
+    }
 }
 
 /// The call, which panics if C++ throws.
@@ -42,7 +52,9 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
     let (open_this, this) = (this, &settled(this));
     let values = match r#trait {
         Trait::From(_) | Trait::Convert(_) | Trait::IntoRef(_) => vec![quote!(__value)],
-        Trait::Index { .. } => vec![quote!(self), quote!(__index)],
+        Trait::Index { .. } => {
+            [vec![quote!(self)], spread(quote!(__index), invocation.args.len() - 1)].concat()
+        }
         _ => vec![quote!(self), quote!(__right)],
     };
     let (body, output) = (invoke(invocation, &values), invocation.callee.call.output());

@@ -7,7 +7,7 @@ use super::traits::forwarded;
 use super::{docs, unsafety};
 use crate::config::uses::NOT_INSTANTIATED;
 use crate::model::keywords::ident;
-use crate::plan::{Deduced, UsedCase, UsedGeneric, UsedOutput, UsedParam};
+use crate::plan::{ClassName, Decoy, Deduced, UsedCase, UsedGeneric, UsedOutput, UsedParam};
 
 impl ToTokens for Deduced {
     fn to_tokens(&self, tokens: &mut TokenStream) {
@@ -134,4 +134,40 @@ pub fn function(generic: &UsedGeneric) -> TokenStream {
             unsafe { <#this as #r#trait<#arguments>>::__call(#object #(#fixed,)* (#(#values,)*)) }
         }
     }
+}
+
+pub fn decoy(class: &ClassName, decoy: &Decoy) -> TokenStream {
+    let (Decoy::Operator { name, .. } | Decoy::Assignment { name }) = decoy;
+    let s = class.has_lifetime.then(|| quote!('s,));
+    let (r#trait, method) = (format_ident!("{name}"), format_ident!("{}", name.to_lowercase()));
+    let implementation = |never: TokenStream| match decoy {
+        Decoy::Operator { tag, is_by_value, .. } => {
+            let (this, for_owned) = if *is_by_value {
+                (quote!(#class), None)
+            } else {
+                (
+                    quote!(&'a #class),
+                    Some(quote! {
+                        impl<#s 'a> ::pontoon::glue::Operator<'a, #tag, #never> for #class {
+                            type Output = ();
+                            fn apply(&'a self, _: #never) {}
+                        }
+                    }),
+                )
+            };
+            quote! {
+                #[doc(hidden)]
+                impl<#s 'a> ::core::ops::#r#trait<#never> for #this { type Output = (); fn #method(self, _: #never) {} }
+                #for_owned
+            }
+        }
+        Decoy::Assignment { .. } => {
+            let (r#trait, method) = (format_ident!("{name}Assign"), format_ident!("{method}_assign"));
+            quote!(#[doc(hidden)] impl<#s> ::core::ops::#r#trait<#never> for #class { fn #method(&mut self, _: #never) {} })
+        }
+    };
+    [quote!(::core::convert::Infallible), quote!((::core::convert::Infallible,))]
+        .map(implementation)
+        .into_iter()
+        .collect()
 }

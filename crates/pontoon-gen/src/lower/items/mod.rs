@@ -4,6 +4,7 @@ mod adopted;
 pub mod aliases;
 mod bases;
 mod constants;
+mod decoys;
 mod enums;
 pub mod exceptions;
 pub mod exports;

@@ -1,13 +1,12 @@
 //! The Rust type of each struct, class and union.
 
-use super::{adopted, bases, exports, fields, functions, helpers, holders, structs};
+use super::{adopted, bases, decoys, exports, fields, functions, helpers, holders, structs};
 use crate::config::exports::shared_key;
 use crate::lower::{Context, Output};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::model::rust_type::RustType;
-use crate::name::{Reexport, module};
-use crate::plan::{Body, Declaration, Doc, Form, Item, Marker, Opaque, Struct};
+use crate::model::rust_type::{Lifetime, RustType};
+use crate::plan::{Body, Declaration, Doc, Form, Item, Marker, Opaque, Struct, TypeAlias};
 
 pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
     let record = &cx.api[id];
@@ -25,6 +24,7 @@ pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
     let first_piece = out.plan.shim.pieces.len();
     plan_struct(cx, out, id, &path);
     plan_markers(cx, out, id);
+    decoys::plan(cx, out, id);
     functions::plan_all(cx, out, Some(id));
     adopted::plan(cx, out, id);
     helpers::plan_iterators(cx, out, id, id, &cx.names.classes[id.0].iterators);
@@ -63,8 +63,9 @@ fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
     out.assume(Id::Record(id));
     let long = &cx.names.records[id.0];
     if long != name {
-        let reexport = Reexport { module: module(&head.scope), name: name.clone(), alias: long.clone() };
-        out.add_item(&head.scope, Item::Reexport(reexport));
+        let (doc, target) = (Doc::default().about(head.qualified.clone()), path.with_views(Lifetime::A));
+        let alias = TypeAlias { name: long.clone(), doc, target, is_reexport: false };
+        out.add_item(&head.scope, Item::Alias(Box::new(alias)));
     }
     out.declare(head, long);
     let exported = (exports::public_path(cx, &head.scope, name), class);

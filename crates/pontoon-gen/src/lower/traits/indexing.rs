@@ -3,13 +3,30 @@
 use std::collections::BTreeMap;
 
 use super::{Candidate, Header, Offer, Offered, Omission};
-use crate::lower::call::operands::{Operand, Passing};
+use crate::lower::call::operands::{Operand, Passing, Rank};
 use crate::model::ir::*;
 use crate::model::rust_type::{Borrow, RustType};
 use crate::plan::{Forward, Trait};
 
 impl Offer<'_> {
-    pub(super) fn index(&mut self, [object, index]: [&Operand; 2]) -> Offered {
+    /// `m[(row, column)]` for a matrix's `m(row, column)`.
+    pub(super) fn index_by_tuple(&mut self, object: &[Operand], keys: &[Vec<Operand>]) -> Offered {
+        let declared = self.declared();
+        let is_position = |param: &Param| param.ty.prim().is_some_and(Prim::is_integer);
+        let is_lookup = declared.result.is_reference() && declared.params.iter().all(is_position);
+        let keys: Option<Vec<&Operand>> = keys.iter().map(|key| key.first()).collect();
+        let (Some(object), Some(keys), true) = (object.first(), keys, is_lookup) else { return Ok(()) };
+        let tuple = RustType::Tuple(keys.iter().map(|key| key.ty.clone()).collect());
+        let rank = keys.iter().fold(Rank::default(), |all, key| all + key.rank);
+        self.index(
+            object,
+            &Operand::new(tuple, Passing::Copied, rank),
+            keys.iter().map(|key| key.forward()).collect(),
+        )
+    }
+
+    /// `keys` say how the index, or each part of it, goes to the function.
+    pub(super) fn index(&mut self, object: &Operand, index: &Operand, keys: Vec<Forward>) -> Offered {
         let (call, result) = (&self.callee.call, &self.declared().result);
         let is_mutable = object.passing == Passing::Changed;
         let name = if is_mutable { "IndexMut" } else { "Index" };
@@ -34,7 +51,7 @@ impl Offer<'_> {
         }
         let r#trait = Trait::Index { borrow, key: index.ty.clone(), element: element.clone() };
         let (header, args) =
-            (Header::with(name, &index.ty, &object.bare), vec![Forward::Same, index.forward()]);
+            (Header::with(name, &index.ty, &object.bare), [vec![Forward::Same], keys].concat());
         self.enter(header, object.rank + index.rank, Some((r#trait, object.bare.clone())), args);
         Ok(())
     }

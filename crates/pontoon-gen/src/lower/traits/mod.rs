@@ -18,6 +18,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use candidates::{Implemented, Omission};
+pub use operators::BINARY;
 
 use super::call::operands::{Operand, Passing, Rank};
 use super::{Context, Output};

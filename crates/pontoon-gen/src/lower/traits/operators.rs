@@ -8,14 +8,14 @@ use crate::model::rust_type::{Borrow, Library, Lifetime, RustType};
 use crate::plan::{Forward, OwnedOperator, Trait};
 
 /// An operator, its two traits, and the character by which `pontoon::glue::Operator` knows it.
-struct Binary {
-    symbol: &'static str,
-    name: &'static str,
+pub struct Binary {
+    pub symbol: &'static str,
+    pub name: &'static str,
     assigning: &'static str,
-    tag: char,
+    pub tag: char,
 }
 
-const BINARY: [Binary; 10] = [
+pub const BINARY: [Binary; 10] = [
     Binary { symbol: "+", name: "Add", assigning: "AddAssign", tag: '+' },
     Binary { symbol: "-", name: "Sub", assigning: "SubAssign", tag: '-' },
     Binary { symbol: "*", name: "Mul", assigning: "MulAssign", tag: '*' },
@@ -38,7 +38,10 @@ impl Offer<'_> {
         match (&self.cx.calls.sides(self.callee)[..], symbol, computing, assigning) {
             ([only], "-", ..) => offer_each("Neg", only, |operand| self.unary("Neg", 'n', operand)),
             ([only], "!" | "~", ..) => offer_each("Not", only, |operand| self.unary("Not", '!', operand)),
-            ([left, right], "[]", ..) => offer_each("Index", pairs(left, right), |both| self.index(both)),
+            ([left, right], "[]", ..) => offer_each("Index", pairs(left, right), |[object, key]| {
+                self.index(object, key, vec![key.forward()])
+            }),
+            ([object, rest @ ..], "()" | "[]", ..) if rest.len() > 1 => self.index_by_tuple(object, rest),
             ([left, right], _, Some(binary), _) => {
                 offer_each(binary.name, pairs(left, right), |both| self.binary(binary, both))
             }

@@ -38,6 +38,8 @@ pub struct Function {
     pub access: Access,
     pub virtuality: Virtuality,
     pub instance: Option<Instance>,
+    /// The method of a base that it stands for. The rules about that hold for it too.
+    pub inherited_from: Option<Subject>,
     pub callee: Callee,
     /// Expressions to try if the call does not compile.
     pub other_ways: Vec<String>,
@@ -217,6 +219,7 @@ impl Function {
             access: Access::Public,
             virtuality: Virtuality::None,
             instance: None,
+            inherited_from: None,
             callee,
             other_ways: Vec::new(),
         }
@@ -232,7 +235,7 @@ impl Function {
             .instance
             .as_ref()
             .map(|it| Subject::new(&it.template, &self.overload).declared_in(&self.head.location.file));
-        template.into_iter().chain([self.subject()]).collect()
+        template.into_iter().chain(self.inherited_from.clone()).chain([self.subject()]).collect()
     }
 
     /// Whether it is a template whose arguments all have their defaults.

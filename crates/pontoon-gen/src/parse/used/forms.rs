@@ -20,7 +20,7 @@ fn is_dependent(ty: Ty) -> bool {
 
 fn fits(call: &CallForm, template: Cursor) -> bool {
     let params = template.params();
-    let required = params.iter().filter(|it| !it.printed().contains(" = ")).count();
+    let required = params.iter().filter(|it| !it.printed().contains(" = ") && !is_pack(**it)).count();
     let types = template.children().iter().filter(|it| is_parameter(it)).count();
     (required..=params.len()).contains(&call.arguments) && call.types <= types
 }
@@ -33,7 +33,13 @@ pub fn note_used_template<'u>(importer: &mut Importer<'_, '_, 'u>, head: &Head, 
         importer.api()[id].definition.iter_mut().for_each(|it| it.converts_by_use |= takes_one);
         return;
     }
-    for call in uses.calls_of(&head.name).filter(|call| fits(call, template)) {
+    // An empty pack can be left out, unless another call has the tuple.
+    let (count, has_pack) = (template.params().len(), template.params().into_iter().any(is_pack));
+    let has_tuple =
+        |name: &str| has_pack && uses.calls.iter().any(|it| it.name == name && it.arguments == count);
+    let is_meant =
+        |call: &&CallForm| fits(call, template) && (call.arguments == count || !has_tuple(&call.name));
+    for call in uses.calls_of(&head.name).filter(is_meant) {
         let is_const = template.is_const() && !call.name[head.name.len()..].contains("_mut");
         let receiver = if is_const { Receiver::Const } else { Receiver::Mutable };
         let params = &template.params()[..call.arguments];
