@@ -24,6 +24,7 @@ Usage: cargo xtask COMMAND
          --json      print the rows as JSON
          --rounds N  repeat libtorch's builds
          scaling     instead, bind 1,000 to 100,000 declarations
+         searches    instead, bind three jobs by use
   api    Check that CHANGELOG.md lists each break of a released name or signature
          --record  then take the present ones as released
   golden Write the generator's reviewed output again, for `git diff`
@@ -45,6 +46,10 @@ const TEST_PACKAGES: &[&str] = &[
     "libpugixml-dev",
     "libz3-dev",
     "nlohmann-json3-dev",
+    "libeigen3-dev",
+    "libre2-dev",
+    "libprotobuf-dev",
+    "protobuf-compiler",
 ];
 
 /// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".

@@ -25,6 +25,9 @@ struct Row {
     /// Packages of conda-forge.
     #[serde(default)]
     conda: Vec<String>,
+    /// A row that has these needs no vendor's package.
+    #[serde(default)]
+    debian: Vec<String>,
 }
 
 /// Runs the row of `matrix.toml` that has this name, or else every row.
@@ -42,7 +45,10 @@ fn run_row(name: &str, row: &Row) -> Result {
     let (libclang, home) =
         (pontoon_host::libclang::install()?.path, pontoon_host::cache_dir()?.join("matrix").join(name));
     let mut paths = vec![("LIBCLANG_PATH", libclang), ("CARGO_TARGET_DIR", home.join("target"))];
-    if row.wheels.is_empty() && row.conda.is_empty() {
+    if !row.debian.is_empty() {
+        let packages = Vec::from_iter(row.debian.iter().map(String::as_str));
+        step(&format!("{name}: packages"), || crate::setup::debian_packages(&packages))?;
+    } else if row.wheels.is_empty() && row.conda.is_empty() {
         step(&format!("{name}: packages"), crate::setup::part_packages)?;
     } else {
         step(&format!("{name}: packages"), || install(&home, row))?;

@@ -138,8 +138,12 @@ fn text(answer: &Answer) -> String {
                 paint(NOTABLE, "Remedy:")
             ),
         };
-        let remarks =
-            [("Unsafe:", &entry.why_unsafe), ("Borrow:", &entry.why_lifetime), ("Note:  ", &entry.note)];
+        let remarks = [
+            ("Unsafe:", &entry.why_unsafe),
+            ("Borrow:", &entry.why_lifetime),
+            ("No use:", &entry.why_unusable),
+            ("Note:  ", &entry.note),
+        ];
         let remark = |(label, text): (&str, &Option<String>)| {
             Some(format!("\n  {} {}.", paint(NOTABLE, label), text.as_ref()?))
         };

@@ -13,11 +13,12 @@ struct Declaration {
     kind: String,
     signature: String,
     status: String,
+    why_unusable: Option<String>,
 }
 
 /// How many functions are bound and how many there are, of those in a scope that `is_counted` accepts.
 ///
-/// Templates, the members of their instantiations, and using-declarations are left out.
+/// A template that nothing instantiates is one that is not bound. Destructors and using-declarations are left out.
 fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
     let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-torch/report.json")).unwrap();
     let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
@@ -26,10 +27,10 @@ fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
         let scope =
             if name == it.name { name.rsplit_once("::").map_or("", |(scope, _)| scope) } else { name };
         let is_function = ["function", "method", "constructor"].contains(&&*it.kind) && !name.contains('~');
-        let is_other = ["template <", "using "].iter().any(|start| it.signature.starts_with(start));
-        is_function && !is_other && !name.contains('<') && is_counted(scope)
+        is_function && !it.signature.starts_with("using ") && is_counted(scope)
     });
-    let counts = (functions.iter().filter(|it| it.status == "bound").count(), functions.len());
+    let is_usable = |it: &&Declaration| it.status == "bound" && it.why_unusable.is_none();
+    let counts = (functions.iter().filter(is_usable).count(), functions.len());
     println!("{} of {}", counts.0, counts.1);
     counts
 }

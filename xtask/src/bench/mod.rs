@@ -5,6 +5,7 @@ mod loops;
 mod process;
 mod row;
 mod scaling;
+mod searches;
 
 use crate::step::{Result, step};
 pub use builds::check_peers;
@@ -75,6 +76,9 @@ fn options(arguments: &[String]) -> Result<Options> {
 pub fn run(arguments: &[String]) -> Result {
     if arguments == ["scaling"] {
         return scaling::run();
+    }
+    if arguments == ["searches"] {
+        return searches::run();
     }
     let options = options(arguments)?;
     crate::setup()?;

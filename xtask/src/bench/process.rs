@@ -55,12 +55,19 @@ pub fn program(target: &str, name: &str) -> PathBuf {
     folder(target).join("release").join(name)
 }
 
-/// `pontoon bind HEADER`, optimised, with an empty output folder and an empty cache.
+/// `pontoon bind HEADER`, with an empty output folder.
 pub fn bind(header: &Path) -> Result<Command> {
-    run(&mut build("cli", "--quiet --package pontoon-cli"))?;
-    ["bound", "bind-cache"].into_iter().try_for_each(|name| remove(&folder(name)))?;
-    let mut command = Command::new(program("cli", "pontoon"));
+    remove(&folder("bound"))?;
+    let mut command = command()?;
     command.arg("bind").arg(header).arg("--out").arg(folder("bound"));
+    Ok(command)
+}
+
+/// `pontoon`, optimised, with an empty cache.
+pub fn command() -> Result<Command> {
+    run(&mut build("cli", "--quiet --package pontoon-cli"))?;
+    remove(&folder("bind-cache"))?;
+    let mut command = Command::new(program("cli", "pontoon"));
     command
         .env("PONTOON_CACHE", folder("bind-cache"))
         .env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path);

@@ -15,11 +15,21 @@ pub struct Complaint {
     pub place: String,
 }
 
+fn cargo(folder: &Path) -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(folder);
+    cargo
+}
+
+fn target_folder(folder: &Path) -> Result<PathBuf> {
+    let metadata = pontoon_shim::output(cargo(folder).args(["metadata", "--no-deps", "--format-version=1"]))?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    Ok(metadata["target_directory"].as_str().context("cargo names no target folder")?.into())
+}
+
 /// `is_sketch` lets a build script that makes the bindings itself leave the compiler out too.
 pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
-    // A folder of its own, since the flags differ from those of the crate's builds.
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(folder.join("target"), PathBuf::from);
-    let mut check = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut check = cargo(folder);
     check.args([
         "check",
         "--quiet",
@@ -33,7 +43,8 @@ pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
         "{} --verbose --cap-lints=allow --cfg {SEARCHING}",
         std::env::var("RUSTFLAGS").unwrap_or_default()
     );
-    check.arg(std::path::absolute(target)?.join("pontoon-uses")).env("RUSTFLAGS", flags).current_dir(folder);
+    // A folder of its own, since the flags differ from those of the crate's builds.
+    check.arg(target_folder(folder)?.join("pontoon-uses")).env("RUSTFLAGS", flags);
     check.envs(is_sketch.then_some((pontoon_build::script::SKETCH, "1")));
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 

@@ -1,4 +1,4 @@
-//! Libraries with programs over them. Each folder of `answers`, `declarations`, `hazards` and `jobs` is a test.
+//! Libraries with programs over them. Each folder of `answers`, `declarations`, `hazards`, `jobs` and `libraries` is a test.
 //!
 //! | File | Holds |
 //! |---|---|
@@ -41,10 +41,23 @@ impl Case {
         fs::read_to_string(self.folder.join(name)).ok()
     }
 
-    fn libraries(&self) -> Vec<String> {
+    /// What the compiler needs of the preset and of `bind.txt`.
+    fn flags(&self) -> Vec<String> {
         let preset: toml::Table = self.text("pontoon.toml").unwrap_or_default().parse().unwrap();
         let names = preset.get("link").and_then(toml::Value::as_array).into_iter().flatten();
-        names.map(|name| format!("-l{}", name.as_str().unwrap())).collect()
+        let words = shlex::split(&self.text("bind.txt").unwrap_or_default()).unwrap();
+        let flags = |(at, word): (usize, &String)| match word.as_str() {
+            "--link" => format!("-l{}", words[at + 1]),
+            "--pkg-config" => {
+                succeed(Command::new("pkg-config").args(["--cflags", "--libs", &words[at + 1]]))
+            }
+            _ if word.starts_with("-std=") || word.starts_with("-I/") => word.clone(),
+            _ => String::new(),
+        };
+        let all = names
+            .map(|name| format!("-l{}", name.as_str().unwrap()))
+            .chain(words.iter().enumerate().map(flags));
+        all.flat_map(|flags| shlex::split(&flags).unwrap()).collect()
     }
 
     /// What the program in C or C++ prints, if there is one.
@@ -52,9 +65,7 @@ impl Case {
         let program = self.files(|name| name.starts_with("expect.c")).pop()?;
         let compiler = if program.ends_with("expect.c") { "cc" } else { "c++" };
         let mut compile = self.project.command(compiler, "-w -o original");
-        let arguments = self.text("bind.txt").unwrap_or_default();
-        compile.args(arguments.split_whitespace().filter(|word| word.starts_with("-std=")));
-        succeed(compile.arg(program).args(self.sources()).args(self.libraries()));
+        succeed(compile.arg(program).args(self.sources()).args(self.flags()));
         Some(succeed(&mut self.project.command("./original", "")))
     }
 
@@ -149,10 +160,10 @@ fn check(group: &str, test: &str) {
 }
 
 macro_rules! cases {
-    ($(#[$doc:meta])* $group:ident: $($name:ident)*) => {
+    ($(#[$doc:meta])* $group:ident: $($(#[$ignore:meta])? $name:ident)*) => {
         $(#[$doc])*
         mod $group {
-            $(#[test] fn $name() { super::check(stringify!($group), stringify!($name)) })*
+            $(#[test] $(#[$ignore])? fn $name() { super::check(stringify!($group), stringify!($name)) })*
 
             #[test]
             fn every_folder_is_a_test() {
@@ -247,4 +258,14 @@ cases! {
     leveldb
     pugixml
     z3
+}
+
+cases! {
+    /// The first job of each template library's own tutorial, bound by use.
+    libraries:
+    #[ignore = "slow: `cargo xtask matrix libraries`"] armadillo
+    #[ignore = "slow: `cargo xtask matrix libraries`"] eigen
+    #[ignore = "slow: `cargo xtask matrix libraries`"] glm
+    #[ignore = "slow: `cargo xtask matrix libraries`"] opencv
+    #[ignore = "slow: `cargo xtask matrix libraries`"] tomlplusplus
 }
