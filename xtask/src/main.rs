@@ -50,6 +50,9 @@ const TEST_PACKAGES: &[&str] = &[
     "libre2-dev",
     "libprotobuf-dev",
     "protobuf-compiler",
+    "librocksdb-dev",
+    "libfaiss-dev",
+    "liblapack-dev",
 ];
 
 /// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".

@@ -3,9 +3,9 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
 
-use crate::Exception;
 use crate::library::LoadError;
 use crate::memory::MemoryError;
+use crate::{Exception, Status};
 
 /// A `Result` whose error is Pontoon's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,6 +25,10 @@ pub enum ErrorKind {
     Load(LoadError),
     /// The reader or the writer that stood for a C++ stream has failed.
     Io(io::Error),
+    /// The library returned a failure.
+    Status(Status),
+    /// The call was not made, because what the preset requires of it does not hold. The text quotes that.
+    Precondition(String),
 }
 
 // An `io::Error` could hold anything, but it is only ever shown.
@@ -32,6 +36,11 @@ impl UnwindSafe for ErrorKind {}
 impl RefUnwindSafe for ErrorKind {}
 
 impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind) -> Self {
+        Self(Box::new(kind))
+    }
+
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
         &self.0
@@ -40,6 +49,11 @@ impl Error {
     /// The C++ exception, if that is the cause.
     pub fn exception(&self) -> Option<&Exception> {
         if let ErrorKind::Exception(exception) = self.kind() { Some(exception) } else { None }
+    }
+
+    /// The library's status, if that is the cause.
+    pub fn status(&self) -> Option<&Status> {
+        if let ErrorKind::Status(status) = self.kind() { Some(status) } else { None }
     }
 }
 
@@ -78,6 +92,8 @@ impl fmt::Display for Error {
             ErrorKind::Memory(error) => error.fmt(f),
             ErrorKind::Load(error) => error.fmt(f),
             ErrorKind::Io(error) => error.fmt(f),
+            ErrorKind::Status(status) => status.fmt(f),
+            ErrorKind::Precondition(text) => text.fmt(f),
         }
     }
 }

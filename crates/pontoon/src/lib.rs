@@ -3,11 +3,11 @@
 //! | For | Use |
 //! |---|---|
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
-//! | C++ objects | [`Owned`], [`Borrowing`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`UniqueArray`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
+//! | C++ objects | [`Owned`], [`Borrowing`], [`WithParts`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`UniqueArray`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
 //! | What parameters take | [`IntoRef`], [`Input`], [`Output`], [`Deduce`] |
 //! | Other C and C++ values | [`Complex`], [`LongDouble`], [`Simd16`] and its kin, [`FieldPtr`], [`MethodPtr`] |
-//! | Failures | [`Error`], [`Exception`], [`throw`] |
+//! | Failures | [`Error`], [`Exception`], [`Status`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |
 
 pub mod containers;
@@ -25,6 +25,7 @@ mod objects;
 mod plain;
 mod pointer;
 mod simd;
+mod status;
 mod streams;
 mod variant;
 
@@ -44,6 +45,7 @@ pub use objects::*;
 pub use plain::{AnyBits, Padding, Plain};
 pub use pointer::{Deallocator, Pointer, PointerArray, PointerScope};
 pub use simd::{Simd8, Simd16, Simd32, Simd64};
+pub use status::Status;
 pub use streams::{Input, Output};
 pub use variant::*;
 

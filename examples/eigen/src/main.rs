@@ -1,5 +1,8 @@
 //! A least-squares fit in Eigen: the height of a thrown ball, as a parabola in time.
 
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
 mod bindings {
     pontoon::include_bindings!();
 }
@@ -10,7 +13,6 @@ use bindings::Eigen::{MatrixXd, VectorXd};
 const MEASURED: [(f64, f64); 6] =
     [(0.0, 1.52), (0.4, 5.49), (0.8, 7.99), (1.2, 8.81), (1.6, 8.17), (2.0, 5.86)];
 
-#[forbid(unsafe_code)]
 fn main() -> pontoon::Result<()> {
     let rows = MEASURED.len() as i32;
     let (mut powers, mut heights) = (MatrixXd::from((rows, 3)), VectorXd::from(rows));

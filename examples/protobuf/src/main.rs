@@ -1,12 +1,14 @@
 //! A round trip of a message, in the classes that `protoc` generates for C++.
 
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
 mod bindings {
     pontoon::include_bindings!();
 }
 
 use bindings::harbour::Manifest;
 
-#[forbid(unsafe_code)]
 fn main() -> pontoon::Result<()> {
     let mut manifest = Manifest::new()?;
     manifest.set_ship("Kittiwake")?;

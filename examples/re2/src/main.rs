@@ -1,5 +1,8 @@
 //! RE2 with captures, which its templates parse into Rust's variables.
 
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
 mod bindings {
     pontoon::include_bindings!();
 }
@@ -10,7 +13,6 @@ use pontoon::BString;
 const LOG: [&str; 3] =
     ["GET /index.html 200 0.25s", "the disk is full", "POST /users/owl@example.org 503 12.5s"];
 
-#[forbid(unsafe_code)]
 fn main() -> pontoon::Result<()> {
     let request = RE2::from(r"(\w+) (\S+) (\d+) ([\d.]+)s");
     for line in LOG {

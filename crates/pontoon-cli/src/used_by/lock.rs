@@ -16,7 +16,10 @@ pub fn recorded(uses: &Uses, made: &Made) -> Result<Uses> {
         texts.flatten().flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_')).collect();
     let is_known = |name: &str| {
         let starts = name.match_indices('_').map(|(at, _)| &name[..at]);
-        [name, name.trim_start_matches("set_")].into_iter().chain(starts).any(|it| known.contains(it))
+        [name, name.trim_start_matches("set_"), name.trim_end_matches("Impl")]
+            .into_iter()
+            .chain(starts)
+            .any(|it| known.contains(it))
     };
     let mut uses = uses.clone();
     uses.names.retain(|name| {

@@ -79,7 +79,7 @@ fn what_could_dangle_or_alias_is_unsafe_copied_or_never_moved() {
         assert!(has(format!("pub fn {name}")), "{name} is not safe");
     }
     let is_copy = |class| has(format!("#[derive(Clone, Copy)]\n    pub struct {class}"));
-    for class in ["Label", "Shelf", "Ring", "Pair", "Cell", "Small_int"] {
+    for class in ["Label", "Shelf", "Ring", "Pair", "Cell", "SmallInts"] {
         assert!(has(format!("pub struct {class} ")) && !is_copy(class), "{class} can be moved");
     }
     for class in ["Window", "Range", "Cursor", "Walker", "Tail"] {

@@ -115,6 +115,11 @@ impl Uses {
             || self.names.range(longer.clone()..).next().is_some_and(|it| it.starts_with(&longer))
     }
 
+    /// Whether it names something like the trait of a class with virtual methods.
+    pub(crate) fn may_implement(&self) -> bool {
+        self.names.iter().any(|name| name.ends_with("Impl"))
+    }
+
     /// The calls that can be of the template `name`.
     pub(crate) fn calls_of<'u>(&'u self, name: &'u str) -> impl Iterator<Item = &'u CallForm> {
         let is_suffix = |word: &str| SUFFIXES.contains(&word) || word.parse::<u8>().is_ok();

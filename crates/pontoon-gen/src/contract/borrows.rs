@@ -50,8 +50,9 @@ impl Contracts<'_> {
             |id| id == owner || self.is_used_shared(id) || self.api.ancestors(owner).contains(&id);
         let lends = contract.lenders.value.object
             && !function.result.target().record().is_some_and(is_itself)
-            && self.api[owner].traits.has(Traits::COPY_CONSTRUCTIBLE)
-            && self.lifetimes().changes_its_source(owner)
+            && self
+                .lifetimes()
+                .changes_its_source(owner, self.api[owner].traits.has(Traits::COPY_CONSTRUCTIBLE))
             && !self.lifetimes().lies_in(function.result.target(), owner);
         lends.then(|| Hazard::ChangedByCopy(self.api[owner].head.qualified.clone()))
     }
@@ -155,6 +156,9 @@ impl Contracts<'_> {
     fn could_contain(&self, whole: &Type, part: &Type, sees_into_classes: bool) -> bool {
         let bare = |ty: &Type| ty.with_const(false).spell(self.api);
         let whole = whole.referent();
+        if let TypeKind::Array(element, _) = &whole.kind {
+            return bare(whole) == bare(part) || self.could_contain(element, part, sees_into_classes);
+        }
         let Some(id) = whole.record() else { return bare(whole) == bare(part) };
         let shown = match (self.kin(part).is_some_and(Kin::is_view), part.arguments().first()) {
             (true, Some(element)) => element,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{Contracts, Fact, Source};
 use crate::config::exports::{Exports, shared_key};
 use crate::config::preset::{Pattern, Preset, Roles};
+use crate::config::uses::Uses;
 use crate::model::class::{Bytes, Holding};
 use crate::model::ir::*;
 
@@ -71,12 +72,14 @@ impl ClassContract {
         let (view, owner) = (listed("views", &preset.views), listed("owners", &preset.owners));
         if view.value && record.kin.is_none() {
             class.has_lifetime = view;
+        } else if class.fields.iter().any(|roles| roles.kept) {
+            class.has_lifetime = Source::role("kept").says(true);
         } else if owner.value {
             class.has_lifetime = owner.source.says(false);
         }
         class.holding = class.decide_holding(record, listed("relocatable", &preset.relocatable));
         let can_derive = record.traits.has(Traits::POLYMORPHIC) && !record.traits.has(Traits::FINAL);
-        if can_derive && record.head.is_selected() {
+        if can_derive && record.head.is_selected() && preset.uses.as_ref().is_none_or(Uses::may_implement) {
             let closing = [listed("sealed", &preset.sealed), class.is_borrowing.clone()]
                 .into_iter()
                 .find(|it| it.value);
@@ -141,7 +144,8 @@ fn field_roles(record: &Record, field: &Field, preset: &Preset) -> Roles {
     if field.ty.pointee().is_none() {
         return Roles::default();
     }
-    preset.roles(&record.head.subject(), &field.head.name, "", |roles| roles.c_string || roles.is_reference())
+    let fits = |roles: &Roles| roles.c_string || roles.clone().settled(&field.ty).is_reference();
+    preset.roles(&record.head.subject(), &field.head.name, "", fits).settled(&field.ty)
 }
 
 pub(super) fn closed(listed: &Enum, preset: &Preset, inherited: &Exports) -> Fact<bool> {

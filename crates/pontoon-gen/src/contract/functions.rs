@@ -1,6 +1,6 @@
 //! What is settled about a function before its Rust types are looked at.
 
-use super::{Contracts, Fact, Half, Source};
+use super::{Contracts, Fact, Half, Source, Status};
 use crate::config::preset::{Preset, Roles};
 use crate::model::class::Holding;
 use crate::model::ir::*;
@@ -16,6 +16,9 @@ pub struct Contract {
     pub params: Vec<Roles>,
     pub result: Roles,
     pub lenders: Fact<Lenders>,
+    /// What has to hold for a call, in C++.
+    pub conditions: Vec<String>,
+    pub status: Option<Status>,
     /// Set if it is one of two that stand for a const method.
     pub half: Option<Half>,
     /// It is a base's method that any copy of that handle could call, so `&mut self` would promise nothing.
@@ -45,6 +48,8 @@ impl Contract {
             params: vec![roles.clone(); function.params.len()],
             lenders: lenders(function, &roles, &[]),
             result: roles,
+            conditions: Vec::new(),
+            status: None,
             half: None,
             acts_as_handle: false,
             is_thread_local: false,
@@ -111,7 +116,7 @@ impl Contracts<'_> {
         let roles_of = |(at, param): (usize, &Param)| {
             let kin = self.kin(param.ty.referent());
             let fit = |roles: &Roles| fits(roles, &param.ty, false, kin);
-            roles(&function.param_name(at), &param.spelling, &fit)
+            roles(&function.param_name(at), &param.spelling, &fit).settled(&param.ty)
         };
         let fit = |roles: &Roles| fits(roles, &function.result, true, None);
         let result = roles("return", &function.result_spelling, &fit);
@@ -122,6 +127,8 @@ impl Contracts<'_> {
             lenders: lenders(function, &result, &params),
             params,
             result,
+            conditions: super::checks::conditions(preset, &subjects),
+            status: self.status(function, preset),
             half: None,
             acts_as_handle: false,
             is_thread_local: false,
@@ -183,6 +190,9 @@ impl Contracts<'_> {
 
 /// Whether a type can have these roles, so that a rule for many functions applies only where it can.
 fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
+    if roles.enumeration.is_some() {
+        return !is_result && ty.prim().is_some_and(Prim::is_integer);
+    }
     let Some(mut pointee) = ty.pointee().or(ty.is_reference().then(|| ty.referent()).filter(|_| roles.out))
     else {
         return !roles.needs_pointer()
@@ -192,12 +202,18 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
                 || roles.kept
                 || roles.not_kept);
     };
+    if let (Some(text), true) = (pointee.pointee(), roles.c_string && roles.slice.is_some()) {
+        return text.is_plain_char() && text.is_const && !is_result;
+    }
     if roles.out {
         let describes_inner = roles.c_string || roles.owned || roles.is_reference();
         match pointee.pointee() {
             _ if is_result || pointee.is_const || pointee.is_void() => return false,
             Some(inner) if describes_inner => pointee = inner,
-            _ => return !describes_inner,
+            _ => {
+                return !describes_inner
+                    || roles.owned && pointee.arguments().first().and_then(Type::pointee).is_some();
+            }
         }
     }
     let is_text = matches!(pointee.prim(), Some(Prim::Char | Prim::CharUnsigned | Prim::UChar))

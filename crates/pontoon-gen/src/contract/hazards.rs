@@ -40,7 +40,9 @@ pub enum Hazard {
          if it does not point there, say what it borrows with `from(..)`"
     )]
     MixesViews,
-    #[error("a copy of the `{0}` can change what it lends; if none does, say what it borrows with `static`")]
+    #[error(
+        "a copy of the `{0}`, or a const method, can change what it lends; if none does, say what it borrows with `static`"
+    )]
     ChangedByCopy(String),
     #[error(
         "a Rust subclass has no lifetime for what it borrows; if it borrows nothing, list its class in `owners`"
@@ -77,6 +79,8 @@ pub enum Hazard {
     RawArgument(String, Raw),
     #[error("an override of `{0}` gives or writes through a pointer that no role in `params` explains")]
     RawOverride(String),
+    #[error("its precondition is not checked where a subclass calls it")]
+    Unchecked,
     #[error("nothing checks the types of variadic arguments")]
     Variadic,
 }

@@ -4,6 +4,7 @@
 //! about safety are in this folder, but for those of an override, which depend on its Rust types. Nothing here knows a Rust type or a name.
 
 mod borrows;
+mod checks;
 mod classes;
 mod constness;
 mod fact;
@@ -18,6 +19,7 @@ mod types;
 
 use std::collections::HashSet;
 
+pub use checks::Status;
 pub use classes::{ClassContract, Virtual};
 pub use constness::Half;
 pub use fact::{Fact, Source};

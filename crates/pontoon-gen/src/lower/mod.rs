@@ -20,7 +20,7 @@ mod wrappers;
 use crate::config::setup::Setup;
 use crate::contract::Contracts;
 use crate::linkage::Symbols;
-use crate::model::ir::Api;
+use crate::model::ir::{Api, FunctionId, Origin, Virtuality};
 use crate::model::skip::Skip;
 use crate::name::Names;
 use crate::plan::{Declaration, Plan};
@@ -61,6 +61,17 @@ impl Context<'_> {
     /// False if the bindings are for one crate, and that has no such name.
     fn may_be_called(&self, name: &str) -> bool {
         self.setup.preset.uses.as_ref().is_none_or(|uses| uses.mentions(name))
+    }
+
+    /// Whether a virtual method was read only to learn which ones a subclass has to implement.
+    fn is_unused_virtual(&self, id: FunctionId) -> bool {
+        let function = &self.api[id];
+        let names = [&function.head.name, &self.names.functions[id.0]];
+        function.virtuality != Virtuality::None
+            && function.origin == Origin::Declared
+            && function.operator().is_none()
+            && !["begin", "end"].contains(&names[0].as_str())
+            && !names.iter().any(|name| self.may_be_called(name))
     }
 }
 

@@ -24,7 +24,7 @@ pub fn note_unusable(cx: &Context, entries: &mut [Entry], implicit: &[FunctionId
     let api = cx.api;
     let bound = entries.iter().filter(|entry| entry.outcome.is_ok()).map(|entry| entry.declaration);
     let bound = Vec::from_iter(bound.chain(implicit.iter().map(|&id| Declaration::Function(id))));
-    let exchanges = Vec::from_iter(bound.iter().map(|&it| exchange(api, it)));
+    let exchanges = Vec::from_iter(bound.iter().map(|&it| exchange(cx, it)));
     let made = made(cx, &exchanges);
     let taken: HashSet<RecordId> = bound.iter().flat_map(|&it| taken(api, it)).collect();
     let is_read = |id: RecordId| {
@@ -36,10 +36,13 @@ pub fn note_unusable(cx: &Context, entries: &mut [Entry], implicit: &[FunctionId
             continue;
         };
         let name = |id: RecordId| &api[id].head.qualified;
-        let unmade = exchange(api, entry.declaration).needs.into_iter().find(|it| !made.contains(it));
+        let unmade = exchange(cx, entry.declaration).needs.into_iter().find(|it| !made.contains(it));
         // A guard does its work by existing, and a reference may only chain calls.
-        let result =
-            api[id].result.record().filter(|&it| api[it].kin.is_none() && api[it].instance.is_some());
+        let is_status = cx.contracts.function(id).status.is_some();
+        let result = api[id]
+            .result
+            .record()
+            .filter(|&it| api[it].kin.is_none() && api[it].instance.is_some() && !is_status);
         let unread = result.filter(|&it| !is_read(it) && !api.ancestors(it).into_iter().any(is_read));
         entry.why_unusable = unmade
             .map(|it| format!("nothing that is bound gives a `{}`", name(it)))
@@ -82,9 +85,15 @@ fn made(cx: &Context, exchanges: &[Exchange]) -> HashSet<RecordId> {
     }
 }
 
-fn exchange(api: &Api, declaration: Declaration) -> Exchange {
+fn exchange(cx: &Context, declaration: Declaration) -> Exchange {
+    let api = cx.api;
     match declaration {
-        Declaration::Function(id) => of_function(api, &api[id]),
+        Declaration::Function(id) => {
+            let mut exchange = of_function(api, &api[id]);
+            let value = cx.contracts.function(id).status.iter().flat_map(|status| &status.value);
+            exchange.gives.extend(value.flat_map(|(ty, _)| classes(api, ty)));
+            exchange
+        }
         Declaration::Field(id, at) => {
             Exchange { needs: vec![id], gives: classes(api, &api[id].fields()[at].ty) }
         }

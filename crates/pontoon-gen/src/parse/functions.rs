@@ -195,6 +195,7 @@ impl<'u> Importer<'_, '_, 'u> {
         function.owns_result =
             function.mutable_target().is_some() && super::lending::returns_owned_member(cursor);
         function.rewrites_result = is_wanted && cursor.is_const() && super::lending::rewrites_result(cursor);
+        function.changes_target = is_wanted && cursor.is_const() && super::lending::changes_target(cursor);
         self.read_defaults(id, cursor);
         self.deduce_result(id);
         if is_wanted && self.state.api.is_cxx {

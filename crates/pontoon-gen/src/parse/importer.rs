@@ -30,6 +30,8 @@ pub struct State<'s> {
     /// The names that using-declarations bring into each instantiation of a class template.
     pub joined_overloads: Vec<(RecordId, String)>,
     pub operator_templates: Vec<super::operator_templates::OperatorTemplate>,
+    /// Whether each class template casts `this`, by its USR.
+    pub casting_templates: HashMap<String, bool>,
     pub alias_templates: Vec<Head>,
     pub analysed: super::members::Analysed,
     pub dissector: super::anatomy::Dissector,
@@ -58,6 +60,7 @@ impl<'s> State<'s> {
             defaulted_orderings: Vec::new(),
             joined_overloads: Vec::new(),
             operator_templates: Vec::new(),
+            casting_templates: HashMap::new(),
             alias_templates: Vec::new(),
             analysed: Default::default(),
             dissector: Default::default(),

@@ -1,9 +1,13 @@
-//! What the inline body of a const method shows of the member that it lends.
+//! What the inline body of a const method shows of what it lends, and of what it changes.
 
 use clang_sys::*;
 
+use super::bodies::leftmost;
 use super::members::{is_instance, is_own_member, is_pointer};
 use crate::clang::Cursor;
+
+/// The non-const methods of containers that free nothing.
+const ACCESSORS: [&str; 9] = ["at", "back", "begin", "data", "end", "find", "front", "get", "operator[]"];
 
 /// Whether a method's inline body returns only what the object alone owns: a `mutable` member, or the target of
 /// a `std::unique_ptr` member.
@@ -60,11 +64,34 @@ pub fn rewrites_result(method: Cursor) -> bool {
     let changes_lent = |statement: Cursor| {
         let call = unwrapped(statement);
         let callee = call.referenced().filter(|it| it.kind() == CXCursor_CXXMethod && !it.is_const());
-        let object =
-            std::iter::successors(Some(call), |it| it.children().first().copied()).find_map(mutable_member);
+        let object = leftmost(call).find_map(mutable_member);
         call.kind() == CXCursor_CallExpr && callee.is_some() && object.is_some_and(|it| lent.contains(&it))
     };
     !lent.is_empty() && statements.into_iter().any(changes_lent)
+}
+
+/// Whether a const method calls a non-const one on what its object points at, or on what its lambda has captured.
+///
+/// ```cpp
+/// struct Edit { Doc &doc; void clear() const { doc.text = ""; } };
+/// ```
+pub fn changes_target(method: Cursor) -> bool {
+    let Some((definition, body)) = super::anatomy::with_body(method) else { return false };
+    let is_outside = |part: Cursor| {
+        let Some(named) = part.referenced() else { return false };
+        let is_captured = part.kind() == CXCursor_DeclRefExpr
+            && [CXCursor_VarDecl, CXCursor_ParmDecl].contains(&named.kind())
+            && named.parent() != Some(definition);
+        is_captured && method.parent().is_some_and(Cursor::is_unnamed)
+            || named.kind() == CXCursor_FieldDecl && is_pointer(named) && is_own_member(part)
+    };
+    let changes = |call: Cursor| {
+        let is_mutating = |it: Cursor| it.kind() == CXCursor_CXXMethod && !it.is_const() && !it.is_static();
+        call.kind() == CXCursor_CallExpr
+            && call.referenced().is_some_and(|it| is_mutating(it) && !ACCESSORS.contains(&it.name().as_str()))
+            && leftmost(call).any(is_outside)
+    };
+    body.descendants().into_iter().any(changes)
 }
 
 fn is_borrow(method: Cursor) -> bool {

@@ -39,7 +39,6 @@ template <class T> constexpr unsigned traits() {
         shares_bytes,
         needs_global_new<T>(),
         __is_aggregate(T),
-        __is_empty(T),
     };
     unsigned all = 0;
     for (unsigned at = 0; at < sizeof bits; ++at) all |= unsigned(bits[at]) << at;

@@ -123,7 +123,10 @@ impl<'u> Importer<'_, '_, 'u> {
             Some(arg) => self.type_argument(arg),
             None => {
                 let value = || values.get(at).and_then(|value| value.err()).unwrap_or_default().to_string();
-                TemplateArg { display: printed.get(at).cloned().unwrap_or_else(value), ty: None }
+                TemplateArg {
+                    display: printed.get(at).filter(|it| !it.is_empty()).cloned().unwrap_or_else(value),
+                    ty: None,
+                }
             }
         };
         Instance {
@@ -154,6 +157,10 @@ impl<'u> Importer<'_, '_, 'u> {
             definition.inner_pointers = self.state.analysed.inner_pointers(ty.canonical());
         }
         let is_standard = self.state.api[id].head.qualified.starts_with("std::");
+        if let Some(template) = cursor.template().filter(|_| !is_standard) {
+            let known = self.state.casting_templates.entry(template.usr());
+            definition.casts_this = *known.or_insert_with(|| super::templates::casts_this(template));
+        }
         let is_passed_on = self.state.is_only_passed_on(id);
         if is_standard {
             definition.has_hidden_state = true;

@@ -231,7 +231,7 @@ pub fn drop_instantiated(api: &mut Api) {
     api.unbindable.retain(|it| it.reason != Skip::Template || !instantiated.contains(&it.head.qualified));
 }
 
-/// An empty base that takes its derived class as an argument exists only inside that, so Rust may not make or copy one.
+/// A base that acts as its derived class exists only inside that, so Rust may not make or copy one.
 ///
 /// ```cpp
 /// template <class D> struct Shape { double area() const { return static_cast<const D &>(*this).width; } };
@@ -241,11 +241,26 @@ pub fn settle_mixins(api: &mut Api) {
     let is_mixin = |(id, record): &(RecordId, &Record)| {
         let mut classes =
             record.instance.iter().flat_map(|it| &it.args).filter_map(|arg| arg.ty.as_ref()?.record());
-        record.traits.has(Traits::EMPTY) && classes.any(|class| api.ancestors(class).contains(id))
+        let casts = |it: &RecordId| api[*it].definition.as_ref().is_some_and(|it| it.casts_this);
+        classes.any(|class| api.ancestors(class).contains(id))
+            && api.ancestors(*id).iter().chain([id]).any(casts)
     };
     for id in Vec::from_iter(api.records().filter(is_mixin).map(|(id, _)| id)) {
-        api[id].traits = Traits::ABSTRACT;
+        api[id].traits = api[id].traits.of_mixin();
     }
+}
+
+/// Whether a class template casts `this`, as it would to reach its derived class.
+pub fn casts_this(template: Cursor) -> bool {
+    let casts = [CXCursor_CXXStaticCastExpr, CXCursor_CStyleCastExpr, CXCursor_CXXReinterpretCastExpr];
+    let is_this = |operand: Cursor| {
+        super::bodies::leftmost(operand).take(4).any(|it| it.kind() == CXCursor_CXXThisExpr)
+    };
+    let is_cast = |it: &Cursor| {
+        casts.contains(&it.kind())
+            && it.children().last().is_some_and(|&it| it.kind() != CXCursor_MemberRefExpr && is_this(it))
+    };
+    template.definition().is_some_and(|definition| definition.descendants().iter().any(is_cast))
 }
 
 /// Notes what each holder holds. It gets that class's constructors in place of its own.

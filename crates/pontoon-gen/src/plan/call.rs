@@ -6,10 +6,10 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Container, Doc, Invocation, Literal, Path, Shape, Wire};
 use crate::config::preset::Roles;
-use crate::contract::Hazard;
+use crate::contract::{Hazard, Status};
 use crate::model::codec::Family;
 use crate::model::ir::{DefaultArg, Function, Receiver, Type};
-use crate::model::rust_type::{FnSignature, Lifetime, RustType, TraitBound};
+use crate::model::rust_type::{FnSignature, Library, Lifetime, RustType, TraitBound};
 use crate::name::BuilderNames;
 use crate::shim::Piece;
 
@@ -77,6 +77,19 @@ pub struct Call {
     pub chains: bool,
     /// The C++ statements that the wrapper runs if the call throws.
     pub repairs: String,
+    pub checks: Option<Box<Checks>>,
+}
+
+/// What the wrapper checks before and after the call. It tells Rust of a failure through a `glue::Verdict`.
+#[derive(Clone)]
+pub struct Checks {
+    pub function: String,
+    /// What the expressions call each parameter.
+    pub names: Vec<String>,
+    pub conditions: Vec<String>,
+    /// The position of each slice whose length is an expression, with that.
+    pub lengths: Vec<(usize, String)>,
+    pub status: Option<Status>,
 }
 
 /// The lifetimes of the classes in a signature.
@@ -148,6 +161,14 @@ pub enum Adapter {
         count_type: RustType,
         is_first: bool,
     },
+    /// A pointer from a slice, and the slice's `length` for the wrapper to check.
+    Measured {
+        pointer: Ident,
+        is_mutable: bool,
+        length: Ident,
+    },
+    /// A slice of pointers from one of `&CStr`, for one of the two above. A null follows it, as in `argv`.
+    Texts(Ident),
     Out(Box<OutParam>),
     Callback(Box<Callback>),
     /// The `int` of a postfix operator, which only tells it from the prefix one.
@@ -170,6 +191,10 @@ pub struct OutParam {
     pub value: Shape,
     /// Whether the place holds zeroed C bytes, as against the `Default` of a Rust value.
     pub is_zeroed: bool,
+    /// Whether it is filled with pointers to objects that Rust then owns.
+    pub is_adopted: bool,
+    /// The position of the result parameter whose object this one's must not outlive.
+    pub owner: Option<usize>,
 }
 
 /// A function pointer, its `void *`, and the function that frees that, from a closure.
@@ -207,6 +232,12 @@ impl Call {
         self.adapters.iter().filter_map(|it| if let Adapter::Out(out) = it { Some(&**out) } else { None })
     }
 
+    /// The result parameters that stand alone, each with the one that it owns.
+    pub fn whole_outs(&self) -> impl Iterator<Item = (&OutParam, Option<&OutParam>)> {
+        let whole = self.outs().filter(|out| out.owner.is_none());
+        whole.map(|out| (out, self.outs().find(|part| part.owner == Some(out.at))))
+    }
+
     pub fn has_outs(&self) -> bool {
         self.outs().next().is_some()
     }
@@ -218,9 +249,14 @@ impl Call {
 
     /// The same before its lifetimes are settled.
     pub fn open_output(&self) -> RustType {
-        let own = (!matches!(self.result.wire, Wire::Void)).then_some(&self.result.rust);
-        let mut parts =
-            Vec::from_iter(own.into_iter().chain(self.outs().map(|out| &out.value.rust)).cloned());
+        let own = (!matches!(self.result.wire, Wire::Void)).then(|| self.result.rust.clone());
+        let out = |(out, part): (&OutParam, Option<&OutParam>)| match part.zip(out.value.rust.option_of()) {
+            Some((part, owner)) => {
+                Library::WithParts.of_all(vec![owner.clone(), part.value.rust.clone()]).optional()
+            }
+            None => out.value.rust.clone(),
+        };
+        let mut parts = Vec::from_iter(own.into_iter().chain(self.whole_outs().map(out)));
         if parts.len() == 1 { parts.remove(0) } else { RustType::Tuple(parts) }
     }
 
@@ -241,7 +277,10 @@ impl Call {
     pub fn places_span(&self) -> bool {
         let Shape { codec, rust, is_view, .. } = &self.result;
         let is_span = matches!(codec.family, Family::Span | Family::Buffer);
-        is_span && self.args.is_empty() && (rust.borrows() || *is_view && codec.family == Family::Span)
+        is_span
+            && self.args.is_empty()
+            && self.checks.is_none()
+            && (rust.borrows() || *is_view && codec.family == Family::Span)
     }
 
     pub fn containers(&self) -> impl Iterator<Item = &Rc<Container>> {

@@ -24,6 +24,7 @@ pub const GLUE: &str = concat!(
     include_str!("cpp/streams.hpp"),
     include_str!("cpp/containers.hpp"),
     include_str!("cpp/loans.hpp"),
+    include_str!("cpp/checks.hpp"),
     include_str!("cpp/facts.hpp"),
 );
 

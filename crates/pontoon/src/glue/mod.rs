@@ -9,6 +9,7 @@ mod stored;
 mod stream;
 mod tape;
 mod time;
+mod verdict;
 mod write_back;
 
 use std::cell::UnsafeCell;
@@ -25,11 +26,12 @@ pub use status::{Status, dropped, finish, no_fail, or_throw, resume_panic};
 pub use stored::{Changed, Copyable, Items, Keys, Op, Request, Stored};
 pub use stream::{CxxStream, Stream};
 pub use tape::{Reader, Sink, Tape, Word, span};
+pub use verdict::Verdict;
 pub use write_back::WriteBack;
 
 pub use crate::deduce::Spelled;
 pub use crate::{__flags as flags, __installed as installed, __integers as integers};
-use crate::{Delete, Inherits, Iter, Native, Owned};
+use crate::{Delete, Inherits, Iter, MutPtr, Native, Owned};
 
 /// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.
 #[repr(C)]
@@ -101,6 +103,15 @@ pub fn not_null<T>(pointer: Option<T>) -> T {
 #[track_caller]
 pub fn length<T: TryFrom<usize>>(len: usize) -> T {
     T::try_from(len).unwrap_or_else(|_| panic!("a slice of {len} elements is too long for its C length type"))
+}
+
+/// Takes over the objects that C++ has filled a vector with.
+///
+/// # Safety
+/// Each pointer is null, or came from C++'s `new` and has no other owner.
+pub unsafe fn adopt_all<T: Delete + ?Sized>(pointers: Vec<MutPtr<T>>) -> Vec<Owned<T>> {
+    // SAFETY: the caller's promise.
+    pointers.into_iter().map(|pointer| not_null(unsafe { Owned::from_raw(pointer) })).collect()
 }
 
 /// A class with converting constructors.

@@ -10,6 +10,7 @@ mod smart;
 mod subclass;
 mod unique_array;
 mod weak;
+mod with_parts;
 
 pub use borrowing::Borrowing;
 pub use class::{Delete, Inherits, Native, Object};
@@ -21,3 +22,4 @@ pub use smart::{SharedPtr, UniquePtr};
 pub use subclass::Subclass;
 pub use unique_array::UniqueArray;
 pub use weak::WeakPtr;
+pub use with_parts::WithParts;

@@ -89,7 +89,7 @@ fn a_class_allocates_its_own_objects() -> Result<()> {
     assert_eq!((Pooled::taken(), Pooled::given()), (4, 1));
     drop((made, copy));
     assert_eq!(Pooled::given(), 4);
-    assert_eq!(status("classes", "shop::StackOnly::StackOnly").unwrap(), "skipped");
+    assert_eq!(StackOnly::new(3)?.depth()?, 3);
     Ok(())
 }
 

@@ -202,11 +202,14 @@ cases! {
     hazards:
     aggregate_holds_a_view
     annotated_view
+    base_that_acts_as_its_derived_class
     closure_holds_its_object
+    const_method_changes_its_target
     const_method_lends_mutable
     const_method_rewrites_its_result
     container_changed_meanwhile
     container_only_read
+    copies_that_end_with_the_call
     field_under_an_index
     handle_into_a_document
     input_iterator_reuses_its_value
@@ -245,6 +248,8 @@ cases! {
     reference_and_const_fields
     references_to_functions
     simd_vectors_by_value
+    statuses_and_preconditions
+    statuses_in_c
     streams_as_parameters
     templates_by_use
     templates_with_every_argument_defaulted

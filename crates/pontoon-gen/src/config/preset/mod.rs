@@ -1,5 +1,6 @@
 //! `pontoon.toml`: which headers to bind, and what their signatures cannot say.
 
+mod checks;
 mod pattern;
 mod roles;
 mod rules;
@@ -11,6 +12,8 @@ use std::path::{Path, PathBuf};
 use pontoon_shim::native;
 use serde::{Deserialize, Serialize};
 
+use checks::Requires;
+pub(crate) use checks::StatusRule;
 pub use pattern::Pattern;
 pub(crate) use pattern::Patterns;
 pub use pontoon_shim::Language;
@@ -85,8 +88,7 @@ macro_rules! keys {
             /// Whether the bindings are only for rustc to look at, so that no compiler is asked about them.
             #[serde(skip_deserializing)]
             pub is_sketch: bool,
-            /// The parts that this part needs.
-            requires: Vec<String>,
+            pub(crate) requires: Requires,
             parts: BTreeMap<String, Preset>,
             $($(#[$doc])* $visibility $key: $collection,)*
             /// The folder that relative paths start from.
@@ -100,6 +102,7 @@ macro_rules! keys {
             fn absorb(&mut self, part: Preset) {
                 self.extra += &part.extra;
                 self.split |= part.split;
+                self.requires.conditions.extend(part.requires.conditions);
                 $(self.$key.extend(part.$key);)*
             }
         }
@@ -150,6 +153,7 @@ keys! {
     pub(crate) constants: BTreeMap<Pattern, String>,
     pub(crate) defaults: BTreeMap<Pattern, String>,
     pub(crate) messages: BTreeMap<Pattern, String>,
+    pub(crate) status: BTreeMap<Pattern, StatusRule>,
     pub(crate) repair: BTreeMap<Pattern, String>,
     pub(crate) params: BTreeMap<Pattern, BTreeMap<Pattern, Roles>>,
 }
@@ -187,19 +191,20 @@ impl Preset {
         let mut parts = std::mem::take(&mut preset.parts);
         let known: Vec<String> = parts.keys().cloned().collect();
         for (name, part) in &parts {
-            let problem = if let Some(unknown) = part.requires.iter().find(|other| !known.contains(other)) {
-                format!("requires `{unknown}`, which is not a part")
-            } else if part.name.is_some()
-                || part.module.is_some()
-                || part.lang.is_some()
-                || part.used_by.is_some()
-                || !part.parts.is_empty()
-            {
-                "sets `name`, `module`, `lang`, `used-by` or `parts`, which belong to the whole preset"
-                    .to_owned()
-            } else {
-                continue;
-            };
+            let problem =
+                if let Some(unknown) = part.requires.parts.iter().find(|other| !known.contains(other)) {
+                    format!("requires `{unknown}`, which is not a part")
+                } else if part.name.is_some()
+                    || part.module.is_some()
+                    || part.lang.is_some()
+                    || part.used_by.is_some()
+                    || !part.parts.is_empty()
+                {
+                    "sets `name`, `module`, `lang`, `used-by` or `parts`, which belong to the whole preset"
+                        .to_owned()
+                } else {
+                    continue;
+                };
             return Err(preset.error(&["parts", name, "requires"], format!("the part `{name}` {problem}")));
         }
         for name in known.iter().filter(|name| wanted(name)) {
@@ -210,7 +215,7 @@ impl Preset {
 
     fn take_part(&mut self, name: &str, parts: &mut BTreeMap<String, Preset>) {
         if let Some(part) = parts.remove(name) {
-            part.requires.iter().for_each(|required| self.take_part(required, parts));
+            part.requires.parts.iter().for_each(|required| self.take_part(required, parts));
             self.absorb(part);
         }
     }

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::source::nearest;
+use crate::model::ir::Type;
 use crate::model::skip::Skip;
 
-const WORDS: [&str; 12] = [
+const WORDS: [&str; 13] = [
     "c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from",
-    "kept", "not-kept",
+    "kept", "not-kept", "enum",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -24,7 +25,7 @@ pub(crate) struct Roles {
     pub free_with: Option<String>,
     /// The function writes a result here.
     pub out: bool,
-    /// An array, whose length is this other parameter.
+    /// An array, whose length is this other parameter, or else this expression.
     pub slice: Option<String>,
     /// A C callback, whose `void*` is this other parameter.
     pub context: Option<String>,
@@ -37,6 +38,8 @@ pub(crate) struct Roles {
     /// The object points at it after the call; nothing does.
     pub kept: bool,
     pub not_kept: bool,
+    /// An integer that is a value of this enum.
+    pub enumeration: Option<String>,
     /// The only parameters that a result borrows from.
     pub from: Option<Vec<String>>,
     #[serde(skip)]
@@ -62,6 +65,13 @@ impl Roles {
         }
     }
 
+    /// For a value of this type. A pointer that is kept, and that nothing else explains, is to one object.
+    pub fn settled(mut self, ty: &Type) -> Self {
+        let is_object = ty.pointee().is_some_and(|it| it.record().is_some());
+        self.borrowed |= self.kept && is_object && !self.needs_pointer() && !self.is_static;
+        self
+    }
+
     /// Whether these roles say that a pointer is to a single object.
     pub fn is_reference(&self) -> bool {
         !self.c_string && self.slice.is_none() && (self.borrowed || self.is_static)
@@ -78,6 +88,15 @@ impl Roles {
     }
 }
 
+/// What lies before and after the `)` that closes an open list.
+fn closed(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 1;
+    text.split_once(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth == 0
+    })
+}
+
 impl TryFrom<String> for Roles {
     type Error = String;
 
@@ -87,7 +106,7 @@ impl TryFrom<String> for Roles {
         while !rest.is_empty() {
             let (word, after) = rest.split_at(rest.find([' ', '(']).unwrap_or(rest.len()));
             let (list, after) = match after.strip_prefix('(') {
-                Some(open) => open.split_once(')').ok_or(format!("`{word}(` has no `)`"))?,
+                Some(open) => closed(open).ok_or(format!("`{word}(` has no `)`"))?,
                 None => ("", after),
             };
             let names: Vec<String> =
@@ -102,7 +121,10 @@ impl TryFrom<String> for Roles {
                 ("kept", []) => roles.kept = true,
                 ("not-kept", []) => roles.not_kept = true,
                 ("owned", [] | [_]) => (roles.owned, roles.free_with) = (true, names.first().cloned()),
-                ("slice", [length]) => roles.slice = Some(length.clone()),
+                ("slice", [_, ..]) if !list.contains(',') || list.contains('(') => {
+                    roles.slice = Some(list.trim().to_owned())
+                }
+                ("enum", [name]) => roles.enumeration = Some(name.clone()),
                 ("callback", [context] | [context, _]) => {
                     (roles.context, roles.destroy) = (Some(context.clone()), names.get(1).cloned());
                 }

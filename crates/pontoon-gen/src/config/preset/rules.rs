@@ -84,7 +84,7 @@ impl Preset {
     /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 28] = [
+        let lists: [(&str, Vec<&Pattern>); 30] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
@@ -113,6 +113,8 @@ impl Preset {
             ("constants", self.constants.keys().collect()),
             ("defaults", self.defaults.keys().collect()),
             ("messages", self.messages.keys().collect()),
+            ("requires", self.requires.conditions.keys().collect()),
+            ("status", self.status.iter().flat_map(|(ty, rule)| rule.functions.iter().chain([ty])).collect()),
             ("repair", self.repair.keys().collect()),
             (
                 "load",

@@ -15,7 +15,8 @@ use crate::model::kin::Kin;
 
 impl Lifetimes<'_> {
     pub(super) fn tie_kept(self, function: &Function, operands: &[Operand], ties: &mut Ties) {
-        let is_borrowed = |it: &Operand| it.roles.is_some_and(|roles| roles.borrowed || roles.scoped);
+        let is_borrowed =
+            |it: &Operand| it.roles.is_some_and(|roles| roles.borrowed && !roles.kept || roles.scoped);
         for operand in
             operands.iter().filter(|it| (it.is_lent || it.has_views) && !it.is_not_kept() && !is_borrowed(it))
         {
@@ -41,6 +42,32 @@ impl Lifetimes<'_> {
                     ties.hazards.push(Hazard::Keeps { name: name(), said_by });
                 }
             }
+        }
+    }
+
+    /// Whether something goes on referring to the `std::function` that a closure becomes for the call.
+    ///
+    /// ```cpp
+    /// class Task { const std::function<int()> &work; public: Task(const std::function<int()> &work); };
+    /// ```
+    pub(super) fn keeps_function_object(self, function: &Function, operand: &Operand) -> bool {
+        let is_reference = operand.at > 0 && function.params[operand.at - 1].ty.is_reference();
+        if !is_reference || self.contracts.kin(&operand.value) != Some(Kin::Function) || operand.is_not_kept()
+        {
+            return false;
+        }
+        let own =
+            function.head.scope.record.filter(|_| function.is_constructor() || function.receiver().is_some());
+        let keepers = own.into_iter().chain(self.classes_in(&function.result));
+        let mut pointers =
+            keepers.filter_map(|id| self.api[id].makeup).flat_map(|it| self.reach.loose(it).to_vec());
+        let can_keep = pointers.any(|pointer| Some(pointer.target) == self.makeup(&operand.value));
+        match &function.flow {
+            Some(flow) if function.virtuality == Virtuality::None => {
+                can_keep && operand.among(flow.result | flow.kept_by[0]).any() != 0
+                    || operand.among(flow.escaped).address != 0
+            }
+            _ => can_keep,
         }
     }
 
@@ -115,7 +142,10 @@ impl Lifetimes<'_> {
             return Some((whole, Source::Body));
         }
         let found = shown.map(|shown| operand.among(shown));
-        if source && (found.is_some_and(|it| it.contents == 1) || function.origin == Origin::Setter) {
+        if source
+            && (found.is_some_and(|it| it.contents == 1)
+                || function.origin == Origin::Setter && keeper.at == 0)
+        {
             return Some((Loan { borrow: false, source }, Source::Body));
         }
         let is_overridable = matches!(function.virtuality, Virtuality::Virtual | Virtuality::Pure);

@@ -78,6 +78,8 @@ impl<'c> Lifetimes<'c> {
         if self.api.is_cxx {
             self.tie_views(function, contract, &operands, &mut ties);
             self.tie_kept(function, &operands, &mut ties);
+            let kept = operands.iter().filter(|operand| self.keeps_function_object(function, operand));
+            ties.hazards.extend(kept.map(|operand| Hazard::KeepsCopy(operand.name.clone())));
         }
         ties.hazards.dedup();
         ties.reasons.dedup();

@@ -51,7 +51,7 @@ impl Lifetimes<'_> {
         let is_context = result.target().record().is_some_and(|id| self.contracts.is_used_shared(id));
         let lies_outside = |shown: Option<MakeupId>| shown.is_some_and(|target| !view.may_hold(self, target));
         let shown = self.shown(result, false);
-        class.is_some_and(|id| is_context || !self.changes_its_source(id))
+        class.is_some_and(|id| is_context || !self.changes_its_source(id, true))
             && !shown.is_empty()
             && shown.into_iter().all(lies_outside)
     }
@@ -81,12 +81,13 @@ impl Lifetimes<'_> {
         both.is_some_and(|(whole, part)| self.reach.held(whole).types.contains(&part))
     }
 
-    /// Whether the view has methods that can free a part of what it points at.
+    /// Whether the view has methods that can free a part of what it points at. Those that take `&mut self` count only
+    /// if it `can_be_mutable`.
     ///
     /// ```cpp
     /// class Writer { std::string *out; public: void put(char); const std::string &text() const; };
     /// ```
-    pub fn changes_its_source(self, id: RecordId) -> bool {
+    pub fn changes_its_source(self, id: RecordId, can_be_mutable: bool) -> bool {
         let can_be_freed = |pointer: &Pointer| {
             let target = &self.api.anatomy[pointer.target];
             let is_context = || {
@@ -103,9 +104,10 @@ impl Lifetimes<'_> {
             !pointer.is_const && target.substance == Substance::Class && has_memory() && !is_context()
         };
         let changes = |function: &Function| {
-            function.receiver() == Some(Receiver::Mutable)
+            let is_mutable = function.receiver() == Some(Receiver::Mutable)
                 && function.origin == Origin::Declared
-                && function.operator().is_none()
+                && function.operator().is_none();
+            function.changes_target || is_mutable && can_be_mutable
         };
         let mut methods =
             [id].into_iter().chain(self.api.ancestors(id)).flat_map(|it| self.contracts.members.of(Some(it)));

@@ -15,9 +15,17 @@ pub fn statements(adapter: &Adapter) -> TokenStream {
                     ::core::assert_eq!(#count, #measured, "slices that share a length must be equally long");
                 },
             };
-            let start = if *is_mutable { quote!(as_mut_ptr) } else { quote!(as_ptr) };
-            quote!(#counted let #pointer = #pointer.#start().cast();)
+            let start = start(pointer, *is_mutable);
+            quote!(#counted #start)
         }
+        Adapter::Measured { pointer, is_mutable, length } => {
+            let start = start(pointer, *is_mutable);
+            quote!(let #length = #pointer.len(); #start)
+        }
+        Adapter::Texts(name) => quote! {
+            let mut __texts = ::std::vec::Vec::from_iter(#name.iter().map(|it| it.as_ptr()).chain([::core::ptr::null()]));
+            let #name = &mut __texts[..#name.len()];
+        },
         Adapter::Out(out) => {
             let (OutParam { name, lent, .. }, place) = (&**out, place(out));
             let made = match zeroed(out).map(|direct| &direct.out) {
@@ -41,11 +49,22 @@ pub fn statements(adapter: &Adapter) -> TokenStream {
     }
 }
 
-/// What a result parameter holds after the call.
-pub fn result(out: &OutParam) -> TokenStream {
+fn start(slice: &Ident, is_mutable: bool) -> TokenStream {
+    let start = if is_mutable { quote!(as_mut_ptr) } else { quote!(as_ptr) };
+    quote!(let #slice = #slice.#start().cast();)
+}
+
+/// What a result parameter holds after the call, with the `part` that it owns.
+pub fn result((out, part): (&OutParam, Option<&OutParam>)) -> TokenStream {
+    let Some((owner, part)) = part.map(|part| (value(out), value(part))) else { return value(out) };
+    quote!(::pontoon::WithParts::__join(#owner, #part))
+}
+
+fn value(out: &OutParam) -> TokenStream {
     let place = place(out);
     match zeroed(out).map(Direct::received) {
         Some(received) => quote!({ let __abi = #place; #received }),
+        None if out.is_adopted => quote!(::pontoon::glue::adopt_all(#place)),
         None => quote!(#place),
     }
 }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::{adapters, loading};
 use crate::model::rust_type::{Lifetime, RustType};
-use crate::plan::{Arg, Call, GIVEN_BITS, Route, Wire};
+use crate::plan::{Adapter, Arg, Call, GIVEN_BITS, Route, Wire};
 
 /// The body of a function that passes `__address` to the cast `symbol`.
 pub fn cast_call(symbol: &str) -> TokenStream {
@@ -71,6 +71,17 @@ pub fn body(call: &Call, route: &Route, object: &TokenStream, optionals: Optiona
         });
     }
 
+    for adapter in &call.adapters {
+        if let Adapter::Measured { length, .. } = adapter {
+            passings.push(plain(&RustType::Primitive("usize"), quote!(#length)));
+        }
+    }
+    passings.extend(call.checks.as_ref().map(|checks| {
+        let name = checks.status.as_ref().map_or("", |status| &status.name);
+        let before = quote!(let mut __verdict = ::pontoon::glue::Verdict::new(#name););
+        Passing { before, ..plain(&address, quote!(::pontoon::glue::address_mut(&mut __verdict))) }
+    }));
+
     let (prepare_out, finish) = match &call.result.wire {
         _ if is_c => (None, quote!()),
         Wire::Void => (None, quote!(::pontoon::glue::finish(__status, ::core::mem::MaybeUninit::new(())))),
@@ -111,6 +122,10 @@ pub fn body(call: &Call, route: &Route, object: &TokenStream, optionals: Optiona
     let invocation = match route {
         Route::Shim(symbol) => {
             let symbol = format_ident!("{symbol}");
+            let finish = match call.checks {
+                Some(_) => quote!(__verdict.check(__status).and_then(|__status| #finish)),
+                None => finish,
+            };
             let result = with_outs(call, finish, object);
             quote! {
                 unsafe extern "C" { fn #symbol(#(_: #abis),*) -> ::pontoon::glue::Status; }
@@ -127,7 +142,7 @@ pub fn body(call: &Call, route: &Route, object: &TokenStream, optionals: Optiona
 /// `__value` with the result parameters beside it.
 fn joined(call: &Call) -> TokenStream {
     let own = (!matches!(call.result.wire, Wire::Void)).then(|| quote!(__value));
-    let parts: Vec<_> = own.into_iter().chain(call.outs().map(adapters::result)).collect();
+    let parts: Vec<_> = own.into_iter().chain(call.whole_outs().map(adapters::result)).collect();
     if parts.len() == 1 { quote!(#(#parts)*) } else { quote!((#(#parts),*)) }
 }
 

@@ -9,7 +9,7 @@ use crate::contract::Hazard;
 use crate::model::ir::{Api, Origin};
 use crate::model::keywords::ident;
 use crate::model::rust_type::RustType;
-use crate::plan::{Adapter, Address, Call, Callable, Route, Variadic};
+use crate::plan::{Adapter, Address, Call, Callable, Checks, Route, Variadic};
 
 pub fn function(api: &Api, callable: &Callable) -> TokenStream {
     let Callable { function, path, call, route } = callable;
@@ -56,8 +56,17 @@ fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStre
         && head.name != path.name
         && head.name.chars().all(|it| it.is_ascii_graphic() && it != '"' && it != '\'' || it == ' ');
     let alias = is_searchable.then_some(&head.name).into_iter();
-    let safety = safety(api, call);
-    quote!(#doc #safety #(#[doc(alias = #alias)])*)
+    let (errors, safety) = (call.checks.as_deref().map(errors), safety(api, call));
+    quote!(#doc #errors #safety #(#[doc(alias = #alias)])*)
+}
+
+fn errors(Checks { names, conditions, lengths, status, .. }: &Checks) -> TokenStream {
+    let code = |text: &String| format!("`` {} ``", text.replace(['\n', '\r'], " ").replace("``", "` `"));
+    let conditions = conditions.iter().map(|it| format!("\n- Unless {} holds.", code(it)));
+    let lengths =
+        lengths.iter().map(|(at, it)| format!("\n- Unless `{}` has {} elements.", names[*at], code(it)));
+    let status = status.iter().map(|it| format!("\n- If it gives a `{}` that is a failure.", it.name));
+    docs::sentence(&format!("\n# Errors{}", String::from_iter(conditions.chain(lengths).chain(status))))
 }
 
 /// In C nearly every function is unsafe for its pointers, so only the report says so.

@@ -1,5 +1,7 @@
 //! Roles that join several C parameters into one Rust value: slices, result parameters and callbacks.
 
+use quote::format_ident;
+
 use super::Calls;
 use crate::config::preset::Roles;
 use crate::lower::Outcome;
@@ -9,7 +11,7 @@ use crate::model::ir::*;
 use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, FnSignature, Library, Lifetime, RustType, TraitBound};
 use crate::model::skip::Skip;
-use crate::plan::{Adapter, Call, Callback, OutParam, Wire};
+use crate::plan::{Adapter, Arg, Call, Callback, OutParam, Wire};
 
 impl Calls<'_> {
     pub(super) fn adapt(&self, function: &Function, call: &mut Call) -> Outcome<()> {
@@ -51,11 +53,13 @@ impl Calls<'_> {
             found.ok_or_else(|| Skip::Rule(format!("it has no parameter `{name}`")))
         };
         if roles.out {
-            self.out_param(call, at, roles)?;
+            let owner = roles.from.iter().flatten().next().map(find).transpose()?;
+            self.out_param(call, at, roles, owner.filter(|&it| call.args[it].roles.out))?;
             Ok(at + 1)
         } else if let Some(length) = &roles.slice {
-            self.slice(call, at, find(length)?)?;
-            Ok(at.max(find(length)?) + 1)
+            let count = super::checks::is_name(length).then(|| find(length)).transpose()?;
+            self.slice(call, at, count)?;
+            Ok(at.max(count.unwrap_or(0)) + 1)
         } else if let Some(context) = &roles.context {
             self.c_callback(call, at, find(context)?, roles.destroy.as_ref().map(find).transpose()?)?;
             // A builder could not hold the closure.
@@ -65,36 +69,74 @@ impl Calls<'_> {
         }
     }
 
-    fn slice(&self, call: &mut Call, at: usize, length: usize) -> Outcome<()> {
-        let (name, count) = (call.args[at].name.clone(), call.args[length].name.clone());
+    /// `count` is the position of the parameter that the slice's length is for, if there is one.
+    fn slice(&self, call: &mut Call, at: usize, count: Option<usize>) -> Outcome<()> {
+        let name = call.args[at].name.clone();
         let pointee =
             call.args[at].ty.pointee().cloned().ok_or(Skip::Rule("`slice` needs a pointer".into()))?;
-        if !call.args[length].ty.prim().is_some_and(Prim::is_integer) || self.contracts.is_opaque(&pointee) {
+        let is_counted = count.is_none_or(|at| call.args[at].ty.prim().is_some_and(Prim::is_integer));
+        if !is_counted || self.contracts.is_opaque(&pointee) {
+            let count = count.map_or("its length".to_owned(), |at| format!("`{}`", call.args[at].name));
             return Err(Skip::Rule(format!(
-                "`{name}` must point at plain values, and `{count}` be an integer"
+                "`{name}` must point at plain values, and {count} be an integer"
             )));
         }
         let is_bytes = pointee.is_void() || pointee.is_plain_char();
-        let element = if is_bytes { RustType::BYTE } else { self.types.plain(&pointee)? };
-        let declared = element.slice().borrowed(Borrow::exclusive_if(!pointee.is_const));
-        call.adapters.push(Adapter::Slice {
-            pointer: name,
-            is_mutable: !pointee.is_const,
-            count,
-            count_type: call.args[length].shape.rust.clone(),
-            is_first: call.args[length].declared.take().is_some(),
-        });
-        let is_raw = !is_bytes && self.types.bytes(&pointee).exposes_pointers;
+        let is_texts = call.args[at].roles.c_string && pointee.pointee().is_some();
+        let element = match () {
+            () if is_texts => Library::CStr.bare().shared(),
+            () if is_bytes => RustType::BYTE,
+            () => self.types.plain(&pointee)?,
+        };
+        let (pointer, is_mutable) = (name, !pointee.is_const && !is_texts);
+        let declared = element.slice().borrowed(Borrow::exclusive_if(is_mutable));
+        call.adapters.extend(is_texts.then(|| Adapter::Texts(pointer.clone())));
+        let is_mutable = is_mutable || is_texts;
+        let adapter = match count.map(|at| &mut call.args[at]) {
+            Some(count) => Adapter::Slice {
+                pointer,
+                is_mutable,
+                count: count.name.clone(),
+                count_type: count.shape.rust.clone(),
+                is_first: count.declared.take().is_some(),
+            },
+            None => Adapter::Measured { length: format_ident!("__length_{at}"), pointer, is_mutable },
+        };
+        call.adapters.push(adapter);
+        let is_raw = !is_bytes && !is_texts && self.types.bytes(&pointee).exposes_pointers;
         let arg = &mut call.args[at];
-        (arg.declared, arg.shape.is_raw, arg.shape.is_temporary) = (Some(declared), is_raw, false);
+        (arg.declared, arg.shape.is_raw, arg.shape.is_temporary) = (Some(declared), is_raw, is_texts);
         Ok(())
     }
 
-    fn out_param(&self, call: &mut Call, at: usize, roles: &Roles) -> Outcome<()> {
+    fn out_param(&self, call: &mut Call, at: usize, roles: &Roles, owner: Option<usize>) -> Outcome<()> {
+        let is_object = |arg: &Arg| {
+            arg.roles.owned && arg.roles.free_with.is_none() && arg.ty.target().pointee().is_some()
+        };
+        if owner.is_some_and(|owner| {
+            !is_object(&call.args[owner]) || call.outs().any(|it| it.owner == Some(owner))
+        }) {
+            return Err(Skip::Rule(
+                "`from` needs an `out owned` pointer, which no other parameter names".into(),
+            ));
+        }
         let arg = &mut call.args[at];
         let (name, target) = (arg.name.clone(), arg.ty.target());
-        let value =
-            self.shapes.received(target, &Roles { out: false, nullable: true, ..roles.clone() }, false)?;
+        let received =
+            |ty| self.shapes.received(ty, &Roles { out: false, nullable: true, ..roles.clone() }, false);
+        let mut value = received(target)?;
+        let is_adopted = roles.owned && target.pointee().is_none();
+        if is_adopted {
+            let element = received(&target.arguments()[0])?.rust;
+            let owned = element.option_of().filter(|it| matches!(it, RustType::Library(Library::Owned, ..)));
+            let owned = owned.filter(|_| matches!(value.rust, RustType::Library(Library::Vec, ..)));
+            let problem = || {
+                Skip::Rule(format!(
+                    "`{name}` must be a vector of pointers to a class that Rust holds in `Owned`"
+                ))
+            };
+            value.rust = Library::Vec.of(owned.ok_or_else(problem)?.clone());
+        }
         let is_zeroed = matches!(value.wire, Wire::Direct(_))
             && target.element().record().is_none_or(|id| self.contracts.is_zero_initialized(id));
         if !is_zeroed && self.contracts.kin(target).is_none_or(|kin| kin == Kin::Variant) {
@@ -106,7 +148,15 @@ impl Calls<'_> {
             self.shapes.sent(&arg.ty, &Roles { borrowed: true, ..Roles::default() }, Allowed::default())?;
         (arg.shape.is_raw, arg.declared) = (is_raw, None);
         let lent = arg.shape.param_type().elided();
-        call.adapters.push(Adapter::Out(Box::new(OutParam { at, name, lent, value, is_zeroed })));
+        call.adapters.push(Adapter::Out(Box::new(OutParam {
+            at,
+            name,
+            lent,
+            value,
+            is_zeroed,
+            is_adopted,
+            owner,
+        })));
         Ok(())
     }
 

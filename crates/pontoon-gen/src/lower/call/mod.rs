@@ -2,6 +2,7 @@
 
 mod adapters;
 mod c_signature;
+mod checks;
 mod lifetimes;
 pub mod operands;
 mod overrides;
@@ -16,6 +17,7 @@ use crate::contract::{CallFacts, Contract, Contracts, Half};
 use crate::model::ir::*;
 use crate::model::keywords::ident;
 use crate::model::rust_type::Lifetime;
+use crate::model::skip::Skip;
 use crate::name::Names;
 use crate::plan::{Arg, Call, Object, Shape, Views, Wire};
 
@@ -39,6 +41,7 @@ pub enum Holder {
 
 impl Calls<'_> {
     pub fn call(&self, function: &Function, contract: &Contract, holder: Holder) -> Outcome<Call> {
+        let function = &*checks::with_value_as_result(function, contract);
         let object = self.object_of(function, contract);
         let ties = self.contracts.lifetimes().ties(function, contract);
         let (mut result, result_hazard) =
@@ -76,7 +79,9 @@ impl Calls<'_> {
             hazards: Vec::new(),
             is_fallible: !contract.never_fails.value,
             repairs: self.repairs(function),
+            checks: checks::of(function, contract),
         };
+        call.is_fallible |= call.checks.is_some();
         self.adapt(function, &mut call)?;
         contract.check_lenders(function)?;
         self.assign_lifetimes(function, contract, &ties, &mut call, holder);
@@ -108,6 +113,9 @@ impl Calls<'_> {
             // A result parameter gets its shape when it is adapted.
             let shape = match self.containers.array(&param.ty).filter(|_| !param.ty.referent().is_const) {
                 _ if roles.out => Shape::default(),
+                _ if roles.enumeration.is_some() => {
+                    self.enumerated(&param.ty, roles).map_err(|skip| roles.placed(skip))?
+                }
                 Some(in_place) => in_place?,
                 None => self.shapes.sent(&param.ty, roles, allowed[at]).map_err(|skip| roles.placed(skip))?,
             };
@@ -125,6 +133,17 @@ impl Calls<'_> {
             Ok(Arg { default, setter, ..self.arg(&name, &param.ty, roles.clone(), shape) })
         };
         self.names.parameters(&function.head.scope, function, &[]).into_iter().enumerate().map(arg).collect()
+    }
+
+    /// An integer parameter that takes a value of an enum.
+    fn enumerated(&self, integer: &Type, roles: &Roles) -> Outcome<Shape> {
+        let name = roles.enumeration.as_deref().unwrap_or_default();
+        let size = integer.prim().map(Prim::size);
+        let found =
+            self.api.enums().find(|(_, it)| it.head.qualified == name && Some(it.underlying.size()) == size);
+        let (id, _) =
+            found.ok_or_else(|| Skip::Rule(format!("`{name}` is no enum of the parameter's size")))?;
+        self.shapes.owned(&TypeKind::Enum(id).into())
     }
 
     /// An argument with no default, which the caller gives as the shape's type.

@@ -43,6 +43,7 @@ impl Calls<'_> {
         );
         let raw = (0..args.len()).filter(|&at| args[at].shape.is_raw);
         hazards.extend(raw.map(|at| self.contracts.raw_argument(function, contract, at)));
+        hazards.extend((!contract.conditions.is_empty()).then_some(Hazard::Unchecked));
         let receiver = function.receiver().unwrap_or(Receiver::Const);
         hazards.extend(result.rust.has_views().then_some(Hazard::SubclassBorrows));
         let is_exclusive = !receiver.is_const();
@@ -59,6 +60,7 @@ impl Calls<'_> {
             is_fallible: !contract.never_fails.value,
             chains: false,
             repairs: String::new(),
+            checks: None,
         })
     }
 

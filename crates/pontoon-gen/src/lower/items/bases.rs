@@ -74,11 +74,16 @@ pub fn plan(
     Ok(base)
 }
 
-/// The nearest class, itself or a base, that has an `operator<<`.
+/// The nearest class, itself or a base, that has an `operator<<`. With `Display`, Rust's `to_string` would hide a base's.
 fn printed_as(cx: &Context, id: RecordId) -> Option<RecordId> {
     let printed =
         Vec::from_iter(cx.names.printers.keys().filter_map(|&it| cx.api[it].printed_type(cx.api)?.record()));
-    [id].into_iter().chain(cx.api.ancestors(id)).find(|class| printed.contains(class))
+    let has_to_string = |class: &RecordId| {
+        cx.contracts.members.of(Some(*class)).any(|it| cx.names.functions[it.0] == "to_string")
+    };
+    let mut classes = [vec![id], cx.api.ancestors(id)].concat().into_iter();
+    let is_hidden = classes.clone().find(has_to_string).is_some_and(|class| class != id);
+    classes.find(|class| printed.contains(class) && !is_hidden)
 }
 
 /// Whether the base is all there is to the derived class, and so lies at its start.

@@ -20,9 +20,11 @@ use crate::plan::{Arg, Builder, Call, Declaration, Form, Item, Route, Wire};
 
 /// Plans the functions of a class, or with `None` the free ones.
 pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
-    let for_subclass = owner.map(|id| subclass::plan(cx, out, id)).unwrap_or_default();
+    let is_implemented =
+        |id: &RecordId| cx.names.classes[id.0].subclass.iter().all(|it| cx.may_be_called(&it.r#trait));
+    let for_subclass = owner.filter(is_implemented).map(|id| subclass::plan(cx, out, id)).unwrap_or_default();
     let mut instances = HashMap::new();
-    for id in cx.contracts.members.of(owner) {
+    for id in cx.contracts.members.of(owner).filter(|&id| !cx.is_unused_virtual(id)) {
         let function = &cx.api[id];
         let is_public = function.access == Access::Public;
         let is_abstract =
@@ -206,7 +208,8 @@ fn need_types_of(cx: &Context, out: &mut Output, function: &Function, contract: 
 fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: &Call) -> Outcome<Route> {
     if let Callee::Symbol(symbol) = &function.callee {
         let mut shapes = call.args.iter().map(|arg| &arg.shape).chain([&call.result]);
-        let is_direct = shapes.all(|shape| matches!(shape.wire, Wire::Direct(_) | Wire::Void));
+        let is_direct =
+            call.checks.is_none() && shapes.all(|shape| matches!(shape.wire, Wire::Direct(_) | Wire::Void));
         let signature = cx.calls.c_signature(function).ok().filter(|_| is_direct);
         match (loading::library_of(cx, &function.head), signature) {
             (Some(library), Some(_)) => {

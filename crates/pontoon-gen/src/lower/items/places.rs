@@ -88,8 +88,9 @@ pub fn plan(
             spelling: String::new(),
             default: None,
         });
-        // What a pointer field points at has to outlive the object, which only `'static` can promise.
-        let kept = Roles { is_static: place.roles != Roles::default(), ..place.roles.clone() };
+        // What a pointer field points at has to outlive the object. Without a lifetime, only `'static` can promise that.
+        let kept =
+            Roles { is_static: place.roles != Roles::default() && !place.roles.kept, ..place.roles.clone() };
         let outcome = place.plan(cx, out, setter, kept, &names.setter);
         out.note_lack(head, &names.setter, outcome);
     }

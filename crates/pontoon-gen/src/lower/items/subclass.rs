@@ -112,6 +112,9 @@ fn usable_methods<'n>(
     let mut usable = Vec::new();
     for (method, name) in &names.methods {
         let is_pure = cx.api[method.id].virtuality == Virtuality::Pure;
+        if !is_pure && cx.is_unused_virtual(method.id) {
+            continue;
+        }
         match cx.calls.subclass_method(*method, scope, object_param) {
             Ok(call) if is_pure || call.args.iter().all(|arg| !arg.shape.is_one_way) => {
                 usable.push((*method, name, call))
@@ -173,6 +176,10 @@ fn implement(
     call.adapters.push(Adapter::Implementation { name: arg.name.clone(), subclass, r#trait });
     call.args.insert(0, arg);
     call.required += 1;
+    if let Some(checks) = &mut call.checks {
+        checks.names.insert(0, value.clone());
+        checks.lengths.iter_mut().for_each(|(at, _)| *at += 1);
+    }
     (call.result, call.is_fallible) = (cx.shapes.implemented(&generated.ty), true);
     let borrows = cx.contracts.lifetimes().ties(&function, contract).views.iter().any(|loan| loan.is_any());
     call.hazards.extend(hazard.into_iter().chain(borrows.then_some(Hazard::SubclassBorrows)));

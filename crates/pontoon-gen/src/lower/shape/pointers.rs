@@ -46,7 +46,7 @@ impl Shapes<'_> {
             let shape = self.pointer_to_kin(pointee, roles, mode, allowed);
             return (shape.is_ok() || roles.needs_pointer()).then_some(shape);
         }
-        let thin = if roles.c_string && !roles.owned {
+        let thin = if roles.c_string && !roles.owned && pointee.pointee().is_none() {
             Ok(Thin {
                 rust: Library::CStr.bare().shared(),
                 send: quote!(__value.as_ptr() as *mut ::core::ffi::c_void),
@@ -55,6 +55,11 @@ impl Shapes<'_> {
             })
         } else if roles.owned {
             return Some(self.adopted(ty, pointee, roles));
+        } else if roles.is_reference()
+            && matches!(mode, Mode::Lend { .. })
+            && self.is_shared_object(pointee, false)
+        {
+            self.reference(&pointee.with_const(true)).map(Thin::of)
         } else if roles.is_reference() {
             self.reference(pointee).map(Thin::of)
         } else {

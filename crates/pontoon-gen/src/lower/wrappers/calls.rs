@@ -1,6 +1,6 @@
 //! The wrapper of a function.
 
-use super::Wrappers;
+use super::{Wrappers, checks};
 use crate::lower::Outcome;
 use crate::model::ir::*;
 use crate::model::skip::Skip;
@@ -17,7 +17,7 @@ enum Defaults {
 }
 
 /// Replaces `$self`, `$args`, `$0`, `$1` and so on, in one pass.
-fn fill(template: &str, object: &str, args: &[String]) -> String {
+pub(super) fn fill(template: &str, object: &str, args: &[String]) -> String {
     let mut parts = template.split('$');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -34,6 +34,16 @@ fn fill(template: &str, object: &str, args: &[String]) -> String {
         }
     }
     filled
+}
+
+/// The statement that gives Rust the value of `expression`, as the call's result.
+pub(super) fn store(call: &Call, expression: &str) -> String {
+    match &call.result.wire {
+        Wire::Void => format!("(void)({expression});"),
+        Wire::Direct(direct) => direct.store.replacen('$', expression, 1),
+        _ if call.places_span() => format!("pontoon::place_span(pn_out, {expression});"),
+        _ => format!("pontoon::deliver<{}>(pn_out, {expression});", call.result.codec),
+    }
 }
 
 /// The method or field that an expression reaches, whose name a later macro may have taken.
@@ -93,6 +103,7 @@ impl Wrappers<'_> {
         let params: Vec<String> = (call.object.iter().map(|_| "void *pn_self".to_owned()))
             .chain(call.args.iter().enumerate().map(declare))
             .chain((0..words).map(|word| format!("unsigned long long pn_given_{word}")))
+            .chain(call.checks.iter().flat_map(|it| checks::params(it)))
             .chain((!matches!(call.result.wire, Wire::Void)).then(|| "void *pn_out".to_owned()))
             .collect();
         let object = call.object.as_ref().map_or(String::new(), |object| match self.api.is_cxx {
@@ -101,14 +112,9 @@ impl Wrappers<'_> {
             }
             false => format!("(*({} *)pn_self)", object.spelling),
         });
-        let statement = |args: &[String]| {
-            let expression = fill(callee, &object, args);
-            match &call.result.wire {
-                Wire::Void => format!("(void)({expression});"),
-                Wire::Direct(direct) => direct.store.replacen('$', &expression, 1),
-                _ if call.places_span() => format!("pontoon::place_span(pn_out, {expression});"),
-                _ => format!("pontoon::deliver<{}>(pn_out, {expression});", call.result.codec),
-            }
+        let statement = |args: &[String]| match &call.checks {
+            Some(checks) => checks::statement(self.api, call, checks, callee, &object, args),
+            None => store(call, &fill(callee, &object, args)),
         };
 
         let mut args: Vec<String> =

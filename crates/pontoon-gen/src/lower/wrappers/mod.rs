@@ -1,6 +1,7 @@
 //! The C and C++ that the shim could hold. A draft is refused if the compiler has refused the same text.
 
 mod calls;
+mod checks;
 mod subclass;
 
 use super::Outcome;

@@ -29,6 +29,8 @@ pub struct Function {
     pub owns_result: bool,
     /// For a const method: whether its body always changes a `mutable` member, and then lends from that.
     pub rewrites_result: bool,
+    /// For a const method: whether its body changes something that the object points at.
+    pub changes_target: bool,
     /// Whether only the generic function of a [`UsedTemplate`](super::UsedTemplate) calls it.
     pub is_behind_generic: bool,
     /// What its body does with its operands, if the headers have the body.
@@ -213,6 +215,7 @@ impl Function {
             is_nodiscard: false,
             owns_result: false,
             rewrites_result: false,
+            changes_target: false,
             is_behind_generic: false,
             flow: None,
             annotations: Vec::new(),

@@ -69,6 +69,8 @@ pub struct Definition {
     pub has_pointer_field: bool,
     pub inner_pointers: InnerPointers,
     pub public_bases: Vec<Type>,
+    /// For an instantiation: whether its template takes `this` for another class.
+    pub casts_this: bool,
     pub declares_constructor: bool,
     /// Whether a crate's calls may add converting constructors, from a template.
     pub converts_by_use: bool,
@@ -125,9 +127,14 @@ impl Traits {
     /// Its own `operator new` cannot be called, so the global one serves.
     pub const NEEDS_GLOBAL_NEW: Self = Self(1 << 10);
     pub const AGGREGATE: Self = Self(1 << 11);
-    pub const EMPTY: Self = Self(1 << 12);
     /// What every C struct is.
     pub const OF_C: Self = Self(0b1_1111);
+
+    /// The same for a base that cannot stand alone, not even under a subclass of Rust's.
+    pub fn of_mixin(self) -> Self {
+        let kept = Self::DESTRUCTIBLE.0 | Self::POLYMORPHIC.0 | Self::VIRTUAL_DESTRUCTOR.0;
+        Self(self.0 & kept | Self::ABSTRACT.0 | Self::FINAL.0)
+    }
 
     pub fn has(self, wanted: Self) -> bool {
         self.0 & wanted.0 == wanted.0

@@ -12,6 +12,8 @@ pub struct UsedTemplate {
     pub types: usize,
     /// Each with its name.
     pub params: Vec<(String, TemplateParam)>,
+    /// Whether the template has a pack besides, which the call leaves empty.
+    pub omits_pack: bool,
     pub instances: Vec<UsedInstance>,
 }
 

@@ -93,6 +93,7 @@ library! {
     VaList ::pontoon::VaList,
     Vec ::std::vec::Vec,
     WeakPtr ::pontoon::WeakPtr,
+    WithParts ::pontoon::WithParts,
     Write ::std::io::Write,
     WriteBack ::pontoon::glue::WriteBack,
 

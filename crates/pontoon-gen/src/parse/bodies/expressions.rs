@@ -144,6 +144,14 @@ impl<'u> Body<'_, 'u> {
     }
 
     fn captures(&mut self, lambda: Cursor<'u>) -> Origins {
+        // In a template, what it holds is not known yet.
+        let closure = lambda.ty().canonical();
+        if closure.size().is_some()
+            && closure.fields().into_iter().all(|it| !self.carries_pointers(it.ty()))
+            && !closure.fields().is_empty()
+        {
+            return Origins::NONE;
+        }
         let tokens = Vec::from_iter(lambda.tokens().into_iter().map(|it| it.text).take_while(|it| it != "]"));
         let follows =
             |first: &str, second: &str| tokens.windows(2).any(|it| it[0] == first && it[1] == second);

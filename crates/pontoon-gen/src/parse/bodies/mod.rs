@@ -231,6 +231,6 @@ fn starts_with_accessor(expression: Cursor) -> bool {
     first.and_then(Cursor::referenced).is_some_and(|callee| callee.ty().result().is_address())
 }
 
-fn leftmost(expression: Cursor) -> impl Iterator<Item = Cursor> {
+pub fn leftmost(expression: Cursor) -> impl Iterator<Item = Cursor> {
     std::iter::successors(Some(expression), |it| it.children().into_iter().find(|it| it.is_expression()))
 }

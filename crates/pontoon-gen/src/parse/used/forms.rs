@@ -51,6 +51,7 @@ pub fn note_used_template<'u>(importer: &mut Importer<'_, '_, 'u>, head: &Head, 
             params: (0..params.len())
                 .map(|at| (params[at].name(), template_param(importer, &params[..at], params[at], call)))
                 .collect(),
+            omits_pack: has_pack && call.arguments < count,
             instances: Vec::new(),
         };
         add_form(importer, form);
@@ -85,7 +86,8 @@ fn add_form(importer: &mut Importer, form: UsedTemplate) {
     let api = &importer.state.api;
     let is_same = |it: &UsedTemplate| it.head.scope == form.head.scope && it.rust_name == form.rust_name;
     let Some(at) = api.templates.iter().position(is_same) else { return importer.api().templates.push(form) };
-    let (mut known, size) = (api.templates[at].clone(), |it: &UsedTemplate| (it.params.len(), it.types));
+    let (mut known, size) =
+        (api.templates[at].clone(), |it: &UsedTemplate| (it.params.len(), it.types, it.omits_pack));
     if size(&form) < size(&known) {
         known = form;
     } else if size(&form) == size(&known) {

@@ -75,7 +75,7 @@ impl State<'_> {
             CXCursor_FunctionTemplate if scope.record.is_some_and(|id| self.api[id].head.name == name) => {
                 true
             }
-            CXCursor_CXXMethod if cursor.is_virtual() => true,
+            CXCursor_CXXMethod if cursor.is_virtual() && uses.may_implement() => true,
             _ if ["begin", "end"].contains(&name.as_str()) => {
                 Uses::ITERATING.iter().any(|word| uses.mentions(word))
             }

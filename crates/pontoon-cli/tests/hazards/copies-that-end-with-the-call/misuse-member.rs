@@ -1,0 +1,9 @@
+// error[E0133]
+#![forbid(unsafe_code)]
+
+use case::*;
+
+fn main() -> case::pontoon::Result<()> {
+    Task::new(|| 7)?.run()?;
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Generates the bindings that `uses.lock` records.
+
+fn main() {
+    pontoon_build::bind("pontoon.toml");
+}
