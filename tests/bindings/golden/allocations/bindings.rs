@@ -20,12 +20,16 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod frugal {
         /// `Point frugal::mirrored(Point point)`
         #[inline]
-        pub fn mirrored(point: Point) -> ::pontoon::Result<Point> {
+        pub fn mirrored(
+            point: impl ::core::convert::Into<Point>,
+        ) -> ::pontoon::Result<Point> {
             unsafe {
+                let __given = point;
+                let point = ::core::convert::Into::<Point>::into(__given);
                 let __passed_0: *mut ::core::ffi::c_void = {
                     let __value = &point;
                     ::pontoon::glue::address(__value)
@@ -468,6 +472,16 @@ mod __bindings {
             #[inline]
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
+            }
+        }
+        impl ::core::convert::From<&Point> for Point {
+            fn from(__value: &Self) -> Self {
+                *__value
+            }
+        }
+        impl ::core::convert::From<&mut Point> for Point {
+            fn from(__value: &mut Self) -> Self {
+                *__value
             }
         }
         unsafe impl ::pontoon::glue::Catch for Point {
@@ -1044,6 +1058,12 @@ mod __bindings {
                 unsafe { ::pontoon::glue::base_mut(self) }
             }
         }
+        impl<'a> ::core::convert::From<(i64, i64)> for Point {
+            #[inline]
+            fn from(__value: (i64, i64)) -> Self {
+                Point::new_x(__value.0, __value.1)
+            }
+        }
         impl ::pontoon::glue::Duplicate for Gauge {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Gauge::try_clone(self))
@@ -1077,6 +1097,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = allocations_5eda89d6_new_ed33b21fd27d(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `frugal::Point::Point(long x, long y)`
+            #[doc(alias = "Point")]
+            #[inline]
+            pub fn new_x(x: i64, y: i64) -> Point {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
+                    unsafe extern "C" {
+                        fn allocations_5eda89d6_new_x_f0a9b59d07d1(
+                            _: i64,
+                            _: i64,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = allocations_5eda89d6_new_x_f0a9b59d07d1(
+                        x,
+                        y,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))

@@ -80,6 +80,11 @@ extern "C" void *allocations_5eda89d6_new_ed33b21fd27d(void *pn_out) noexcept tr
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *allocations_5eda89d6_new_x_f0a9b59d07d1(long pn_0, long pn_1, void *pn_out) noexcept try {
+    ::new (pn_out) frugal::Point(pontoon::Id<frugal::Point>{static_cast<long>((long)pn_0), static_cast<long>((long)pn_1)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *allocations_5eda89d6_drop_Gauge_dde1adb9332c(void *pn_self) noexcept try {
     delete (frugal::Gauge *)pn_self;
     return nullptr;

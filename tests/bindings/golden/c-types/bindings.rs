@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     unsafe extern "C" {
         /// `int meter_read()`
         #[link_name = "meter_read.c_types_ed1457c2"]

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     /// `int kiln_config_valid(const kiln_config *config)`
     #[inline]
     pub unsafe fn kiln_config_valid(config: &self::kiln_config) -> i32 {

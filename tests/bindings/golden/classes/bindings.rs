@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     #[doc(hidden)]
     pub mod __gnu_cxx {
         /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>`
@@ -2988,12 +2988,12 @@ mod __bindings {
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_drop_StackOnly_6783c17b34e7(
+                    fn classes_0a3b83ac_drop_StackOnly_1a6285d63b89(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
                 ::pontoon::glue::dropped(unsafe {
-                    classes_0a3b83ac_drop_StackOnly_6783c17b34e7(__address)
+                    classes_0a3b83ac_drop_StackOnly_1a6285d63b89(__address)
                 })
             }
         }
@@ -3487,6 +3487,7 @@ mod __bindings {
                 unsafe { classes_0a3b83ac_catch_Stock_d45f8e639a30(__address) }
             }
         }
+        pub type Pile_short = Stock_short;
         impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for i32 {
             #[inline]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
@@ -3678,6 +3679,16 @@ mod __bindings {
         impl<'a> ::pontoon::glue::Convert<bool> for Pooled {
             fn convert(__value: bool) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Pooled::new(__value))
+            }
+        }
+        impl ::pontoon::glue::Duplicate for StackOnly {
+            fn duplicate(&self) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(StackOnly::try_clone(self))
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<i32> for StackOnly {
+            fn convert(__value: i32) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(StackOnly::new(__value))
             }
         }
         impl ::pontoon::glue::Duplicate for Aligned {
@@ -5377,6 +5388,27 @@ mod __bindings {
             }
         }
         impl StackOnly {
+            /// `shop::StackOnly::StackOnly(int depth)`
+            #[doc(alias = "StackOnly")]
+            #[inline]
+            pub fn new(depth: i32) -> ::pontoon::Result<::pontoon::Owned<StackOnly>> {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        ::pontoon::Owned<StackOnly>,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_new_c60090538972(
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = classes_0a3b83ac_new_c60090538972(
+                        depth,
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
             /// `int shop::StackOnly::depth() const`
             #[inline]
             pub fn depth(&self) -> ::pontoon::Result<i32> {
@@ -5389,6 +5421,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = classes_0a3b83ac_depth_3d67c5b75c2c(
+                        ::pontoon::glue::address(self),
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
+            /// `shop::StackOnly::StackOnly(const StackOnly &)`
+            #[doc(alias = "StackOnly")]
+            #[inline]
+            pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<StackOnly>> {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        ::pontoon::Owned<StackOnly>,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_try_clone_37557c442f13(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = classes_0a3b83ac_try_clone_37557c442f13(
                         ::pontoon::glue::address(self),
                         __out.as_mut_ptr().cast(),
                     );

@@ -82,6 +82,9 @@ static_assert(sizeof(pontoon_fact_Stock_c000777df86b) == 2 && __alignof__(pontoo
 /* Checks the type of `shop::Stock<short>::count` */
 static_assert(pontoon::alike<__typeof__(((shop::Stock<short> *)0)->count), short>, "");
 
+/* Checks the meaning of `shop::Pile<short>` */
+static_assert(pontoon::alike<::shop::Pile<short>, shop::Stock<short>>, "");
+
 /* Checks the prototype of `shop::greet` */
 using pontoon_fact_greet_4ed3fdc677dd = decltype(static_cast<std::basic_string<char> (*)(shop::Name const &)>(&::shop::greet));
 
@@ -201,6 +204,9 @@ using pontoon_fact_taken_1e9c406387ef = decltype(static_cast<int (*)()>(&pontoon
 
 /* Checks the prototype of `shop::Pooled::given` */
 using pontoon_fact_given_b5648956f21d = decltype(static_cast<int (*)()>(&pontoon::Id<shop::Pooled>::given));
+
+/* Checks the prototype of `shop::StackOnly::StackOnly` */
+using pontoon_fact_StackOnly_09de8dbb7d12 = decltype(::new shop::StackOnly(pontoon::Exactly<int>()));
 
 /* Checks the prototype of `shop::StackOnly::depth` */
 using pontoon_fact_depth_beac14977b21 = decltype(static_cast<int (pontoon::Id<shop::StackOnly>::*)() const>(&pontoon::Id<shop::StackOnly>::depth));

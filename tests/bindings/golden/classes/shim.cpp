@@ -636,8 +636,8 @@ extern "C" void *classes_0a3b83ac_given_57e3fbf01624(void *pn_out) noexcept try 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_drop_StackOnly_6783c17b34e7(void *pn_self) noexcept try {
-    delete (shop::StackOnly *)pn_self;
+extern "C" void *classes_0a3b83ac_drop_StackOnly_1a6285d63b89(void *pn_self) noexcept try {
+    ::delete (shop::StackOnly *)pn_self;
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -645,8 +645,18 @@ extern "C" void classes_0a3b83ac_copy_StackOnly_b7103df4ab50(void *pn_self, void
 
 extern "C" void *classes_0a3b83ac_catch_StackOnly_ed56f356bb27(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::StackOnly)); }
 
+extern "C" void *classes_0a3b83ac_new_c60090538972(int pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = ::new shop::StackOnly(pontoon::Id<shop::StackOnly>(static_cast<int>((int)pn_0)));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *classes_0a3b83ac_depth_3d67c5b75c2c(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<shop::StackOnly const &>(*(shop::StackOnly *)pn_self).depth)();
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *classes_0a3b83ac_try_clone_37557c442f13(void *pn_self, void *pn_out) noexcept try {
+    *(void **)pn_out = ::new shop::StackOnly(pontoon::Id<shop::StackOnly>(static_cast<shop::StackOnly const &>(*(shop::StackOnly *)pn_self)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_containers {
         /// `std::list<depot::Crate>`
         pub type list_Crate = ::pontoon::containers::Sequence<
@@ -1352,6 +1352,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Depot {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Depot {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1362,6 +1365,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { containers_37135b8b_catch_Depot_f1ad32f375b7(__address) }
+            }
+        }
+        impl Depot {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Depot {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Depot {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         impl ::pontoon::glue::Duplicate for Crate {
@@ -1651,6 +1673,177 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = containers_37135b8b_new_650e6bf8e134(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
+            /// `depot::Depot::Depot(std::basic_string<char> name, std::vector<int> counts, std::vector<bool> flags, std::vector<std::basic_string<char>> labels, std::deque<int> queue, std::list<depot::Crate> crates, std::map<std::basic_string<char>, std::vector<int>> bins, std::unordered_map<int, std::basic_string<char>> owners, std::multimap<int, int> visits, std::set<int, std::greater<int>> doors, std::optional<int> limit, std::unique_ptr<depot::Crate> spare)`
+            #[doc(alias = "Depot")]
+            #[inline]
+            pub fn new_name(
+                name: impl ::core::convert::AsRef<[u8]>,
+                counts: &[i32],
+                flags: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::vector_bool,
+                > + ?::core::marker::Sized),
+                labels: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::vector_string,
+                > + ?::core::marker::Sized),
+                queue: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::deque_int,
+                > + ?::core::marker::Sized),
+                crates: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::list_Crate,
+                > + ?::core::marker::Sized),
+                bins: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::map_string_vector_int,
+                > + ?::core::marker::Sized),
+                owners: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::unordered_map_int_string,
+                > + ?::core::marker::Sized),
+                visits: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::multimap_int_int,
+                > + ?::core::marker::Sized),
+                doors: &(impl ::pontoon::containers::Argument<
+                    super::cpp_containers::__stored::set_int_greater_int,
+                > + ?::core::marker::Sized),
+                limit: ::core::option::Option<i32>,
+                spare: ::pontoon::Owned<Crate>,
+            ) -> ::pontoon::Result<::pontoon::Owned<Depot>> {
+                unsafe {
+                    let __given = name;
+                    let name = ::pontoon::BStr::new(&__given);
+                    let __given = spare;
+                    let spare = ::core::option::Option::Some(__given);
+                    let __passed_0 = {
+                        let __value = &name;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    };
+                    let __passed_1 = {
+                        let __value = &counts;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[i32]>::as_ref(&*__value),
+                        )
+                    };
+                    let mut __passed_2 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &flags;
+                        let __tape = &mut __passed_2;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::vector_bool,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_3 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &labels;
+                        let __tape = &mut __passed_3;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::vector_string,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_4 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &queue;
+                        let __tape = &mut __passed_4;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::deque_int,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_5 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &crates;
+                        let __tape = &mut __passed_5;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::list_Crate,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_6 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &bins;
+                        let __tape = &mut __passed_6;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::map_string_vector_int,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_7 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &owners;
+                        let __tape = &mut __passed_7;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::unordered_map_int_string,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_8 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &visits;
+                        let __tape = &mut __passed_8;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::multimap_int_int,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_9 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &doors;
+                        let __tape = &mut __passed_9;
+                        ::pontoon::containers::Argument::<
+                            super::cpp_containers::__stored::set_int_greater_int,
+                        >::__put(*__value, __tape);
+                    }
+                    let mut __passed_10 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &limit;
+                        let __tape = &mut __passed_10;
+                        __tape
+                            .each(
+                                __value,
+                                |__tape, __value| {
+                                    __tape.value::<i32>(*__value);
+                                },
+                            );
+                    }
+                    let mut spare = spare;
+                    let mut __passed_11 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &mut spare;
+                        let __tape = &mut __passed_11;
+                        __tape.value(::pontoon::glue::address_mut(__value));
+                    }
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        ::pontoon::Owned<Depot>,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn containers_37135b8b_new_name_c54dab4d4bb7(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = containers_37135b8b_new_name_c54dab4d4bb7(
+                        ::pontoon::glue::address(&__passed_0),
+                        ::pontoon::glue::address(&__passed_1),
+                        __passed_2.as_ptr(),
+                        __passed_3.as_ptr(),
+                        __passed_4.as_ptr(),
+                        __passed_5.as_ptr(),
+                        __passed_6.as_ptr(),
+                        __passed_7.as_ptr(),
+                        __passed_8.as_ptr(),
+                        __passed_9.as_ptr(),
+                        __passed_10.as_ptr(),
+                        __passed_11.as_ptr(),
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)

@@ -114,6 +114,46 @@ extern "C" void *containers_37135b8b_new_650e6bf8e134(void *pn_out) noexcept try
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *containers_37135b8b_new_name_c54dab4d4bb7(void *pn_0, void *pn_1, void *pn_2, void *pn_3, void *pn_4, void *pn_5, void *pn_6, void *pn_7, void *pn_8, void *pn_9, void *pn_10, void *pn_11, void *pn_out) noexcept try {
+    *(void **)pn_out = new depot::Depot(pontoon::Id<depot::Depot>{static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<std::vector<int>>(pontoon::Buffer<std::vector<int>, int const>::read(pontoon::Reader(pn_1).self())), static_cast<std::vector<bool>>(pontoon::EitherValue<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>>::read(pontoon::Reader(pn_2).self())), static_cast<std::vector<std::basic_string<char>>>(pontoon::EitherValue<std::vector<std::basic_string<char>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>::read(pontoon::Reader(pn_3).self())), static_cast<std::deque<int>>(pontoon::EitherValue<std::deque<int>, pontoon::Sequence<std::deque<int>, pontoon::Value<int>>>::read(pontoon::Reader(pn_4).self())), static_cast<std::list<depot::Crate>>(pontoon::EitherValue<std::list<depot::Crate>, pontoon::Sequence<std::list<depot::Crate>, pontoon::Ref<depot::Crate const>>>::read(pontoon::Reader(pn_5).self())), static_cast<std::map<std::basic_string<char>, std::vector<int>>>(pontoon::EitherValue<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<int>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<int>, int const>>>>::read(pontoon::Reader(pn_6).self())), static_cast<std::unordered_map<int, std::basic_string<char>>>(pontoon::EitherValue<std::unordered_map<int, std::basic_string<char>>, pontoon::Sequence<std::unordered_map<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>>::read(pontoon::Reader(pn_7).self())), static_cast<std::multimap<int, int>>(pontoon::EitherValue<std::multimap<int, int>, pontoon::Sequence<std::multimap<int, int>, pontoon::Tuple<std::pair<int, int>, pontoon::Value<int>, pontoon::Value<int>>>>::read(pontoon::Reader(pn_8).self())), static_cast<std::set<int, std::greater<int>>>(pontoon::EitherValue<std::set<int, std::greater<int>>, pontoon::Sequence<std::set<int, std::greater<int>>, pontoon::Value<int>>>::read(pontoon::Reader(pn_9).self())), static_cast<std::optional<int>>(pontoon::Optional<std::optional<int>, pontoon::Value<int>>::read(pontoon::Reader(pn_10).self())), static_cast<std::unique_ptr<depot::Crate>>(pontoon::Unique<std::unique_ptr<depot::Crate>>::read(pontoon::Reader(pn_11).self()))});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_vector_bool_eff6dbe5aebe(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>, pontoon::Value<bool>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_vector_string_0b14b62e022d(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::vector<std::basic_string<char>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_deque_int_b72ddc043e04(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Items<std::deque<int>, pontoon::Sequence<std::deque<int>, pontoon::Value<int>>, pontoon::Value<int>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_map_string_vector_int_ef144478ab40(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<int>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<int>, int const>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<int>, int const>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_unordered_map_int_string_7e67cf6e1428(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::unordered_map<int, std::basic_string<char>>, pontoon::Sequence<std::unordered_map<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_multimap_int_int_bd63cf2d5767(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::multimap<int, int>, pontoon::Sequence<std::multimap<int, int>, pontoon::Tuple<std::pair<int, int>, pontoon::Value<int>, pontoon::Value<int>>>, pontoon::Value<int>, pontoon::Value<int>, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *containers_37135b8b_set_int_greater_int_07bf6b37069e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Keys<std::set<int, std::greater<int>>, pontoon::Sequence<std::set<int, std::greater<int>>, pontoon::Value<int>>, pontoon::Value<int>, void, true>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *containers_37135b8b_name_739fdf48de49(void *pn_self, void *pn_out) noexcept try {
     pontoon::place_span(pn_out, static_cast<depot::Depot const &>(*(depot::Depot *)pn_self).name);
     return nullptr;
@@ -149,11 +189,6 @@ extern "C" void *containers_37135b8b_flags_5c76fef224ca(void *pn_self, void *pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *containers_37135b8b_vector_bool_eff6dbe5aebe(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Items<std::vector<bool>, pontoon::Sequence<std::vector<bool>, pontoon::Value<bool>>, pontoon::Value<bool>, true>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *containers_37135b8b_flags_mut_6f333b8daf52(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot &>(*(depot::Depot *)pn_self).flags);
     return nullptr;
@@ -169,11 +204,6 @@ extern "C" void *containers_37135b8b_labels_7a06d053dbff(void *pn_self, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *containers_37135b8b_vector_string_0b14b62e022d(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Items<std::vector<std::basic_string<char>>, pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *containers_37135b8b_labels_mut_bd36a5323fed(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot &>(*(depot::Depot *)pn_self).labels);
     return nullptr;
@@ -186,11 +216,6 @@ extern "C" void *containers_37135b8b_set_labels_de08825c2aff(void *pn_self, void
 
 extern "C" void *containers_37135b8b_queue_939743aa4933(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot const &>(*(depot::Depot *)pn_self).queue);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *containers_37135b8b_deque_int_b72ddc043e04(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Items<std::deque<int>, pontoon::Sequence<std::deque<int>, pontoon::Value<int>>, pontoon::Value<int>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -224,11 +249,6 @@ extern "C" void *containers_37135b8b_bins_17fa64aa77c6(void *pn_self, void *pn_o
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *containers_37135b8b_map_string_vector_int_ef144478ab40(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Keys<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Sequence<std::map<std::basic_string<char>, std::vector<int>>, pontoon::Tuple<std::pair<std::basic_string<char>, std::vector<int>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<int>, int const>>>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Buffer<std::vector<int>, int const>, true>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *containers_37135b8b_bins_mut_fd2ef2126c63(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot &>(*(depot::Depot *)pn_self).bins);
     return nullptr;
@@ -241,11 +261,6 @@ extern "C" void *containers_37135b8b_set_bins_369defbce2f4(void *pn_self, void *
 
 extern "C" void *containers_37135b8b_owners_f75910ca5c3d(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot const &>(*(depot::Depot *)pn_self).owners);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *containers_37135b8b_unordered_map_int_string_7e67cf6e1428(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Keys<std::unordered_map<int, std::basic_string<char>>, pontoon::Sequence<std::unordered_map<int, std::basic_string<char>>, pontoon::Tuple<std::pair<int, std::basic_string<char>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>>>, pontoon::Value<int>, pontoon::Span<std::basic_string<char>, char const>, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -264,11 +279,6 @@ extern "C" void *containers_37135b8b_visits_e2a75ff0b6fa(void *pn_self, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *containers_37135b8b_multimap_int_int_bd63cf2d5767(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Keys<std::multimap<int, int>, pontoon::Sequence<std::multimap<int, int>, pontoon::Tuple<std::pair<int, int>, pontoon::Value<int>, pontoon::Value<int>>>, pontoon::Value<int>, pontoon::Value<int>, true>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *containers_37135b8b_visits_mut_eeaae1baaf8f(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot &>(*(depot::Depot *)pn_self).visits);
     return nullptr;
@@ -281,11 +291,6 @@ extern "C" void *containers_37135b8b_set_visits_a7366c4b57c1(void *pn_self, void
 
 extern "C" void *containers_37135b8b_doors_d9f057e20698(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<depot::Depot const &>(*(depot::Depot *)pn_self).doors);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *containers_37135b8b_set_int_greater_int_07bf6b37069e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Keys<std::set<int, std::greater<int>>, pontoon::Sequence<std::set<int, std::greater<int>>, pontoon::Value<int>>, pontoon::Value<int>, void, true>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

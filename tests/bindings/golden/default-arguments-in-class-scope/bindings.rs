@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod press {
         /// `int press::postage(int grams = kMargin, int zone = 2)`
         #[inline]
@@ -1155,6 +1155,12 @@ mod __bindings {
                 Printer_Paper::new()
             }
         }
+        impl<'a> ::core::convert::From<(i32, i32)> for Printer_Paper {
+            #[inline]
+            fn from(__value: (i32, i32)) -> Self {
+                Printer_Paper::new_width(__value.0, __value.1)
+            }
+        }
         impl Printer {
             /// Makes an object whose virtual methods are written in Rust.
             ///
@@ -1644,6 +1650,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = default_arguments_in_class_scope_824ac97a_new_2bc0fbb9f072(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `press::Printer::Paper::Paper(int width, int height)`
+            #[doc(alias = "Paper")]
+            #[inline]
+            pub fn new_width(width: i32, height: i32) -> Printer_Paper {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Printer_Paper>::uninit();
+                    unsafe extern "C" {
+                        fn default_arguments_in_class_scope_824ac97a_new_width_a9a6eb27cd62(
+                            _: i32,
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = default_arguments_in_class_scope_824ac97a_new_width_a9a6eb27cd62(
+                        width,
+                        height,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))

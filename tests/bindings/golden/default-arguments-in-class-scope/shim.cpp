@@ -164,3 +164,8 @@ extern "C" void *default_arguments_in_class_scope_824ac97a_new_2bc0fbb9f072(void
     ::new (pn_out) press::Printer::Paper(pontoon::Id<press::Printer::Paper>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
+
+extern "C" void *default_arguments_in_class_scope_824ac97a_new_width_a9a6eb27cd62(int pn_0, int pn_1, void *pn_out) noexcept try {
+    ::new (pn_out) press::Printer::Paper(pontoon::Id<press::Printer::Paper>{static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }

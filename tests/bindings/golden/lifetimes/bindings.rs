@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_containers {
         /// `std::vector<fleeting::Note>`
         pub type vector_Note = ::pontoon::containers::Sequence<
@@ -1326,6 +1326,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Packer {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Packer {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1336,6 +1339,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { lifetimes_42e6d996_catch_Packer_7f76994f6b71(__address) }
+            }
+        }
+        impl Packer {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Packer {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Packer {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         /// `fleeting::Lines::Cursor`
@@ -1444,6 +1466,18 @@ mod __bindings {
         impl ::pontoon::glue::Create for Packer {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Packer::new())
+            }
+        }
+        impl<'a> ::pontoon::glue::Convert<(Padded, ::core::ffi::c_char)> for Packer {
+            fn convert(
+                __value: (Padded, ::core::ffi::c_char),
+            ) -> ::pontoon::Owned<Self> {
+                ::pontoon::glue::no_fail(Packer::new_padded(__value.0, __value.1))
+            }
+        }
+        impl<'a, 'b> ::pontoon::IntoRef<'b, Packer> for (Padded, ::core::ffi::c_char) {
+            fn into_ref(self) -> ::pontoon::Held<'b, Packer> {
+                ::pontoon::Held::Made(::core::convert::From::from(self))
             }
         }
         impl ::pontoon::glue::Duplicate for Lines_Cursor {
@@ -1946,6 +1980,36 @@ mod __bindings {
                     }
                     let __status = lifetimes_42e6d996_try_clone_d5f048bce4dc(
                         ::pontoon::glue::address(self),
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
+            /// `fleeting::Packer::Packer(fleeting::Padded padded, char lodger)`
+            #[doc(alias = "Packer")]
+            #[inline]
+            pub fn new_padded(
+                padded: Padded,
+                lodger: ::core::ffi::c_char,
+            ) -> ::pontoon::Result<::pontoon::Owned<Packer>> {
+                unsafe {
+                    let __passed_0: *mut ::core::ffi::c_void = {
+                        let __value = &padded;
+                        ::pontoon::glue::address(__value)
+                    };
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        ::pontoon::Owned<Packer>,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn lifetimes_42e6d996_new_padded_bbec178dee82(
+                            _: *mut ::core::ffi::c_void,
+                            _: ::core::ffi::c_char,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = lifetimes_42e6d996_new_padded_bbec178dee82(
+                        __passed_0,
+                        lodger,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)

@@ -214,6 +214,11 @@ extern "C" void *lifetimes_42e6d996_try_clone_d5f048bce4dc(void *pn_self, void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *lifetimes_42e6d996_new_padded_bbec178dee82(void * pn_0, char pn_1, void *pn_out) noexcept try {
+    *(void **)pn_out = new fleeting::Packer(pontoon::Id<fleeting::Packer>{static_cast<fleeting::Padded>(*(fleeting::Padded const *)pn_0), static_cast<char>((char)pn_1)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *lifetimes_42e6d996_padded_2fe0c1b807ba(void *pn_self, void *pn_out) noexcept try {
     ::new (pn_out) fleeting::Padded(static_cast<fleeting::Packer const &>(*(fleeting::Packer *)pn_self).padded);
     return nullptr;

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_containers {
         /// `std::map<int, depot::Pallet>`
         pub type map_int_Pallet = ::pontoon::containers::Map<

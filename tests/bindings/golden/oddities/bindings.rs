@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     /// `#define ODD_DIRECTORY DT_DIR`
     pub const ODD_DIRECTORY: u32 = 4;
     #[doc(hidden)]
@@ -376,7 +376,7 @@ mod __bindings {
         /// `bool odd::operator==(const Counter<int> &a, const Counter<int> &b)`
         #[doc(alias = "operator==")]
         #[inline]
-        pub fn op_eq(a: &Counter_int_2, b: &Counter_int_2) -> bool {
+        pub fn op_eq(a: &Evens, b: &Evens) -> bool {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                 unsafe extern "C" {
@@ -397,7 +397,7 @@ mod __bindings {
         /// `difference_type odd::operator-(Counter<int> a, Counter<int> b)`
         #[doc(alias = "operator-")]
         #[inline]
-        pub fn op_sub(a: Counter_int_2, b: Counter_int_2) -> ::pontoon::Result<i64> {
+        pub fn op_sub(a: Evens, b: Evens) -> ::pontoon::Result<i64> {
             unsafe {
                 let __passed_0: *mut ::core::ffi::c_void = {
                     let __value = &a;
@@ -512,35 +512,37 @@ mod __bindings {
         /// `odd::Counter<int, 2>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Counter_int_2 {
+        pub struct Evens {
             pub at: i32,
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Counter_int_2>() == 4
-                    && ::core::mem::align_of::<Counter_int_2>() == 4,
+                ::core::mem::size_of::<Evens>() == 4
+                    && ::core::mem::align_of::<Evens>() == 4,
             );
-            ::core::assert!(::core::mem::offset_of!(Counter_int_2, at) == 0);
+            ::core::assert!(::core::mem::offset_of!(Evens, at) == 0);
         };
-        unsafe impl ::pontoon::Plain for Counter_int_2 {
+        unsafe impl ::pontoon::Plain for Evens {
             const FIELDS: &'static [(&'static str, usize)] = &[("at", 0)];
         }
-        unsafe impl ::pontoon::AnyBits for Counter_int_2 {}
-        impl ::core::fmt::Debug for Counter_int_2 {
+        unsafe impl ::pontoon::AnyBits for Evens {}
+        impl ::core::fmt::Debug for Evens {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Counter_int_2").field("at", &{ self.at }).finish()
+                __out.debug_struct("Evens").field("at", &{ self.at }).finish()
             }
         }
-        impl ::core::default::Default for Counter_int_2 {
+        impl ::core::default::Default for Evens {
             #[inline]
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Counter_int_2 {
+        /// `odd::Counter<int, 2>`
+        pub type Counter_int_2 = Evens;
+        unsafe impl ::pontoon::glue::Catch for Evens {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -1211,18 +1213,17 @@ mod __bindings {
                 }
             }
         }
-        pub type Evens = Counter_int_2;
         pub type Car = AnElementWhoseNameGoesOnAndOnAndOn;
-        impl ::core::cmp::PartialEq<Counter_int_2> for Counter_int_2 {
+        impl ::core::cmp::PartialEq<Evens> for Evens {
             #[inline]
-            fn eq(&self, __other: &Counter_int_2) -> bool {
+            fn eq(&self, __other: &Evens) -> bool {
                 self::op_eq(self, __other)
             }
         }
-        impl<'a, 'b> ::core::ops::Sub<Counter_int_2> for Counter_int_2 {
+        impl<'a, 'b> ::core::ops::Sub<Evens> for Evens {
             type Output = i64;
             #[inline]
-            fn sub(self, __right: Counter_int_2) -> i64 {
+            fn sub(self, __right: Evens) -> i64 {
                 ::pontoon::glue::no_fail(self::op_sub(self, __right))
             }
         }
@@ -1335,13 +1336,13 @@ mod __bindings {
                 }
             }
         }
-        impl Counter_int_2 {
+        impl Evens {
             /// `odd::Counter<int, 2>::Counter()`
             #[doc(alias = "Counter")]
             #[inline]
-            pub fn new() -> Counter_int_2 {
+            pub fn new() -> Evens {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Counter_int_2>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<Evens>::uninit();
                     unsafe extern "C" {
                         fn oddities_4385f179_new_f2b18473ee86(
                             _: *mut ::core::ffi::c_void,

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     /// `#define RULES_LIMITS { 3 , 9 }`
     pub const RULES_LIMITS: self::rules::Limits = self::rules::Limits {
         low: 3,
@@ -376,6 +376,16 @@ mod __bindings {
             #[inline]
             fn default() -> Self {
                 super::RULES_LIMITS
+            }
+        }
+        impl ::core::convert::From<&Limits> for Limits {
+            fn from(__value: &Self) -> Self {
+                *__value
+            }
+        }
+        impl ::core::convert::From<&mut Limits> for Limits {
+            fn from(__value: &mut Self) -> Self {
+                *__value
             }
         }
         unsafe impl ::pontoon::glue::Catch for Limits {
@@ -1302,6 +1312,12 @@ mod __bindings {
                 unsafe { preset_rules_37a7ad9b_catch_Closed_f8e7bbf492ef(__address) }
             }
         }
+        impl<'a> ::core::convert::From<(i32, i32)> for Limits {
+            #[inline]
+            fn from(__value: (i32, i32)) -> Self {
+                Limits::new_low(__value.0, __value.1)
+            }
+        }
         impl ::core::clone::Clone for Buffer {
             #[inline]
             fn clone(&self) -> Self {
@@ -1399,6 +1415,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = preset_rules_37a7ad9b_new_f7e0eedb372c(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `rules::Limits::Limits(int low, int high)`
+            #[doc(alias = "Limits")]
+            #[inline]
+            pub fn new_low(low: i32, high: i32) -> Limits {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Limits>::uninit();
+                    unsafe extern "C" {
+                        fn preset_rules_37a7ad9b_new_low_c6546f957b6c(
+                            _: i32,
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = preset_rules_37a7ad9b_new_low_c6546f957b6c(
+                        low,
+                        high,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))

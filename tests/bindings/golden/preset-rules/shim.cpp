@@ -72,6 +72,11 @@ extern "C" void *preset_rules_37a7ad9b_new_f7e0eedb372c(void *pn_out) noexcept t
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
+extern "C" void *preset_rules_37a7ad9b_new_low_c6546f957b6c(int pn_0, int pn_1, void *pn_out) noexcept try {
+    ::new (pn_out) rules::Limits(pontoon::Id<rules::Limits>{static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)});
+    return nullptr;
+} catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
+
 extern "C" void *preset_rules_37a7ad9b_catch_Fault_688d1cd49a38(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Fault)); }
 
 extern "C" void *preset_rules_37a7ad9b_explain_eb119152990f(void *pn_self, void *pn_out) noexcept try {

@@ -20,13 +20,13 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod vault {
         /// `Keyhole vault::keyhole()`
         #[inline]
-        pub fn keyhole() -> ::pontoon::Result<Keyhole> {
+        pub fn keyhole() -> ::pontoon::Result<Keyhole<'static>> {
             unsafe {
-                let mut __out = ::core::mem::MaybeUninit::<Keyhole>::uninit();
+                let mut __out = ::core::mem::MaybeUninit::<Keyhole<'_>>::uninit();
                 unsafe extern "C" {
                     fn restricted_constructors_and_destructors_290473d4_keyhole_c8ae8ec3c2cd(
                         _: *mut ::core::ffi::c_void,
@@ -313,10 +313,11 @@ mod __bindings {
         /// `vault::Keyhole`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Keyhole {
+        pub struct Keyhole<'s> {
             #[doc(hidden)]
             pub _align: [u64; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
+            _source: ::core::marker::PhantomData<&'s ()>,
         }
         const _: () = {
             ::core::assert!(
@@ -324,10 +325,10 @@ mod __bindings {
                     && ::core::mem::align_of::<Keyhole>() == 8,
             );
         };
-        unsafe impl ::pontoon::Plain for Keyhole {
+        unsafe impl ::pontoon::Plain for Keyhole<'static> {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl ::core::fmt::Debug for Keyhole {
+        impl<'s> ::core::fmt::Debug for Keyhole<'s> {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
@@ -335,7 +336,7 @@ mod __bindings {
                 __out.debug_struct("Keyhole").finish_non_exhaustive()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Keyhole {
+        unsafe impl<'s> ::pontoon::glue::Catch for Keyhole<'s> {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -534,7 +535,7 @@ mod __bindings {
                 }
             }
         }
-        impl Keyhole {
+        impl<'s> Keyhole<'s> {
             /// `int vault::Keyhole::twice() const`
             #[inline]
             pub fn twice(&self) -> ::pontoon::Result<i32> {
@@ -551,6 +552,25 @@ mod __bindings {
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)
+                }
+            }
+            /// `vault::Keyhole::Keyhole(int const &depth)`
+            #[doc(alias = "Keyhole")]
+            #[inline]
+            pub fn new(depth: &'s i32) -> Keyhole<'s> {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Keyhole<'_>>::uninit();
+                    unsafe extern "C" {
+                        fn restricted_constructors_and_destructors_290473d4_new_6c48b013a05e(
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = restricted_constructors_and_destructors_290473d4_new_6c48b013a05e(
+                        ::pontoon::glue::address(&*depth),
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
                 }
             }
             /// `vault::Keyhole::depth`

@@ -67,6 +67,11 @@ extern "C" void *restricted_constructors_and_destructors_290473d4_twice_2df8f225
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *restricted_constructors_and_destructors_290473d4_new_6c48b013a05e(void * pn_0, void *pn_out) noexcept try {
+    ::new (pn_out) vault::Keyhole(pontoon::Id<vault::Keyhole>{static_cast<int const &>(*(int const *)pn_0)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *restricted_constructors_and_destructors_290473d4_depth_ee67c57ecdaf(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = static_cast<vault::Keyhole const &>(*(vault::Keyhole *)pn_self).depth;
     return nullptr;

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -4498,6 +4498,12 @@ mod __bindings {
                 ::pontoon::glue::no_fail(Key::new(__value))
             }
         }
+        impl<'a> ::core::convert::From<(i16, f64)> for Point {
+            #[inline]
+            fn from(__value: (i16, f64)) -> Self {
+                Point::new_x(__value.0, __value.1)
+            }
+        }
         impl ::pontoon::glue::Create for Shelf {
             fn create() -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Shelf::new())
@@ -4669,6 +4675,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = standard_types_6bcc66c1_new_ca1e432a682d(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `kin::Point::Point(short x, double y)`
+            #[doc(alias = "Point")]
+            #[inline]
+            pub fn new_x(x: i16, y: f64) -> Point {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
+                    unsafe extern "C" {
+                        fn standard_types_6bcc66c1_new_x_5963717a5c60(
+                            _: i16,
+                            _: f64,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = standard_types_6bcc66c1_new_x_5963717a5c60(
+                        x,
+                        y,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))

@@ -381,6 +381,11 @@ extern "C" void *standard_types_6bcc66c1_new_ca1e432a682d(void *pn_out) noexcept
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *standard_types_6bcc66c1_new_x_5963717a5c60(short pn_0, double pn_1, void *pn_out) noexcept try {
+    ::new (pn_out) kin::Point(pontoon::Id<kin::Point>{static_cast<short>((short)pn_0), static_cast<double>((double)pn_1)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Wide)); }
 
 extern "C" void *standard_types_6bcc66c1_new_33591ba29db8(void *pn_out) noexcept try {

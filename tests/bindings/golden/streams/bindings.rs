@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_std {
         /// `std::ostringstream`
         #[repr(C)]
@@ -1010,6 +1010,16 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::core::convert::From<&Pair> for Pair {
+            fn from(__value: &Self) -> Self {
+                *__value
+            }
+        }
+        impl ::core::convert::From<&mut Pair> for Pair {
+            fn from(__value: &mut Self) -> Self {
+                *__value
+            }
+        }
         unsafe impl ::pontoon::glue::Catch for Pair {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1241,6 +1251,12 @@ mod __bindings {
                 unsafe { ::pontoon::glue::base_mut(self) }
             }
         }
+        impl<'a> ::core::convert::From<(i32, i32)> for Pair {
+            #[inline]
+            fn from(__value: (i32, i32)) -> Self {
+                Pair::new_first(__value.0, __value.1)
+            }
+        }
         impl ::pontoon::glue::Duplicate for Banner {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
                 ::pontoon::glue::no_fail(Banner::try_clone(self))
@@ -1264,6 +1280,27 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = streams_cf0f854a_new_24ec92ddff08(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))
+                }
+            }
+            /// `io::Pair::Pair(int first, int second)`
+            #[doc(alias = "Pair")]
+            #[inline]
+            pub fn new_first(first: i32, second: i32) -> Pair {
+                unsafe {
+                    let mut __out = ::core::mem::MaybeUninit::<Pair>::uninit();
+                    unsafe extern "C" {
+                        fn streams_cf0f854a_new_first_0e9cf08b7a5c(
+                            _: i32,
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = streams_cf0f854a_new_first_0e9cf08b7a5c(
+                        first,
+                        second,
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::no_fail(::pontoon::glue::finish(__status, __out))

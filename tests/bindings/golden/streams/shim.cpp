@@ -50,6 +50,11 @@ extern "C" void *streams_cf0f854a_new_24ec92ddff08(void *pn_out) noexcept try {
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *streams_cf0f854a_new_first_0e9cf08b7a5c(int pn_0, int pn_1, void *pn_out) noexcept try {
+    ::new (pn_out) io::Pair(pontoon::Id<io::Pair>{static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *streams_cf0f854a_drop_Banner_6ed04e2ea913(void *pn_self) noexcept try {
     delete (io::Banner *)pn_self;
     return nullptr;

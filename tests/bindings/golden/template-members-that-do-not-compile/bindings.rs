@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod museum {
         /// `museum::Fossil`
         #[repr(C)]
@@ -66,39 +66,41 @@ mod __bindings {
         /// `museum::Cabinet<int>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Cabinet_int {
+        pub struct CoinCabinet {
             #[doc(hidden)]
             pub _align: [u32; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Cabinet_int>() == 8
-                    && ::core::mem::align_of::<Cabinet_int>() == 4,
+                ::core::mem::size_of::<CoinCabinet>() == 8
+                    && ::core::mem::align_of::<CoinCabinet>() == 4,
             );
         };
-        unsafe impl ::pontoon::Plain for Cabinet_int {
+        unsafe impl ::pontoon::Plain for CoinCabinet {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl ::core::fmt::Debug for Cabinet_int {
+        impl ::core::fmt::Debug for CoinCabinet {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Cabinet_int").finish_non_exhaustive()
+                __out.debug_struct("CoinCabinet").finish_non_exhaustive()
             }
         }
-        impl ::core::convert::From<&Cabinet_int> for Cabinet_int {
+        /// `museum::Cabinet<int>`
+        pub type Cabinet_int = CoinCabinet;
+        impl ::core::convert::From<&CoinCabinet> for CoinCabinet {
             fn from(__value: &Self) -> Self {
                 *__value
             }
         }
-        impl ::core::convert::From<&mut Cabinet_int> for Cabinet_int {
+        impl ::core::convert::From<&mut CoinCabinet> for CoinCabinet {
             fn from(__value: &mut Self) -> Self {
                 *__value
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Cabinet_int {
+        unsafe impl ::pontoon::glue::Catch for CoinCabinet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -116,17 +118,17 @@ mod __bindings {
         }
         /// `museum::Cabinet<std::string>`
         #[repr(C)]
-        pub struct Cabinet_string {
+        pub struct LabelCabinet {
             _opaque: ::pontoon::glue::Opaque,
         }
-        unsafe impl ::pontoon::Native for Cabinet_string {
+        unsafe impl ::pontoon::Native for LabelCabinet {
             #[inline]
             fn from_address(__address: *mut ::core::ffi::c_void) -> *mut Self {
                 ::core::ptr::slice_from_raw_parts_mut(__address, 0) as *mut Self
             }
         }
-        unsafe impl ::pontoon::Object for Cabinet_string {}
-        unsafe impl ::pontoon::Delete for Cabinet_string {
+        unsafe impl ::pontoon::Object for LabelCabinet {}
+        unsafe impl ::pontoon::Delete for LabelCabinet {
             const VIRTUAL: bool = false;
             #[inline]
             unsafe fn delete(__address: *mut ::core::ffi::c_void) {
@@ -142,30 +144,32 @@ mod __bindings {
                 })
             }
         }
-        impl ::core::convert::AsRef<Self> for Cabinet_string {
+        impl ::core::convert::AsRef<Self> for LabelCabinet {
             #[inline]
             fn as_ref(&self) -> &Self {
                 self
             }
         }
-        impl ::core::convert::AsMut<Self> for Cabinet_string {
+        impl ::core::convert::AsMut<Self> for LabelCabinet {
             #[inline]
             fn as_mut(&mut self) -> &mut Self {
                 self
             }
         }
-        impl ::core::fmt::Debug for Cabinet_string {
+        impl ::core::fmt::Debug for LabelCabinet {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
                 __out
-                    .debug_tuple("Cabinet_string")
+                    .debug_tuple("LabelCabinet")
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Cabinet_string {
+        /// `museum::Cabinet<std::string>`
+        pub type Cabinet_string = LabelCabinet;
+        unsafe impl ::pontoon::glue::Catch for LabelCabinet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -181,7 +185,7 @@ mod __bindings {
                 }
             }
         }
-        impl Cabinet_string {
+        impl LabelCabinet {
             /// Makes one with the constructor that takes a value, or the parts of a tuple.
             pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
             where
@@ -190,12 +194,12 @@ mod __bindings {
                 ::pontoon::glue::Convert::convert(__source)
             }
         }
-        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Cabinet_string {
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for LabelCabinet {
             fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
                 __value
             }
         }
-        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Cabinet_string {
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for LabelCabinet {
             fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
                 match __value {}
             }
@@ -203,29 +207,31 @@ mod __bindings {
         /// `museum::Cabinet<museum::Fossil>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Cabinet_Fossil {
+        pub struct FossilCabinet {
             #[doc(hidden)]
             pub _align: [u32; 0],
             _bytes_at_0: ::pontoon::glue::Private<8>,
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Cabinet_Fossil>() == 8
-                    && ::core::mem::align_of::<Cabinet_Fossil>() == 4,
+                ::core::mem::size_of::<FossilCabinet>() == 8
+                    && ::core::mem::align_of::<FossilCabinet>() == 4,
             );
         };
-        unsafe impl ::pontoon::Plain for Cabinet_Fossil {
+        unsafe impl ::pontoon::Plain for FossilCabinet {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        impl ::core::fmt::Debug for Cabinet_Fossil {
+        impl ::core::fmt::Debug for FossilCabinet {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Cabinet_Fossil").finish_non_exhaustive()
+                __out.debug_struct("FossilCabinet").finish_non_exhaustive()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Cabinet_Fossil {
+        /// `museum::Cabinet<museum::Fossil>`
+        pub type Cabinet_Fossil = FossilCabinet;
+        unsafe impl ::pontoon::glue::Catch for FossilCabinet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -241,35 +247,32 @@ mod __bindings {
                 }
             }
         }
-        pub type CoinCabinet = Cabinet_int;
-        pub type LabelCabinet = Cabinet_string;
-        pub type FossilCabinet = Cabinet_Fossil;
         impl<'a> ::core::convert::From<i32> for Fossil {
             #[inline]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Fossil::new(__value))
             }
         }
-        impl<'a> ::core::convert::From<(i32, i32)> for Cabinet_int {
+        impl<'a> ::core::convert::From<(i32, i32)> for CoinCabinet {
             #[inline]
             fn from(__value: (i32, i32)) -> Self {
-                ::pontoon::glue::no_fail(Cabinet_int::new(__value.0, __value.1))
+                ::pontoon::glue::no_fail(CoinCabinet::new(__value.0, __value.1))
             }
         }
-        impl ::pontoon::glue::Duplicate for Cabinet_string {
+        impl ::pontoon::glue::Duplicate for LabelCabinet {
             fn duplicate(&self) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Cabinet_string::try_clone(self))
+                ::pontoon::glue::no_fail(LabelCabinet::try_clone(self))
             }
         }
-        impl<'a> ::pontoon::glue::Convert<(&'a str, &'a str)> for Cabinet_string {
+        impl<'a> ::pontoon::glue::Convert<(&'a str, &'a str)> for LabelCabinet {
             fn convert(__value: (&'a str, &'a str)) -> ::pontoon::Owned<Self> {
-                ::pontoon::glue::no_fail(Cabinet_string::new(__value.0, __value.1))
+                ::pontoon::glue::no_fail(LabelCabinet::new(__value.0, __value.1))
             }
         }
-        impl<'a> ::core::convert::From<(Fossil, Fossil)> for Cabinet_Fossil {
+        impl<'a> ::core::convert::From<(Fossil, Fossil)> for FossilCabinet {
             #[inline]
             fn from(__value: (Fossil, Fossil)) -> Self {
-                ::pontoon::glue::no_fail(Cabinet_Fossil::new(__value.0, __value.1))
+                ::pontoon::glue::no_fail(FossilCabinet::new(__value.0, __value.1))
             }
         }
         impl Fossil {
@@ -303,13 +306,13 @@ mod __bindings {
                 self
             }
         }
-        impl Cabinet_int {
+        impl CoinCabinet {
             /// `museum::Cabinet<int>::Cabinet(int left, int right)`
             #[doc(alias = "Cabinet")]
             #[inline]
-            pub fn new(left: i32, right: i32) -> ::pontoon::Result<Cabinet_int> {
+            pub fn new(left: i32, right: i32) -> ::pontoon::Result<CoinCabinet> {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Cabinet_int>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<CoinCabinet>::uninit();
                     unsafe extern "C" {
                         fn template_members_that_do_not_compile_47a95e78_new_42f413158abb(
                             _: i32,
@@ -449,14 +452,14 @@ mod __bindings {
                 }
             }
         }
-        impl Cabinet_string {
+        impl LabelCabinet {
             /// `museum::Cabinet<std::string>::Cabinet(std::basic_string<char> left, std::basic_string<char> right)`
             #[doc(alias = "Cabinet")]
             #[inline]
             pub fn new(
                 left: impl ::core::convert::AsRef<[u8]>,
                 right: impl ::core::convert::AsRef<[u8]>,
-            ) -> ::pontoon::Result<::pontoon::Owned<Cabinet_string>> {
+            ) -> ::pontoon::Result<::pontoon::Owned<LabelCabinet>> {
                 unsafe {
                     let __given = left;
                     let left = ::pontoon::BStr::new(&__given);
@@ -475,7 +478,7 @@ mod __bindings {
                         )
                     };
                     let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<Cabinet_string>,
+                        ::pontoon::Owned<LabelCabinet>,
                     >::uninit();
                     unsafe extern "C" {
                         fn template_members_that_do_not_compile_47a95e78_new_ea73c3245c9f(
@@ -624,10 +627,10 @@ mod __bindings {
             #[inline]
             pub fn try_clone(
                 &self,
-            ) -> ::pontoon::Result<::pontoon::Owned<Cabinet_string>> {
+            ) -> ::pontoon::Result<::pontoon::Owned<LabelCabinet>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<Cabinet_string>,
+                        ::pontoon::Owned<LabelCabinet>,
                     >::uninit();
                     unsafe extern "C" {
                         fn template_members_that_do_not_compile_47a95e78_try_clone_9d265ce8db75(
@@ -643,14 +646,11 @@ mod __bindings {
                 }
             }
         }
-        impl Cabinet_Fossil {
+        impl FossilCabinet {
             /// `museum::Cabinet<museum::Fossil>::Cabinet(museum::Fossil left, museum::Fossil right)`
             #[doc(alias = "Cabinet")]
             #[inline]
-            pub fn new(
-                left: Fossil,
-                right: Fossil,
-            ) -> ::pontoon::Result<Cabinet_Fossil> {
+            pub fn new(left: Fossil, right: Fossil) -> ::pontoon::Result<FossilCabinet> {
                 unsafe {
                     let __passed_0: *mut ::core::ffi::c_void = {
                         let __value = &left;
@@ -660,7 +660,7 @@ mod __bindings {
                         let __value = &right;
                         ::pontoon::glue::address(__value)
                     };
-                    let mut __out = ::core::mem::MaybeUninit::<Cabinet_Fossil>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<FossilCabinet>::uninit();
                     unsafe extern "C" {
                         fn template_members_that_do_not_compile_47a95e78_new_0bd75c92f01a(
                             _: *mut ::core::ffi::c_void,

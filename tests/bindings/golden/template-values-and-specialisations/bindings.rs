@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod shelf {
         /// `int shelf::screws<double>()`
         #[doc(alias = "screws")]
@@ -41,7 +41,7 @@ mod __bindings {
         }
         /// `Plank<Unit::Foot, -5> shelf::offcut(const Rack<int, 6 / 2> &rack)`
         #[inline]
-        pub fn offcut(rack: &Rack_int_3) -> Plank_Foot_minus_5 {
+        pub fn offcut(rack: &IntRack) -> Plank_Foot_minus_5 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Plank_Foot_minus_5>::uninit();
                 unsafe extern "C" {
@@ -99,35 +99,37 @@ mod __bindings {
         /// `shelf::Rack<char, 0>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Rack_char_0 {
+        pub struct NoRack {
             #[doc(hidden)]
             pub _bytes_at_0: [u8; 1],
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Rack_char_0>() == 1
-                    && ::core::mem::align_of::<Rack_char_0>() == 1,
+                ::core::mem::size_of::<NoRack>() == 1
+                    && ::core::mem::align_of::<NoRack>() == 1,
             );
         };
-        unsafe impl ::pontoon::Plain for Rack_char_0 {
+        unsafe impl ::pontoon::Plain for NoRack {
             const FIELDS: &'static [(&'static str, usize)] = &[];
         }
-        unsafe impl ::pontoon::AnyBits for Rack_char_0 {}
-        impl ::core::fmt::Debug for Rack_char_0 {
+        unsafe impl ::pontoon::AnyBits for NoRack {}
+        impl ::core::fmt::Debug for NoRack {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Rack_char_0").finish()
+                __out.debug_struct("NoRack").finish()
             }
         }
-        impl ::core::default::Default for Rack_char_0 {
+        impl ::core::default::Default for NoRack {
             #[inline]
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Rack_char_0 {
+        /// `shelf::Rack<char, 0>`
+        pub type Rack_char_0 = NoRack;
+        unsafe impl ::pontoon::glue::Catch for NoRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -146,29 +148,31 @@ mod __bindings {
         /// `shelf::Rack<int, 3>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Rack_int_3 {
+        pub struct IntRack {
             pub slots: [i32; 3],
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Rack_int_3>() == 12
-                    && ::core::mem::align_of::<Rack_int_3>() == 4,
+                ::core::mem::size_of::<IntRack>() == 12
+                    && ::core::mem::align_of::<IntRack>() == 4,
             );
-            ::core::assert!(::core::mem::offset_of!(Rack_int_3, slots) == 0);
+            ::core::assert!(::core::mem::offset_of!(IntRack, slots) == 0);
         };
-        unsafe impl ::pontoon::Plain for Rack_int_3 {
+        unsafe impl ::pontoon::Plain for IntRack {
             const FIELDS: &'static [(&'static str, usize)] = &[("slots", 0)];
         }
-        unsafe impl ::pontoon::AnyBits for Rack_int_3 {}
-        impl ::core::fmt::Debug for Rack_int_3 {
+        unsafe impl ::pontoon::AnyBits for IntRack {}
+        impl ::core::fmt::Debug for IntRack {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Rack_int_3").field("slots", &{ self.slots }).finish()
+                __out.debug_struct("IntRack").field("slots", &{ self.slots }).finish()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Rack_int_3 {
+        /// `shelf::Rack<int, 3>`
+        pub type Rack_int_3 = IntRack;
+        unsafe impl ::pontoon::glue::Catch for IntRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -187,29 +191,31 @@ mod __bindings {
         /// `shelf::Rack<int, 5>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Rack_int_5 {
+        pub struct WideRack {
             pub slots: [i32; 5],
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Rack_int_5>() == 20
-                    && ::core::mem::align_of::<Rack_int_5>() == 4,
+                ::core::mem::size_of::<WideRack>() == 20
+                    && ::core::mem::align_of::<WideRack>() == 4,
             );
-            ::core::assert!(::core::mem::offset_of!(Rack_int_5, slots) == 0);
+            ::core::assert!(::core::mem::offset_of!(WideRack, slots) == 0);
         };
-        unsafe impl ::pontoon::Plain for Rack_int_5 {
+        unsafe impl ::pontoon::Plain for WideRack {
             const FIELDS: &'static [(&'static str, usize)] = &[("slots", 0)];
         }
-        unsafe impl ::pontoon::AnyBits for Rack_int_5 {}
-        impl ::core::fmt::Debug for Rack_int_5 {
+        unsafe impl ::pontoon::AnyBits for WideRack {}
+        impl ::core::fmt::Debug for WideRack {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Rack_int_5").field("slots", &{ self.slots }).finish()
+                __out.debug_struct("WideRack").field("slots", &{ self.slots }).finish()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Rack_int_5 {
+        /// `shelf::Rack<int, 5>`
+        pub type Rack_int_5 = WideRack;
+        unsafe impl ::pontoon::glue::Catch for WideRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -228,32 +234,31 @@ mod __bindings {
         /// `shelf::Rack<double, 2>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Rack_double_2 {
+        pub struct PairRack {
             pub slots: [f64; 2],
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Rack_double_2>() == 16
-                    && ::core::mem::align_of::<Rack_double_2>() == 8,
+                ::core::mem::size_of::<PairRack>() == 16
+                    && ::core::mem::align_of::<PairRack>() == 8,
             );
-            ::core::assert!(::core::mem::offset_of!(Rack_double_2, slots) == 0);
+            ::core::assert!(::core::mem::offset_of!(PairRack, slots) == 0);
         };
-        unsafe impl ::pontoon::Plain for Rack_double_2 {
+        unsafe impl ::pontoon::Plain for PairRack {
             const FIELDS: &'static [(&'static str, usize)] = &[("slots", 0)];
         }
-        unsafe impl ::pontoon::AnyBits for Rack_double_2 {}
-        impl ::core::fmt::Debug for Rack_double_2 {
+        unsafe impl ::pontoon::AnyBits for PairRack {}
+        impl ::core::fmt::Debug for PairRack {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out
-                    .debug_struct("Rack_double_2")
-                    .field("slots", &{ self.slots })
-                    .finish()
+                __out.debug_struct("PairRack").field("slots", &{ self.slots }).finish()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Rack_double_2 {
+        /// `shelf::Rack<double, 2>`
+        pub type Rack_double_2 = PairRack;
+        unsafe impl ::pontoon::glue::Catch for PairRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -272,29 +277,31 @@ mod __bindings {
         /// `shelf::Rack<bool, 12>`
         #[repr(C)]
         #[derive(Clone, Copy)]
-        pub struct Rack_bool_12 {
+        pub struct FlagRack {
             pub mask: u16,
         }
         const _: () = {
             ::core::assert!(
-                ::core::mem::size_of::<Rack_bool_12>() == 2
-                    && ::core::mem::align_of::<Rack_bool_12>() == 2,
+                ::core::mem::size_of::<FlagRack>() == 2
+                    && ::core::mem::align_of::<FlagRack>() == 2,
             );
-            ::core::assert!(::core::mem::offset_of!(Rack_bool_12, mask) == 0);
+            ::core::assert!(::core::mem::offset_of!(FlagRack, mask) == 0);
         };
-        unsafe impl ::pontoon::Plain for Rack_bool_12 {
+        unsafe impl ::pontoon::Plain for FlagRack {
             const FIELDS: &'static [(&'static str, usize)] = &[("mask", 0)];
         }
-        unsafe impl ::pontoon::AnyBits for Rack_bool_12 {}
-        impl ::core::fmt::Debug for Rack_bool_12 {
+        unsafe impl ::pontoon::AnyBits for FlagRack {}
+        impl ::core::fmt::Debug for FlagRack {
             fn fmt(
                 &self,
                 __out: &mut ::core::fmt::Formatter<'_>,
             ) -> ::core::fmt::Result {
-                __out.debug_struct("Rack_bool_12").field("mask", &{ self.mask }).finish()
+                __out.debug_struct("FlagRack").field("mask", &{ self.mask }).finish()
             }
         }
-        unsafe impl ::pontoon::glue::Catch for Rack_bool_12 {
+        /// `shelf::Rack<bool, 12>`
+        pub type Rack_bool_12 = FlagRack;
+        unsafe impl ::pontoon::glue::Catch for FlagRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
@@ -383,36 +390,31 @@ mod __bindings {
                 }
             }
         }
-        pub type IntRack = Rack_int_3;
-        pub type WideRack = Rack_int_5;
-        pub type PairRack = Rack_double_2;
-        pub type FlagRack = Rack_bool_12;
-        pub type NoRack = Rack_char_0;
-        impl ::core::default::Default for Rack_int_3 {
+        impl ::core::default::Default for IntRack {
             #[inline]
             fn default() -> Self {
-                Rack_int_3::new()
+                IntRack::new()
             }
         }
-        impl ::core::default::Default for Rack_int_5 {
+        impl ::core::default::Default for WideRack {
             #[inline]
             fn default() -> Self {
-                Rack_int_5::new()
+                WideRack::new()
             }
         }
-        impl ::core::default::Default for Rack_double_2 {
+        impl ::core::default::Default for PairRack {
             #[inline]
             fn default() -> Self {
-                Rack_double_2::new()
+                PairRack::new()
             }
         }
-        impl ::core::default::Default for Rack_bool_12 {
+        impl ::core::default::Default for FlagRack {
             #[inline]
             fn default() -> Self {
-                Rack_bool_12::new()
+                FlagRack::new()
             }
         }
-        impl Rack_char_0 {
+        impl NoRack {
             /// `const char *shelf::Rack<char, 0>::reason() const`
             #[inline]
             pub fn reason(&self) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -439,9 +441,9 @@ mod __bindings {
             /// `shelf::Rack<char, 0>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
-            pub fn new() -> Rack_char_0 {
+            pub fn new() -> NoRack {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Rack_char_0>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<NoRack>::uninit();
                     unsafe extern "C" {
                         fn template_values_and_specialisations_7334f3c7_new_5effb9132bc3(
                             _: *mut ::core::ffi::c_void,
@@ -454,7 +456,7 @@ mod __bindings {
                 }
             }
         }
-        impl Rack_int_3 {
+        impl IntRack {
             pub const capacity: i32 = 3;
             /// `void shelf::Rack<int, 3>::put(int at, int value)`
             #[inline]
@@ -501,9 +503,9 @@ mod __bindings {
             /// `shelf::Rack<int, 3>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
-            pub fn new() -> Rack_int_3 {
+            pub fn new() -> IntRack {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Rack_int_3>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<IntRack>::uninit();
                     unsafe extern "C" {
                         fn template_values_and_specialisations_7334f3c7_new_9b2b58230fd1(
                             _: *mut ::core::ffi::c_void,
@@ -526,7 +528,7 @@ mod __bindings {
                 self
             }
         }
-        impl Rack_int_5 {
+        impl WideRack {
             pub const capacity: i32 = 5;
             /// `void shelf::Rack<int, 5>::put(int at, int value)`
             #[inline]
@@ -573,9 +575,9 @@ mod __bindings {
             /// `shelf::Rack<int, 5>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
-            pub fn new() -> Rack_int_5 {
+            pub fn new() -> WideRack {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Rack_int_5>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<WideRack>::uninit();
                     unsafe extern "C" {
                         fn template_values_and_specialisations_7334f3c7_new_d94a0b04997f(
                             _: *mut ::core::ffi::c_void,
@@ -598,7 +600,7 @@ mod __bindings {
                 self
             }
         }
-        impl Rack_double_2 {
+        impl PairRack {
             pub const capacity: i32 = 2;
             /// `void shelf::Rack<double, 2>::put(int at, double value)`
             #[inline]
@@ -645,9 +647,9 @@ mod __bindings {
             /// `shelf::Rack<double, 2>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
-            pub fn new() -> Rack_double_2 {
+            pub fn new() -> PairRack {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Rack_double_2>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<PairRack>::uninit();
                     unsafe extern "C" {
                         fn template_values_and_specialisations_7334f3c7_new_b76ee8b8029a(
                             _: *mut ::core::ffi::c_void,
@@ -670,7 +672,7 @@ mod __bindings {
                 self
             }
         }
-        impl Rack_bool_12 {
+        impl FlagRack {
             /// `void shelf::Rack<bool, 12>::flip(int at)`
             #[inline]
             pub fn flip(&mut self, at: i32) {
@@ -714,9 +716,9 @@ mod __bindings {
             /// `shelf::Rack<bool, 12>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
-            pub fn new() -> Rack_bool_12 {
+            pub fn new() -> FlagRack {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Rack_bool_12>::uninit();
+                    let mut __out = ::core::mem::MaybeUninit::<FlagRack>::uninit();
                     unsafe extern "C" {
                         fn template_values_and_specialisations_7334f3c7_new_a0f9d0e98213(
                             _: *mut ::core::ffi::c_void,

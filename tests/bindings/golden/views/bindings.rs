@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 2u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -1230,6 +1230,9 @@ mod __bindings {
                 __out.debug_tuple("Cell").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Cell {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Cell {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1240,6 +1243,25 @@ mod __bindings {
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe { views_b0b16366_catch_Cell_5f8bd8c2b440(__address) }
+            }
+        }
+        impl Cell {
+            /// Makes one with the constructor that takes a value, or the parts of a tuple.
+            pub fn from<__Source>(__source: __Source) -> ::pontoon::Owned<Self>
+            where
+                Self: ::pontoon::glue::Convert<__Source>,
+            {
+                ::pontoon::glue::Convert::convert(__source)
+            }
+        }
+        impl ::pontoon::glue::Convert<::pontoon::Owned<Self>> for Cell {
+            fn convert(__value: ::pontoon::Owned<Self>) -> ::pontoon::Owned<Self> {
+                __value
+            }
+        }
+        impl ::pontoon::glue::Convert<::core::convert::Infallible> for Cell {
+            fn convert(__value: ::core::convert::Infallible) -> ::pontoon::Owned<Self> {
+                match __value {}
             }
         }
         /// `shown::Node`
@@ -1503,6 +1525,41 @@ mod __bindings {
                         ) -> ::pontoon::glue::Status;
                     }
                     let __status = views_b0b16366_new_712ce7f8d685(
+                        __out.as_mut_ptr().cast(),
+                    );
+                    ::pontoon::glue::finish(__status, __out)
+                }
+            }
+            /// `shown::Cell::Cell(int value, std::unique_ptr<shown::Cell> next)`
+            #[doc(alias = "Cell")]
+            #[inline]
+            pub fn new_value(
+                value: i32,
+                next: ::pontoon::Owned<Cell>,
+            ) -> ::pontoon::Result<::pontoon::Owned<Cell>> {
+                unsafe {
+                    let __given = next;
+                    let next = ::core::option::Option::Some(__given);
+                    let mut next = next;
+                    let mut __passed_1 = ::pontoon::glue::Tape::new();
+                    {
+                        let __value = &mut next;
+                        let __tape = &mut __passed_1;
+                        __tape.value(::pontoon::glue::address_mut(__value));
+                    }
+                    let mut __out = ::core::mem::MaybeUninit::<
+                        ::pontoon::Owned<Cell>,
+                    >::uninit();
+                    unsafe extern "C" {
+                        fn views_b0b16366_new_value_88bb20cdb827(
+                            _: i32,
+                            _: *mut ::core::ffi::c_void,
+                            _: *mut ::core::ffi::c_void,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    let __status = views_b0b16366_new_value_88bb20cdb827(
+                        value,
+                        __passed_1.as_ptr(),
                         __out.as_mut_ptr().cast(),
                     );
                     ::pontoon::glue::finish(__status, __out)

@@ -30,6 +30,11 @@ extern "C" void *views_b0b16366_new_712ce7f8d685(void *pn_out) noexcept try {
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
+extern "C" void *views_b0b16366_new_value_88bb20cdb827(int pn_0, void *pn_1, void *pn_out) noexcept try {
+    *(void **)pn_out = new shown::Cell(pontoon::Id<shown::Cell>{static_cast<int>((int)pn_0), static_cast<std::unique_ptr<shown::Cell>>(pontoon::Unique<std::unique_ptr<shown::Cell>>::read(pontoon::Reader(pn_1).self()))});
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
 extern "C" void *views_b0b16366_value_abcbc38fab2d(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = static_cast<shown::Cell const &>(*(shown::Cell *)pn_self).value;
     return nullptr;
