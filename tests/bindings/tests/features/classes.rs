@@ -1,7 +1,7 @@
 use pontoon::{BString, Owned, Result};
 use pontoon_fixtures::classes::shop::*;
 
-use crate::support::{panic_of, status, thrown};
+use crate::support::{panic_of, thrown};
 
 #[test]
 fn converting_constructors_widen_parameters() -> Result<()> {
