@@ -53,6 +53,8 @@ const TEST_PACKAGES: &[&str] = &[
     "librocksdb-dev",
     "libfaiss-dev",
     "liblapack-dev",
+    "libopencv-dev",
+    "python3-opencv",
 ];
 
 /// Runs test programs under valgrind. Rust's test harness keeps a block that is "possibly lost".

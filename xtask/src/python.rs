@@ -9,7 +9,7 @@ use crate::step::{Result, run, workspace};
 const REQUIREMENTS: &str = include_str!("../python-requirements.txt");
 
 /// The Python files that are not tests.
-const SOURCES: &str = "examples/torch/python";
+const SOURCES: [&str; 2] = ["examples/opencv/python", "examples/torch/python"];
 
 fn environment() -> Result<PathBuf> {
     Ok(pontoon_host::cache_dir()?.join("test-python"))
@@ -45,5 +45,5 @@ pub fn install() -> Result {
 pub fn check() -> Result {
     run(python()?.args(["-m", "ruff", "check", "--quiet"]))?;
     run(python()?.args(["-m", "ruff", "format", "--check", "--quiet"]))?;
-    run(python()?.args(["-m", "mypy", SOURCES]))
+    run(python()?.args(["-m", "mypy"]).args(SOURCES))
 }

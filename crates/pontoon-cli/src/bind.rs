@@ -222,7 +222,9 @@ impl Options {
             preset.flags.extend(flags);
         }
         preset.flags.extend(native::rebased(&self.flags, |path| here.join(path)));
-        preset.safe.extend(self.safe.iter().map(|pattern| Pattern::new(pattern, "--safe")));
+        for pattern in &self.safe {
+            preset.safe.extend(Pattern::new(pattern, "--safe").alternatives()?);
+        }
         preset.used_by = self.used_by.as_ref().map(|it| here.join(it)).or(preset.used_by);
         preset.name = self.name.clone().or(preset.name);
         preset.lang = match self.lang {

@@ -11,6 +11,7 @@ pub mod cache;
 #[cfg(feature = "fetch")]
 #[doc(hidden)]
 pub mod conda;
+mod conda_prefix;
 mod environment;
 mod error;
 mod fetch;
@@ -25,6 +26,8 @@ pub mod rustc;
 mod testing;
 mod wheel;
 
+#[doc(hidden)]
+pub use conda_prefix::CondaPrefix;
 pub use environment::{cache_dir, data_dir};
 pub use error::Error;
 #[cfg(feature = "fetch")]

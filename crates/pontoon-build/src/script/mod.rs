@@ -53,7 +53,7 @@ fn root(settings: &[Setting]) -> Result<Member> {
             "pkg-config" => preset.pkg_config.push(text),
             "link" => preset.link.push(text),
             "flags" => preset.flags.push(text),
-            "safe" => preset.safe.push(Pattern::new(&text, "build.rs")),
+            "safe" => preset.safe.extend(Pattern::new(&text, "build.rs").alternatives()?),
             "lang" => preset.lang = Some(if text == "c" { Language::C } else { Language::Cxx }),
             _ => return Err(Error::Bug(format!("the generator has no setting `{key}`"))),
         }

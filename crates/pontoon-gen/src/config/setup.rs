@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use pontoon_shim::{Native, Toolchain, output};
+use pontoon_shim::{Native, Toolchain, link, output};
 use serde::Serialize;
 
 use crate::config::exports::Exports;
@@ -159,7 +159,13 @@ fn native(preset: &Preset) -> Result<Native> {
     // The preset's own flags win: among macros the last does, and among folders the first.
     let macros = listed.flags.extract_if(.., |flag| flag.starts_with("-D") || flag.starts_with("-U"));
     let include = preset.include.iter().map(|path| format!("-I{}", path.display()));
-    let link = preset.link.iter().map(|library| format!("-l{library}"));
+    // The system's folders do not count, since they may have that library of another version.
+    let own = Native::from_flags(&preset.flags, &preset.folder).library_folders;
+    let folders = [own, native.library_folders.clone(), listed.library_folders.clone()].concat();
+    let link = preset.link.iter().filter_map(|library| match library.strip_prefix('?') {
+        Some(name) => link::find(name, &folders).is_ok().then(|| format!("-l{name}")),
+        None => Some(format!("-l{library}")),
+    });
     let flags: Vec<String> = macros.chain(include).chain(preset.flags.iter().cloned()).chain(link).collect();
     native.extend(&Native::from_flags(&flags, &preset.folder));
     native.extend(&listed);

@@ -32,6 +32,8 @@ pub struct ClassContract {
     pub is_same_thread: Fact<bool>,
     /// What the preset says of each pointer field. Such a field is hidden, so that safe code cannot break it.
     pub fields: Vec<Roles>,
+    /// For each field, whether only the class may change it.
+    pub read_only: Vec<bool>,
 }
 
 /// A method that a subclass overrides or can call.
@@ -44,8 +46,10 @@ pub struct Virtual {
 }
 
 impl ClassContract {
-    pub(super) fn new(record: &Record, preset: &Preset, inherited: &Exports) -> Self {
+    pub(super) fn new(api: &Api, id: RecordId, preset: &Preset, inherited: &Exports) -> Self {
+        let record = &api[id];
         let fields = record.fields().iter().map(|field| field_roles(record, field, preset)).collect();
+        let read_only = record.fields().iter().map(|field| preset.is_read_only(field)).collect();
         if let Some((_, class)) = inherited.records.get(shared_key(&record.key)) {
             return Self {
                 holding: Source::Parent.says(class.holding),
@@ -55,10 +59,14 @@ impl ClassContract {
                 is_context: Source::Parent.says(class.is_context),
                 is_interior_mutable: Source::Parent.says(class.is_interior_mutable),
                 fields,
+                read_only,
                 ..Self::default()
             };
         }
-        let subjects = record.subjects();
+        let mut subjects = record.subjects();
+        let bases = api.ancestors(id).into_iter().flat_map(|base| api[base].subjects());
+        let lineage = subjects.iter().cloned().chain(bases).map(|subject| subject.name).collect();
+        subjects[0].lineage = lineage;
         let listed = |key, patterns: &[Pattern]| Fact::listed(key, patterns, &subjects);
         let mut class = Self {
             is_shared: listed("shared", &preset.shared),
@@ -67,6 +75,7 @@ impl ClassContract {
             is_send: listed("send", &preset.send),
             is_sync: listed("sync", &preset.sync),
             fields,
+            read_only,
             ..Self::default()
         };
         let (view, owner) = (listed("views", &preset.views), listed("owners", &preset.owners));
@@ -209,6 +218,7 @@ impl Contracts<'_> {
         self.holding(id) == Holding::Plain
             && field.head.selection != Selection::Excluded
             && self.class(id).fields[at] == Roles::default()
+            && !self.class(id).read_only[at]
             && self.is_plain(&field.ty)
     }
 

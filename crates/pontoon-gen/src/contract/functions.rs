@@ -118,7 +118,7 @@ impl Contracts<'_> {
             let fit = |roles: &Roles| fits(roles, &param.ty, false, kin);
             roles(&function.param_name(at), &param.spelling, &fit).settled(&param.ty)
         };
-        let fit = |roles: &Roles| fits(roles, &function.result, true, None);
+        let fit = |roles: &Roles| fits(roles, &function.result, true, self.kin(&function.result));
         let result = roles("return", &function.result_spelling, &fit);
         let params = Vec::from_iter(function.params.iter().enumerate().map(roles_of));
         Contract {
@@ -192,6 +192,9 @@ impl Contracts<'_> {
 fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
     if roles.enumeration.is_some() {
         return !is_result && ty.prim().is_some_and(Prim::is_integer);
+    }
+    if roles.not_null {
+        return is_result && kin == Some(Kin::SharedPtr);
     }
     let Some(mut pointee) = ty.pointee().or(ty.is_reference().then(|| ty.referent()).filter(|_| roles.out))
     else {

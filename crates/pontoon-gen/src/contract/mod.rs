@@ -48,7 +48,7 @@ pub struct Contracts<'a> {
 impl<'a> Contracts<'a> {
     pub fn new(api: &'a Api, preset: &Preset, inherited: &Exports) -> Self {
         let classes: Vec<_> =
-            api.records.iter().map(|record| ClassContract::new(record, preset, inherited)).collect();
+            api.records().map(|(id, _)| ClassContract::new(api, id, preset, inherited)).collect();
         let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
         let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());

@@ -6,11 +6,13 @@ pub struct Subject {
     pub name: String,
     pub params: String,
     pub file: String,
+    /// For a class, its own names and those of its bases.
+    pub lineage: Vec<String>,
 }
 
 impl Subject {
     pub fn new(name: &str, params: &str) -> Self {
-        Self { name: squeeze(name), params: squeeze(params), file: String::new() }
+        Self { name: squeeze(name), params: squeeze(params), ..Self::default() }
     }
 
     pub fn declared_in(self, file: &str) -> Self {

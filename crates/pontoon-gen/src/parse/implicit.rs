@@ -1,10 +1,11 @@
 //! The functions that C++ declares without being asked, and that libclang does not show.
 
 use super::importer::State;
+use crate::config::preset::Preset;
 use crate::model::ir::*;
 
 /// Adds the default and copy constructors that C++ gives a class without being asked.
-pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
+pub fn add_constructors(api: &mut Api, preset: &Preset, is_wanted: impl Fn(RecordId) -> bool) {
     let mut added = Vec::new();
     for (id, record) in
         api.records().filter(|(id, record)| api.is_cxx && !record.is_unnamed && is_wanted(*id))
@@ -46,7 +47,9 @@ pub fn add_constructors(api: &mut Api, is_wanted: impl Fn(RecordId) -> bool) {
             };
             added.push(constructor(Origin::CopyConstructor { is_declared: false }, vec![other]));
         }
-        if let Some(params) = braces_of(api, record, definition) {
+        // Braces would give such a field any value.
+        let has_read_only = definition.fields.iter().any(|field| preset.is_read_only(field));
+        if !has_read_only && let Some(params) = braces_of(api, record, definition) {
             let callee = Callee::Expression(format!("pontoon::Id<{}>{{$args}}", record.spelling));
             added.push(Function { callee, ..constructor(Origin::Aggregate, params) });
         }

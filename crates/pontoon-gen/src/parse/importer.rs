@@ -79,7 +79,7 @@ impl<'s> State<'s> {
         super::side_bases::add_methods(&mut self);
         super::templates::settle_mixins(&mut self.api);
         let passed_on = Vec::from_iter(self.api.records().map(|(id, _)| self.is_only_passed_on(id)));
-        super::implicit::add_constructors(&mut self.api, |id| !passed_on[id.0]);
+        super::implicit::add_constructors(&mut self.api, self.setup.preset, |id| !passed_on[id.0]);
         super::templates::settle_holders(&mut self.api, &self.setup.preset.holders);
         super::records::elaborate_hidden_names(&mut self.api);
         super::templates::drop_instantiated(&mut self.api);

@@ -47,6 +47,8 @@ pub enum ItemKind {
     Download,
     /// libclang from conda-forge.
     Libclang,
+    /// A vendor's package from conda-forge, with all that it needs.
+    Conda,
     /// What a build or a fetch is writing, or left when it was stopped.
     Unfinished,
 }
@@ -59,6 +61,7 @@ impl ItemKind {
             Self::Packages => "packages",
             Self::Download => "download",
             Self::Libclang => "libclang",
+            Self::Conda => "conda",
             Self::Unfinished => "unfinished",
         }
     }
@@ -111,6 +114,12 @@ fn items_in(cache: &Path) -> Vec<Item> {
     if lock.exists() {
         items.push(Item::new(ItemKind::Libclang, "from conda-forge".into(), cache.join("libclang"), lock));
     }
+    for prefix in entries(&cache.join(crate::conda_prefix::FOLDER), "") {
+        let (name, lock) = (prefix.file_name().unwrap_or_default().display(), prefix.with_extension("lock"));
+        if prefix.is_dir() && lock.exists() {
+            items.push(Item::new(ItemKind::Conda, name.to_string(), prefix, lock));
+        }
+    }
     items.retain(|item| item.path.symlink_metadata().is_ok());
     items
 }
@@ -137,7 +146,8 @@ impl Item {
     /// Removes it unless it is in use, and returns whether it did.
     pub fn remove(&self) -> Result<bool, Error> {
         let Some(_lock) = files::try_lock(&self.lock)? else { return Ok(false) };
-        let is_entry = self.lock == self.path.with_extension("lock") && self.kind != ItemKind::Libclang;
+        let is_entry = self.lock == self.path.with_extension("lock")
+            && matches!(self.kind, ItemKind::Bindings | ItemKind::Unfinished);
         // The build that was writing it when it was listed has finished since.
         if is_entry
             && self.kind == ItemKind::Unfinished

@@ -3,10 +3,14 @@
 #[cfg(test)]
 mod tests;
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
+use crate::conda_prefix::CondaPrefix;
 use crate::environment::{CACHE_VARIABLES, Environment};
 use crate::error::{Cause, Error, Places};
 use crate::fetch::Tree;
@@ -16,6 +20,8 @@ use crate::wheel::{Wheel, total_size};
 /// The variables that name the active Python and conda environments. A virtual environment comes
 /// first, since one is often activated on top of conda's base.
 const ENVIRONMENT_VARIABLES: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
+
+const PKG_CONFIG_VARIABLES: [&str; 2] = ["PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"];
 
 /// Where conda puts packages that can also be installed for other platforms.
 const CONDA_TARGET: &str = "targets/x86_64-linux";
@@ -29,6 +35,8 @@ pub struct Package {
     pub env: Vec<String>,
     /// Roots relative to a `site-packages` folder.
     pub python: Vec<PathBuf>,
+    /// Modules of pkg-config. The prefix of each is a root.
+    pub pkg_config: Vec<String>,
     /// Absolute roots, searched last.
     pub system: Vec<PathBuf>,
     /// Headers, relative to an include folder, that a root must have.
@@ -39,6 +47,8 @@ pub struct Package {
     pub lib: Vec<PathBuf>,
     /// The wheels that a fetch puts into the cache.
     pub wheels: Vec<Wheel>,
+    /// The packages of conda-forge that a fetch puts there, in an environment of their own.
+    pub conda: Vec<String>,
 }
 
 /// Where a [`Package`] was found.
@@ -57,18 +67,20 @@ impl Default for Package {
         Self {
             env: Vec::new(),
             python: Vec::new(),
+            pkg_config: Vec::new(),
             system: Vec::new(),
             needs: Vec::new(),
             include: vec!["include".into()],
             lib: vec!["lib".into(), "lib64".into(), "lib/x86_64-linux-gnu".into()],
             wheels: Vec::new(),
+            conda: Vec::new(),
         }
     }
 }
 
 impl Package {
     /// Finds the install: by variable, then in the active Python or conda environment, then in
-    /// Pontoon's cache, then on the system. `name` is for the error, which lists every place searched.
+    /// Pontoon's cache, then through pkg-config and on the system. `name` is for the error, which lists every place searched.
     pub fn locate(&self, name: &str) -> Result<Installation, Error> {
         self.locate_in(name, &Environment::current())
     }
@@ -76,7 +88,8 @@ impl Package {
     /// The environment variables that affect [`locate`](Self::locate).
     pub fn variables(&self) -> Vec<String> {
         let general = ENVIRONMENT_VARIABLES.into_iter().chain(CACHE_VARIABLES).map(String::from);
-        self.env.iter().cloned().chain(general).collect()
+        let searches = PKG_CONFIG_VARIABLES.into_iter().filter(|_| !self.pkg_config.is_empty());
+        self.env.iter().cloned().chain(general).chain(searches.map(String::from)).collect()
     }
 
     pub(crate) fn locate_in(&self, name: &str, environment: &Environment) -> Result<Installation, Error> {
@@ -93,7 +106,8 @@ impl Package {
             });
         }
         self.in_active_environment(environment, &mut places)
-            .or_else(|| self.in_cache(environment, &mut places))
+            .or_else(|| self.in_cache(name, environment, &mut places))
+            .or_else(|| self.through_pkg_config(environment, &mut places))
             .or_else(|| self.first_fit(self.system.iter().cloned(), &mut places))
             .ok_or_else(|| {
                 Cause::NoPackage { name: name.to_owned(), places, remedy: self.remedy(name) }.into()
@@ -117,8 +131,23 @@ impl Package {
         })
     }
 
-    fn in_cache(&self, environment: &Environment, places: &mut Places) -> Option<Installation> {
+    fn through_pkg_config(&self, environment: &Environment, places: &mut Places) -> Option<Installation> {
+        self.pkg_config.iter().find_map(|module| {
+            let unknown = |why: &String| places.add(format!("pkg-config's `{module}`"), why);
+            let prefix = pkg_config_prefix(module, environment).inspect_err(unknown).ok()?;
+            self.first_fit([prefix], places)
+        })
+    }
+
+    fn in_cache(&self, name: &str, environment: &Environment, places: &mut Places) -> Option<Installation> {
         let cache = environment.cache_dir().inspect_err(|error| places.add("the cache", error)).ok()?;
+        if !self.conda.is_empty() {
+            let fetched = CondaPrefix::new(&cache, name, &self.conda);
+            if fetched.is_complete() {
+                return self.first_fit(prefix_roots(fetched.path()), places);
+            }
+            places.add(fetched.path().display(), "not fetched");
+        }
         let tree = Tree::new(&cache);
         // Headers alone prove nothing here: they may be of another pin, or of a fetch that was killed.
         if let Some(reason) = self.wheels.iter().find_map(|wheel| tree.lack(wheel)) {
@@ -164,6 +193,13 @@ impl Package {
             Some(variable) => format!("set {variable} to the folder where it is installed"),
             None => format!("add the folder where it is installed to `system` in [packages.{name}]"),
         };
+        if self.wheels.is_empty() && !self.conda.is_empty() {
+            return format!(
+                "Install the system's package for developing with it, or to download conda-forge's, run \
+                 `pontoon fetch {name}` (for a preset of your own, `pontoon fetch --preset FILE`). \
+                 To use your own copy, {own_copy}."
+            );
+        }
         if self.wheels.is_empty() {
             return format!("Install it, and {own_copy}.");
         }
@@ -176,6 +212,15 @@ impl Package {
             pins.join(" "),
         )
     }
+}
+
+/// The folder that a module of pkg-config is installed under, or why that is unknown.
+fn pkg_config_prefix(module: &str, environment: &Environment) -> Result<PathBuf, String> {
+    let mut command = Command::new("pkg-config");
+    command.env_clear().envs(&environment.0).args(["--variable=prefix", "--", module]);
+    let output = command.output().map_err(|error| format!("cannot run pkg-config: {error}"))?;
+    let prefix = OsStr::from_bytes(output.stdout.trim_ascii());
+    if output.status.success() { Ok(prefix.into()) } else { Err("not installed".into()) }
 }
 
 /// The roots that a prefix may stand for. The target folder is first because it has all the

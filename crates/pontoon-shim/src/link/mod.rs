@@ -121,7 +121,7 @@ fn is_archive(file: &Path) -> bool {
 }
 
 /// The file that `-lNAME` means. A pip wheel has only the versioned name, which will do.
-fn find(name: &str, folders: &[PathBuf]) -> Result<PathBuf> {
+pub fn find(name: &str, folders: &[PathBuf]) -> Result<PathBuf> {
     let in_folder = |folder: &PathBuf| {
         let exact = match name.strip_prefix(':') {
             Some(file) => vec![folder.join(file)],

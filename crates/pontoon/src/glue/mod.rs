@@ -95,7 +95,7 @@ pub unsafe fn c_string<'a>(text: *const c_char) -> Option<&'a CStr> {
 #[inline]
 #[track_caller]
 pub fn not_null<T>(pointer: Option<T>) -> T {
-    pointer.expect("C++ passed a null pointer where the preset does not say `nullable`")
+    pointer.expect("C++ passed a null pointer where the preset says that it cannot")
 }
 
 /// A slice's length as the integer type that C takes.

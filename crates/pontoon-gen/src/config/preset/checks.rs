@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -23,7 +23,8 @@ pub(crate) struct StatusRule {
     pub functions: Patterns,
 }
 
-/// The key `requires`: a list of the parts that a part needs, or a table of preconditions.
+/// The key `requires`: a list of the parts that a part needs, or a table of preconditions, which can have
+/// that list as `parts`.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Requires {
     pub parts: Vec<String>,
@@ -47,7 +48,13 @@ impl<'de> Visitor<'de> for Requires {
         Ok(Self { parts: Deserialize::deserialize(SeqAccessDeserializer::new(list))?, ..self })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self, A::Error> {
-        Ok(Self { conditions: Deserialize::deserialize(MapAccessDeserializer::new(table))?, ..self })
+    fn visit_map<A: MapAccess<'de>>(mut self, mut table: A) -> Result<Self, A::Error> {
+        while let Some(key) = table.next_key::<Pattern>()? {
+            match key.text() {
+                "parts" => self.parts = table.next_value()?,
+                _ => _ = self.conditions.insert(key, table.next_value()?),
+            }
+        }
+        Ok(self)
     }
 }

@@ -1,5 +1,6 @@
 //! `pontoon.toml`: which headers to bind, and what their signatures cannot say.
 
+mod alternatives;
 mod checks;
 mod pattern;
 mod roles;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use pontoon_shim::native;
 use serde::{Deserialize, Serialize};
 
+use alternatives::Rules;
 use checks::Requires;
 pub(crate) use checks::StatusRule;
 pub use pattern::Pattern;
@@ -105,6 +107,11 @@ macro_rules! keys {
                 self.requires.conditions.extend(part.requires.conditions);
                 $(self.$key.extend(part.$key);)*
             }
+
+            fn spread_alternatives(&mut self) -> Result<()> {
+                $(self.$key.spread()?;)*
+                self.requires.conditions.spread()
+            }
         }
     };
 }
@@ -118,7 +125,7 @@ keys! {
     pub sources: Vec<PathBuf>,
     /// Compiler flags.
     pub flags: Vec<String>,
-    /// Libraries to link, by the name that follows `-l`.
+    /// Libraries to link, by the name that follows `-l`. One that starts with `?` may be absent.
     pub link: Vec<String>,
     /// pkg-config packages to take flags and libraries from.
     pub pkg_config: Vec<String>,
@@ -132,6 +139,7 @@ keys! {
     pub(crate) exclude: Patterns,
     pub(crate) r#unsafe: Patterns,
     pub(crate) no_fail: Patterns,
+    pub(crate) read_only: Patterns,
     pub(crate) relocatable: Patterns,
     pub(crate) shared: Patterns,
     pub(crate) borrowing: Patterns,
@@ -210,6 +218,7 @@ impl Preset {
         for name in known.iter().filter(|name| wanted(name)) {
             preset.take_part(name, &mut parts);
         }
+        preset.spread_alternatives()?;
         Ok(preset)
     }
 

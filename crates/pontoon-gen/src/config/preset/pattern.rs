@@ -13,7 +13,8 @@ use crate::{Error, Result};
 ///
 /// With a parameter list it picks overloads, and there `*` is a pointer. A leading `?` marks a rule
 /// for other versions of the library, which may match nothing, and a leading `!` an exception to its
-/// list. A trailing `in FILE` keeps it to the headers whose paths end so.
+/// list. A trailing `in FILE` keeps it to the headers whose paths end so. `Base+` is a class and all
+/// that derive from it.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     written: String,
@@ -21,6 +22,7 @@ pub struct Pattern {
     params: Option<String>,
     file: Option<String>,
     is_exception: bool,
+    takes_derived: bool,
     place: String,
     matched: Cell<bool>,
 }
@@ -35,15 +37,22 @@ impl Pattern {
             .map_or((text, None), |(text, file)| (text, Some(format!("*/{}", file.trim()))));
         let (name, params) = split_params(text);
         let (name, params) = (squeeze(name), params.map(squeeze));
+        let base = name.strip_suffix('+').filter(|base| !base.ends_with(['+', '*']) && !base.ends_with("operator"));
+        let (takes_derived, name) = (base.is_some(), base.unwrap_or(&name).to_owned());
         Self {
             written: written.to_owned(),
             name,
             params,
             file,
             is_exception,
+            takes_derived,
             place: place.to_owned(),
             matched: Cell::new(false),
         }
+    }
+
+    pub(super) fn written(&self) -> &str {
+        &self.written
     }
 
     /// The text, without the mark for other versions.
@@ -67,7 +76,11 @@ impl Pattern {
 
     /// Whether the pattern fits, without counting as a use of its rule.
     pub(crate) fn fits(&self, subject: &Subject) -> bool {
-        glob(&self.name, &subject.name)
+        let is_named = match self.takes_derived {
+            true => subject.lineage.iter().any(|name| glob(&self.name, name)),
+            false => glob(&self.name, &subject.name),
+        };
+        is_named
             && self.params.as_ref().is_none_or(|params| *params == subject.params)
             && self.file.as_ref().is_none_or(|file| glob(file, &subject.file))
     }
@@ -207,6 +220,16 @@ mod tests {
         assert!(fits("a::*::get*", "a::Box<int, 3>::get", "() const"));
         assert!(!fits("a*a", "a", ""));
         assert!(!fits("a::b", "a::bc", ""));
+    }
+
+    #[test]
+    fn a_plus_takes_derived_classes_unless_it_is_an_operator() {
+        let circle = Subject { lineage: vec!["Circle".into(), "Shape".into()], ..Subject::named("Circle") };
+        assert!(Pattern::new("Shape+", "test").fits(&circle) && !Pattern::new("Shape", "test").fits(&circle));
+        for pattern in ["T::operator+", "T::operator +", "T::*+"] {
+            assert!(fits(pattern, "T::operator+", "(int)") && !fits(pattern, "T::operator-", "(int)"));
+        }
+        assert!(fits("T::operator++", "T::operator++", "()"));
     }
 
     #[test]

@@ -6,9 +6,9 @@ use super::source::nearest;
 use crate::model::ir::Type;
 use crate::model::skip::Skip;
 
-const WORDS: [&str; 13] = [
+const WORDS: [&str; 14] = [
     "c-string", "borrowed", "static", "owned", "out", "slice", "callback", "nullable", "scoped", "from",
-    "kept", "not-kept", "enum",
+    "kept", "not-kept", "enum", "not-null",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -33,6 +33,8 @@ pub(crate) struct Roles {
     pub destroy: Option<String>,
     /// It may be null or empty.
     pub nullable: bool,
+    /// A shared pointer, as a result, that is never empty.
+    pub not_null: bool,
     /// A closure that is called only during the call, on the caller's thread.
     pub scoped: bool,
     /// The object points at it after the call; nothing does.
@@ -117,6 +119,7 @@ impl TryFrom<String> for Roles {
                 ("static", []) => roles.is_static = true,
                 ("out", []) => roles.out = true,
                 ("nullable", []) => roles.nullable = true,
+                ("not-null", []) => roles.not_null = true,
                 ("scoped", []) => roles.scoped = true,
                 ("kept", []) => roles.kept = true,
                 ("not-kept", []) => roles.not_kept = true,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::roles::RulePlace;
 use super::{Pattern, Preset, Roles};
-use crate::model::ir::Function;
+use crate::model::ir::{Field, Function};
 use crate::model::subject::Subject;
 use crate::{Error, Result};
 
@@ -67,6 +67,11 @@ impl Preset {
             .unwrap_or_default()
     }
 
+    /// Whether only its class may change a field.
+    pub(crate) fn is_read_only(&self, field: &Field) -> bool {
+        !self.read_only.is_empty() && Pattern::any(&self.read_only, &field.head.subject())
+    }
+
     /// Whether C can call a Rust closure, whose panic then waits for a C function to return.
     pub(crate) fn has_c_callbacks(&self) -> bool {
         self.params.values().flat_map(|table| table.values()).any(|roles| roles.context.is_some())
@@ -84,13 +89,14 @@ impl Preset {
     /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 30] = [
+        let lists: [(&str, Vec<&Pattern>); 31] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
             ("safe", self.safe.iter().collect()),
             ("unsafe", self.r#unsafe.iter().collect()),
             ("no-fail", self.no_fail.iter().collect()),
+            ("read-only", self.read_only.iter().collect()),
             ("relocatable", self.relocatable.iter().collect()),
             ("shared", self.shared.iter().collect()),
             ("borrowing", self.borrowing.iter().collect()),

@@ -150,9 +150,11 @@ impl Lifetimes<'_> {
         let Some((whole, part)) = self.api[outer].makeup.zip(self.api[inner].makeup) else { return false };
         let (held, own) = (self.reach.held(whole), self.reach.held(part));
         let loose = self.reach.loose(whole);
+        let size = |id: RecordId| self.api[id].definition.as_ref().map(|it| it.size);
         self.pointers(inner).iter().any(|Pointer { target, .. }| {
             let is_new_arena = self.reach.is_untyped(*target)
                 && held.types.len() > own.types.len() + 1
+                && size(outer) != size(inner)
                 && !self.api[outer].traits.has(Traits::TRIVIALLY_COPYABLE);
             let is_taken_over = loose.iter().all(|it| it.target != *target);
             is_taken_over || is_new_arena || held.types.contains(target) && !own.types.contains(target)

@@ -137,8 +137,14 @@ impl Calls<'_> {
             };
             value.rust = Library::Vec.of(owned.ok_or_else(problem)?.clone());
         }
+        let is_only_numbers = |id: RecordId| {
+            self.api[id].traits.has(Traits::DEFAULT_CONSTRUCTIBLE)
+                && self.contracts.is_plain(target)
+                && self.types.bytes(target).any_bits
+        };
+        let class = target.element().record();
         let is_zeroed = matches!(value.wire, Wire::Direct(_))
-            && target.element().record().is_none_or(|id| self.contracts.is_zero_initialized(id));
+            && class.is_none_or(|id| self.contracts.is_zero_initialized(id) || is_only_numbers(id));
         if !is_zeroed && self.contracts.kin(target).is_none_or(|kin| kin == Kin::Variant) {
             let problem = format!("Rust cannot make an empty `{name}`; mark it `borrowed` instead of `out`");
             return Err(Skip::Rule(problem));

@@ -34,6 +34,11 @@ impl Calls<'_> {
             }
             _ => {}
         }
+        if contract.result.not_null {
+            let filled = self.shapes.filled_shared(ty)?;
+            let hazard = self.contracts.result_hazard(function, contract, filled.crossing());
+            return Ok((filled, hazard));
+        }
         let roles = Roles { nullable: true, ..contract.result.clone() };
         let borrowed =
             self.containers.lent(ty, &roles).unwrap_or_else(|| self.shapes.received(ty, &roles, false))?;

@@ -3,6 +3,7 @@
 use super::constants::installed;
 use super::exports::public_path;
 use crate::config::exports::shared_key;
+use crate::config::preset::Pattern;
 use crate::lower::traits::enum_operators;
 use crate::lower::{Context, Output};
 use crate::model::ir::*;
@@ -40,8 +41,10 @@ fn plan_enumerators(cx: &Context, out: &mut Output, id: EnumId, named: Option<&R
     let Enum { head, underlying, enumerators, .. } = &cx.api[id];
     // Without a name to go by, C gives the type `int` to enumerators that fit one.
     let fits_int = !cx.api.is_cxx && enumerators.iter().all(|it| i32::try_from(it.value).is_ok());
-    let ty = named.cloned().unwrap_or(RustType::from(if fits_int { Prim::Int } else { *underlying }));
     for (at, (enumerator, (name, outer))) in enumerators.iter().zip(&cx.names.enumerators[id.0]).enumerate() {
+        let given = named.is_none().then(|| given_type(cx, enumerator)).flatten();
+        let own_type = given.unwrap_or(if fits_int { Prim::Int } else { *underlying });
+        let ty = named.cloned().unwrap_or(own_type.into());
         let form = match named {
             Some(_) => Form::Enumerator(ty.clone(), name.clone()),
             None => {
@@ -55,12 +58,20 @@ fn plan_enumerators(cx: &Context, out: &mut Output, id: EnumId, named: Option<&R
         let Some(outer) = outer.as_ref().filter(|_| is_ours && is_wanted) else { continue };
         let value = match named {
             Some(_) => Literal::Enumerator(ty.clone(), name.clone()),
-            None => value_of(out, enumerator, *underlying),
+            None => value_of(out, enumerator, given.unwrap_or(*underlying)),
         };
         let constant = Constant { name: outer.clone(), doc: Doc::of(own), ty: ty.clone(), value };
         out.add_member(&head.scope, Item::Constant(Box::new(constant)));
         out.declare(own, outer);
     }
+}
+
+/// The integer type that the preset's `constants` gives an enumerator of an unnamed enum, if that holds it.
+fn given_type(cx: &Context, enumerator: &Enumerator) -> Option<Prim> {
+    use Prim::*;
+    let spelling = Pattern::lookup(&cx.setup.preset.constants, &enumerator.head.subject())?;
+    let mut integers = [SChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong].into_iter();
+    integers.find(|it| it.spelling() == spelling && it.holds(enumerator.value))
 }
 
 fn value_of(out: &mut Output, enumerator: &Enumerator, prim: Prim) -> Literal {

@@ -85,5 +85,6 @@ fn plan_through_shim(cx: &Context, out: &mut Output, id: RecordId, at: usize) ->
         roles: cx.contracts.class(id).fields[at].clone(),
         is_thread_local: false,
     };
-    places::plan(cx, out, &place, &names.getter, Some(names))
+    let is_writable = !cx.contracts.class(id).read_only[at];
+    places::plan(cx, out, &place, &names.getter, is_writable.then_some(names))
 }

@@ -100,7 +100,7 @@ impl Shapes<'_> {
             .record()
             .and_then(|id| self.contracts.array_len(id))
             .ok_or_else(|| self.types.unsupported(ty))?;
-        let codec = Family::Array.of(self.unqualified(ty));
+        let codec = Family::Array.of(self.unqualified(ty)).with(len);
         self.array_of(self.first_arg(ty)?, len, codec, mode)
     }
 

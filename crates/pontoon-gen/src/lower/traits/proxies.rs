@@ -6,8 +6,9 @@ use super::{Header, Offer};
 use crate::lower::call::operands::{Operand, Passing, Rank};
 use crate::model::class::Holding;
 use crate::model::ir::Origin;
+use crate::model::kin::Kin;
 use crate::model::rust_type::{Borrow, Library, RustType};
-use crate::plan::{Callable, Making, Proxy, Trait};
+use crate::plan::{Arg, Callable, Making, Proxy, Trait};
 
 impl Offer<'_> {
     pub(super) fn loan(mut self, close: Option<Rc<Callable>>) {
@@ -16,8 +17,8 @@ impl Offer<'_> {
         if self.declared().origin == Origin::Aggregate {
             return self.loan_from_tuple(&class);
         }
-        let sources = match close {
-            None => self.cx.calls.operands(arg),
+        let sources: Vec<Operand> = match close {
+            None => self.cx.calls.operands(arg).into_iter().chain(self.owning_elements(arg)).collect(),
             Some(_) => {
                 let types = arg.shape.changed_types().into_iter();
                 types
@@ -34,6 +35,21 @@ impl Offer<'_> {
         for source in sources {
             self.proxy(&class, &source, Making::Loan(close.clone()));
         }
+    }
+
+    /// A slice of elements as C++ gives them, so that what one call has filled can go to the next.
+    fn owning_elements(&self, arg: &Arg) -> Option<Operand> {
+        let (container, contracts) = (arg.shape.container.as_ref()?, self.cx.contracts);
+        let element = arg.ty.referent().arguments().first()?;
+        let item = container.items.as_ref()?.value.rust.unaliased();
+        let leads_to_lent = match contracts.kin(element) {
+            Some(Kin::String) => item.is_same(&Library::BString.bare()),
+            Some(Kin::Vector) => contracts.elements(element).all(|it| contracts.is_plain(it)),
+            Some(_) => false,
+            None => matches!(item, RustType::Library(Library::Owned, ..)),
+        };
+        let takes_any = matches!(&container.argument.as_ref()?.ty, RustType::Slice(it) if matches!(**it, RustType::Parameter(_)));
+        (leads_to_lent && takes_any).then(|| Operand::new(item.slice().shared(), Passing::Shared, Rank::default()))
     }
 
     fn loan_from_tuple(&mut self, class: &RustType) {

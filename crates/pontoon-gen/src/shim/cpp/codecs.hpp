@@ -128,10 +128,15 @@ template <class T, class Element, class E> struct View {
     static void write(Writer &writer, const T &view) { Sequence<T, E>::write(writer, view); }
 };
 
-template <class T, class E> struct Array : Sequence<T, E> {
+// A library's own array needs only braces and `[]`.
+template <class T, std::size_t N, class E> struct Array {
+    template <class V> static void write(Writer &writer, V &&array) {
+        writer.value<std::size_t>(N);
+        for (std::size_t at = 0; at != N; ++at) E::write(writer, like<V>(array[at]));
+    }
     static T read(Reader &reader) {
         reader.value<std::size_t>();
-        return read(reader, std::make_index_sequence<std::tuple_size<T>::value>());
+        return read(reader, std::make_index_sequence<N>());
     }
     template <std::size_t... I> static T read(Reader &reader, std::index_sequence<I...>) {
         return T{{(void(I), E::read(reader))...}};

@@ -1,17 +1,24 @@
 //! `pontoon fetch`.
 
+#[cfg(feature = "conda-forge")]
+mod conda_forge;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
 use pontoon_gen::Preset;
+use pontoon_host::CondaPrefix;
 
+#[cfg(feature = "conda-forge")]
+use self::conda_forge::install as from_conda_forge;
 use crate::{shipped, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
   pontoon fetch torch
+  pontoon fetch opencv
   pontoon fetch cuda cublas nvrtc
   pontoon fetch libclang
   pontoon fetch --preset pontoon.toml";
@@ -21,7 +28,7 @@ const LIBCLANG: &str = "libclang";
 
 #[derive(Args)]
 pub struct Options {
-    /// A package of one of Pontoon's presets, such as cuda, nccl or torch; or libclang
+    /// A package of one of Pontoon's presets, such as cuda, nccl, opencv or torch; or libclang
     #[arg(required_unless_present = "preset")]
     package: Vec<String>,
     /// Fetch the packages of this pontoon.toml, with all its parts
@@ -46,6 +53,10 @@ pub fn run(options: Options) -> Result<()> {
     }
     let packages: BTreeMap<_, _> = needed.iter().flat_map(Preset::packages).collect();
     pontoon_host::fetch(packages.values().copied())?;
+    for (name, package) in packages.iter().filter(|(_, package)| !package.conda.is_empty()) {
+        let prefix = CondaPrefix::new(&pontoon_host::cache_dir()?, name, &package.conda);
+        prefix.provide(|| from_conda_forge(&package.conda, prefix.path()))?;
+    }
     // A variable or the active environment comes before the cache, and this shows it.
     for (name, package) in packages {
         let found =
@@ -53,6 +64,11 @@ pub fn run(options: Options) -> Result<()> {
         terminal::print(&format!("{name}: {found}"))?;
     }
     Ok(())
+}
+
+#[cfg(not(feature = "conda-forge"))]
+fn from_conda_forge(specs: &[String], _: &std::path::Path) -> Result<()> {
+    Err(anyhow!("cannot fetch {}: this command was built without its feature `conda-forge`", specs.join(" ")))
 }
 
 fn inherits(child: &Preset, parent: &Preset) -> bool {

@@ -1,0 +1,5 @@
+//! Generates the bindings from the installed headers.
+
+fn main() {
+    pontoon_build::bind("pontoon.toml");
+}

@@ -1,0 +1,18 @@
+// The preconditions that OpenCV leaves to its callers, for the preset's `requires`.
+#pragma once
+#include <climits>
+#include <opencv2/core.hpp>
+
+namespace __layer {
+
+// OpenCV checks a region by its end, which may overflow.
+inline bool has_end(const cv::Rect &region) {
+    return int64_t(region.x) + region.width <= INT_MAX && int64_t(region.y) + region.height <= INT_MAX;
+}
+
+// Whether each array is made of `Mat`s. A function that keeps any other points at what ends with the call.
+template <class... Arrays> bool is_counted(const Arrays &...arrays) {
+    return ((arrays.isMat() || arrays.isMatVector() || arrays.empty()) && ...);
+}
+
+}  // namespace __layer

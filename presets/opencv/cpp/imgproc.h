@@ -1,0 +1,6 @@
+#pragma once
+#include <opencv2/imgproc.hpp>
+// OpenCV 5 has contours' measures and the like in a module of their own.
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/geometry.hpp>
+#endif

@@ -1,0 +1,59 @@
+//! A bad argument or a damaged file is an `Err`, or what OpenCV documents.
+
+use pontoon::Result;
+use pontoon_opencv::CV_8UC3;
+use pontoon_opencv::cv::*;
+
+use crate::refusal;
+
+#[test]
+fn a_bad_argument_has_opencvs_message_and_code() -> Result<()> {
+    let error = cvtColor(&Mat::new(), &mut Mat::new(), COLOR_BGR2GRAY).unwrap_err();
+    assert!(error.to_string().contains("!_src.empty() in function 'cvtColor'"), "{error}");
+    let thrown = error.exception().unwrap().downcast_ref::<Exception>().unwrap();
+    assert_eq!(thrown.code(), i32::from(Error::StsAssert));
+
+    let image = Mat::new_rows(4, 4, CV_8UC3)?;
+    assert!(refusal(GaussianBlur(&image, &mut Mat::new(), (4, 4), 0.0)).contains("ksize"));
+    assert!(image.row(4).is_err() && imencode(".nothing", &image, &mut Vec::new()).is_err());
+    Ok(())
+}
+
+#[test]
+fn what_opencv_does_not_check_the_preset_does() -> Result<()> {
+    let image = Mat::new_rows(4, 4, CV_8UC3)?;
+    assert!(refusal(image.roi((i32::MAX, 0, 2, 1))).contains("has_end(roi)"));
+    assert!(image.diag_with().d(4).call().is_err() && image.reshape(-1).is_err());
+    assert!(divUp(1, 0).is_err() && borderInterpolate(5, 0, BORDER_WRAP).is_err());
+    assert!(RNG::new()?.op_call_unsigned_int(0).is_err());
+    assert!(std::panic::catch_unwind(|| Point::from((4, 4)) / 0).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_damaged_image_gives_an_empty_matrix_or_what_could_be_read() -> Result<()> {
+    let mut image = Mat::new_rows(40, 30, CV_8UC3)?;
+    randu(&mut image, Scalar::all(0.0), Scalar::all(255.0))?;
+    for format in [".png", ".jpg", ".bmp", ".tiff", ".webp", ".ppm"] {
+        let mut file = Vec::new();
+        imencode(format, &image, &mut file)?;
+        assert_eq!(imdecode(&file, IMREAD_COLOR)?.sizes(), [40, 30]);
+        assert!(imdecode(&file[..12], IMREAD_COLOR).ok().is_none_or(|it| it.empty()), "{format}");
+        let half = imdecode(&file[..file.len() / 2], IMREAD_COLOR).ok();
+        assert!(half.is_none_or(|it| it.empty() || it.sizes() == [40, 30]), "{format}");
+    }
+    assert!(imread("no such file.png")?.empty());
+    Ok(())
+}
+
+#[test]
+fn a_window_without_a_display_is_an_error() {
+    let test = "refusals::a_window_without_a_display_is_an_error";
+    let displays = ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"];
+    if displays.iter().all(|name| std::env::var_os(name).is_none()) {
+        return assert!(refusal(namedWindow("view")).contains("has_a_display"));
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    displays.iter().for_each(|name| _ = again.env_remove(name));
+    assert!(again.args(["--exact", test]).output().unwrap().status.success());
+}
