@@ -86,7 +86,10 @@ fn demo() -> Result {
 
 fn golden() -> Result {
     step("libclang", setup::libclang)?;
-    cargo_with(&[("PONTOON_UPDATE_GOLDEN", "1")], "test --package pontoon-cli --test command -- golden")
+    cargo_with(
+        &[("PONTOON_UPDATE_GOLDEN", "1")],
+        "test --package pontoon-cli --no-default-features --test command -- golden",
+    )
 }
 
 fn lto_test() -> Result {

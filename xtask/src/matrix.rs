@@ -1,9 +1,9 @@
 //! Builds and tests the presets against other versions than the pinned ones.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use pontoon_host::conda::Conda;
 use serde::Deserialize;
@@ -11,8 +11,16 @@ use serde::Deserialize;
 use crate::step::{Result, cargo_with, run, step};
 
 /// Each of these could win over the install under test. An empty one counts as unset.
-const OTHER_INSTALLS: [&str; 7] =
-    ["CUDA_HOME", "CUDA_PATH", "CUDNN_HOME", "NCCL_HOME", "LIBTORCH", "CONDA_PREFIX", "VIRTUAL_ENV"];
+const OTHER_INSTALLS: [&str; 8] = [
+    "CUDA_HOME",
+    "CUDA_PATH",
+    "CUDNN_HOME",
+    "NCCL_HOME",
+    "LIBTORCH",
+    "OPENCV_HOME",
+    "CONDA_PREFIX",
+    "VIRTUAL_ENV",
+];
 
 /// A table of `matrix.toml`. With no packages, it tests the pinned ones.
 #[derive(Deserialize)]
@@ -28,6 +36,8 @@ struct Row {
     /// A row that has these needs no vendor's package.
     #[serde(default)]
     debian: Vec<String>,
+    /// What `pontoon fetch` installs. The row's `conda` packages are then only programs for the tests.
+    fetch: Option<String>,
 }
 
 /// Runs the row of `matrix.toml` that has this name, or else every row.
@@ -48,6 +58,16 @@ fn run_row(name: &str, row: &Row) -> Result {
     if !row.debian.is_empty() {
         let packages = Vec::from_iter(row.debian.iter().map(String::as_str));
         step(&format!("{name}: packages"), || crate::setup::debian_packages(&packages))?;
+    } else if let Some(package) = &row.fetch {
+        step(&format!("{name}: programs"), || install(&home, row))?;
+        let (cache, command) = (home.join("cache"), format!("run --package pontoon-cli -- fetch {package}"));
+        step(&format!("{name}: fetch"), || {
+            cargo_with(&[("PONTOON_CACHE", &cache.to_string_lossy())], &command)
+        })?;
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let programs =
+            env::join_paths([home.join("prefix/bin")].into_iter().chain(env::split_paths(&inherited)))?;
+        paths.extend([("PATH", programs.into()), ("PONTOON_CACHE", cache)]);
     } else if row.wheels.is_empty() && row.conda.is_empty() {
         step(&format!("{name}: packages"), crate::setup::part_packages)?;
     } else {

@@ -45,6 +45,8 @@ pub fn package_root(name: &str) -> Result<PathBuf> {
 }
 
 fn provide(mut packages: Vec<(String, Package)>) -> Result {
+    // The tests take the others from Debian, and the matrix from conda-forge.
+    packages.retain(|(_, package)| !package.wheels.is_empty());
     packages.sort_by(|(first, _), (second, _)| first.cmp(second));
     let cache = pontoon_host::cache_dir()?;
     let mut wanted = Vec::new();
@@ -115,8 +117,8 @@ mod tests {
         let packages: Vec<_> = tables.flat_map(|table| &table.packages).collect();
         assert!(!packages.is_empty());
         for (name, package) in packages {
-            assert!(!package.needs.is_empty() && !package.python.is_empty(), "{name}");
-            assert!(!package.wheels.is_empty(), "{name}");
+            let has_wheels = !package.python.is_empty() && !package.wheels.is_empty();
+            assert!(!package.needs.is_empty() && (has_wheels || !package.conda.is_empty()), "{name}");
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::libclang::DONE_MARKER;
 #[cfg(feature = "fetch")]
 use crate::{error::Error, files};
-use crate::libclang::DONE_MARKER;
 
 /// The folder of the cache that has all of them.
 pub(crate) const FOLDER: &str = "conda";

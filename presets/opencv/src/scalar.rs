@@ -6,7 +6,8 @@ use pontoon::{Held, IntoRef};
 
 use crate::cv::{_InputArray, Matx_double_4_1, Scalar};
 
-const _: () = assert!(size_of::<Scalar>() == size_of::<[f64; 4]>() && align_of::<Scalar>() == align_of::<f64>());
+const _: () =
+    assert!(size_of::<Scalar>() == size_of::<[f64; 4]>() && align_of::<Scalar>() == align_of::<f64>());
 
 impl Deref for Scalar {
     type Target = [f64; 4];

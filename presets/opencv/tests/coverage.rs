@@ -21,7 +21,8 @@ fn count(is_counted: impl Fn(&Declaration) -> bool) -> (usize, usize) {
     let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-opencv/report.json")).unwrap();
     let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
     functions.retain(|it| {
-        let is_function = ["function", "method", "constructor"].contains(&&*it.kind) && !it.name.contains('~');
+        let is_function =
+            ["function", "method", "constructor"].contains(&&*it.kind) && !it.name.contains('~');
         is_function && it.name.starts_with("cv::") && !it.signature.starts_with("using ") && is_counted(it)
     });
     let usable = functions.iter().filter(|it| it.status == "bound" && it.why_unusable.is_none()).count();

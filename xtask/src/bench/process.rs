@@ -65,7 +65,7 @@ pub fn bind(header: &Path) -> Result<Command> {
 
 /// `pontoon`, optimised, with an empty cache.
 pub fn command() -> Result<Command> {
-    run(&mut build("cli", "--quiet --package pontoon-cli"))?;
+    run(&mut build("cli", "--quiet --package pontoon-cli --no-default-features"))?;
     remove(&folder("bind-cache"))?;
     let mut command = Command::new(program("cli", "pontoon"));
     command

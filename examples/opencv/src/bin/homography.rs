@@ -11,7 +11,12 @@ const MOVED_CORNERS: [[f32; 2]; 4] = [[60.0, 30.0], [590.0, 70.0], [620.0, 440.0
 fn scene() -> Result<Owned<Mat>> {
     let (mut image, mut random) = (Mat::filled((640, 480), CV_8U, 128.0)?, RNG::new_state(7)?);
     for _ in 0..400 {
-        let place = (random.uniform(0, 640)?, random.uniform(0, 480)?, random.uniform(5, 60)?, random.uniform(5, 60)?);
+        let place = (
+            random.uniform(0, 640)?,
+            random.uniform(0, 480)?,
+            random.uniform(5, 60)?,
+            random.uniform(5, 60)?,
+        );
         rectangle_with(&mut image, place, random.uniform_double(0.0, 255.0)?).thickness(-1).call()?;
     }
     Ok(image)

@@ -14,7 +14,9 @@ impl Mat {
         let (sizes, channels) = match *array.shape() {
             [] => (vec![1, 1], 1),
             [rows] => (vec![rows, 1], 1),
-            [rows, cols, channels] if (1..=CV_CN_MAX as usize).contains(&channels) => (vec![rows, cols], channels),
+            [rows, cols, channels] if (1..=CV_CN_MAX as usize).contains(&channels) => {
+                (vec![rows, cols], channels)
+            }
             _ => (array.shape().to_vec(), 1),
         };
         let (data, start) = match array.is_standard_layout() {

@@ -9,7 +9,9 @@ use crate::{Mat, Result};
 
 impl Mat {
     /// A matrix that takes over an image's pixels, with no copy.
-    pub fn from_image<P: Pixel<Subpixel: Channel>>(image: ImageBuffer<P, Vec<P::Subpixel>>) -> Result<Owned<Self>> {
+    pub fn from_image<P: Pixel<Subpixel: Channel>>(
+        image: ImageBuffer<P, Vec<P::Subpixel>>,
+    ) -> Result<Owned<Self>> {
         let sizes = [image.height() as usize, image.width() as usize];
         Self::adopt(&sizes, P::CHANNEL_COUNT.into(), image.into_raw(), 0)
     }
@@ -32,7 +34,10 @@ impl Mat {
         }
         let (own, wanted, size) = (self.channels(), i32::from(P::CHANNEL_COUNT), self.size());
         if own != wanted {
-            return Err(failure(BadNumChannels, format!("The matrix has {own} channels, and the image {wanted}")));
+            return Err(failure(
+                BadNumChannels,
+                format!("The matrix has {own} channels, and the image {wanted}"),
+            ));
         }
         Ok((size.width as u32, size.height as u32))
     }

@@ -54,7 +54,10 @@ impl Mat {
             return Ok(ptr::slice_from_raw_parts_mut(NonNull::dangling().as_ptr(), 0));
         }
         if !self.isContinuous() {
-            return Err(failure(BadStep, "The matrix has gaps between its rows. Take each row, or use `clone()`"));
+            return Err(failure(
+                BadStep,
+                "The matrix has gaps between its rows. Take each row, or use `clone()`",
+            ));
         }
         let grid = __layer::grid_of(self);
         Ok(ptr::slice_from_raw_parts_mut(grid.row(0), self.total() * grid.aligned_parts::<T>()?))
@@ -78,6 +81,10 @@ impl Grid {
         let parts = self.parts::<T>()?;
         // Bytes that were given another type can lie anywhere.
         let is_aligned = (self.start | self.row_step).is_multiple_of(align_of::<T>());
-        if is_aligned { Ok(parts) } else { Err(failure(BadAlign, "The elements are not aligned. Use `clone()`")) }
+        if is_aligned {
+            Ok(parts)
+        } else {
+            Err(failure(BadAlign, "The elements are not aligned. Use `clone()`"))
+        }
     }
 }

@@ -63,7 +63,8 @@ fn new_elements_are_zero() -> Result<()> {
 
 #[test]
 fn a_size_that_overflows_is_refused_and_leaves_an_empty_matrix() -> Result<()> {
-    assert!(refusal(Mat::new_sizes_type(&[1 << 30, 1 << 30, 16], CV_8U)).contains("overflows"));
+    assert!(refusal(Mat::new_sizes_type(&[1 << 30, 1 << 30, 16], CV_8U)).contains("has_a_total"));
+    assert!(refusal(Mat::new_sizes_type(&[1 << 30, 1 << 30, 4], CV_32F)).contains("overflows"));
     let mut mat = Mat::new_rows(2, 2, CV_8U)?;
     assert!(mat.create_rows(i32::MAX, i32::MAX, CV_64FC4).is_err());
     assert_eq!((mat.rows(), mat.total()), (0, 0));

@@ -9,7 +9,8 @@ use crate::refusal;
 
 #[test]
 fn an_array_goes_in_and_out_with_no_copy() -> Result<()> {
-    let array = Array::from_shape_fn((2, 4, 3), |(row, col, channel)| (row * 100 + col * 10 + channel) as u16);
+    let array =
+        Array::from_shape_fn((2, 4, 3), |(row, col, channel)| (row * 100 + col * 10 + channel) as u16);
     let (expected, address) = (array.clone().into_dyn(), array.as_ptr());
     let mut mat = Mat::from_ndarray(array)?;
     assert_eq!((mat.r#type(), mat.at::<[u16; 3]>(1, 2)?), (CV_16UC3, [120, 121, 122]));

@@ -97,21 +97,30 @@ fn linear_algebra() {
     py.fills("cv2.mulTransposed(a, True)", |out| mulTransposed(a, out, true));
     py.gives("cv2.determinant(square)", || determinant(square));
     py.gives("cv2.trace(square)", || trace(square));
-    py.fills("cv2.invert(square, flags=cv2.DECOMP_SVD)[1]", |out| invert_with(square, out).flags(DECOMP_SVD).call());
+    py.fills("cv2.invert(square, flags=cv2.DECOMP_SVD)[1]", |out| {
+        invert_with(square, out).flags(DECOMP_SVD).call()
+    });
     py.fills("cv2.solve(square, square[:, :1])[1]", |out| solve(square, &square.col(0)?, out));
-    py.fills("cv2.solveCubic(np.array([1.0, -6, 11, -6]))[1]", |out| solveCubic(&[1.0, -6.0, 11.0, -6.0], out));
+    py.fills("cv2.solveCubic(np.array([1.0, -6, 11, -6]))[1]", |out| {
+        solveCubic(&[1.0, -6.0, 11.0, -6.0], out)
+    });
     py.fills("cv2.solvePoly(np.array([6.0, -5, 1]))[1]", |out| solvePoly(&[6.0, -5.0, 1.0], out));
-    py.fills_all("cv2.eigen(square)[1:]", |[values, vectors]| eigen_with(square, values).eigenvectors(vectors).call());
+    py.fills_all("cv2.eigen(square)[1:]", |[values, vectors]| {
+        eigen_with(square, values).eigenvectors(vectors).call()
+    });
     py.fills_all("cv2.SVDecomp(a)", |[w, u, vt]| SVDecomp(a, w, u, vt));
     py.fills_all("cv2.PCACompute(samples, None)", |[mean, axes]| PCACompute(samples, mean, axes));
-    py.fills_all("cv2.calcCovarMatrix(samples, None, cv2.COVAR_NORMAL | cv2.COVAR_ROWS)", |[covariance, mean]| {
-        calcCovarMatrix(samples, covariance, mean, COVAR_NORMAL | COVAR_ROWS)
-    });
+    py.fills_all(
+        "cv2.calcCovarMatrix(samples, None, cv2.COVAR_NORMAL | cv2.COVAR_ROWS)",
+        |[covariance, mean]| calcCovarMatrix(samples, covariance, mean, COVAR_NORMAL | COVAR_ROWS),
+    );
     py.gives("cv2.Mahalanobis(square[:1], square[1:2], square)", || {
         Mahalanobis(&square.row(0)?, &square.row(1)?, square)
     });
     py.fills("cv2.perspectiveTransform(left, camera)", |out| perspectiveTransform(left, out, camera));
-    py.fills("cv2.dft(a, flags=cv2.DFT_COMPLEX_OUTPUT)", |out| dft_with(a, out).flags(DFT_COMPLEX_OUTPUT).call());
+    py.fills("cv2.dft(a, flags=cv2.DFT_COMPLEX_OUTPUT)", |out| {
+        dft_with(a, out).flags(DFT_COMPLEX_OUTPUT).call()
+    });
     py.fills("cv2.idft(a)", |out| idft(a, out));
     py.fills("cv2.dct(a)", |out| dct(a, out));
     py.fills("cv2.mulSpectrums(a, b, cv2.DFT_ROWS)", |out| mulSpectrums(a, b, out, DFT_ROWS));

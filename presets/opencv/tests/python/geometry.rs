@@ -12,7 +12,9 @@ fn contours() -> pontoon::Result<()> {
     findContours(mask, &mut all, RETR_LIST, CHAIN_APPROX_SIMPLE)?;
     let found = "cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]";
     py.gives(found, || Ok(all.clone()));
-    py.changes(&format!("cv2.drawContours(gray.copy(), {found}, -1, 7)"), gray, |out| drawContours(out, &all, -1, 7.0));
+    py.changes(&format!("cv2.drawContours(gray.copy(), {found}, -1, 7)"), gray, |out| {
+        drawContours(out, &all, -1, 7.0)
+    });
 
     let (shape, of) = (&all[1], |call: &str| call.replace("SHAPE", &format!("{found}[1]")));
     py.gives(&of("cv2.contourArea(SHAPE)"), || contourArea(shape));
@@ -31,7 +33,9 @@ fn contours() -> pontoon::Result<()> {
         let (mut center, mut radius) = Default::default();
         minEnclosingCircle(shape, &mut center, &mut radius).map(|()| (center, radius))
     });
-    py.fills("cv2.fitLine(left, cv2.DIST_L2, 0, 0.01, 0.01)", |out| fitLine(left, out, DIST_L2, 0.0, 0.01, 0.01));
+    py.fills("cv2.fitLine(left, cv2.DIST_L2, 0, 0.01, 0.01)", |out| {
+        fitLine(left, out, DIST_L2, 0.0, 0.01, 0.01)
+    });
     py.gives("cv2.moments(mask)['mu21']", || Ok(moments(mask)?.mu21));
     py.gives("cv2.HuMoments(cv2.moments(mask))", || {
         let mut invariants = [0.0; 7];
@@ -45,7 +49,9 @@ fn contours() -> pontoon::Result<()> {
         Canny(mask, &mut edges, 50.0, 150.0)?;
         HoughLinesP(&edges, &mut lines, 1.0, 0.02, 15).map(|()| lines)
     });
-    py.fills("cv2.goodFeaturesToTrack(gray, 20, 0.01, 5)", |out| goodFeaturesToTrack(gray, out, 20, 0.01, 5.0));
+    py.fills("cv2.goodFeaturesToTrack(gray, 20, 0.01, 5)", |out| {
+        goodFeaturesToTrack(gray, out, 20, 0.01, 5.0)
+    });
     py.finish(19);
     Ok(())
 }
@@ -64,7 +70,8 @@ fn features() {
         described(&*ORB::create_with().edgeThreshold(15).call()?)
     });
     py.gives("cv2.FastFeatureDetector_create(30).detect(gray)", || {
-        let (detector, mut keypoints) = (FastFeatureDetector::create_with().threshold(30).call()?, Vec::new());
+        let (detector, mut keypoints) =
+            (FastFeatureDetector::create_with().threshold(30).call()?, Vec::new());
         detector.detect(gray, &mut keypoints).map(|()| keypoints)
     });
     py.gives("cv2.BFMatcher(cv2.NORM_L1).match(a, b)", || {
@@ -81,7 +88,8 @@ fn features() {
 #[test]
 fn cameras() {
     let mut py = Oracle::start();
-    let [camera, distortion, space, left, right] = &py.inputs(["camera", "distortion", "space", "left", "right"]);
+    let [camera, distortion, space, left, right] =
+        &py.inputs(["camera", "distortion", "space", "left", "right"]);
     let [gray, moved] = &py.inputs(["gray", "moved"]);
     py.fills("cv2.Rodrigues(np.array([0.1, 0.2, 0.3]))[0]", |out| Rodrigues(&[0.1, 0.2, 0.3], out));
     py.fills("cv2.projectPoints(space, np.zeros(3), np.array([0, 0, 4.0]), camera, distortion)[0]", |out| {
@@ -90,17 +98,23 @@ fn cameras() {
     py.fills_all("cv2.solvePnP(space, right, camera, None, flags=cv2.SOLVEPNP_EPNP)[1:]", |[turn, shift]| {
         solvePnP_with(space, right, camera, noArray(), turn, shift).flags(SOLVEPNP_EPNP).call()
     });
-    py.gives("cv2.findHomography(left, right, cv2.RANSAC)[0]", || findHomography_with(left, right).method(RANSAC).call());
+    py.gives("cv2.findHomography(left, right, cv2.RANSAC)[0]", || {
+        findHomography_with(left, right).method(RANSAC).call()
+    });
     py.gives("cv2.findFundamentalMat(left, right, cv2.FM_8POINT)[0]", || {
         findFundamentalMat_with(left, right).method(FM_8POINT).call()
     });
     py.gives("cv2.estimateAffine2D(left, right)[0]", || estimateAffine2D(left, right));
     py.gives("cv2.estimateAffinePartial2D(left, right)[0]", || estimateAffinePartial2D(left, right));
     py.fills("cv2.undistort(gray, camera, distortion)", |out| undistort(gray, out, camera, distortion));
-    py.fills("cv2.undistortPoints(left, camera, distortion)", |out| undistortPoints(left, out, camera, distortion));
+    py.fills("cv2.undistortPoints(left, camera, distortion)", |out| {
+        undistortPoints(left, out, camera, distortion)
+    });
     py.gives("cv2.getOptimalNewCameraMatrix(camera, distortion, (128, 96), 1)", || {
         let mut valid = Rect::default();
-        let best = getOptimalNewCameraMatrix_with(camera, distortion, (128, 96), 1.0).validPixROI(&mut valid).call()?;
+        let best = getOptimalNewCameraMatrix_with(camera, distortion, (128, 96), 1.0)
+            .validPixROI(&mut valid)
+            .call()?;
         Ok((best, valid))
     });
     py.fills("cv2.convertPointsToHomogeneous(left)", |out| convertPointsToHomogeneous(left, out));
@@ -120,7 +134,9 @@ fn motion() {
     py.fills_all("cv2.calcOpticalFlowPyrLK(gray, moved, left, None)[:2]", |[points, found]| {
         calcOpticalFlowPyrLK(gray, moved, left, points, found, &mut Mat::new())
     });
-    py.fills("cv2.DISOpticalFlow_create().calc(gray, moved, None)", |out| DISOpticalFlow::create()?.calc(gray, moved, out));
+    py.fills("cv2.DISOpticalFlow_create().calc(gray, moved, None)", |out| {
+        DISOpticalFlow::create()?.calc(gray, moved, out)
+    });
     py.gives("cv2.meanShift(mask, (70, 20, 30, 30), (1, 10, 0))", || {
         let mut window = Rect::from((70, 20, 30, 30));
         Ok((meanShift(mask, &mut window, (1, 10, 0.0))?, window))
@@ -129,6 +145,8 @@ fn motion() {
         CamShift(mask, &mut Rect::from((70, 20, 30, 30)), (1, 10, 0.0))
     });
     py.gives("cv2.computeECC(gray, moved)", || computeECC(gray, moved));
-    py.fills("cv2.createBackgroundSubtractorMOG2().apply(gray)", |out| createBackgroundSubtractorMOG2()?.apply(gray, out));
+    py.fills("cv2.createBackgroundSubtractorMOG2().apply(gray)", |out| {
+        createBackgroundSubtractorMOG2()?.apply(gray, out)
+    });
     py.finish(7);
 }

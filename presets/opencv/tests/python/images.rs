@@ -28,8 +28,12 @@ fn filters() {
     py.fills("cv2.Canny(gray, 50, 150)", |out| Canny(gray, out, 50.0, 150.0));
     py.gives("cv2.getGaussianKernel(7, 2)", || getGaussianKernel(7, 2.0));
     py.gives("cv2.getGaborKernel((7, 7), 2, 0.5, 4, 0.5)", || getGaborKernel((7, 7), 2.0, 0.5, 4.0, 0.5));
-    py.gives("cv2.getStructuringElement(cv2.MORPH_CROSS, (5, 3))", || getStructuringElement(MORPH_CROSS, (5, 3)));
-    py.fills("cv2.erode(mask, None, iterations=2)", |out| erode_with(mask, out, noArray()).iterations(2).call());
+    py.gives("cv2.getStructuringElement(cv2.MORPH_CROSS, (5, 3))", || {
+        getStructuringElement(MORPH_CROSS, (5, 3))
+    });
+    py.fills("cv2.erode(mask, None, iterations=2)", |out| {
+        erode_with(mask, out, noArray()).iterations(2).call()
+    });
     py.fills("cv2.dilate(mask, None)", |out| dilate(mask, out, noArray()));
     py.fills("cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, None)", |out| {
         morphologyEx(gray, out, MORPH_GRADIENT, noArray())
@@ -38,11 +42,14 @@ fn filters() {
         let mut out = Mat::new();
         Ok((threshold(gray, &mut out, 0.0, 255.0, THRESH_BINARY | THRESH_OTSU)?, out))
     });
-    py.fills("cv2.adaptiveThreshold(gray, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 7, 2)", |out| {
-        adaptiveThreshold(gray, out, 255.0, ADAPTIVE_THRESH_MEAN_C, THRESH_BINARY, 7, 2.0)
-    });
+    py.fills(
+        "cv2.adaptiveThreshold(gray, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 7, 2)",
+        |out| adaptiveThreshold(gray, out, 255.0, ADAPTIVE_THRESH_MEAN_C, THRESH_BINARY, 7, 2.0),
+    );
     py.fills("cv2.equalizeHist(gray)", |out| equalizeHist(gray, out));
-    py.fills("cv2.createCLAHE(3).apply(gray)", |out| createCLAHE_with().clipLimit(3.0).call()?.apply(gray, out));
+    py.fills("cv2.createCLAHE(3).apply(gray)", |out| {
+        createCLAHE_with().clipLimit(3.0).call()?.apply(gray, out)
+    });
     py.fills("cv2.calcHist([color], [0, 2], mask, [4, 8], [0, 256, 0, 256])", |out| {
         calcHist(&[&**color], &[0, 2], mask, out, &[4, 8], &[0.0, 256.0, 0.0, 256.0])
     });
@@ -89,13 +96,19 @@ fn warps_and_drawing() {
     py.changes("cv2.rectangle(color.copy(), (3, 4, 50, 20), (0, 0, 255))", color, |out| {
         rectangle(out, (3, 4, 50, 20), red)
     });
-    py.changes("cv2.circle(color.copy(), (40, 40), 25, (0, 0, 255))", color, |out| circle(out, (40, 40), 25, red));
-    py.changes("cv2.fillPoly(color.copy(), [np.int32([[1, 2], [80, 9], [30, 70]])], (0, 0, 255))", color, |out| {
-        fillPoly(out, &vec![Vec::from([(1, 2), (80, 9), (30, 70)].map(Point::from))], red)
+    py.changes("cv2.circle(color.copy(), (40, 40), 25, (0, 0, 255))", color, |out| {
+        circle(out, (40, 40), 25, red)
     });
-    py.changes("cv2.putText(color.copy(), 'Rust', (5, 50), cv2.FONT_HERSHEY_DUPLEX, 1, (0, 0, 255))", color, |out| {
-        putText(out, "Rust", (5, 50), FONT_HERSHEY_DUPLEX, 1.0, red)
-    });
+    py.changes(
+        "cv2.fillPoly(color.copy(), [np.int32([[1, 2], [80, 9], [30, 70]])], (0, 0, 255))",
+        color,
+        |out| fillPoly(out, &vec![Vec::from([(1, 2), (80, 9), (30, 70)].map(Point::from))], red),
+    );
+    py.changes(
+        "cv2.putText(color.copy(), 'Rust', (5, 50), cv2.FONT_HERSHEY_DUPLEX, 1, (0, 0, 255))",
+        color,
+        |out| putText(out, "Rust", (5, 50), FONT_HERSHEY_DUPLEX, 1.0, red),
+    );
     py.gives("cv2.getTextSize('Rust', cv2.FONT_HERSHEY_DUPLEX, 1.5, 2)", || {
         getTextSize("Rust", FONT_HERSHEY_DUPLEX, 1.5, 2)
     });
@@ -109,8 +122,12 @@ fn warps_and_drawing() {
 fn photographs() {
     let mut py = Oracle::start();
     let [color, gray, mask] = &py.inputs(["color", "gray", "mask"]);
-    py.fills("cv2.inpaint(color, mask, 3, cv2.INPAINT_TELEA)", |out| inpaint(color, mask, out, 3.0, INPAINT_TELEA));
-    py.fills("cv2.fastNlMeansDenoising(gray, h=20)", |out| fastNlMeansDenoising_with(gray, out).h(20.0).call());
+    py.fills("cv2.inpaint(color, mask, 3, cv2.INPAINT_TELEA)", |out| {
+        inpaint(color, mask, out, 3.0, INPAINT_TELEA)
+    });
+    py.fills("cv2.fastNlMeansDenoising(gray, h=20)", |out| {
+        fastNlMeansDenoising_with(gray, out).h(20.0).call()
+    });
     py.fills("cv2.edgePreservingFilter(color)", |out| edgePreservingFilter(color, out));
     py.fills("cv2.detailEnhance(color)", |out| detailEnhance(color, out));
     py.fills_all("cv2.pencilSketch(color)", |[plain, tinted]| pencilSketch(color, plain, tinted));
@@ -139,7 +156,9 @@ fn files() -> pontoon::Result<()> {
     let mut writer = VideoWriter::to_file(&film, VideoWriter::fourcc(m, j, p, g)?, 25.0, color.size())?;
     writer.write(color)?;
     writer.release()?;
-    py.fills(&format!("cv2.VideoCapture({film:?}).read()[1]"), |out| VideoCapture::from_file(&film)?.read(out));
+    py.fills(&format!("cv2.VideoCapture({film:?}).read()[1]"), |out| {
+        VideoCapture::from_file(&film)?.read(out)
+    });
     py.gives(&format!("cv2.VideoCapture({film:?}).get(cv2.CAP_PROP_FPS)"), || {
         VideoCapture::from_file(&film)?.get(CAP_PROP_FPS)
     });

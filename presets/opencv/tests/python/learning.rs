@@ -9,7 +9,8 @@ fn classifiers() -> pontoon::Result<()> {
     let mut py = Oracle::start();
     let [samples, labels] = &py.inputs(["samples", "labels"]);
     let mut predicts = |class: &str, model: &ml::StatModel| {
-        let trained = format!("(m := cv2.ml.{class}_create(), m.train(samples, cv2.ml.ROW_SAMPLE, labels))[0]");
+        let trained =
+            format!("(m := cv2.ml.{class}_create(), m.train(samples, cv2.ml.ROW_SAMPLE, labels))[0]");
         py.fills(&format!("{trained}.predict(samples + 0.5)[1]"), |out| {
             assert!(model.train_samples(samples, ml::ROW_SAMPLE, labels)?);
             model.predict_with(&(samples + &Scalar::all(0.5))).results(out).call()
@@ -42,7 +43,8 @@ fn detectors() -> pontoon::Result<()> {
         Ok((QRCodeDetector::new()?.detect(&large, &mut corners)?, corners))
     });
     py.gives("cv2.HOGDescriptor((32, 32), (16, 16), (8, 8), (8, 8), 9).compute(gray)", || {
-        let (hog, mut values) = (HOGDescriptor::new_winSize((32, 32), (16, 16), (8, 8), (8, 8), 9)?, Vec::new());
+        let (hog, mut values) =
+            (HOGDescriptor::new_winSize((32, 32), (16, 16), (8, 8), (8, 8), 9)?, Vec::new());
         hog.compute(gray, &mut values).map(|()| values)
     });
     py.finish(3);
@@ -54,12 +56,20 @@ fn networks() {
     let mut py = Oracle::start();
     let [color] = &py.inputs(["color"]);
     py.gives("cv2.dnn.blobFromImage(color, 0.5, (20, 10), (1, 2, 3), True)", || {
-        dnn::blobFromImage_with(color).scalefactor(0.5).size((20, 10)).mean((1.0, 2.0, 3.0)).swapRB(true).call()
+        dnn::blobFromImage_with(color)
+            .scalefactor(0.5)
+            .size((20, 10))
+            .mean((1.0, 2.0, 3.0))
+            .swapRB(true)
+            .call()
     });
     py.gives("cv2.dnn.blobFromImages([color, color])", || dnn::blobFromImages(&[&**color; 2]));
-    py.gives("cv2.dnn.NMSBoxes([(0, 0, 9, 9), (1, 1, 9, 9), (20, 0, 5, 5)], [0.5, 0.9, 0.7], 0.1, 0.3)", || {
-        let (boxes, mut kept) = ([(0, 0, 9, 9), (1, 1, 9, 9), (20, 0, 5, 5)].map(Rect::from), Vec::new());
-        dnn::NMSBoxes(&boxes, &[0.5, 0.9, 0.7], 0.1, 0.3, &mut kept).map(|()| kept)
-    });
+    py.gives(
+        "cv2.dnn.NMSBoxes([(0, 0, 9, 9), (1, 1, 9, 9), (20, 0, 5, 5)], [0.5, 0.9, 0.7], 0.1, 0.3)",
+        || {
+            let (boxes, mut kept) = ([(0, 0, 9, 9), (1, 1, 9, 9), (20, 0, 5, 5)].map(Rect::from), Vec::new());
+            dnn::NMSBoxes(&boxes, &[0.5, 0.9, 0.7], 0.1, 0.3, &mut kept).map(|()| kept)
+        },
+    );
     py.finish(3);
 }

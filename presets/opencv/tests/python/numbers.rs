@@ -1,7 +1,9 @@
 //! Any result as a list of numbers, in the order that Python has them.
 
 use pontoon::{BString, Owned};
-use pontoon_opencv::cv::{DMatch, KeyPoint, Point, Point2d, Point2f, Rect, RotatedRect, Scalar, Size, Size2f};
+use pontoon_opencv::cv::{
+    DMatch, KeyPoint, Point, Point2d, Point2f, Rect, RotatedRect, Scalar, Size, Size2f,
+};
 use pontoon_opencv::{CV_64F, Mat};
 
 pub trait Numbers {

@@ -55,7 +55,8 @@ impl Oracle {
         names.map(|name| {
             let Answer { layout, numbers, .. } = self.ask(name);
             let (depth, shape) = layout.unwrap();
-            let (flat, mut typed) = (Mat::from_vec(shape[0], numbers.len() as i32 / shape[0], numbers), Mat::new());
+            let (flat, mut typed) =
+                (Mat::from_vec(shape[0], numbers.len() as i32 / shape[0], numbers), Mat::new());
             flat.unwrap().reshape(*shape.get(2).unwrap_or(&1)).unwrap().convertTo(&mut typed, depth).unwrap();
             typed
         })
@@ -72,7 +73,10 @@ impl Oracle {
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-6 * b.abs().max(1.0);
         let long_axes = |shape: &[i32]| Vec::from_iter(shape.iter().copied().filter(|&size| size != 1));
         let is_laid_out_alike = layouts.is_none_or(|(a, b)| a.0 == b.0 && long_axes(&a.1) == long_axes(&b.1));
-        if is_laid_out_alike && numbers.len() == expected.numbers.len() && numbers.iter().zip(&expected.numbers).all(is_near) {
+        if is_laid_out_alike
+            && numbers.len() == expected.numbers.len()
+            && numbers.iter().zip(&expected.numbers).all(is_near)
+        {
             self.agreed.extend(expected.callee);
         } else {
             self.differences.push(expression.to_owned());

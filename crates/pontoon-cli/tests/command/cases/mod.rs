@@ -247,6 +247,7 @@ cases! {
     private_types_in_public_signatures
     reference_and_const_fields
     references_to_functions
+    rules_for_whole_families
     simd_vectors_by_value
     statuses_and_preconditions
     statuses_in_c

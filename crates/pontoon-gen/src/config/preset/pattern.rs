@@ -37,7 +37,8 @@ impl Pattern {
             .map_or((text, None), |(text, file)| (text, Some(format!("*/{}", file.trim()))));
         let (name, params) = split_params(text);
         let (name, params) = (squeeze(name), params.map(squeeze));
-        let base = name.strip_suffix('+').filter(|base| !base.ends_with(['+', '*']) && !base.ends_with("operator"));
+        let base =
+            name.strip_suffix('+').filter(|base| !base.ends_with(['+', '*']) && !base.ends_with("operator"));
         let (takes_derived, name) = (base.is_some(), base.unwrap_or(&name).to_owned());
         Self {
             written: written.to_owned(),

@@ -49,7 +49,8 @@ impl Offer<'_> {
             None => matches!(item, RustType::Library(Library::Owned, ..)),
         };
         let takes_any = matches!(&container.argument.as_ref()?.ty, RustType::Slice(it) if matches!(**it, RustType::Parameter(_)));
-        (leads_to_lent && takes_any).then(|| Operand::new(item.slice().shared(), Passing::Shared, Rank::default()))
+        (leads_to_lent && takes_any)
+            .then(|| Operand::new(item.slice().shared(), Passing::Shared, Rank::default()))
     }
 
     fn loan_from_tuple(&mut self, class: &RustType) {

@@ -1,0 +1,4 @@
+// error[E0599]
+fn main() {
+    case::lab::Filter::new().unwrap().set_width(-1);
+}
