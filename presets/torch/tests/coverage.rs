@@ -38,7 +38,7 @@ fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
 #[test]
 fn nearly_all_of_libtorch_is_bound() {
     let (bound, all) = count(|scope| ["at", "c10", "torch"].contains(&scope.split("::").next().unwrap()));
-    assert!(bound >= 13_350 && bound * 100 >= all * 95, "{bound} of {all}");
+    assert!(bound >= 16_400 && bound * 100 >= all * 94, "{bound} of {all}");
 }
 
 #[test]

@@ -154,7 +154,7 @@ mod tests {
         let [_, declaring] = ["Point", "Declaring"].map(|name| sample.plain(name, &["x"]));
         sample.api[declaring].definition.as_mut().unwrap().declares_default_constructor = true;
         sample.class("Unmakeable");
-        add_constructors(&mut sample.api, |_| true);
+        add_constructors(&mut sample.api, &Preset::default(), |_| true);
         let added = Vec::from_iter(sample.api.functions.iter().map(Function::key));
         assert_eq!(
             added,

@@ -29,7 +29,7 @@ impl Mat {
     /// Its elements, with no copy. It is an error if the matrix [is shared](Self::is_shared).
     pub fn as_ndarray<T: Channel>(&mut self) -> Result<ArrayViewMutD<'_, T>> {
         self.require_alone()?;
-        let shape = self.shape();
+        let shape = self.axes();
         if self.empty() {
             return Ok(ArrayViewMutD::from_shape(shape, &mut []).expect("one of its sizes is 0"));
         }
@@ -43,10 +43,10 @@ impl Mat {
 
     /// An array with a copy of its elements.
     pub fn to_ndarray<T: Channel>(&self) -> Result<ArrayD<T>> {
-        Ok(ArrayD::from_shape_vec(self.shape(), self.to_vec()?).expect("it has an element for each index"))
+        Ok(ArrayD::from_shape_vec(self.axes(), self.to_vec()?).expect("it has an element for each index"))
     }
 
-    fn shape(&self) -> IxDyn {
+    fn axes(&self) -> IxDyn {
         let channels = Some(self.channels()).filter(|&channels| channels > 1);
         IxDyn(&Vec::from_iter(self.sizes().into_iter().chain(channels).map(|size| size as usize)))
     }

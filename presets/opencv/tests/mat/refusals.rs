@@ -11,7 +11,9 @@ fn a_bad_argument_has_opencvs_message_and_code() -> Result<()> {
     let error = cvtColor(&Mat::new(), &mut Mat::new(), COLOR_BGR2GRAY).unwrap_err();
     assert!(error.to_string().contains("!_src.empty() in function 'cvtColor'"), "{error}");
     let thrown = error.exception().unwrap().downcast_ref::<Exception>().unwrap();
-    assert_eq!(thrown.code(), i32::from(Error::StsAssert));
+    // OpenCV 4 has an `int` there, and 5 the enum.
+    let is_assertion = |code: i64| code == i64::from(Error::StsAssert);
+    assert!(is_assertion(thrown.code().into()));
 
     let image = Mat::new_rows(4, 4, CV_8UC3)?;
     assert!(refusal(GaussianBlur(&image, &mut Mat::new(), (4, 4), 0.0)).contains("ksize"));

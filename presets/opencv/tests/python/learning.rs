@@ -42,10 +42,10 @@ fn detectors() -> pontoon::Result<()> {
         let mut corners: Vec<Point2f> = Vec::new();
         Ok((QRCodeDetector::new()?.detect(&large, &mut corners)?, corners))
     });
-    py.gives("cv2.HOGDescriptor((32, 32), (16, 16), (8, 8), (8, 8), 9).compute(gray)", || {
-        let (hog, mut values) =
-            (HOGDescriptor::new_winSize((32, 32), (16, 16), (8, 8), (8, 8), 9)?, Vec::new());
-        hog.compute(gray, &mut values).map(|()| values)
+    py.gives("cv2.HOGDescriptor().compute(cv2.resize(gray, (64, 128)))", || {
+        let (mut window, mut values) = (Mat::new(), Vec::new());
+        resize(gray, &mut window, (64, 128))?;
+        pontoon::Owned::<HOGDescriptor>::default().compute(&window, &mut values).map(|()| values)
     });
     py.finish(3);
     Ok(())

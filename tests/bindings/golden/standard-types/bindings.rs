@@ -665,12 +665,12 @@ mod __bindings {
                     __request: &::pontoon::glue::Request,
                 ) -> ::pontoon::glue::Status {
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_72146d1a43e5(
+                        fn standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_70fbc965fbc6(
                             _: &::pontoon::glue::Request,
                         ) -> ::pontoon::glue::Status;
                     }
                     unsafe {
-                        standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_72146d1a43e5(
+                        standard_types_6bcc66c1_optional_tuple_variant_monostate_int_str_70fbc965fbc6(
                             __request,
                         )
                     }
@@ -787,12 +787,12 @@ mod __bindings {
                     __request: &::pontoon::glue::Request,
                 ) -> ::pontoon::glue::Status {
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__30c2e17f744a(
+                        fn standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__cde7bd4b97c7(
                             _: &::pontoon::glue::Request,
                         ) -> ::pontoon::glue::Status;
                     }
                     unsafe {
-                        standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__30c2e17f744a(
+                        standard_types_6bcc66c1_vector_optional_tuple_variant_monostate__cde7bd4b97c7(
                             __request,
                         )
                     }
@@ -1050,12 +1050,12 @@ mod __bindings {
                     __request: &::pontoon::glue::Request,
                 ) -> ::pontoon::glue::Status {
                     unsafe extern "C" {
-                        fn standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_ad0dbfe51cd2(
+                        fn standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_918e964c7b79(
                             _: &::pontoon::glue::Request,
                         ) -> ::pontoon::glue::Status;
                     }
                     unsafe {
-                        standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_ad0dbfe51cd2(
+                        standard_types_6bcc66c1_map_pair_int_string_vector_optional_tupl_918e964c7b79(
                             __request,
                         )
                     }
@@ -2504,12 +2504,12 @@ mod __bindings {
                     >(|_| ::pontoon::BString::from(&*__reader.span::<u8>()))
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_swap_words_12092a5bac00(
+                    fn standard_types_6bcc66c1_swap_words_886f2fdb9d39(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_swap_words_12092a5bac00(
+                let __status = standard_types_6bcc66c1_swap_words_886f2fdb9d39(
                     __passed_0.as_ptr(),
                     __out.as_ptr(),
                 );
@@ -2995,11 +2995,11 @@ mod __bindings {
                         ))
                 });
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_make_deep_fd4bbfc395a0(
+                    fn standard_types_6bcc66c1_make_deep_186c0e946f4a(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_make_deep_fd4bbfc395a0(
+                let __status = standard_types_6bcc66c1_make_deep_186c0e946f4a(
                     __out.as_ptr(),
                 );
                 __out.finish(__status)
@@ -3113,12 +3113,12 @@ mod __bindings {
                 }
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_is_deep_f2702250adde(
+                    fn standard_types_6bcc66c1_is_deep_8776007c70f7(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_is_deep_f2702250adde(
+                let __status = standard_types_6bcc66c1_is_deep_8776007c70f7(
                     __passed_0.as_ptr(),
                     __out.as_mut_ptr().cast(),
                 );
@@ -3293,11 +3293,11 @@ mod __bindings {
                     }
                 }
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_deepen_ea167737299a(
+                    fn standard_types_6bcc66c1_deepen_b85833fa1a67(
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = standard_types_6bcc66c1_deepen_ea167737299a(
+                let __status = standard_types_6bcc66c1_deepen_b85833fa1a67(
                     __passed_0.as_ptr(),
                 );
                 {
