@@ -1,6 +1,6 @@
 //! The files of a generated crate. It builds with cargo and a compiler, without libclang.
 
-use pontoon_build::pipeline::{BINDINGS, Made, Member, RECIPE, REPORT};
+use pontoon_build::pipeline::{BINDINGS, CALLS, Made, Member, RECIPE, REPORT};
 use pontoon_gen::project::Project;
 use pontoon_gen::{MARK, Result};
 use pontoon_shim::{Origin, Recipe};
@@ -37,6 +37,7 @@ impl Crate<'_> {
             ("src/lib.rs", self.library()),
             ("src/bindings.rs", made.read(BINDINGS)?),
             ("report.json", made.read(REPORT)?),
+            (CALLS, made.read(CALLS)?),
             (Recipe::FILE, format!("# {MARK}\n{}{}", self.origin.text(), made.read(RECIPE)?)),
         ];
         let shim = made.products.shim.iter().map(|file| Ok((format!("shim/{file}"), made.read(file)?)));

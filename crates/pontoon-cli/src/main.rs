@@ -1,8 +1,10 @@
 //! The `pontoon` command.
 
+mod audit;
 mod bind;
 mod bundle;
 mod cache;
+mod cargo;
 mod compile_commands;
 mod crate_files;
 mod crates;
@@ -55,6 +57,9 @@ enum Command {
     /// Show the Rust form of a C or C++ name, or why it has none
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Options),
+    /// Call a crate's safe functions with generated arguments, and report what crashes
+    #[command(after_help = audit::EXAMPLES)]
+    Audit(audit::Options),
     /// Show what an upgrade adds, removes and changes, from two reports
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::Options),
@@ -82,8 +87,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    // For `diff`, status 1 is an answer.
-    let failure = if matches!(command, Command::Diff(_)) { 2 } else { 1 };
+    // For these, status 1 is an answer.
+    let failure = if matches!(command, Command::Audit(_) | Command::Diff(_)) { 2 } else { 1 };
     run(command).unwrap_or_else(|error| {
         terminal::print_error(&error);
         ExitCode::from(failure)
@@ -94,6 +99,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Bind(options) => return worker::run(|scratch| bind::run(*options, scratch)),
         Command::BuildScript { words } => return Ok(pontoon_build::script::serve(words)),
+        Command::Audit(options) => return audit::run(options),
         Command::Diff(options) => return diff::run(options),
         Command::Doctor(options) => return doctor::run(options),
         Command::Explain(options) => explain::run(options)?,

@@ -50,8 +50,14 @@ pub fn byte_bar(total: u64) -> ProgressBar {
     started(ProgressBar::new(total), "{bar:30} {bytes} of {total_bytes} {wide_msg}")
 }
 
+/// The same for a known number of `things`.
+pub fn count_bar(total: u64, things: &'static str) -> ProgressBar {
+    started(ProgressBar::new(total), "{bar:30} {human_pos} of {human_len} {msg} ({elapsed})")
+        .with_message(things)
+}
+
 fn started(bar: ProgressBar, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("both templates are valid");
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     bar

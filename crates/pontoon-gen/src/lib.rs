@@ -2,6 +2,7 @@
 //!
 //! The stages are `parse`, `confirm`, `contract`, `name`, `lower`, `verify` and `emit`; [`generate`] is the whole driver.
 
+pub mod calls;
 mod clang;
 mod config;
 mod confirm;
@@ -22,7 +23,7 @@ use std::path::{Path, PathBuf};
 
 pub use config::exports::Exports;
 pub use config::lock::NameLock;
-pub use config::preset::{Language, Pattern, Preset};
+pub use config::preset::{Audit, Language, Pattern, Preset};
 pub use config::setup::Setup;
 pub use config::{limits, project, uses};
 pub use error::{Error, Result};
@@ -50,6 +51,8 @@ pub struct Generated {
     pub recipe: Recipe,
     /// What became of every declaration.
     pub report: Report,
+    /// How a program makes each safe call.
+    pub calls: calls::Calls,
     /// The lock that was given, with the names of new functions added.
     pub lock: NameLock,
     /// What presets that inherit this one need.
@@ -132,6 +135,7 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         shim: files,
         recipe,
         report: emit::report(api, &plan, setup.project.as_ref()),
+        calls: emit::calls(&plan),
         lock: setup.lock.updated(names.to_lock(api)),
         exports: Exports { owners: linkage.owners.clone(), ..plan.exports },
         objects: [linkage.objects.clone(), verifier.objects].concat(),

@@ -1,4 +1,4 @@
-// The preconditions that OpenCV leaves to its callers, for the preset's `requires`.
+// The preconditions that OpenCV leaves to its callers, and the repair after a call that fails.
 #pragma once
 #include <climits>
 #include <opencv2/core.hpp>
@@ -21,6 +21,15 @@ inline bool has_a_total(const std::vector<int> &sizes) {
 // Whether each array is made of `Mat`s. A function that keeps any other points at what ends with the call.
 template <class... Arrays> bool is_counted(const Arrays &...arrays) {
     return ((arrays.isMat() || arrays.isMatVector() || arrays.empty()) && ...);
+}
+
+// `create` sets the sizes before it gets the memory for them.
+inline void mend(cv::Mat &mat) noexcept {
+    if (!mat.data) mat = cv::Mat();
+}
+
+inline void mend(const cv::_OutputArray &array) noexcept {
+    if (array.isMat()) mend(array.getMatRef());
 }
 
 }  // namespace __layer

@@ -54,9 +54,4 @@ inline cv::Mat adopt(const std::vector<int> &sizes, int depth, int channels, voi
     return mat;
 }
 
-// `create` sets the sizes before it gets the memory for them.
-inline void mend(cv::Mat &mat) noexcept {
-    if (!mat.data) mat = cv::Mat();
-}
-
 }  // namespace __layer

@@ -39,7 +39,9 @@ inline std::vector<at::Tensor> apply_function(at::TensorList inputs, const Pass 
 }
 
 inline unsigned register_hook(const at::Tensor &tensor, std::function<at::Tensor(const at::Tensor &)> hook) {
-    return tensor.register_hook([hook = std::move(hook)](at::Tensor gradient) { return hook(gradient); });
+    // A hook may remove itself, and has to last until it returns.
+    auto shared = std::make_shared<decltype(hook)>(std::move(hook));
+    return tensor.register_hook([shared](at::Tensor gradient) { return (*std::shared_ptr(shared))(gradient); });
 }
 
 }  // namespace __layer

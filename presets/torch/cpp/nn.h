@@ -2,6 +2,8 @@
 #pragma once
 #include <torch/nn.h>
 
+#include "mended/module.h"
+
 namespace __layer {
 
 namespace detail {
@@ -17,10 +19,8 @@ template <class... Holders> bool push_as(torch::nn::SequentialImpl &sequence, co
     return (push(std::dynamic_pointer_cast<typename Holders::ContainedType>(layer)) || ...);
 }
 
-// A module that contained itself would recurse without end.
 inline void refuse_cycle(const torch::nn::Module &parent, const torch::nn::Module &child) {
-    TORCH_CHECK(&parent != &child, "a module cannot contain itself");
-    for (const auto &inner : child.children()) refuse_cycle(parent, *inner);
+    TORCH_CHECK(is_no_cycle(parent, child), "a module cannot contain itself");
 }
 
 }  // namespace detail
@@ -30,8 +30,16 @@ inline void register_module(torch::nn::Module &parent, std::string name, const t
     parent.register_module(std::move(name), detail::share(child));
 }
 
+// A tied tensor has all its names here.
+inline std::vector<std::pair<std::string, at::Tensor>> state_of(const torch::nn::Module &module) {
+    auto state = module.named_parameters().pairs();
+    for (const auto &buffer : module.named_buffers()) state.push_back(buffer.pair());
+    return state;
+}
+
 inline void push_layer(torch::nn::SequentialImpl &sequence, const torch::nn::Module &layer) {
     using namespace torch::nn;
+    detail::refuse_cycle(sequence, layer);
     bool is_pushed = detail::push_as<
         Functional, Identity, Linear, Flatten, Unflatten, Embedding, Conv1d, Conv2d, Conv3d, BatchNorm1d, BatchNorm2d,
         BatchNorm3d, GroupNorm, LayerNorm, Dropout, Dropout2d, MaxPool1d, MaxPool2d, AvgPool1d, AvgPool2d,

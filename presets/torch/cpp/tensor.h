@@ -1,6 +1,7 @@
 // What the tensor layer needs of C++ that no signature gives: templates, and a tensor's reference counts.
 #pragma once
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/DLConvertor.h>
 #include <ATen/EmptyTensor.h>
 #include <c10/util/safe_numerics.h>
 #include <torch/types.h>
@@ -63,6 +64,17 @@ inline at::Tensor adopt_memory(void *data, at::IntArrayRef sizes, c10::ScalarTyp
     at::Tensor tensor = at::from_blob(data, sizes, dtype);
     tensor.storage().set_data_ptr_noswap({data, new detail::Owner{context, release}, detail::release_owner, c10::kCPU});
     return tensor;
+}
+
+// The source is deleted once, also if this fails. libtorch's own deletes it on some failures, and not on others.
+inline at::Tensor adopt_dlpack(DLManagedTensor *source) {
+    std::shared_ptr<DLManagedTensor> owner(source, [](DLManagedTensor *ended) {
+        if (ended->deleter) ended->deleter(ended);
+    });
+    const DLTensor &described = source->dl_tensor;
+    for (int axis = 0; described.strides && axis < described.ndim; ++axis)
+        TORCH_CHECK_VALUE(described.strides[axis] >= 0, "a tensor cannot have a negative stride");
+    return at::fromDLPack(source, [owner](void *) {});
 }
 
 // Why something else can reach the tensor or its memory. Empty if nothing can.

@@ -23,8 +23,7 @@ impl Module {
 
     /// Every parameter and buffer, by the name that Python's `state_dict` gives it.
     pub fn state_dict(&self) -> Result<Vec<(String, Tensor)>> {
-        let pairs = self.named_parameters()?.pairs()?.into_iter().chain(self.named_buffers()?.pairs()?);
-        Ok(pairs.map(|(name, tensor)| (name.to_string(), tensor)).collect())
+        Ok(__layer::state_of(self)?.into_iter().map(|(name, tensor)| (name.to_string(), tensor)).collect())
     }
 
     /// Copies tensors into the parameters and buffers of the same names.
@@ -57,6 +56,8 @@ impl Module {
     }
 
     /// Reads the weights that `save_to` or `torch::save` wrote.
+    ///
+    /// If one is missing, or a shape differs, nothing is changed.
     pub fn load_from(&self, path: impl AsRef<Path>) -> Result<()> {
         read_archive(path.as_ref(), |archive| self.load(archive))
     }

@@ -12,7 +12,7 @@ use pontoon_gen::project::Project;
 use pontoon_gen::{Exports, NameLock, Result, Setup};
 use pontoon_shim::Toolchain;
 use pontoon_shim::cargo::Optimisation;
-pub use products::{BINDINGS, BOUND, EXPORTS, Products, RECIPE, REPORT};
+pub use products::{BINDINGS, BOUND, CALLS, EXPORTS, Products, RECIPE, REPORT};
 
 /// What is wanted of one member of a family.
 pub struct Order {

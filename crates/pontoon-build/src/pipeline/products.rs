@@ -14,6 +14,8 @@ use super::json;
 pub const BINDINGS: &str = "bindings.rs";
 /// What became of every declaration.
 pub const REPORT: &str = "report.json";
+/// How a program makes each safe call.
+pub const CALLS: &str = "calls.json";
 /// The qualified name of each bound declaration, on a line of its own.
 pub const BOUND: &str = "bound.txt";
 /// What a child needs.
@@ -62,12 +64,14 @@ pub fn make(setup: &Setup, optimisation: &Optimisation, place: &str, out: &Path)
 }
 
 fn write(setup: &Setup, generated: Generated, level: &str, place: &str, out: &Path) -> Result<Products> {
-    let Generated { rust, shim, recipe, report, lock, exports, objects, libraries, headers, .. } = generated;
+    let Generated { rust, shim, recipe, report, calls, lock, exports, objects, libraries, headers, .. } =
+        generated;
     let bound = report.declarations.iter().filter(|it| it.is_bound());
     let texts = [
         (BINDINGS, rust),
         (BOUND, bound.flat_map(|it| [&it.name, "\n"]).collect()),
         (REPORT, report.to_json()),
+        (CALLS, json::text(&calls)?),
         (NameLock::FILE_NAME, lock.to_toml()),
         (EXPORTS, json::text(&exports)?),
         (RECIPE, recipe.text()),

@@ -1,10 +1,11 @@
 //! What rustc finds wrong with a crate.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
+
+use crate::cargo::{Messages, Metadata, cargo, place_of};
 
 /// The `cfg` that is set while the search runs rustc.
 pub const SEARCHING: &str = "pontoon_searching";
@@ -13,18 +14,6 @@ pub struct Complaint {
     pub message: String,
     /// `file:line:column`, from the crate's folder.
     pub place: String,
-}
-
-fn cargo(folder: &Path) -> Command {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(folder);
-    cargo
-}
-
-fn target_folder(folder: &Path) -> Result<PathBuf> {
-    let metadata = pontoon_shim::output(cargo(folder).args(["metadata", "--no-deps", "--format-version=1"]))?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
-    Ok(metadata["target_directory"].as_str().context("cargo names no target folder")?.into())
 }
 
 /// `is_sketch` lets a build script that makes the bindings itself leave the compiler out too.
@@ -44,15 +33,12 @@ pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
         std::env::var("RUSTFLAGS").unwrap_or_default()
     );
     // A folder of its own, since the flags differ from those of the crate's builds.
-    check.arg(target_folder(folder)?.join("pontoon-uses")).env("RUSTFLAGS", flags);
+    check.arg(Metadata::<Value>::of(folder)?.target_directory.join("pontoon-uses")).env("RUSTFLAGS", flags);
     check.envs(is_sketch.then_some((pontoon_build::script::SKETCH, "1")));
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 
-    let lines =
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map_while(Result::ok);
-    let errors = lines.map(|mut line| line["message"].take()).filter(|message| message["level"] == "error");
-    let complaint = |error: Value| {
-        let span = error["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
+    let complaint = |error: &Value| {
+        let span = place_of(error)?;
         let place =
             format!("{}:{}:{}", span["file_name"].as_str()?, span["line_start"], span["column_start"]);
         let mut message = error["message"].as_str()?.to_owned();
@@ -62,7 +48,7 @@ pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
         }
         Some(Complaint { message, place })
     };
-    let complaints = Vec::from_iter(errors.filter_map(complaint));
+    let complaints = Vec::from_iter(Messages::read(&output.stdout).errors().filter_map(complaint));
     if complaints.is_empty() && !output.status.success() {
         bail!(
             "`cargo check` fails in {}:\n{}",

@@ -3,6 +3,7 @@
 mod aborting;
 mod as_saved;
 mod attributes;
+mod audit;
 mod build_cache;
 mod build_scripts;
 mod bundle;

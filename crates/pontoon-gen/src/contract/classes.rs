@@ -34,6 +34,8 @@ pub struct ClassContract {
     pub fields: Vec<Roles>,
     /// For each field, whether only the class may change it.
     pub read_only: Vec<bool>,
+    /// The state of its thread that it changes, and puts back when it ends.
+    pub guarded_state: Option<String>,
 }
 
 /// A method that a subclass overrides or can call.
@@ -74,6 +76,7 @@ impl ClassContract {
             is_interior_mutable: listed("interior-mutable", &preset.interior_mutable),
             is_send: listed("send", &preset.send),
             is_sync: listed("sync", &preset.sync),
+            guarded_state: subjects.iter().find_map(|it| Pattern::lookup(&preset.guards, it)).cloned(),
             fields,
             read_only,
             ..Self::default()
@@ -137,6 +140,8 @@ impl ClassContract {
         } else if self.is_borrowing.value {
             // A copy of a borrowing or a shared class would escape what the preset says of it.
             self.is_borrowing.source.clone().says(Holding::Opaque)
+        } else if let Some(state) = &self.guarded_state {
+            Source::Rule { key: "guards", text: state.clone() }.says(Holding::Opaque)
         } else if self.is_interior_mutable.value {
             self.is_interior_mutable.source.clone().says(Holding::Opaque)
         } else if is_bytes && !self.is_shared.value {

@@ -1,7 +1,9 @@
 //! What is settled about a function before its Rust types are looked at.
 
+use std::borrow::Cow;
+
 use super::{Contracts, Fact, Half, Source, Status};
-use crate::config::preset::{Preset, Roles};
+use crate::config::preset::{Pattern, Preset, Roles};
 use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::kin::Kin;
@@ -19,6 +21,8 @@ pub struct Contract {
     /// What has to hold for a call, in C++.
     pub conditions: Vec<String>,
     pub status: Option<Status>,
+    /// The function that the preset has called in its place.
+    pub instead: Option<String>,
     /// Set if it is one of two that stand for a const method.
     pub half: Option<Half>,
     /// It is a base's method that any copy of that handle could call, so `&mut self` would promise nothing.
@@ -50,6 +54,7 @@ impl Contract {
             result: roles,
             conditions: Vec::new(),
             status: None,
+            instead: None,
             half: None,
             acts_as_handle: false,
             is_thread_local: false,
@@ -59,6 +64,15 @@ impl Contract {
     /// The same for one that runs no code of the library's that could be misused.
     pub fn harmless(function: &Function) -> Self {
         Self::generated(function, Source::Header.says(true), Roles::default())
+    }
+
+    /// The function as the shim calls it.
+    pub fn called<'f>(&self, function: &'f Function) -> Cow<'f, Function> {
+        let Some(name) = &self.instead else { return Cow::Borrowed(function) };
+        let operands = [function.receiver().map(|_| "$self"), function.params.first().map(|_| "$args")];
+        let operands = Vec::from_iter(operands.into_iter().flatten()).join(", ");
+        let callee = Callee::Expression(format!("({name})({operands})"));
+        Cow::Owned(Function { callee, other_ways: Vec::new(), ..function.clone() })
     }
 
     /// Fails if the rule for the result names a lender that the function does not have.
@@ -129,6 +143,7 @@ impl Contracts<'_> {
             result,
             conditions: super::checks::conditions(preset, &subjects),
             status: self.status(function, preset),
+            instead: subjects.iter().rev().find_map(|it| Pattern::lookup(&preset.instead, it)).cloned(),
             half: None,
             acts_as_handle: false,
             is_thread_local: false,

@@ -1,5 +1,6 @@
 //! Prints the plan. Nothing is decided or rejected here.
 
+mod calls;
 mod report;
 mod report_item;
 mod rust;
@@ -7,6 +8,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 
+pub use calls::calls;
 pub use report::report;
 
 use crate::Result;

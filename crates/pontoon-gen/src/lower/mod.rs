@@ -78,7 +78,7 @@ impl Context<'_> {
 pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     let &Inputs { api, setup, contracts, names, symbols, exposures } = inputs;
     let mut out = Output::new(api);
-    let mut wrappers = Wrappers::new(api, &symbols.prefix, findings);
+    let mut wrappers = Wrappers::new(api, contracts, &symbols.prefix, findings);
     items::exceptions::plan_handler(api, setup, &mut wrappers, &mut out);
 
     let wrappers = &wrappers;

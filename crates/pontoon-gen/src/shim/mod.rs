@@ -25,6 +25,7 @@ pub const GLUE: &str = concat!(
     include_str!("cpp/containers.hpp"),
     include_str!("cpp/loans.hpp"),
     include_str!("cpp/checks.hpp"),
+    include_str!("cpp/guards.hpp"),
     include_str!("cpp/facts.hpp"),
 );
 

@@ -68,6 +68,8 @@ fn a_size_that_overflows_is_refused_and_leaves_an_empty_matrix() -> Result<()> {
     let mut mat = Mat::new_rows(2, 2, CV_8U)?;
     assert!(mat.create_rows(i32::MAX, i32::MAX, CV_64FC4).is_err());
     assert_eq!((mat.rows(), mat.total()), (0, 0));
+    assert!(cv::resize(&Mat::new_rows(1, 1, CV_64FC4)?, &mut mat, (i32::MAX, i32::MAX)).is_err());
+    assert_eq!((mat.rows(), mat.total()), (0, 0));
     Ok(())
 }
 

@@ -58,8 +58,9 @@ impl ProcessGroup {
         let (Ok(own), Ok(all), true) = (rank.try_into(), size.try_into(), rank < size) else {
             return Err(failure(format!("a group of {size} has no rank {rank}")));
         };
-        // These are the keys that Python's `init_process_group` gives its first group.
-        let keys = |device| store::prefixed(device, &store::prefixed("0/", store)?);
+        // As in Python, a group's keys start with its number, so that a second group does not read the first one's.
+        let number = store.add(format!("groups of rank {rank}"), 1)? - 1;
+        let keys = |device| store::prefixed(device, &store::prefixed(&format!("{number}/"), store)?);
         let backend = match backend {
             Backend::Gloo => {
                 let named = std::env::var("GLOO_SOCKET_IFNAME").unwrap_or_default();

@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use super::failure;
-use crate::{DLManagedTensor, Result, Tensor, at};
+use crate::{__layer, DLManagedTensor, Result, Tensor, at};
 
 /// An owned DLPack tensor. Dropping it calls its deleter.
 #[derive(Debug)]
@@ -46,10 +46,7 @@ impl Tensor {
 
     /// A tensor over another library's memory, with no copy.
     pub fn from_dlpack(source: Dlpack) -> Result<Self> {
-        // SAFETY: the source is valid. libtorch takes it over only if it succeeds.
-        let tensor = unsafe { at::fromDLPack(source.0.as_ptr()) }?;
-        source.into_raw();
-
-        Ok(tensor)
+        // SAFETY: the source is valid, and the call takes it over whatever happens.
+        unsafe { __layer::adopt_dlpack(source.into_raw()) }
     }
 }

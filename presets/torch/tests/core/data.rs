@@ -105,3 +105,30 @@ fn dlpack_carries_the_memory_itself() -> Result<()> {
     assert_eq!(tensor.at(1)?.to_vec::<i64>()?, [4, 5, 6]);
     Ok(())
 }
+
+#[test]
+fn a_dlpack_tensor_that_is_refused_is_deleted_once() {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use pontoon_torch::{DLDeviceType, DLManagedTensor, kDLCPU, kDLHexagon};
+
+    static DELETIONS: AtomicUsize = AtomicUsize::new(0);
+    extern "C" fn count(_: *mut DLManagedTensor) {
+        DELETIONS.fetch_add(1, Ordering::Relaxed);
+    }
+    let is_refused = |device: DLDeviceType, mut stride: i64| {
+        let (mut bytes, mut length, mut managed) = ([0u8; 3], 2, DLManagedTensor::default());
+        let described = &mut managed.dl_tensor;
+        (described.data, described.device.device_type) = ((&raw mut bytes[1]).cast(), device);
+        (described.ndim, described.shape, described.strides) = (1, &raw mut length, &raw mut stride);
+        (described.dtype.code, described.dtype.bits, described.dtype.lanes) = (1, 8, 1);
+        managed.deleter = Some(count);
+        // SAFETY: all that it points at outlasts this statement, and no tensor does.
+        Tensor::from_dlpack(unsafe { Dlpack::from_raw(&raw mut managed) }.unwrap()).is_err()
+    };
+    assert_eq!(
+        [is_refused(kDLHexagon, 1), is_refused(kDLCPU, -1), is_refused(kDLCPU, 1)],
+        [true, true, false]
+    );
+    assert_eq!(DELETIONS.load(Ordering::Relaxed), 3);
+}

@@ -74,6 +74,24 @@ fn when_a_rank_dies_the_other_gets_an_error_within_its_timeout() -> Result<()> {
 }
 
 #[test]
+fn a_second_group_on_one_store_waits_for_a_late_rank() {
+    let folder = tempfile::tempdir().unwrap();
+    let work = |rank: usize| -> Result<Vec<f32>> {
+        let store = store::file(folder.path().join("store"), 2)?;
+        let join = || ProcessGroup::new(Backend::Gloo, &store, rank, 2, Duration::from_secs(60));
+        let (_first, total) = (join()?, torch::ones(&[1])?);
+        std::thread::sleep(Duration::from_millis(500) * rank as u32);
+        let second = join()?;
+        second.all_reduce(&total, ReduceOp::Sum)?;
+        second.barrier().map(|()| floats(&total))
+    };
+    std::thread::scope(|scope| {
+        let ranks = [0, 1].map(|rank| scope.spawn(move || work(rank).unwrap()));
+        assert_eq!(ranks.map(|rank| rank.join().unwrap()), [[2.0], [2.0]]);
+    });
+}
+
+#[test]
 fn stores_keep_keys_and_counters() -> Result<()> {
     let (folder, timeout) = (tempfile::tempdir().unwrap(), Duration::from_secs(30));
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();

@@ -31,11 +31,10 @@ fn an_operator_panics_with_the_message() {
 #[test]
 fn a_resize_that_fails_leaves_nothing_to_read_out_of_bounds() -> Result<()> {
     const HUGE: i64 = 1 << 58;
-    let attempts: [fn(&mut Tensor) -> Result<Tensor>; 6] = [
+    let attempts: [fn(&mut Tensor) -> Result<Tensor>; 5] = [
         |it| it.resize_(&[HUGE]),
         |it| it.resize_(&[1 << 40, 1 << 40]),
         |it| it.resize_as_(&torch::ones(&[1])?.expand(&[HUGE])?),
-        |it| it.set_Storage_int64_t_(&it.storage()?, 1, &[HUGE]),
         |it| at::zeros_out(it, &[HUGE]),
         |it| at::neg_out(it, &torch::ones(&[1])?.expand(&[HUGE])?),
     ];

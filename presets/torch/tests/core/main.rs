@@ -4,6 +4,7 @@ mod autograd;
 mod data;
 mod distributed;
 mod failures;
+mod mended;
 mod modules;
 #[path = "../support/ranks.rs"]
 mod ranks;

@@ -1,5 +1,6 @@
 //! Comparisons with Python's torch, and files and models that pass between the two.
 
+mod differences;
 mod files;
 mod operators;
 #[path = "../support/python.rs"]

@@ -55,7 +55,8 @@ impl Case {
             _ => String::new(),
         };
         let all = names
-            .map(|name| format!("-l{}", name.as_str().unwrap()))
+            .filter_map(|name| name.as_str().filter(|name| !name.starts_with('?')))
+            .map(|name| format!("-l{name}"))
             .chain(words.iter().enumerate().map(flags));
         all.flat_map(|flags| shlex::split(&flags).unwrap()).collect()
     }
@@ -247,6 +248,7 @@ cases! {
     private_types_in_public_signatures
     reference_and_const_fields
     references_to_functions
+    replacements_and_guards
     rules_for_whole_families
     simd_vectors_by_value
     statuses_and_preconditions

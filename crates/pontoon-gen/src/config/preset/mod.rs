@@ -1,6 +1,7 @@
 //! `pontoon.toml`: which headers to bind, and what their signatures cannot say.
 
 mod alternatives;
+mod audit;
 mod checks;
 mod pattern;
 mod roles;
@@ -14,6 +15,7 @@ use pontoon_shim::native;
 use serde::{Deserialize, Serialize};
 
 use alternatives::Rules;
+pub use audit::Audit;
 use checks::Requires;
 pub(crate) use checks::StatusRule;
 pub use pattern::Pattern;
@@ -90,6 +92,9 @@ macro_rules! keys {
             /// Whether the bindings are only for rustc to look at, so that no compiler is asked about them.
             #[serde(skip_deserializing)]
             pub is_sketch: bool,
+            /// What `pontoon audit` needs to know.
+            #[serde(skip_serializing)]
+            pub audit: Option<Audit>,
             pub(crate) requires: Requires,
             parts: BTreeMap<String, Preset>,
             $($(#[$doc])* $visibility $key: $collection,)*
@@ -110,6 +115,7 @@ macro_rules! keys {
 
             fn spread_alternatives(&mut self) -> Result<()> {
                 $(self.$key.spread()?;)*
+                self.audit.iter_mut().try_for_each(|audit| audit.leave_out.spread())?;
                 self.requires.conditions.spread()
             }
         }
@@ -163,6 +169,8 @@ keys! {
     pub(crate) messages: BTreeMap<Pattern, String>,
     pub(crate) status: BTreeMap<Pattern, StatusRule>,
     pub(crate) repair: BTreeMap<Pattern, String>,
+    pub(crate) instead: BTreeMap<Pattern, String>,
+    pub(crate) guards: BTreeMap<Pattern, String>,
     pub(crate) params: BTreeMap<Pattern, BTreeMap<Pattern, Roles>>,
 }
 
@@ -199,20 +207,22 @@ impl Preset {
         let mut parts = std::mem::take(&mut preset.parts);
         let known: Vec<String> = parts.keys().cloned().collect();
         for (name, part) in &parts {
-            let problem =
-                if let Some(unknown) = part.requires.parts.iter().find(|other| !known.contains(other)) {
-                    format!("requires `{unknown}`, which is not a part")
-                } else if part.name.is_some()
-                    || part.module.is_some()
-                    || part.lang.is_some()
-                    || part.used_by.is_some()
-                    || !part.parts.is_empty()
-                {
-                    "sets `name`, `module`, `lang`, `used-by` or `parts`, which belong to the whole preset"
+            let problem = if let Some(unknown) =
+                part.requires.parts.iter().find(|other| !known.contains(other))
+            {
+                format!("requires `{unknown}`, which is not a part")
+            } else if part.name.is_some()
+                || part.module.is_some()
+                || part.lang.is_some()
+                || part.used_by.is_some()
+                || part.audit.is_some()
+                || !part.parts.is_empty()
+            {
+                "sets `name`, `module`, `lang`, `used-by`, `audit` or `parts`, which belong to the whole preset"
                         .to_owned()
-                } else {
-                    continue;
-                };
+            } else {
+                continue;
+            };
             return Err(preset.error(&["parts", name, "requires"], format!("the part `{name}` {problem}")));
         }
         for name in known.iter().filter(|name| wanted(name)) {

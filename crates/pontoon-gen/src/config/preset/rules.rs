@@ -89,7 +89,7 @@ impl Preset {
     /// Fails with every rule that matched nothing. `names` are the declarations it could have meant.
     pub(crate) fn require_every_rule_used(&self, names: &[&str]) -> Result<()> {
         let loads = self.load.values();
-        let lists: [(&str, Vec<&Pattern>); 31] = [
+        let lists: [(&str, Vec<&Pattern>); 33] = [
             ("files", self.files.iter().collect()),
             ("select", self.select.iter().collect()),
             ("exclude", self.exclude.iter().collect()),
@@ -122,6 +122,8 @@ impl Preset {
             ("requires", self.requires.conditions.keys().collect()),
             ("status", self.status.iter().flat_map(|(ty, rule)| rule.functions.iter().chain([ty])).collect()),
             ("repair", self.repair.keys().collect()),
+            ("instead", self.instead.keys().collect()),
+            ("guards", self.guards.keys().collect()),
             (
                 "load",
                 loads

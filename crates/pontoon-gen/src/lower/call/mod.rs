@@ -176,7 +176,7 @@ impl Calls<'_> {
     }
 
     /// A call of the preset's `repair` function for each object that `function` may leave half changed:
-    /// what it takes by mutable reference, and its first operand if it returns a reference.
+    /// what it takes by mutable reference, a view, and its first operand if it returns a reference.
     fn repairs(&self, function: &Function) -> String {
         if self.preset.repair.is_empty() {
             return String::new();
@@ -185,7 +185,8 @@ impl Calls<'_> {
         let object = function.receiver().and(function.head.scope.record).map(|id| (id, "pn_self".to_owned()));
         let params = function.params.iter().enumerate().filter_map(|(at, param)| {
             let TypeKind::Reference(target) = &param.ty.kind else { return None };
-            let is_changed = !target.is_const || is_in_place && at == 0 && object.is_none();
+            let is_view = target.record().is_some_and(|id| self.contracts.class(id).has_lifetime.value);
+            let is_changed = !target.is_const || is_view || is_in_place && at == 0 && object.is_none();
             Some((target.record().filter(|_| is_changed && param.default.is_none())?, format!("pn_{at}")))
         });
         let repair = |(id, address): (RecordId, String)| {
@@ -194,6 +195,7 @@ impl Calls<'_> {
                 .filter(|_| class.kin.is_none())?;
             Some(format!("::{mender}(*({} *){address}); ", class.spelling))
         };
-        object.clone().filter(|_| is_in_place).into_iter().chain(params).filter_map(repair).collect()
+        let changes_object = is_in_place || function.receiver().is_some_and(|receiver| !receiver.is_const());
+        object.clone().filter(|_| changes_object).into_iter().chain(params).filter_map(repair).collect()
     }
 }

@@ -62,7 +62,7 @@ pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
 }
 
 fn plan_declared(cx: &Context, out: &mut Output, id: FunctionId) -> Outcome<Form> {
-    let (declared, name) = (&cx.api[id], &cx.names.functions[id.0]);
+    let (declared, name) = (&*cx.contracts.function(id).called(&cx.api[id]), &cx.names.functions[id.0]);
     let (mut function, mut contract) = (declared.clone(), Cow::Borrowed(cx.contracts.function(id)));
     if ["operator new", "operator delete"].iter().any(|start| declared.head.name.starts_with(start)) {
         return Err(Skip::Allocation);
@@ -140,7 +140,7 @@ fn dropped(cx: &Context, id: RecordId) -> Outcome<Form> {
 
 /// `operator<<` on a stream also becomes a function that gives the text, and `Display`.
 fn plan_printer(cx: &Context, out: &mut Output, id: FunctionId, name: &str) {
-    let operator = &cx.api[id];
+    let operator = &*cx.contracts.function(id).called(&cx.api[id]);
     let print = cx.wrappers.callees(operator)[0].replace("$args", "pn_stream, $0");
     let function = Function {
         origin: Origin::Printer,

@@ -147,7 +147,7 @@ impl Shapes<'_> {
                 self.owner(id, &path),
                 quote!(&mut **__value),
                 Family::Boxed,
-                format!("*(void **)pn_out = {}new {spelled}($);", self.api[id].allocation_scope()),
+                format!("*(void **)pn_out = {};", self.wrappers.allocation(id, &spelled)),
             ),
         };
         let (send, out) = (quote!(::pontoon::glue::address_mut(#object)), rust.elided());

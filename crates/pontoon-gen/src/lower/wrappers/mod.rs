@@ -5,6 +5,7 @@ mod checks;
 mod subclass;
 
 use super::Outcome;
+use crate::contract::Contracts;
 use crate::model::class::Holding;
 use crate::model::ir::*;
 use crate::model::skip::Skip;
@@ -12,6 +13,7 @@ use crate::shim::{Findings, Piece};
 
 pub struct Wrappers<'a> {
     api: &'a Api,
+    contracts: &'a Contracts<'a>,
     prefix: &'a str,
     findings: &'a Findings,
     /// The function that wrappers call on an exception.
@@ -19,8 +21,8 @@ pub struct Wrappers<'a> {
 }
 
 impl<'a> Wrappers<'a> {
-    pub fn new(api: &'a Api, prefix: &'a str, findings: &'a Findings) -> Self {
-        Self { api, prefix, findings, on_exception: "pontoon::caught".to_owned() }
+    pub fn new(api: &'a Api, contracts: &'a Contracts<'a>, prefix: &'a str, findings: &'a Findings) -> Self {
+        Self { api, contracts, prefix, findings, on_exception: "pontoon::caught".to_owned() }
     }
 
     /// `$name` in `text` stands for the piece's symbol.
@@ -53,10 +55,25 @@ impl<'a> Wrappers<'a> {
         format!("pontoon::Id<{}>", self.api[id].spelling)
     }
 
+    fn stack_of_guards(&self, id: RecordId) -> Option<String> {
+        let state = self.contracts.class(id).guarded_state.as_ref()?;
+        Some(format!("pontoon::Guards<0x{}>", pontoon_shim::digest(state)))
+    }
+
+    /// An expression for the address of a new object that Rust will own, made from `$`.
+    pub fn allocation(&self, id: RecordId, spelling: &str) -> String {
+        let made = format!("{}new {spelling}($)", self.api[id].allocation_scope());
+        self.stack_of_guards(id).map_or(made.clone(), |stack| format!("{stack}::begin({made})"))
+    }
+
     pub fn destructor(&self, id: RecordId, holding: Holding) -> Outcome<Piece> {
         let record = &self.api[id];
         if !record.traits.has(Traits::DESTRUCTIBLE) {
             return Err(Skip::NotOwnable(record.head.qualified.clone()));
+        }
+        if let Some(stack) = self.stack_of_guards(id) {
+            let body = format!("{stack}::end(({} *)pn_self);", record.spelling);
+            return self.draft(&format!("drop_{}", record.head.name), &self.guarded("void *pn_self", &body));
         }
         self.destructor_of(&record.head.name, &record.spelling, holding, record.allocation_scope())
     }

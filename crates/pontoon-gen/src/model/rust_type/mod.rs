@@ -287,6 +287,21 @@ impl RustType {
         self.living_for(Lifetime::Elided)
     }
 
+    /// The type with `'static` for every lifetime.
+    pub fn lasting(&self) -> Self {
+        self.map(&Self::lasting, &|_| Lifetime::Static)
+    }
+
+    /// Whether it has any other lifetime than that.
+    pub fn has_short_lifetime(&self) -> bool {
+        use Lifetime::*;
+        [A, B, S, Open, K, Elided].into_iter().any(|lifetime| self.mentions(lifetime))
+    }
+
+    pub fn has_class(&self) -> bool {
+        self.any(&|ty| ty.class().is_some())
+    }
+
     fn replacing(&self, wanted: Lifetime, new: Lifetime) -> Self {
         self.map(&|part| part.replacing(wanted, new), &|old| if old == wanted { new } else { old })
     }

@@ -1,0 +1,1 @@
+../../../../../presets/torch/audit.rs

@@ -1,0 +1,33 @@
+// What the preset calls in place of libtorch's operators, and what it checks before them.
+#pragma once
+#include <torch/types.h>
+
+namespace __layer {
+
+// libtorch's own give the tensor's dtype, so that `0.5 - arange(3)` has integers. These are Python's.
+inline at::Tensor number_minus(const c10::Scalar &number, const at::Tensor &tensor) { return at::rsub(tensor, number); }
+inline at::Tensor number_over(const c10::Scalar &number, const at::Tensor &tensor) { return tensor.reciprocal().mul(number); }
+inline at::Tensor number_modulo(const c10::Scalar &number, const at::Tensor &tensor) { return at::remainder(number, tensor); }
+
+// Autograd sees a write through this, and so does not follow indices that were changed after it saved them.
+inline at::Tensor watched_data(const at::TensorBase &tensor) { return at::Tensor(tensor.tensor_data()); }
+
+inline bool have_one_length(const at::Tensor &key, const at::Tensor &value) {
+    bool is_left_to_libtorch = key.is_nested() || value.is_nested() || key.dim() < 2 || value.dim() < 2;
+    return is_left_to_libtorch || key.size(-2) == value.size(-2);
+}
+
+// Whether each target that CTC reads is one of the classes. What pads them may be anything.
+inline bool are_classes(const at::Tensor &targets, const at::Tensor &lengths, const at::Tensor &log_probs) {
+    at::Tensor counts = lengths.to(targets.device()).reshape({-1, 1});
+    if (targets.dim() == 1) counts = counts.sum();
+    else if (targets.dim() != 2 || targets.size(0) != counts.size(0)) return true;
+    at::Tensor is_read = at::arange(targets.size(-1), targets.options().dtype(at::kLong)) < counts;
+    return !(is_read & ((targets < 0) | (targets >= log_probs.size(-1)))).any().item<bool>();
+}
+
+inline bool are_classes(const at::Tensor &targets, at::IntArrayRef lengths, const at::Tensor &log_probs) {
+    return are_classes(targets, at::tensor(lengths, at::kLong), log_probs);
+}
+
+}  // namespace __layer
