@@ -46,6 +46,10 @@ fn so_are_most_when_templates_count() {
 #[test]
 fn every_name_is_locked() {
     let built = concat!(env!("OUT_DIR"), "/pontoon-opencv/names.lock");
-    let is_same = std::fs::read_to_string(built).unwrap() == include_str!("../names.lock");
+    // A renamed set of overloads has other names in a version that has fewer of them.
+    let functions =
+        |lock: &str| Vec::from_iter(lock.lines().map(|line| line.split(" = ").next().map(str::to_owned)));
+    let is_same =
+        functions(&std::fs::read_to_string(built).unwrap()) == functions(include_str!("../names.lock"));
     assert!(is_same, "if only names were added, copy {built} over the preset's lock");
 }
