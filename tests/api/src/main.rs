@@ -1,5 +1,6 @@
 //! Compares the crates' public items with `released/`. `cargo xtask api` makes rustdoc's JSON and runs this.
 
+mod aliases;
 mod changelog;
 mod hidden;
 mod items;
@@ -44,7 +45,7 @@ fn main() -> Result<()> {
         let json = folder.join(format!("{name}.json"));
         // Only the runtime has glue, and a preset's JSON is too large to copy.
         let masked = (name == "pontoon").then(|| hidden::masked(&json)).transpose()?;
-        let items = items::read(masked.as_ref().map_or(&json, |copy| copy.path()), name)?;
+        let mut items = items::read(masked.as_ref().map_or(&json, |copy| copy.path()), name)?;
         let file = package.join(format!("released/{name}.txt"));
         let mut listed = changelog::listed_paths(&changelog, name);
         let apart = package.join(format!("changed/{name}.txt"));
@@ -53,14 +54,16 @@ fn main() -> Result<()> {
                 changelog::paths_apart(&changelog, &read(&apart)?).context(apart.display().to_string())?,
             );
         }
-        let breaks = Record::parse(&read(&file)?, form).unlisted_breaks(name, &items, &listed);
         eprintln!("{name}: {} items", items.len());
+        let released = Record::parse(&read(&file)?, form);
+        next_release.extend(records.then(|| (file, Record::of(&items, form))));
+        aliases::add_old_spellings(&mut items, &released.holders());
+        let breaks = released.unlisted_breaks(name, &items, &listed);
         if !breaks.is_empty() {
             eprintln!("  Released, and now gone or changed ({}):", breaks.len());
             breaks.iter().take(SHOWN).for_each(|line| eprintln!("    {line}"));
             is_broken = true;
         }
-        next_release.extend(records.then(|| (file, Record::of(&items, form))));
     }
     ensure!(
         !is_broken,

@@ -49,6 +49,11 @@ impl Record {
         Self { form, marks }
     }
 
+    /// The types and modules that hold its items. A record of texts has none.
+    pub fn holders(&self) -> BTreeSet<&str> {
+        self.marks.values().map(String::as_str).collect()
+    }
+
     pub fn print(&self) -> String {
         if let Form::Text = self.form {
             return self.marks.keys().map(|text| format!("{text}\n")).collect();

@@ -42,9 +42,7 @@ impl Library {
                 BTreeSet::from_iter(lent.chain([Ty::Moved(ty.clone())]).filter(|it| needed.contains(it)));
             uses.insert(ty.clone(), Vec::from_iter(all));
         }
-        let pairs = uses.iter().flat_map(|(ty, uses)| uses.iter().map(move |it| (ty.clone(), it.clone())));
-        let views = pairs.filter(|(_, it)| matches!(it, Ty::Lent(..))).zip(0..).collect();
-        let (makers, methods) = Default::default();
+        let (views, makers, methods) = Default::default();
         let mut library = Self { callables, first_helper, enums, obstacles, views, uses, makers, methods };
         library.index();
         library
@@ -53,6 +51,9 @@ impl Library {
     /// Finds what can be called in spite of the obstacles, and gives the rest theirs.
     pub fn index(&mut self) {
         (self.makers, self.methods) = Default::default();
+        let pairs =
+            self.uses.iter().flat_map(|(ty, uses)| uses.iter().map(move |it| (ty.clone(), it.clone())));
+        self.views = pairs.filter(|(_, it)| matches!(it, Ty::Lent(..))).zip(0..).collect();
         let mut waiting =
             Vec::from_iter((0..self.callables.len()).filter(|&at| self.obstacles[at].is_none()));
         for depth in 1..=DEEPEST + 1 {
@@ -72,6 +73,15 @@ impl Library {
             let lacking = self.callables[at].params.iter().find_map(|it| self.lacking(&it.ty, DEEPEST));
             self.obstacles[at] =
                 lacking.map(|ty| format!("nothing makes a `{}`", ty.replace("<'static>", "")));
+        }
+    }
+
+    /// Takes out a callable or a view that does not compile. Their numbers run on, and hold until [`Self::index`].
+    pub fn refuse(&mut self, number: usize, message: &str) {
+        if let Some(obstacle) = self.obstacles.get_mut(number) {
+            *obstacle = Some(format!("rustc refuses the generated call: {message}"));
+        } else if let Some((from, to)) = self.views.keys().nth(number - self.callables.len()) {
+            self.uses.entry(from.clone()).or_default().retain(|it| it != to);
         }
     }
 

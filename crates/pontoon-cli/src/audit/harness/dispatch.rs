@@ -1,6 +1,7 @@
 //! The harness's `main.rs`, in which each function reads the arguments of one call and makes it.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use pontoon_gen::calls::{Callable, Form, Ty};
 
@@ -12,43 +13,50 @@ const START: &str = "\
 mod arguments;
 mod fence;
 mod server;
-use pontoon::{Borrowing, Owned, SharedPtr, UniquePtr};
+use pontoon::{BString, Borrowing, Owned, SharedPtr, UniquePtr};
 fn main() { server::serve(__FUNCTIONS, __VIEWS) }
 ";
 
 pub struct Dispatch {
     pub text: String,
-    /// Each callable has a line, from this one on.
-    first_line: usize,
-    callables: usize,
+    /// Each callable has one of these, and then each view.
+    lines: Range<usize>,
 }
 
 impl Dispatch {
     pub fn new(library: &Library, preamble: &str) -> Self {
-        let mut text = format!("{START}{preamble}static __FUNCTIONS: &[server::Function] = &[\n");
+        let mut text = format!("{START}{preamble}");
         let first_line = text.lines().count() + 1;
-        for (callable, obstacle) in library.callables.iter().zip(&library.obstacles) {
-            _ = match obstacle {
-                None => writeln!(text, "|__a| {{ {} }},", body(callable, library)),
-                Some(_) => writeln!(text, "|_| unreachable!(),"),
-            };
+        // As closures in the tables they would be one body, which takes rustc far longer.
+        for (at, (callable, obstacle)) in library.callables.iter().zip(&library.obstacles).enumerate() {
+            let body = if obstacle.is_none() { body(callable, library) } else { "unreachable!()".into() };
+            _ = writeln!(
+                text,
+                "fn __call_{at}(__a: &mut arguments::Arguments) -> arguments::Outcome {{ {body} }}"
+            );
         }
-        text += "];\nstatic __VIEWS: &[arguments::View] = &[\n";
-        for (from, ty) in library.views.keys() {
+        for ((from, ty), at) in &library.views {
             let Ty::Lent(to, is_exclusive) = ty else { continue };
             let borrow = borrow(*is_exclusive);
             let view = format!("let view: {borrow}{to} = unsafe {{ {borrow}*object.cast::<{from}>() }};");
-            _ = writeln!(text, "|object| {{ {view} arguments::Erased::of(view) }},");
+            let signature = "(object: *mut ()) -> arguments::Erased";
+            _ = writeln!(text, "fn __view_{at}{signature} {{ {view} arguments::Erased::of(view) }}");
         }
-        text += "];\n";
+        let table = |name: &str, count| String::from_iter((0..count).map(|at| format!("__{name}_{at}, ")));
+        _ = writeln!(
+            text,
+            "static __FUNCTIONS: &[server::Function] = &[{}];",
+            table("call", library.callables.len())
+        );
+        _ = writeln!(text, "static __VIEWS: &[arguments::View] = &[{}];", table("view", library.views.len()));
         for (number, (name, values)) in library.enums.iter().enumerate() {
             _ = writeln!(text, "static __ENUM_{number}: &[{name}] = &[{}];", values.join(", "));
         }
-        Self { text, first_line, callables: library.callables.len() }
+        Self { text, lines: first_line..first_line + library.callables.len() + library.views.len() }
     }
 
-    pub fn callable_at(&self, line: usize) -> Option<usize> {
-        line.checked_sub(self.first_line).filter(|at| *at < self.callables)
+    pub fn number_at(&self, line: usize) -> Option<usize> {
+        self.lines.contains(&line).then(|| line - self.lines.start)
     }
 }
 

@@ -95,14 +95,12 @@ impl Harness {
             let refused = Vec::from_iter(messages.errors().filter_map(|error| {
                 let span = place_of(error)?;
                 let line = span["line_start"].as_u64().filter(|_| span["file_name"] == "src/main.rs")?;
-                Some((dispatch.callable_at(line as usize)?, error["message"].as_str()?))
+                Some((dispatch.number_at(line as usize)?, error["message"].as_str()?))
             }));
             if refused.is_empty() || round == ROUNDS {
                 bail!("the program that makes the calls does not build:\n{errors}");
             }
-            for (callable, message) in refused {
-                library.obstacles[callable] = Some(format!("rustc refuses the generated call: {message}"));
-            }
+            refused.into_iter().for_each(|(number, message)| library.refuse(number, message));
             library.index();
         }
     }
