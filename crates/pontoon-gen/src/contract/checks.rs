@@ -45,8 +45,10 @@ impl Contracts<'_> {
             let makeup = ty.record().and_then(|id| api[id].makeup);
             makeup.is_some_and(|makeup| self.reach.loose(makeup).is_empty())
         };
+        // A number can be a count as well as a status.
+        let held = if result.record().is_some() { argument(0) } else { Some(result.clone()) };
         let valued =
-            |expression: &str| Some((argument(0).filter(|ty| !ty.is_void())?, expression.to_owned()));
+            |expression: &str| Some((held.clone().filter(|ty| !ty.is_void())?, expression.to_owned()));
         if let Some(expected) = instance.filter(|it| it.template == "std::expected") {
             return Some(Status {
                 name: expected.args.get(1)?.display.clone(),
@@ -79,8 +81,12 @@ impl Contracts<'_> {
         let classes =
             Vec::from_iter(result.record().into_iter().flat_map(|id| [vec![id], api.ancestors(id)].concat()));
         let mut names = Vec::from_iter(classes.iter().flat_map(|&id| api[id].subjects()));
-        if let Sugar::Alias(id) = result.sugar {
-            names.insert(0, api[id].head.subject());
+        match result.sugar {
+            Sugar::Alias(id) => names.insert(0, api[id].head.subject()),
+            Sugar::PointerSized => {
+                names.push(Subject::named(function.result_spelling.trim_start_matches("std::")))
+            }
+            Sugar::None => {}
         }
         match result.kind {
             TypeKind::Enum(id) => names.push(api[id].head.subject()),
@@ -94,14 +100,9 @@ impl Contracts<'_> {
             .into_iter()
             .find_map(|name| Some((Pattern::lookup(&preset.status, &name).filter(covers)?, name)));
         let is_own = function.head.scope.record.is_some_and(|owner| classes.contains(&owner));
-        found.filter(|_| !is_own).map(|(rule, name)| {
-            (
-                result
-                    .prim()
-                    .filter(|_| result.sugar == Sugar::None)
-                    .map_or(name.name, |it| it.spelling().into()),
-                rule,
-            )
-        })
+        let (rule, Subject { name, .. }) = found.filter(|_| !is_own)?;
+        // A subject's name has no spaces.
+        let number = result.prim().map(Prim::spelling).filter(|it| Subject::named(it).name == name);
+        Some((number.map_or(name, str::to_owned), rule))
     }
 }

@@ -9,5 +9,6 @@ fn main() -> case::pontoon::Result<()> {
     for error in [lock(3).err(), lock(9).err(), knock(0).err(), total(0, 0, &[]).err(), total(1 << 16, 1 << 16, &[]).err()] {
         println!("{}", error.unwrap());
     }
+    println!("{} {}", pack(7)? + pad(1)?, pack(200).unwrap_err());
     Ok(())
 }

@@ -28,11 +28,13 @@ impl Pattern {
     }
 }
 
-/// The text before, in and after the first braces that offer a choice. Those of `Flags{A|B}` are C++'s own.
+/// The text before, in and after the first braces that offer a choice. Those of `Box<Flags{A|B}>` are C++'s own.
 fn first_choice(text: &str) -> Option<(&str, &str, &str)> {
     text.match_indices('{').find_map(|(at, _)| {
         let (before, (choices, after)) = (&text[..at], text[at + 1..].split_once('}')?);
-        let follows_type = before.ends_with(|last: char| last.is_alphanumeric() || "_>".contains(last));
+        let is_in_template = before.matches('<').count() > before.matches('>').count();
+        let follows_type =
+            is_in_template && before.ends_with(|last: char| last.is_alphanumeric() || "_>".contains(last));
         (!follows_type && choices.contains('|') && !choices.contains('{')).then_some((before, choices, after))
     })
 }
@@ -76,6 +78,7 @@ mod tests {
     #[test]
     fn every_choice_meets_every_other() {
         assert_eq!(spread("?{A|B}::{get*|set}"), ["?A::get*", "?A::set", "?B::get*", "?B::set"]);
+        assert_eq!(spread("env_{open|close}"), ["env_open", "env_close"]);
         assert_eq!(spread("f({const |}T &)"), ["f(const T &)", "f(T &)"]);
     }
 

@@ -115,6 +115,8 @@ macro_rules! keys {
 
             fn spread_alternatives(&mut self) -> Result<()> {
                 $(self.$key.spread()?;)*
+                self.status.values_mut().try_for_each(|rule| rule.functions.spread())?;
+                self.load.values_mut().try_for_each(|it| it.headers.spread().and(it.functions.spread()))?;
                 self.audit.iter_mut().try_for_each(|audit| audit.leave_out.spread())?;
                 self.requires.conditions.spread()
             }

@@ -80,6 +80,12 @@ impl<'c> Lifetimes<'c> {
             self.tie_kept(function, &operands, &mut ties);
             let kept = operands.iter().filter(|operand| self.keeps_function_object(function, operand));
             ties.hazards.extend(kept.map(|operand| Hazard::KeepsCopy(operand.name.clone())));
+        } else {
+            // No type of C has a lifetime to tie it to.
+            let kept = operands.iter().filter(|operand| operand.is_lent && operand.is_said_kept());
+            ties.hazards.extend(
+                kept.map(|it| Hazard::Keeps { name: it.name.clone(), said_by: Source::role("kept") }),
+            );
         }
         ties.hazards.dedup();
         ties.reasons.dedup();

@@ -115,14 +115,18 @@ impl Scope<'_> {
 
     fn status(&self, status: &Status, invocation: &str) -> String {
         let Status { ok, error, message, code, keeps_object, value, .. } = status;
-        let expressions = [Some(ok), message.as_ref(), code.as_ref()].into_iter().flatten();
+        let expressions =
+            [Some(ok), message.as_ref(), code.as_ref(), value.as_ref().map(|it| &it.1)].into_iter().flatten();
         let names = self.declarations(&Vec::from_iter(expressions.cloned()).join(" "), false);
         if !self.api.is_cxx {
             let (code, message) = (code.as_ref().unwrap_or(error), message.as_deref().unwrap_or("0"));
+            let stored = value
+                .as_ref()
+                .map_or(String::new(), |(_, value)| format!(" else {{ {} }}", store(self.call, value)));
             return format!(
                 "__auto_type pn_status = {invocation}; {{ {names}{{ __typeof__(pn_status) status = pn_status; if (!({ok})) {{ \
                  const char *pn_text = {message}; \
-                 {C_REPORT}(pn_verdict, 1, {code}, pn_text, pn_text ? __builtin_strlen(pn_text) : 0, 0); }} }} }}"
+                 {C_REPORT}(pn_verdict, 1, {code}, pn_text, pn_text ? __builtin_strlen(pn_text) : 0, 0); }}{stored} }} }}"
             );
         }
         let [code, message] = [code, message].map(|given| given.as_ref().unwrap_or(error));

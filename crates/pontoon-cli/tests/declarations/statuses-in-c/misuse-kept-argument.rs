@@ -1,0 +1,4 @@
+// error[E0133]
+fn main() {
+    case::remember(&std::ffi::CString::default());
+}
