@@ -10,8 +10,10 @@ mod harness {
 
 use std::hint::black_box;
 
+type Deed = unsafe fn(*mut u8);
+
 /// The signal that ends a process which does this with a block of 40 bytes, or 0.
-fn signal_after(is_before: bool, deed: unsafe fn(*mut u8)) -> i32 {
+fn signal_after(is_before: bool, deed: Deed) -> i32 {
     let mut status = 0;
     // SAFETY: only the child misuses memory, and it ends at once.
     unsafe {
@@ -29,7 +31,7 @@ fn signal_after(is_before: bool, deed: unsafe fn(*mut u8)) -> i32 {
 #[test]
 fn each_misuse_of_a_block_ends_the_process() {
     // SAFETY: the first is sound, and the others are meant to be caught.
-    let deeds: [(bool, unsafe fn(*mut u8), i32); 6] = unsafe {
+    let deeds: [(bool, Deed, i32); 6] = unsafe {
         [
             (
                 false,

@@ -34,6 +34,8 @@ pub struct Callable {
     pub lends_data: bool,
     /// Whether its object may go on pointing at the other arguments.
     pub keeps: bool,
+    /// Whether a parameter is `'static`.
+    pub needs_static: bool,
 }
 
 /// How a call is written.
@@ -115,4 +117,11 @@ pub enum Ty {
     Wrapped(String, Box<Ty>),
     /// A type that none of these describe.
     Other(String),
+}
+
+impl Callable {
+    /// Whether its arguments have to outlast the call.
+    pub fn holds_arguments(&self) -> bool {
+        self.keeps || self.needs_static || self.product.as_ref().is_some_and(|product| product.borrows)
+    }
 }

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const LAYERS: [&str; 15] = [
-    "error", "model", "config", "report", "shim", "clang", "parse", "linkage", "verify", "confirm",
+const LAYERS: [&str; 16] = [
+    "error", "model", "calls", "config", "report", "shim", "clang", "parse", "linkage", "verify", "confirm",
     "contract", "name", "plan", "lower", "emit",
 ];
 

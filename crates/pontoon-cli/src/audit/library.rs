@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use pontoon_gen::calls::{Callable, Calls, Ty};
+use pontoon_gen::calls::{Callable, Calls, Param, Ty};
 
 /// The most calls, one inside the other, that make an argument.
 pub const DEEPEST: usize = 4;
@@ -20,13 +20,28 @@ pub struct Library {
     uses: BTreeMap<String, Vec<Ty>>,
     /// What makes each of those, with how deep that is: 1 if it takes no object. The shallowest come first.
     makers: HashMap<Ty, Vec<(usize, usize)>>,
+    /// The callable that drops each product's type.
+    pub drops: HashMap<String, usize>,
     /// The callables whose first parameter it is.
     methods: HashMap<Ty, Vec<usize>>,
 }
 
 impl Library {
-    pub fn new(calls: Calls, first_helper: usize, obstacles: Vec<Option<String>>) -> Self {
-        let Calls { callables, derefs, enums } = calls;
+    pub fn new(calls: Calls, helpers: Vec<Callable>, is_left_out: impl Fn(&Callable) -> bool) -> Self {
+        let Calls { mut callables, derefs, enums } = calls;
+        let products =
+            callables.iter().chain(&helpers).filter_map(|it| Some(it.product.as_ref()?.ty.clone()));
+        let owned = BTreeSet::from_iter(products.filter(|ty| !ty.starts_with('&')));
+        let drops = owned.iter().cloned().zip(callables.len()..).collect();
+        callables.extend(owned.into_iter().map(|ty| Callable {
+            path: "drop".into(),
+            params: vec![Param { name: String::new(), setter: None, ty: Ty::Moved(ty) }],
+            ..Callable::default()
+        }));
+        let first_helper = callables.len();
+        callables.extend(helpers);
+        let obstacles =
+            callables.iter().map(|it| is_left_out(it).then(|| "the preset leaves it out".into())).collect();
         let derefs: HashMap<_, _> =
             derefs.iter().map(|(from, to, is_mutable)| (from, (to, *is_mutable))).collect();
         let needed =
@@ -43,7 +58,8 @@ impl Library {
             uses.insert(ty.clone(), Vec::from_iter(all));
         }
         let (views, makers, methods) = Default::default();
-        let mut library = Self { callables, first_helper, enums, obstacles, views, uses, makers, methods };
+        let mut library =
+            Self { callables, first_helper, enums, obstacles, views, uses, drops, makers, methods };
         library.index();
         library
     }

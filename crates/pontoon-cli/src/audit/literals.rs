@@ -1,6 +1,7 @@
 //! The numbers and texts that calls are given.
 
 use fastrand::Rng;
+use pontoon_gen::calls::Ty;
 
 /// None leads out of the current folder, or names another machine.
 const TEXTS: [&str; 4] = ["a", "file.txt", "12", "key=value, another"];
@@ -47,6 +48,21 @@ pub fn plain_number(ty: &str) -> &'static str {
         "f" => "1.0",
         _ => "1",
     }
+}
+
+/// That of a list. One of numbers may be a buffer, which is of use only when it is long.
+pub fn length(rng: &mut Rng, element: &Ty, is_odd: bool) -> usize {
+    let is_long = matches!(element, Ty::Number(_)) && rng.u8(..100) < if is_odd { 25 } else { 5 };
+    pick(
+        rng,
+        if is_long {
+            &[9, 17, 65, 300]
+        } else if is_odd {
+            &[0, 0, 4, 7]
+        } else {
+            &[1, 2, 2, 3]
+        },
+    )
 }
 
 pub const PLAIN_TEXT: &str = TEXTS[0];

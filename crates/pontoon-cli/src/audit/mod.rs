@@ -112,19 +112,16 @@ pub fn run(options: Options) -> Result<ExitCode> {
 }
 
 fn library(mut calls: Calls, rules: &Audit, helpers: Option<&Path>) -> Result<Library> {
-    let (types, first_helper) = (Types::of(&calls), calls.callables.len());
+    let types = Types::of(&calls);
     for (class, written) in &rules.arguments {
         types
             .substitute(&mut calls, class, written)
             .map_err(|why| anyhow!("in `[audit.arguments]`, {why}"))?;
     }
-    calls.callables.extend(helpers.map(|file| types.helpers(file)).transpose()?.into_iter().flatten());
-    let is_left_out = calls
-        .callables
-        .iter()
-        .map(|it| it.declaration.as_ref().is_some_and(|it| it.is_among(&rules.leave_out)));
-    let obstacles = is_left_out.map(|is| is.then(|| "the preset leaves it out".to_owned())).collect();
-    Ok(Library::new(calls, first_helper, obstacles))
+    let helpers = helpers.map(|file| types.helpers(file)).transpose()?.unwrap_or_default();
+    Ok(Library::new(calls, helpers, |it| {
+        it.declaration.as_ref().is_some_and(|it| it.is_among(&rules.leave_out))
+    }))
 }
 
 fn search(library: &Library, program: &Path, chosen: &[usize], options: &Options) -> Result<Results> {

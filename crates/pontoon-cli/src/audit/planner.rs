@@ -96,8 +96,16 @@ impl<'l> Planner<'l> {
 
     /// Goes on with what a call has made or changed, since a broken object shows only when it is used.
     fn follow(&mut self, step: usize) {
-        let object = self.draft.0[step].inputs(self.library).next().map(|(input, _)| input);
-        for (used, percent) in [(Some(step), 50), (object, 25)] {
+        let inputs = Vec::from_iter(self.draft.0[step].inputs(self.library).map(|(input, _)| input));
+        // The object or the result may have kept an argument that Rust does not know it has.
+        let dropped = self.rng.choice(&inputs).copied().filter(|_| self.chance(15));
+        let drop = dropped.and_then(|it| self.library.drops.get(self.draft.product(it, self.library)?));
+        if let Some(&drop) = drop.filter(|drop| self.library.obstacles[**drop].is_none()) {
+            self.call(drop, dropped, 0);
+        }
+        let object = inputs.first().copied().filter(|object| Some(*object) != dropped);
+        let odds = if drop.is_some() { [100, 100] } else { [50, 25] };
+        for (used, percent) in [Some(step), object].into_iter().zip(odds) {
             if let Some(used) = used.filter(|_| self.chance(percent)) {
                 self.call_method(used, true);
             }
@@ -126,7 +134,7 @@ impl<'l> Planner<'l> {
             Ty::Moved(_) | Ty::Lent(..) => Value::Object(self.object(ty, depth)),
             Ty::Ref(inner, _) | Ty::Wrapped(_, inner) => self.value(inner, depth),
             Ty::List(element) => {
-                let length = pick(&mut self.rng, if is_odd { &[0, 0, 4, 7] } else { &[1, 2, 2, 3] });
+                let length = literals::length(&mut self.rng, element, is_odd);
                 Value::Parts((0..length).map(|_| self.value(element, depth)).collect())
             }
             Ty::Array(parts) | Ty::Tuple(parts) => {

@@ -7,6 +7,9 @@ use super::library::Library;
 use super::program::{Program, Value, bare};
 use super::{borrows, literals};
 
+/// A longer list is changed only as a whole.
+const LONG: usize = 8;
+
 /// `fails` is asked at most `attempts` times.
 pub fn shrink(
     mut program: Program,
@@ -52,6 +55,13 @@ fn simpler_values(ty: &Ty, value: &Value) -> Vec<Value> {
         (Ty::Number(name), _) => vec![Value::Number(literals::plain_number(name).into())],
         (Ty::Text | Ty::CText, _) => vec![Value::Text(literals::PLAIN_TEXT.into())],
         (Ty::Enum(_) | Ty::Option(_), _) => vec![Value::NONE],
+        (Ty::List(element), Value::Parts(parts)) if parts.len() > LONG => {
+            let plain = simpler_values(element, &parts[0]).into_iter().chain([parts[0].clone()]).take(1);
+            let alike = plain.map(|plain| vec![plain; parts.len()]);
+            let (front, back) = parts.split_at(parts.len() / 2);
+            let lists = [front.to_vec(), back.to_vec()].into_iter().chain(alike);
+            return lists.filter(|list| list != parts).map(Value::Parts).collect();
+        }
         (Ty::List(_), Value::Parts(parts)) if parts.len() > 1 => {
             Vec::from_iter((0..parts.len()).map(|at| Value::Parts([&parts[..at], &parts[at + 1..]].concat())))
         }

@@ -5,11 +5,22 @@ use pontoon_gen::calls::{Callable, Form, Ty};
 use super::library::Library;
 use super::program::{Program, Step, Value};
 
+/// How the expressions of one step are written.
+#[derive(Clone, Copy)]
+struct Style<'l> {
+    library: &'l Library,
+    /// Whether its texts and slices end with it, as they did in the audit. A literal would last.
+    has_temporaries: bool,
+}
+
 /// `preamble` brings the bindings and the helpers into scope.
-pub fn of(program: &Program, library: &Library, preamble: &str) -> String {
+pub fn of(program: &Program, library: &Library, preamble: &str, is_memory_error: bool) -> String {
     let inputs = Vec::from_iter(program.0.iter().flat_map(|step| step.inputs(library)));
     let line = |(at, step): (usize, &Step)| {
-        let (callable, call) = (&library.callables[step.callable], call(step, library));
+        let callable = &library.callables[step.callable];
+        let may_be_kept = is_memory_error && at + 1 < program.0.len() && !callable.holds_arguments();
+        let call =
+            call(step, Style { library, has_temporaries: may_be_kept && library.is_audited(step.callable) });
         let mut uses = inputs.iter().filter(|(input, _)| *input == at).peekable();
         match &callable.product {
             Some(product) if uses.peek().is_some() => {
@@ -19,6 +30,7 @@ pub fn of(program: &Program, library: &Library, preamble: &str) -> String {
             }
             Some(product) if !product.ty.starts_with('&') => format!("    let _v{at} = {call};\n"),
             _ if callable.lends_data => format!("    println!(\"{{:?}}\", {call});\n"),
+            _ if callable.path == "drop" => format!("    {call};\n"),
             _ => format!("    let _ = {call};\n"),
         }
     };
@@ -35,14 +47,14 @@ pub fn plain_call(callable: &Callable, args: &[String]) -> String {
     format!("{} {{ {} }}", callable.path, Vec::from_iter(fields.chain(rest)).join(", "))
 }
 
-fn call(step: &Step, library: &Library) -> String {
-    let callable = &library.callables[step.callable];
+fn call(step: &Step, style: Style) -> String {
+    let callable = &style.library.callables[step.callable];
     let (mut args, mut setters) = (Vec::new(), String::new());
     for (param, arg) in callable.params.iter().zip(&step.args) {
         match (&param.setter, &arg.parts(&param.ty)[..]) {
-            (None, _) => args.push(expression(&param.ty, arg, library)),
+            (None, _) => args.push(expression(&param.ty, arg, style)),
             (Some(setter), [(ty, given)]) => {
-                setters += &format!(".{setter}({})", expression(ty, given, library))
+                setters += &format!(".{setter}({})", expression(ty, given, style))
             }
             (Some(_), _) => {}
         }
@@ -63,14 +75,23 @@ pub fn tuple(parts: &[String]) -> String {
     format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" })
 }
 
-fn expression(ty: &Ty, value: &Value, library: &Library) -> String {
-    let parts =
-        || Vec::from_iter(value.parts(ty).into_iter().map(|(ty, part)| expression(ty, part, library)));
+fn expression(ty: &Ty, value: &Value, style: Style) -> String {
+    let parts = || Vec::from_iter(value.parts(ty).into_iter().map(|(ty, part)| expression(ty, part, style)));
     match (ty, value) {
-        (Ty::Ref(inner, is_exclusive), _) => {
-            format!("{}{}", borrow(*is_exclusive), expression(inner, value, library))
+        (Ty::Ref(inner, is_exclusive), _) if style.has_temporaries && is_list_of_numbers(inner) => {
+            format!("{}{}.to_vec()[..]", borrow(*is_exclusive), expression(inner, value, style))
         }
-        (Ty::Wrapped(template, inner), _) => template.replace("{}", &expression(inner, value, library)),
+        (Ty::CText, Value::Text(text)) if style.has_temporaries => format!("c{text:?}.to_owned().as_c_str()"),
+        (_, Value::Text(text)) if style.has_temporaries => format!("{text:?}.to_owned().as_str()"),
+        (_, Value::Parts(all))
+            if is_list_of_numbers(ty) && all.len() > 3 && all.iter().all(|it| *it == all[0]) =>
+        {
+            format!("[{}; {}]", parts()[0], all.len())
+        }
+        (Ty::Ref(inner, is_exclusive), _) => {
+            format!("{}{}", borrow(*is_exclusive), expression(inner, value, style))
+        }
+        (Ty::Wrapped(template, inner), _) => template.replace("{}", &expression(inner, value, style)),
         (Ty::Number(name), Value::Number(number)) => match &**number {
             "NaN" => format!("{name}::NAN"),
             "inf" => format!("{name}::INFINITY"),
@@ -81,7 +102,7 @@ fn expression(ty: &Ty, value: &Value, library: &Library) -> String {
         (_, Value::Text(text)) => format!("{text:?}"),
         (Ty::Lent(_, is_exclusive), Value::Object(at)) => format!("{}v{at}", borrow(*is_exclusive)),
         (_, Value::Object(at)) => format!("v{at}"),
-        (Ty::Enum(name), Value::Case(case, _)) => library.enums[name][*case].clone(),
+        (Ty::Enum(name), Value::Case(case, _)) => style.library.enums[name][*case].clone(),
         (Ty::Variant(cases), Value::Case(case, _)) => {
             format!("pontoon::Variant{}::V{case}({})", cases.len(), parts()[0])
         }
@@ -89,4 +110,8 @@ fn expression(ty: &Ty, value: &Value, library: &Library) -> String {
         (Ty::Tuple(_), _) => tuple(&parts()),
         _ => format!("[{}]", parts().join(", ")),
     }
+}
+
+fn is_list_of_numbers(ty: &Ty) -> bool {
+    matches!(ty, Ty::List(element) if matches!(**element, Ty::Number(_)))
 }

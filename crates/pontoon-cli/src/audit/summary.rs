@@ -79,7 +79,12 @@ impl Summary {
                 function: library.callables[culprit].path.clone(),
                 what: describe(failure),
                 printed: failure.last_words.clone(),
-                program: source::of(&failure.program, library, &preambles[usize::from(is_helped)]),
+                program: source::of(
+                    &failure.program,
+                    library,
+                    &preambles[usize::from(is_helped)],
+                    failure.needs_fence,
+                ),
                 rules: rules(library, culprit, failure),
             });
         }
@@ -106,12 +111,18 @@ impl Summary {
         _ = writeln!(text, "Reached {reached} of {functions} safe functions; {accepted} accepted a call.");
         let mut reasons = Vec::from_iter(&self.never_reached);
         reasons.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
-        for (reason, names) in reasons.iter().take(SHOWN.0) {
-            let (some, more) = (
-                names[..names.len().min(SHOWN.1)].join(", "),
-                if names.len() > SHOWN.1 { ", ..." } else { "" },
+        let lines =
+            reasons.into_iter().take(SHOWN.0).map(|(why, names)| (format!("never reached, as {why}"), names));
+        for (what, names) in
+            lines.chain([("always refused".into(), &self.always_refused)]).filter(|it| !it.1.is_empty())
+        {
+            let more = if names.len() > SHOWN.1 { ", ..." } else { "" };
+            _ = writeln!(
+                text,
+                "  {} {what}: {}{more}",
+                names.len(),
+                names[..names.len().min(SHOWN.1)].join(", ")
             );
-            _ = writeln!(text, "  {} never reached, as {reason}: {some}{more}", names.len());
         }
         if reached < functions || accepted < reached {
             text += "`--json` lists every function that was never reached, or always refused.\n";

@@ -87,6 +87,27 @@ public:
 
 inline int apart(const Lease &one, const Lease &other) { return &one == &other ? std::abort(), 0 : 1; }
 
+inline int digest(const unsigned char *bytes, size_t size) {
+    auto block = std::make_unique<unsigned char[]>(16);
+    return *static_cast<unsigned char *>(std::memcpy(block.get(), bytes, size));
+}
+
+// No header shows that these keep their arguments.
+class Label {
+    size_t address = 0;
+
+public:
+    void name(const char *text) { address = reinterpret_cast<size_t>(text); }
+    char initial() const { return address ? *reinterpret_cast<const char *>(address) : 0; }
+};
+class Clerk {
+    size_t address = 0;
+
+public:
+    void watch(const sound::Shelf *shelf) { address = reinterpret_cast<size_t>(shelf); }
+    size_t count() const { return address ? reinterpret_cast<const sound::Shelf *>(address)->items.size() : 0; }
+};
+
 // Only a helper finds its code.
 class Vault {
 public:

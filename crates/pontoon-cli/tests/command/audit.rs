@@ -32,9 +32,12 @@ fn every_planted_fault_is_found_and_nothing_else() {
     let findings = summary["findings"].as_array().unwrap();
     let found = BTreeMap::from_iter(findings.iter().map(|finding| texts(finding, "what")));
     let planted = [
+        ("planted::Clerk::count", "memory error"),
+        ("planted::Label::initial", "memory error"),
         ("planted::Lease::left", "memory error"),
         ("planted::Vault::open", "SIGABRT"),
         ("planted::apart", "SIGABRT"),
+        ("planted::digest", ""),
         ("planted::dot", ""),
         ("planted::first", "SIGSEGV"),
         ("planted::label", ""),
@@ -53,7 +56,7 @@ fn every_planted_fault_is_found_and_nothing_else() {
     assert!(summary["passed"].as_u64() > Some(5000) && summary["refused"].as_u64() > Some(100));
 
     for (function, program) in findings.iter().map(|finding| texts(finding, "program")) {
-        assert!(program.matches("\n    let ").count() <= 4, "{program}");
+        assert!(program.matches("\n    let ").count() <= 5, "{program}");
         project.write_program("planted-fault", &[("planted_faults", project.path("out"))], "", program);
         succeed(&mut project.cargo("build", "app"));
         if found[function] != "hangs" {

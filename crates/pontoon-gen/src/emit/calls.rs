@@ -86,6 +86,7 @@ fn function(calls: &mut Calls, plain: &plan::Callable, call: &Call, is_view: boo
             is_setter: function.origin == Origin::Setter,
         }),
         keeps: call.views.keeps && !function.is_constructor() || object.is_some() && is_view && is_tied,
+        needs_static: call.args.iter().flat_map(|arg| &arg.declared).any(|ty| ty.mentions(Lifetime::Static)),
         params: object.into_iter().chain(given).collect(),
         is_fallible: call.is_fallible && !call.chains,
         product: product(calls, &output),

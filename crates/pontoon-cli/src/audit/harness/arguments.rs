@@ -27,6 +27,8 @@ pub struct Arguments<'a> {
     pub words: SplitWhitespace<'a>,
     pub objects: &'a mut [Option<Box<dyn Any>>],
     pub views: &'a [View],
+    /// What the step's references to numbers and text point at. It is freed after the step.
+    pub temporaries: Vec<Box<dyn Any>>,
 }
 
 impl Arguments<'_> {
@@ -43,11 +45,25 @@ impl Arguments<'_> {
     }
 
     pub fn text(&mut self) -> &'static str {
-        String::from_utf8(self.list(Self::number)).expect("text").leak()
+        let text = String::from_utf8(self.list(Self::number)).expect("text");
+        self.hold(text)
     }
 
     pub fn c_text(&mut self) -> &'static CStr {
-        Box::leak(CString::new(self.text()).expect("text has no NUL").into_boxed_c_str())
+        let text = CString::new(self.text()).expect("text has no NUL");
+        self.hold(text)
+    }
+
+    pub fn hold<T: 'static>(&mut self, value: T) -> &'static mut T {
+        self.temporaries.push(Box::new(value));
+        let held: *mut T =
+            self.temporaries.last_mut().and_then(|it| it.downcast_mut()).expect("it was just added");
+        // SAFETY: the box stays until the step ends, and for ever if the call may use it after that.
+        unsafe { &mut *held }
+    }
+
+    pub fn leak_temporaries(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.temporaries));
     }
 
     pub fn moved<T: 'static>(&mut self) -> T {
@@ -69,10 +85,6 @@ impl Arguments<'_> {
         // SAFETY: the same, and nothing else borrows it at all.
         unsafe { &mut *self.address() }
     }
-}
-
-pub fn lasting<T>(value: T) -> &'static mut T {
-    Box::leak(Box::new(value))
 }
 
 pub fn made<T: 'static>(object: T) -> Outcome {

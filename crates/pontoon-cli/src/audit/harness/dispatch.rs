@@ -84,7 +84,9 @@ fn body(callable: &Callable, library: &Library) -> String {
         None if callable.lends_data => "arguments::read(&__r)".to_owned(),
         None => "::core::option::Option::Some(::core::option::Option::None)".to_owned(),
     };
-    format!("let __r = {call}{}; {ending}", if callable.is_fallible { ".ok()?" } else { "" })
+    let leak = if callable.holds_arguments() { "__a.leak_temporaries();" } else { "" };
+    let unwrap = if callable.is_fallible { "let __r = __r.ok()?;" } else { "" };
+    format!("let __r = {call}; {leak} {unwrap} {ending}")
 }
 
 /// What reads a value in the order in which `Program::encode` writes it.
@@ -100,8 +102,8 @@ fn expression(ty: &Ty, library: &Library) -> String {
         Ty::Lent(name, false) => format!("__a.lent::<{name}>()"),
         Ty::Lent(name, true) => format!("__a.lent_mut::<{name}>()"),
         Ty::Ref(inner, is_exclusive) => {
-            let lasting = if matches!(**inner, Ty::List(_)) { "Vec::leak" } else { "arguments::lasting" };
-            format!("{}*{lasting}({})", borrow(*is_exclusive), of(inner))
+            let whole = if matches!(**inner, Ty::List(_)) { "[..]" } else { "" };
+            format!("{}(*{{ let __v = {}; __a.hold(__v) }}){whole}", borrow(*is_exclusive), of(inner))
         }
         Ty::List(element) => format!("__a.list(|__a| {})", of(element)),
         Ty::Array(parts) => format!("[{}]", Vec::from_iter(parts.iter().map(of)).join(", ")),

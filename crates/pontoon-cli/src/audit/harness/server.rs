@@ -74,11 +74,16 @@ fn run(request: &str, functions: &[Function], views: &[View], seconds: u32, mut 
         fence::raise(side == "b");
     }
     for program in programs.split_terminator('|') {
-        let mut objects = Vec::new();
+        let mut objects = Vec::<Option<_>>::new();
         for step in program.split_terminator(';') {
             let mut inputs = step.split(' ').filter_map(|word| word.strip_prefix('v')?.parse::<usize>().ok());
-            let can_run = inputs.all(|at| matches!(objects[at], Some(_)));
-            let mut arguments = Arguments { words: step.split_whitespace(), objects: &mut objects, views };
+            let can_run = inputs.all(|at| objects[at].is_some());
+            let mut arguments = Arguments {
+                words: step.split_whitespace(),
+                objects: &mut objects,
+                views,
+                temporaries: Vec::new(),
+            };
             start_clocks(seconds);
             let call = AssertUnwindSafe(|| functions[arguments.case()](&mut arguments));
             let (letter, object) = match can_run.then(|| panic::catch_unwind(call)) {
@@ -86,6 +91,7 @@ fn run(request: &str, functions: &[Function], views: &[View], seconds: u32, mut 
                 Some(_) => (b"-", None),
                 None => (b"?", None),
             };
+            drop(arguments);
             objects.push(object);
             answers.write_all(letter).unwrap();
         }
