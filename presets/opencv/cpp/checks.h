@@ -1,5 +1,6 @@
 // The preconditions that OpenCV leaves to its callers, and the repair after a call that fails.
 #pragma once
+#include <algorithm>
 #include <climits>
 #include <opencv2/core.hpp>
 
@@ -21,6 +22,30 @@ inline bool has_a_total(const std::vector<int> &sizes) {
 // Whether each array is made of `Mat`s. A function that keeps any other points at what ends with the call.
 template <class... Arrays> bool is_counted(const Arrays &...arrays) {
     return ((arrays.isMat() || arrays.isMatVector() || arrays.empty()) && ...);
+}
+
+inline bool are_indices(const std::vector<int> &indices, size_t count) {
+    return std::all_of(indices.begin(), indices.end(), [&](int index) { return size_t(index) < count; });
+}
+
+inline bool are_matches(const cv::DMatch &match, size_t queries, size_t trains) {
+    return size_t(match.queryIdx) < queries && size_t(match.trainIdx) < trains;
+}
+
+template <class Match> bool are_matches(const std::vector<Match> &matches, size_t queries, size_t trains) {
+    return std::all_of(matches.begin(), matches.end(), [&](auto &match) { return are_matches(match, queries, trains); });
+}
+
+// Whether the image, or one of them, is a single row or column.
+inline bool is_a_line(const cv::_InputArray &images) {
+    std::vector<cv::Mat> all;
+    if (images.isMatVector()) images.getMatVector(all);
+    else all.push_back(images.getMat());
+    return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
+}
+
+template <class Captures> bool are_open(const Captures &captures) {
+    return std::all_of(captures.begin(), captures.end(), [](auto &capture) { return capture.isOpened(); });
 }
 
 // `create` sets the sizes before it gets the memory for them.

@@ -33,6 +33,19 @@ fn what_opencv_does_not_check_the_preset_does() -> Result<()> {
 }
 
 #[test]
+fn so_does_it_for_an_image_that_failed_to_load() -> Result<()> {
+    let (missing, mut out) = (imread("no such file.png")?, Mat::new());
+    assert!(refusal(connectedComponents(&missing, &mut out)).contains("!image.empty()"));
+    assert!(refusal(copyMakeBorder(&missing, &mut out, 1, 1, 1, 1, BORDER_REFLECT)).contains("!src.empty()"));
+    assert!(refusal(dct(&missing, &mut out)).contains("!src.empty()"));
+    assert!(
+        refusal(pontoon::Owned::<HOGDescriptor>::default().compute(&missing, &mut Vec::new()))
+            .contains("winSize")
+    );
+    Ok(())
+}
+
+#[test]
 fn a_damaged_image_gives_an_empty_matrix_or_what_could_be_read() -> Result<()> {
     let mut image = Mat::new_rows(40, 30, CV_8UC3)?;
     randu(&mut image, Scalar::all(0.0), Scalar::all(255.0))?;

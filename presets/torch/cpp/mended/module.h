@@ -24,6 +24,12 @@ template <class Named> bool are_no_cycle(const torch::nn::Module &parent, const 
     return std::all_of(children.begin(), children.end(), [&](auto &named) { return is_no_cycle(parent, *named.second); });
 }
 
+// Only a libtorch with named tensors has the second kind.
+template <class Options> bool has_sizes(const Options &unflatten) {
+    if constexpr (requires { unflatten.namedshape(); }) return !unflatten.sizes().empty() || !unflatten.namedshape().empty();
+    else return !unflatten.sizes().empty();
+}
+
 // A tied tensor stands once, under its first name.
 inline torch::OrderedDict<std::string, at::Tensor> once_each(const torch::OrderedDict<std::string, at::Tensor> &all) {
     std::unordered_set<const void *> seen;

@@ -12,6 +12,17 @@ inline at::Tensor number_modulo(const c10::Scalar &number, const at::Tensor &ten
 // Autograd sees a write through this, and so does not follow indices that were changed after it saved them.
 inline at::Tensor watched_data(const at::TensorBase &tensor) { return at::Tensor(tensor.tensor_data()); }
 
+// libtorch's own is `noexcept`, and throws for a negative index.
+inline c10::TensorOptions on_cuda_device(const c10::TensorOptions &options, c10::DeviceIndex index) {
+    return options.device(c10::Device(c10::kCUDA, index));
+}
+inline c10::TensorOptions on_cuda_device(c10::DeviceIndex index) { return on_cuda_device({}, index); }
+
+// For this dtype `arange` divides by the step's whole part.
+inline bool is_a_step(const c10::Scalar &step, std::optional<c10::ScalarType> dtype) {
+    return dtype != c10::kLong || step.equal(0) || std::abs(step.toDouble()) >= 1;
+}
+
 inline bool have_one_length(const at::Tensor &key, const at::Tensor &value) {
     bool is_left_to_libtorch = key.is_nested() || value.is_nested() || key.dim() < 2 || value.dim() < 2;
     return is_left_to_libtorch || key.size(-2) == value.size(-2);

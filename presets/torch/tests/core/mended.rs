@@ -31,6 +31,9 @@ fn a_zero_that_libtorch_divides_by_is_refused() -> Result<()> {
     );
     assert_breach(nn::Transformer::new(nn::TransformerOptions::new_d_model_nhead(8, 0)), "nhead");
 
+    assert_breach(torch::arange_start_step_with(1, 5, 0.5).options(torch::kLong).call(), "is_a_step");
+    assert_eq!(floats(&torch::arange_start_step(0, 1, 0.5)?), [0.0, 0.5]);
+
     let parameters = [torch::ones(&[1])?];
     let sgd = optim::SGD::new(&parameters, optim::SGDOptions::new(0.1))?;
     assert_breach(optim::StepLR::new(&sgd, 0), "step_size > 0");
@@ -45,6 +48,10 @@ fn a_zero_that_libtorch_divides_by_is_refused() -> Result<()> {
 fn what_a_kernel_would_read_past_is_refused() -> Result<()> {
     let (short, long) = (torch::ones(&[1, 2, 1, 8])?, torch::ones(&[1, 2, 99, 8])?);
     assert_breach(at::scaled_dot_product_attention(&short, &short, &long), "have_one_length");
+
+    assert_breach(at::reflection_pad3d(&short, &[1]), "padding.size() == 6");
+    assert_breach(at::linalg_eigh_with(&torch::eye(2)?).UPLO("").call(), "UPLO");
+    assert_breach(nn::Unflatten::new(1, &[]), "sizes");
 
     let scores = counting(&[5, 2, 3])?.log_softmax(2)?;
     let padded = Tensor::from_slice_sizes(&[1i64, 2, 1, -1], &[2, 2])?;
