@@ -11,7 +11,9 @@ DEPTHS = ["uint8", "int8", "uint16", "int16", "int32", "float32", "float64"]
 
 
 def scene(random):
-    image = cv2.resize(random.integers(0, 256, (24, 32, 3), np.uint8), (128, 96), interpolation=cv2.INTER_CUBIC)
+    image = cv2.resize(
+        random.integers(0, 256, (24, 32, 3), np.uint8), (128, 96), interpolation=cv2.INTER_CUBIC
+    )
     cv2.rectangle(image, (20, 20), (60, 50), (250, 240, 230), -1)
     cv2.circle(image, (95, 60), 18, (5, 10, 15), -1)
     return image
