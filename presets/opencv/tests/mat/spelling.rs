@@ -21,7 +21,6 @@ macro_rules! job {
 }
 
 #[test]
-#[expect(clippy::useless_conversion, reason = "a crate without the preset's roles needs it")]
 fn the_job_gives_what_it_does_in_cxx() -> pontoon::Result<()> {
     assert_eq!([job!(), job!(into)], [(1, 551.0, 199, 100); 2]);
     Ok(())
