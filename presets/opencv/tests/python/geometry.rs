@@ -65,9 +65,9 @@ fn features() {
         detector.detectAndCompute(gray, noArray(), &mut keypoints, &mut descriptors)?;
         Ok((keypoints, descriptors))
     };
-    py.gives("cv2.SIFT_create().detectAndCompute(gray, None)", || described(&*SIFT::create()?));
+    py.gives("cv2.SIFT_create().detectAndCompute(gray, None)", || described(&SIFT::create()?));
     py.gives("cv2.ORB_create(edgeThreshold=15).detectAndCompute(gray, None)", || {
-        described(&*ORB::create_with().edgeThreshold(15).call()?)
+        described(&ORB::create_with().edgeThreshold(15).call()?)
     });
     py.gives("cv2.FastFeatureDetector_create(30).detect(gray)", || {
         let (detector, mut keypoints) =

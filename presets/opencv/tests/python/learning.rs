@@ -16,11 +16,11 @@ fn classifiers() -> pontoon::Result<()> {
             model.predict_with(&(samples + &Scalar::all(0.5))).results(out).call()
         });
     };
-    predicts("SVM", &*ml::SVM::create()?);
-    predicts("KNearest", &*ml::KNearest::create()?);
-    predicts("NormalBayesClassifier", &*ml::NormalBayesClassifier::create()?);
-    predicts("RTrees", &*ml::RTrees::create()?);
-    predicts("Boost", &*ml::Boost::create()?);
+    predicts("SVM", &ml::SVM::create()?);
+    predicts("KNearest", &ml::KNearest::create()?);
+    predicts("NormalBayesClassifier", &ml::NormalBayesClassifier::create()?);
+    predicts("RTrees", &ml::RTrees::create()?);
+    predicts("Boost", &ml::Boost::create()?);
     py.fills("cv2.ml.EM_create().trainEM(samples)[1]", |out| {
         ml::EM::create()?.trainEM_with(samples).logLikelihoods(out).call()
     });
