@@ -1,33 +1,11 @@
 //! How much of the modules' headers is bound, by the report of this very build.
 
-use serde::Deserialize;
+#[path = "../../torch/tests/support/report.rs"]
+mod report;
 
-#[derive(Deserialize)]
-struct Report {
-    declarations: Vec<Declaration>,
-}
-
-#[derive(Deserialize)]
-struct Declaration {
-    name: String,
-    kind: String,
-    signature: String,
-    status: String,
-    why_unusable: Option<String>,
-}
-
-/// How many functions of `cv` a program can call, and how many there are, of those that `is_counted` accepts.
-fn count(is_counted: impl Fn(&Declaration) -> bool) -> (usize, usize) {
-    let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-opencv/report.json")).unwrap();
-    let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
-    functions.retain(|it| {
-        let is_function =
-            ["function", "method", "constructor"].contains(&&*it.kind) && !it.name.contains('~');
-        is_function && it.name.starts_with("cv::") && !it.signature.starts_with("using ") && is_counted(it)
-    });
-    let usable = functions.iter().filter(|it| it.status == "bound" && it.why_unusable.is_none()).count();
-    println!("{usable} of {}", functions.len());
-    (usable, functions.len())
+/// Of the functions of `cv` that `is_counted` accepts. Destructors are left out.
+fn count(is_counted: impl Fn(&report::Declaration) -> bool) -> (usize, usize) {
+    report::count(|it| it.name.starts_with("cv::") && !it.name.contains('~') && is_counted(it))
 }
 
 #[test]

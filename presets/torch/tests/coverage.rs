@@ -1,38 +1,16 @@
 //! How much of `torch/torch.h` is bound, by the report of this very build.
 
-use serde::Deserialize;
+#[path = "support/report.rs"]
+mod report;
 
-#[derive(Deserialize)]
-struct Report {
-    declarations: Vec<Declaration>,
-}
-
-#[derive(Deserialize)]
-struct Declaration {
-    name: String,
-    kind: String,
-    signature: String,
-    status: String,
-    why_unusable: Option<String>,
-}
-
-/// How many functions are bound and how many there are, of those in a scope that `is_counted` accepts.
-///
-/// A template that nothing instantiates is one that is not bound. Destructors and using-declarations are left out.
+/// Of the functions in a scope that `is_counted` accepts. Destructors are left out.
 fn count(is_counted: impl Fn(&str) -> bool) -> (usize, usize) {
-    let text = std::fs::read(concat!(env!("OUT_DIR"), "/pontoon-torch/report.json")).unwrap();
-    let mut functions = serde_json::from_slice::<Report>(&text).unwrap().declarations;
-    functions.retain(|it| {
+    report::count(|it| {
         let name = it.name.split("::operator").next().unwrap();
         let scope =
             if name == it.name { name.rsplit_once("::").map_or("", |(scope, _)| scope) } else { name };
-        let is_function = ["function", "method", "constructor"].contains(&&*it.kind) && !name.contains('~');
-        is_function && !it.signature.starts_with("using ") && is_counted(scope)
-    });
-    let is_usable = |it: &&Declaration| it.status == "bound" && it.why_unusable.is_none();
-    let counts = (functions.iter().filter(is_usable).count(), functions.len());
-    println!("{} of {}", counts.0, counts.1);
-    counts
+        !name.contains('~') && is_counted(scope)
+    })
 }
 
 #[test]

@@ -31,9 +31,10 @@ impl Library {
         let Calls { mut callables, derefs, enums } = calls;
         let products =
             callables.iter().chain(&helpers).filter_map(|it| Some(it.product.as_ref()?.ty.clone()));
-        let owned = BTreeSet::from_iter(products.filter(|ty| !ty.starts_with('&')));
-        let drops = owned.iter().cloned().zip(callables.len()..).collect();
-        callables.extend(owned.into_iter().map(|ty| Callable {
+        let products = BTreeSet::from_iter(products);
+        let owned = products.iter().filter(|ty| !ty.starts_with('&')).cloned();
+        let drops = owned.clone().zip(callables.len()..).collect();
+        callables.extend(owned.map(|ty| Callable {
             path: "drop".into(),
             params: vec![Param { name: String::new(), setter: None, ty: Ty::Moved(ty) }],
             ..Callable::default()
@@ -47,7 +48,7 @@ impl Library {
         let needed =
             BTreeSet::from_iter(callables.iter().flat_map(|it| &it.params).flat_map(|it| objects_in(&it.ty)));
         let mut uses = BTreeMap::new();
-        for ty in callables.iter().filter_map(|it| Some(&it.product.as_ref()?.ty)) {
+        for ty in &products {
             let next =
                 |(ty, is_mutable): &(&String, bool)| derefs.get(ty).map(|it| (it.0, it.1 && *is_mutable));
             let targets = std::iter::successors(Some((ty, true)), next).take(derefs.len() + 1);

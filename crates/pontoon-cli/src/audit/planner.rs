@@ -85,13 +85,12 @@ impl<'l> Planner<'l> {
     }
 
     /// Adds a call, after those that make its arguments. `object` is the first of them, if given.
-    fn call(&mut self, callable: usize, object: Option<usize>, depth: usize) -> usize {
+    fn call(&mut self, callable: usize, object: Option<usize>, depth: usize) {
         let params = self.library.callables[callable].params.iter().skip(object.iter().count());
         let others = Vec::from_iter(params.map(|param| self.value(&param.ty, depth)));
         self.draft
             .0
             .push(Step { callable, args: object.map(Value::Object).into_iter().chain(others).collect() });
-        self.draft.0.len() - 1
     }
 
     /// Goes on with what a call has made or changed, since a broken object shows only when it is used.

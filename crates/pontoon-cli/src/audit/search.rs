@@ -131,7 +131,9 @@ impl<'l> Search<'l> {
         let (library, process) = (self.library, &mut self.process);
         let mut fails = |program: &Program| {
             let is_same = process.run(&[program], fence)?.fault == Some(fault);
-            last_words = if is_same { process.last_words() } else { std::mem::take(&mut last_words) };
+            if is_same {
+                last_words = process.last_words();
+            }
             Ok(is_same)
         };
         let repeated =
