@@ -125,6 +125,11 @@ impl<'l> Search<'l> {
         if self.results.failures.contains_key(&suspect) {
             return Ok(());
         }
+        // A fence makes each allocation many times slower.
+        if fault == Fault::Hang && self.process.run(&[&alone], Fence::Absent)?.fault.is_none() {
+            self.slow.insert(suspect);
+            return Ok(());
+        }
         let mut together = Program::default();
         earlier.iter().map(|it| &it.program).chain([&alone]).for_each(|it| together.append(it));
 
