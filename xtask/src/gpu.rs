@@ -9,9 +9,10 @@ use crate::step::{Result, cargo, cargo_with};
 /// NVIDIA's link stub of the driver, for the CUDA release that the preset pins.
 const STUB_PACKAGE: &str = "cuda-driver-dev_linux-64=13.0";
 
-/// Runs the tests that need a GPU. Each fails if there is none.
+/// Runs the tests that need a GPU. Each fails if there is none. They take turns, since a capture forbids
+/// other threads to allocate. The one that needs two GPUs is run by its name.
 pub fn tests() -> Result {
-    cargo("test --workspace --all-features --test gpu -- --ignored")
+    cargo("test --workspace --all-features --test gpu -- --ignored --test-threads 1 --skip a_rank_that_dies")
 }
 
 /// Looks up every function of the driver in its link stub.

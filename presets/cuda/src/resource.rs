@@ -67,6 +67,11 @@ impl Resource {
         &self.0.context
     }
 
+    /// Whether a clone, an [`Access`] or a graph holds it too.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     /// Waits for all the work that has been submitted with it.
     pub fn synchronize(&self) -> Result<()> {
         let fences: Vec<_> = self.uses().0.iter().map(|(_, fence)| fence.clone()).collect();

@@ -1,7 +1,7 @@
 //! One rank's end of a communicator.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{mem, ptr, thread};
@@ -25,12 +25,20 @@ pub struct Communicator {
 
 #[derive(Debug)]
 struct State {
-    /// Null once it is aborted or destroyed. Changed only under `family`.
+    /// Null once it is aborted or destroyed. Changed only under the family's lock.
     raw: AtomicPtr<sys::ncclComm>,
-    /// Held during each call. A split can share its parent's resources, so it shares the lock too.
-    family: Arc<Mutex<()>>,
+    family: Family,
     /// NCCL keeps pointers to the strings.
     config: Config,
+}
+
+/// What a communicator has in common with those that are split from it.
+#[derive(Clone, Debug, Default)]
+struct Family {
+    /// Held during each call, since a split can share its parent's resources.
+    lock: Arc<Mutex<()>>,
+    /// Those that do share them have one flag in NCCL too, after which their operations succeed and do nothing.
+    is_aborted: Arc<AtomicBool>,
 }
 
 impl Communicator {
@@ -40,14 +48,14 @@ impl Communicator {
     pub fn new(context: &Context, id: &UniqueId, rank: usize, size: usize, config: &Config) -> Result<Self> {
         require!(rank < size, "there is no rank {rank} among {size}");
         let count = i32::try_from(size).map_err(|_| invalid(format!("{size} ranks are too many")))?;
-        let (mut raw, mut settings) = (ptr::null_mut(), *config.as_raw());
+        let (mut raw, mut settings) = (ptr::null_mut(), config.checked()?);
         // SAFETY: NCCL writes the handle and copies the settings before it returns, blocking or not. The
         // state keeps their strings.
         let started = context.with_current(|| unsafe {
             call!(ncclCommInitRankConfig(&mut raw, count, id.to_raw(), rank as i32, &mut settings))
         });
         // A failure can leave a handle too, which then has to be aborted.
-        let communicator = Self::own(context, raw, (rank, size), Arc::default(), config.clone());
+        let communicator = Self::own(context, raw, (rank, size), Family::default(), config.clone());
         started.inspect_err(|_| _ = communicator.abort())?;
         Ok(communicator)
     }
@@ -67,8 +75,9 @@ impl Communicator {
         let started = first.with_current(|| unsafe {
             call!(ncclCommInitAll(raws.as_mut_ptr(), size as i32, devices.as_ptr()))
         });
-        let own =
-            |rank: usize| Self::own(&contexts[rank], raws[rank], (rank, size), Arc::default(), Config::new());
+        let own = |rank: usize| {
+            Self::own(&contexts[rank], raws[rank], (rank, size), Family::default(), Config::new())
+        };
         let communicators: Vec<Self> = (0..size).map(own).collect();
         started.inspect_err(|_| communicators.iter().for_each(|it| _ = it.abort()))?;
         Ok(communicators)
@@ -78,7 +87,7 @@ impl Communicator {
         context: &Context,
         raw: sys::ncclComm_t,
         (rank, size): (usize, usize),
-        family: Arc<Mutex<()>>,
+        family: Family,
         config: Config,
     ) -> Self {
         let state = Arc::new(State { raw: AtomicPtr::new(raw), family, config });
@@ -102,7 +111,7 @@ impl Communicator {
             i32::try_from(color).map_err(|_| invalid(format!("the colour {color} is too large")))
         })?;
         let kept = config.unwrap_or(&self.state.config).clone();
-        let mut settings = config.map(|config| *config.as_raw());
+        let mut settings = config.map(Config::checked).transpose()?;
         let settings = settings.as_mut().map_or(ptr::null_mut(), ptr::from_mut);
         // A parent that is not blocking fills this in from another thread, after the call has returned.
         let slot = Box::new(AtomicPtr::new(ptr::null_mut()));
@@ -124,8 +133,11 @@ impl Communicator {
         if color.is_none() {
             return Ok(None);
         }
-        let mut child =
-            Self::own(self.context(), slot.load(Ordering::Acquire), (0, 0), self.state.family.clone(), kept);
+        let mut family = self.state.family.clone();
+        if !self.state.config.shares_with_splits() {
+            family.is_aborted = Arc::default();
+        }
+        let mut child = Self::own(self.context(), slot.load(Ordering::Acquire), (0, 0), family, kept);
         let (mut rank, mut size) = (0, 0);
         // SAFETY: each writes one integer.
         Self::when_ready(&[&child], |raw| unsafe {
@@ -156,6 +168,7 @@ impl Communicator {
     pub fn abort(&self) -> Result<()> {
         self.context().with_current(|| {
             let _family = self.state.lock();
+            self.state.family.is_aborted.store(true, Ordering::Relaxed);
             // SAFETY: the handle is taken once, and under the lock no other call is using it.
             self.state.take().map_or(Ok(()), |raw| unsafe { call!(ncclCommAbort(raw)) }.map(drop))
         })
@@ -181,6 +194,24 @@ impl Communicator {
         self.state.raw.load(Ordering::Relaxed)
     }
 
+    pub(crate) fn is_blocking(&self) -> bool {
+        self.state.config.is_blocking()
+    }
+
+    /// NCCL's abort waits for the graphs that have captured it, which this thread may be about to drop.
+    fn abort_in_background(&self) {
+        let _family = self.state.lock();
+        self.state.family.is_aborted.store(true, Ordering::Relaxed);
+        let Some(raw) = self.state.take().map(AtomicPtr::new) else { return };
+        let (context, strings) = (self.context().clone(), self.state.config.clone());
+        // If no thread can be had, the handle is leaked.
+        _ = thread::Builder::new().spawn(move || {
+            let _strings = strings;
+            // SAFETY: the handle was taken once, under the lock, so no other call is using it.
+            context.with_current(|| unsafe { call!(ncclCommAbort(raw.into_inner())) })
+        });
+    }
+
     /// Waits until all are ready, then gives `work` their handles, which nothing else uses meanwhile.
     ///
     /// The locks are let go between tries, so that another thread can abort.
@@ -189,7 +220,7 @@ impl Communicator {
         mut work: impl FnMut(&[sys::ncclComm_t]) -> Result<R>,
     ) -> Result<R> {
         let families: BTreeMap<_, _> =
-            all.iter().map(|it| (Arc::as_ptr(&it.state.family), &it.state)).collect();
+            all.iter().map(|it| (Arc::as_ptr(&it.state.family.lock), &it.state)).collect();
         poll(|| {
             let _locks: Vec<_> = families.values().map(|state| state.lock()).collect();
             for communicator in all {
@@ -216,7 +247,7 @@ fn poll<R>(mut attempt: impl FnMut() -> Result<Option<R>>) -> Result<R> {
 
 impl State {
     fn lock(&self) -> MutexGuard<'_, ()> {
-        self.family.lock().unwrap_or_else(PoisonError::into_inner)
+        self.family.lock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The caller holds the lock.
@@ -227,7 +258,7 @@ impl State {
     /// The caller holds the lock.
     fn query(&self) -> Result<Progress> {
         let (raw, mut status) = (self.raw.load(Ordering::Relaxed), sys::ncclSuccess);
-        if raw.is_null() {
+        if raw.is_null() || self.family.is_aborted.load(Ordering::Relaxed) {
             return Err(ErrorKind::Aborted.into());
         }
         // SAFETY: the handle stays alive under the lock, and it writes one status.
@@ -252,7 +283,7 @@ impl Drop for Communicator {
             })
         };
         if thread::panicking() || !settled().unwrap_or(false) {
-            _ = self.abort();
+            if self.resource.is_shared() { self.abort_in_background() } else { _ = self.abort() }
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Starting operations, alone or several as one.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use pontoon_cuda::{Access, Stream};
 
-use crate::status::call;
+use crate::status::{call, require};
 use crate::{Communicator, Progress, Queue, Result, sys};
 
 /// An operation that has been checked, and is yet to start.
@@ -12,8 +13,16 @@ pub(crate) struct Operation<'a> {
     pub communicator: &'a Communicator,
     pub stream: &'a Stream,
     pub accesses: Vec<Access>,
+    pub with_itself: Option<Transfer>,
     /// Sound to call with the handles of the two, while `accesses` are being submitted.
     pub start: Box<Start>,
+}
+
+/// One half of a rank's exchange with itself, with its length in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Transfer {
+    Send(usize),
+    Recv(usize),
 }
 
 pub(crate) type Start = dyn Fn(sys::ncclComm_t, pontoon_cuda::sys::cudaStream_t) -> Result<Progress>;
@@ -35,7 +44,7 @@ impl<'a> Group<'a> {
 
     /// For adding an operation of this rank and stream to the group.
     pub fn on(&mut self, communicator: &'a Communicator, stream: &'a Stream) -> Queue<'_, 'a> {
-        Queue { communicator, stream, group: Some(self) }
+        Queue { communicator, stream, group: Some(self), with_itself: None }
     }
 
     /// Starts the operations, and returns when they are on their streams.
@@ -50,7 +59,36 @@ impl fmt::Debug for Group<'_> {
     }
 }
 
+/// What NCCL does not check of a group.
+fn check(operations: &[Operation]) -> Result<()> {
+    let is_blocking = |operation: &Operation| operation.communicator.is_blocking();
+    require!(
+        operations.iter().all(|it| is_blocking(it) == is_blocking(&operations[0])),
+        "a group cannot have communicators that are blocking and ones that are not"
+    );
+    let mut exchanges: BTreeMap<*const Communicator, [Vec<usize>; 2]> = BTreeMap::new();
+    for operation in operations {
+        match operation.with_itself {
+            Some(Transfer::Send(bytes)) => {
+                exchanges.entry(operation.communicator).or_default()[0].push(bytes)
+            }
+            Some(Transfer::Recv(bytes)) => {
+                exchanges.entry(operation.communicator).or_default()[1].push(bytes)
+            }
+            None => {}
+        }
+    }
+    for [sent, received] in exchanges.into_values() {
+        require!(
+            sent == received,
+            "a rank sends itself {sent:?} bytes, and in the same group receives {received:?}"
+        );
+    }
+    Ok(())
+}
+
 pub(crate) fn start(operations: &[Operation]) -> Result<()> {
+    check(operations)?;
     let shares: Vec<_> = operations.iter().map(|it| (it.stream, it.accesses.as_slice())).collect();
     let communicators: Vec<_> = operations.iter().map(|it| it.communicator).collect();
     Stream::submit_together(&shares, || {

@@ -5,7 +5,7 @@ use std::ptr;
 
 use pontoon_cuda::{Access, DeviceBuffer, Stream};
 
-use crate::group::{self, Operation};
+use crate::group::{self, Operation, Transfer};
 use crate::status::{call, invalid, require};
 use crate::{Communicator, DataType, Group, Progress, Reduction, Result, sys};
 
@@ -20,12 +20,13 @@ pub struct Queue<'g, 'a> {
     pub(crate) communicator: &'a Communicator,
     pub(crate) stream: &'a Stream,
     pub(crate) group: Option<&'g mut Group<'a>>,
+    pub(crate) with_itself: Option<Transfer>,
 }
 
 impl Communicator {
     /// For starting one operation on a stream of this rank's GPU. It returns once that is enqueued.
     pub fn on<'a>(&'a self, stream: &'a Stream) -> Queue<'a, 'a> {
-        Queue { communicator: self, stream, group: None }
+        Queue { communicator: self, stream, group: None, with_itself: None }
     }
 }
 
@@ -160,7 +161,9 @@ impl Queue<'_, '_> {
     }
 
     /// Sends a buffer to `peer`. The stream waits until that receives it, so an exchange needs a [`Group`].
-    pub fn send<T: DataType>(self, send: &DeviceBuffer<T>, peer: usize) -> Result<()> {
+    pub fn send<T: DataType>(mut self, send: &DeviceBuffer<T>, peer: usize) -> Result<()> {
+        self.with_itself =
+            (peer == self.communicator.rank()).then(|| Transfer::Send(send.len() * size_of::<T>()));
         let (count, peer) = (send.len(), self.rank(peer)?);
         // SAFETY: the buffer has `count` elements.
         self.add(Some(send), None, move |it| unsafe {
@@ -169,7 +172,9 @@ impl Queue<'_, '_> {
     }
 
     /// Receives a buffer from `peer`.
-    pub fn recv<T: DataType>(self, recv: &DeviceBuffer<T>, peer: usize) -> Result<()> {
+    pub fn recv<T: DataType>(mut self, recv: &DeviceBuffer<T>, peer: usize) -> Result<()> {
+        self.with_itself =
+            (peer == self.communicator.rank()).then(|| Transfer::Recv(recv.len() * size_of::<T>()));
         let (count, peer) = (recv.len(), self.rank(peer)?);
         // SAFETY: the buffer has `count` elements.
         self.add(None, Some(recv), move |it| unsafe {
@@ -184,7 +189,7 @@ impl Queue<'_, '_> {
         recv: Option<&DeviceBuffer<T>>,
         start: impl Fn(Call) -> Result<Progress> + 'static,
     ) -> Result<()> {
-        let Self { communicator, stream, group } = self;
+        let Self { communicator, stream, group, with_itself } = self;
         let accesses = [Some(Access::keep(communicator)), send.map(Access::read), recv.map(Access::write)];
         let [send, recv] =
             [send, recv].map(|it| it.map_or(ptr::null_mut(), |it| it.as_device_ptr().cast::<c_void>()));
@@ -192,6 +197,7 @@ impl Queue<'_, '_> {
             communicator,
             stream,
             accesses: accesses.into_iter().flatten().collect(),
+            with_itself,
             start: Box::new(move |comm, stream| start(Call { send, recv, kind: T::DATA_TYPE, comm, stream })),
         };
         let Some(group) = group else { return group::start(&[operation]) };

@@ -4,6 +4,7 @@
 mod support;
 
 mod communicators;
+mod gaps;
 mod operations;
 
 use std::sync::LazyLock;
@@ -37,4 +38,9 @@ fn lose_peer(communicator: &Communicator) {
 fn group_depth() -> i32 {
     // SAFETY: that is its type in `nccl.c`.
     unsafe { NCCL.get::<unsafe extern "C" fn() -> i32>(b"stand_in_group_depth").unwrap()() }
+}
+
+fn hold_aborts(are_held: bool) {
+    // SAFETY: that is its type in `nccl.c`.
+    unsafe { NCCL.get::<unsafe extern "C" fn(i32)>(b"stand_in_hold_aborts").unwrap()(are_held.into()) }
 }

@@ -1,5 +1,6 @@
 /* A stand-in for libnccl. It records calls, and tells the stand-in driver what each operation uses. */
 #include <nccl.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #include "recorder.h"
@@ -61,6 +62,7 @@ ncclResult_t ncclGetUniqueId(ncclUniqueId *id) {
 ncclResult_t ncclCommInitRankConfig(ncclComm_t *comm, int size, ncclUniqueId id, int rank, ncclConfig_t *it) {
     LOCKED;
     if (it->size != sizeof *it || it->magic != 0xcafebeef) violation("the config is not initialised");
+    if (it->minCTAs > it->maxCTAs) violation("NCCL refuses a minimum above the maximum, set or not");
     /* The real one can leave a handle behind when it fails. */
     *comm = make(rank, size, it);
     int fails = record(__func__, "%d/%d id=%d net=%s name=%s", rank, size,
@@ -112,7 +114,12 @@ ncclResult_t ncclCommDestroy(ncclComm_t comm) {
     return fails ? ncclInternalError : ncclSuccess;
 }
 
+/* The real one waits for the graphs that have captured the communicator. */
+static _Atomic int are_aborts_held;
+void stand_in_hold_aborts(int are_held) { are_aborts_held = are_held; }
+
 ncclResult_t ncclCommAbort(ncclComm_t handle) {
+    while (are_aborts_held) sched_yield();
     LOCKED;
     Comm *comm = state_of(handle);
     int fails = record(__func__, "%s name=%s", name_of(handle), text(comm->config.commName));
