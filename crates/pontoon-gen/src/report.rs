@@ -35,6 +35,9 @@ pub struct Declaration {
     /// What its callers rely on, if it is bound. A stored report may have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<Item>,
+    /// The function that starts a call with default arguments, and the methods that set those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<String>,
     /// Why a function is `unsafe`, and what would change that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_unsafe: Option<String>,

@@ -33,7 +33,7 @@ pub fn version() -> &'static str {
 }
 
 /// Raised, with its twin in `pontoon::glue`, when generated crates stop fitting between two releases.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 /// A short name for some bytes.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {

@@ -1,6 +1,6 @@
 //! The one error type of the runtime and of generated code.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::panic::{Location, RefUnwindSafe, UnwindSafe};
 use std::{fmt, io};
 
 use crate::library::LoadError;
@@ -11,7 +11,14 @@ use crate::{Exception, Status};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. It is one word wide, so a `Result` costs the successful call nothing.
-pub struct Error(Box<ErrorKind>);
+///
+/// `Display` gives its message, and `Debug` also the line of Rust that made the call.
+pub struct Error(Box<Placed>);
+
+struct Placed {
+    kind: ErrorKind,
+    location: &'static Location<'static>,
+}
 
 /// The cause of an [`Error`].
 #[derive(Debug)]
@@ -37,13 +44,28 @@ impl RefUnwindSafe for ErrorKind {}
 
 impl Error {
     #[cold]
+    #[track_caller]
     pub(crate) fn new(kind: ErrorKind) -> Self {
-        Self(Box::new(kind))
+        Self(Box::new(Placed { kind, location: Location::caller() }))
+    }
+
+    /// The line of Rust that made the call.
+    pub fn location(&self) -> &'static Location<'static> {
+        self.0.location
+    }
+
+    /// The same error with the line of the caller. A wrapper that is `#[track_caller]` blames its own caller so, for an error
+    /// that has come out of a closure.
+    #[cold]
+    #[track_caller]
+    pub fn here(mut self) -> Self {
+        self.0.location = Location::caller();
+        self
     }
 
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
-        &self.0
+        &self.0.kind
     }
 
     /// The C++ exception, if that is the cause.
@@ -59,29 +81,33 @@ impl Error {
 
 impl From<Exception> for Error {
     #[cold]
+    #[track_caller]
     fn from(exception: Exception) -> Self {
-        Self(Box::new(ErrorKind::Exception(exception)))
+        Self::new(ErrorKind::Exception(exception))
     }
 }
 
 impl From<MemoryError> for Error {
     #[cold]
+    #[track_caller]
     fn from(error: MemoryError) -> Self {
-        Self(Box::new(ErrorKind::Memory(error)))
+        Self::new(ErrorKind::Memory(error))
     }
 }
 
 impl From<LoadError> for Error {
     #[cold]
+    #[track_caller]
     fn from(error: LoadError) -> Self {
-        Self(Box::new(ErrorKind::Load(error)))
+        Self::new(ErrorKind::Load(error))
     }
 }
 
 impl From<io::Error> for Error {
     #[cold]
+    #[track_caller]
     fn from(error: io::Error) -> Self {
-        Self(Box::new(ErrorKind::Io(error)))
+        Self::new(ErrorKind::Io(error))
     }
 }
 
@@ -100,7 +126,7 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind().fmt(f)
+        write!(f, "{self}\n    at {}", self.location())
     }
 }
 

@@ -5,7 +5,7 @@
 //! | Native memory | [`Pointer`], [`PointerArray`], [`PointerScope`], [`memory`] |
 //! | C++ objects | [`Owned`], [`Borrowing`], [`WithParts`], [`SharedPtr`], [`WeakPtr`], [`UniquePtr`], [`UniqueArray`], [`Subclass`], [`ConstPtr`], [`MutPtr`] |
 //! | Strings and containers | [`BString`], [`BStr`], [`containers`], [`Iter`], [`InlineVec`], [`Variant2`] and its kin |
-//! | What parameters take | [`IntoRef`], [`Input`], [`Output`], [`Deduce`] |
+//! | What parameters take | [`Fits`], [`IntoRef`], [`Input`], [`Output`], [`Deduce`] |
 //! | Other C and C++ values | [`Complex`], [`LongDouble`], [`Simd16`] and its kin, [`FieldPtr`], [`MethodPtr`] |
 //! | Failures | [`Error`], [`Exception`], [`Status`], [`throw`] |
 //! | Libraries loaded at first use | [`Library`] |
@@ -22,6 +22,7 @@ mod members;
 pub mod memory;
 mod numbers;
 mod objects;
+pub mod parameters;
 mod plain;
 mod pointer;
 mod simd;
@@ -42,6 +43,7 @@ pub use members::{FieldPtr, MethodPtr};
 pub use ndarray;
 pub use numbers::{Complex, LongDouble, VaList};
 pub use objects::*;
+pub use parameters::Fits;
 pub use plain::{AnyBits, Padding, Plain};
 pub use pointer::{Deallocator, Pointer, PointerArray, PointerScope};
 pub use simd::{Simd8, Simd16, Simd32, Simd64};

@@ -21,19 +21,41 @@ pub struct Status {
     pub value: Option<(Type, String)>,
 }
 
-/// Every precondition that the preset states for a function.
-pub(super) fn conditions(preset: &Preset, subjects: &[Subject]) -> Vec<String> {
-    let applies = |pattern: &Pattern| subjects.iter().any(|subject| pattern.matches(subject));
-    preset
-        .requires
-        .conditions
-        .iter()
-        .filter(|(pattern, _)| applies(pattern))
-        .map(|(_, it)| it.clone())
-        .collect()
+/// The condition about the parameter `name`, if it is one about `self`.
+fn about(condition: &str, name: &str) -> Option<String> {
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let renamed = condition.split_inclusive(is_gap).flat_map(|piece| match piece.trim_end_matches(is_gap) {
+        "self" => [name, &piece["self".len()..]],
+        _ => ["", piece],
+    });
+    condition.split(is_gap).any(|word| word == "self").then(|| renamed.collect())
 }
 
 impl Contracts<'_> {
+    /// Every precondition that the preset states for a function, or for the class of one of its parameters.
+    pub(super) fn conditions(
+        &self,
+        function: &Function,
+        preset: &Preset,
+        subjects: &[Subject],
+    ) -> Vec<String> {
+        let rules = &preset.requires.conditions;
+        let applies =
+            |pattern: &Pattern, subjects: &[Subject]| subjects.iter().any(|subject| pattern.matches(subject));
+        let mut all =
+            Vec::from_iter(rules.iter().filter(|it| applies(it.0, subjects)).map(|it| it.1.clone()));
+        for (at, param) in function.params.iter().enumerate().filter(|_| !rules.is_empty()) {
+            // A class's own functions are how it comes to be right.
+            let class = param.ty.referent().record().filter(|&id| Some(id) != function.head.scope.record);
+            let Some(names) = class.map(|id| self.api[id].subjects()) else { continue };
+            let stated = rules
+                .iter()
+                .filter(|(pattern, condition)| condition.contains("self") && applies(pattern, &names));
+            all.extend(stated.filter_map(|(_, condition)| about(condition, &function.param_name(at))));
+        }
+        all
+    }
+
     pub(super) fn status(&self, function: &Function, preset: &Preset) -> Option<Status> {
         let (api, result) = (self.api, &function.result);
         if function.origin != Origin::Declared || function.is_constructor() || function.operator().is_some() {

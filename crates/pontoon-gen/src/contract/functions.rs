@@ -141,7 +141,7 @@ impl Contracts<'_> {
             lenders: lenders(function, &result, &params),
             params,
             result,
-            conditions: super::checks::conditions(preset, &subjects),
+            conditions: self.conditions(function, preset, &subjects),
             status: self.status(function, preset),
             instead: subjects.iter().rev().find_map(|it| Pattern::lookup(&preset.instead, it)).cloned(),
             half: None,

@@ -6,7 +6,9 @@ use crate::model::ir::{Origin, Prim};
 use crate::model::keywords::ident;
 use crate::model::rust_type::{Borrow, Declared, Library, Lifetime, RustType, TraitBound, TypeDeclaration};
 use crate::model::tokens::local_path;
-use crate::plan::{self, Arg, Body, Builder, Call, Item, Newtype, Path, PlainStruct, Plan, Reach, Trait};
+use crate::plan::{
+    self, Arg, Body, Builder, Call, Item, Newtype, Path, PlainStruct, Plan, Reach, Starter, Trait,
+};
 
 pub fn calls(plan: &Plan) -> Calls {
     let mut calls = Calls::default();
@@ -26,6 +28,11 @@ fn add(calls: &mut Calls, module: &[String], item: &Item, is_view: bool) {
             calls.callables.push(callable);
         }
         Item::BuilderStart(builder) => add_builder(calls, builder, is_view),
+        Item::Overloaded(overloaded) => match &overloaded.members[0].0 {
+            first if first.name() != overloaded.name => {}
+            Starter::Function(plain) => add(calls, module, &Item::Function(plain.clone()), is_view),
+            Starter::Builder(builder) => add_builder(calls, builder, is_view),
+        },
         Item::Struct(planned) => {
             if let (Body::Plain(plain), false) = (&planned.body, planned.name.has_lifetime) {
                 calls.callables.extend(literal(show(&local_path(module, &planned.name.name)), plain));

@@ -13,7 +13,7 @@ use crate::model::ir::*;
 use crate::model::keywords::ident;
 use crate::model::rust_type::RustType;
 use crate::model::tokens::local_path;
-use crate::plan::{Declaration, Entry, Form, Plan};
+use crate::plan::{Declaration, Entry, Form, Item, Path, Plan};
 use crate::report::{self, Report, Status};
 
 /// What each qualified name declares, for the using-declarations that repeat one.
@@ -29,10 +29,25 @@ pub fn report(api: &Api, plan: &Plan, project: Option<&Project>) -> Report {
         .map(|it| (it.head.qualified.as_str(), Kind::Constant));
     let unbindable = api.unbindable.iter().map(|it| (it.head.qualified.as_str(), it.kind));
     let kinds = unbindable.chain(functions).chain(variables).chain(enumerators).collect();
-    Report::new(plan.entries.iter().map(|it| entry(api, &kinds, it)).collect(), project)
+    let builders = builders(plan);
+    Report::new(plan.entries.iter().map(|it| entry(api, &kinds, &builders, it)).collect(), project)
 }
 
-fn entry(api: &Api, kinds: &Kinds, entry: &Entry) -> report::Declaration {
+/// The `_with` form of each function that has one, as a call with all its setters.
+fn builders(plan: &Plan) -> HashMap<&Path, String> {
+    let shown = plan.modules.values().flatten().filter_map(|item| {
+        let Item::BuilderType(builder, extras) = item else { return None };
+        let own = builder.call.optional_args().iter().flat_map(|arg| &arg.setter);
+        let options = extras.options.iter().flat_map(|it| &it.setters).map(|(name, _)| name);
+        let setters = String::from_iter(own.chain(options).map(|name| format!(".{}(..)", ident(name))));
+        let given = builder.call.required_args().iter().filter(|arg| arg.declared.is_some());
+        let given = Vec::from_iter(given.map(|arg| arg.name.to_string())).join(", ");
+        Some((&builder.plain.path, format!("{}({given}){setters}.call()", builder.names.function)))
+    });
+    shown.collect()
+}
+
+fn entry(api: &Api, kinds: &Kinds, builders: &HashMap<&Path, String>, entry: &Entry) -> report::Declaration {
     let Entry { declaration, outcome, note, why_lifetime, why_unusable } = entry;
     let (head, (kind, signature)) = (declaration.head(api), as_declared(api, kinds, *declaration));
     let status = match outcome {
@@ -57,6 +72,7 @@ fn entry(api: &Api, kinds: &Kinds, entry: &Entry) -> report::Declaration {
         location,
         status,
         item,
+        with: outcome.as_ref().ok().and_then(Form::callable).and_then(|it| builders.get(&it.path)).cloned(),
         why_unsafe,
         why_lifetime,
         why_unusable,

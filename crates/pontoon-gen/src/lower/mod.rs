@@ -9,6 +9,7 @@ mod call;
 mod containers;
 mod items;
 mod output;
+mod overloads;
 mod shape;
 #[cfg(test)]
 pub mod tests;
@@ -26,6 +27,7 @@ use crate::name::Names;
 use crate::plan::{Declaration, Plan};
 use crate::shim::{Findings, Piece, with_needed};
 use call::Calls;
+use call::parameters::Parameters;
 use containers::Containers;
 use output::Output;
 use shape::Shapes;
@@ -55,6 +57,7 @@ struct Context<'a> {
     types: &'a Types<'a>,
     shapes: &'a Shapes<'a>,
     calls: &'a Calls<'a>,
+    parameters: &'a Parameters<'a>,
 }
 
 impl Context<'_> {
@@ -86,13 +89,27 @@ pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     let shapes = &Shapes { api, contracts, types, wrappers };
     let containers = &Containers::new(shapes, names);
     let calls = &Calls { api, preset: setup.preset, contracts, names, types, shapes, containers };
-    let cx = &Context { api, setup, contracts, names, symbols, findings, wrappers, types, shapes, calls };
+    let parameters = &Parameters { api, types };
+    let cx = &Context {
+        api,
+        setup,
+        contracts,
+        names,
+        symbols,
+        findings,
+        wrappers,
+        types,
+        shapes,
+        calls,
+        parameters,
+    };
 
     items::loading::plan_libraries(cx, &mut out);
     // A type's traits depend on the free operators, so these come first.
     items::functions::plan_all(cx, &mut out, None);
     api.variables().for_each(|(id, _)| items::variables::plan(cx, &mut out, id));
     items::plan_needed_types(cx, &mut out);
+    overloads::plan(cx, &mut out);
     let omissions = traits::plan_best(&mut out);
     out.add_notes(&omissions);
     items::aliases::plan_usings(cx, &mut out);

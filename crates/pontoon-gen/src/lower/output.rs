@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use super::overloads::Bound;
 use super::traits::{Implemented, Omission};
 use super::{Context, Outcome};
 use crate::Error;
@@ -10,9 +11,7 @@ use crate::model::ir::*;
 use crate::model::rust_type::{RustType, TypeDeclaration};
 use crate::model::skip::Skip;
 use crate::name::module;
-use crate::plan::{
-    CONTAINERS, Call, Callable, Container, Declaration, Doc, Entry, Form, Item, Path, Plan, Route, TypeAlias,
-};
+use crate::plan::{CONTAINERS, Callable, Container, Declaration, Doc, Entry, Form, Item, Plan, TypeAlias};
 use crate::shim::Piece;
 
 pub struct Output<'a> {
@@ -21,6 +20,8 @@ pub struct Output<'a> {
     pub traits: Implemented,
     /// The functions that are bound, and that no header declares.
     pub implicit: Vec<FunctionId>,
+    /// The functions whose parameters may take more than their own types.
+    pub bound: Vec<Bound>,
     /// The types that are selected, or that a planned item names.
     needed: BTreeSet<TypeDeclaration>,
     unplanned: Vec<TypeDeclaration>,
@@ -52,6 +53,7 @@ impl<'a> Output<'a> {
             plan: Plan::default(),
             traits: Implemented::default(),
             implicit: Vec::new(),
+            bound: Vec::new(),
             needed: unplanned.iter().copied().collect(),
             unplanned,
             members: BTreeMap::new(),
@@ -99,10 +101,16 @@ impl<'a> Output<'a> {
     }
 
     /// The plan of a function, with the pieces that its results need.
-    pub fn callable(&mut self, function: Function, path: Path, call: Call, route: Route) -> Rc<Callable> {
+    pub fn callable(&mut self, callable: Callable) -> Rc<Callable> {
+        let call = &callable.call;
         call.freeing_pieces().for_each(|piece| _ = self.keep(piece.clone()));
         call.containers().for_each(|container| self.add_container(container));
-        Rc::new(Callable { function, path, call, route })
+        Rc::new(callable)
+    }
+
+    /// Lets `change` replace each item that is planned so far.
+    pub fn revise(&mut self, change: impl FnMut(&mut Item)) {
+        self.plan.modules.values_mut().chain(self.members.values_mut()).flatten().for_each(change);
     }
 
     fn add_container(&mut self, container: &Rc<Container>) {

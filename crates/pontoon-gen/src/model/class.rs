@@ -35,6 +35,13 @@ pub struct Class {
     pub bytes: Bytes,
 }
 
+impl Class {
+    /// Whether a parameter can hold either its owner or a reference to it.
+    pub fn can_be_lent(&self) -> bool {
+        self.is_ownable && self.holding != Holding::Incomplete && !self.has_lifetime && !self.is_borrowing
+    }
+}
+
 /// What is known of a plain type's bytes.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Bytes {

@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use classes::{AccessorNames, ClassNames, SubclassNames};
 pub use functions::{BuilderNames, GenericNames};
+pub use overloads::family_name;
 pub use reexports::Reexport;
 
 use crate::config::lock::NameLock;
@@ -70,6 +71,8 @@ pub struct Names {
     /// For each enumerator, its name on the enum and, unless scoped, beside it.
     pub enumerators: Vec<Vec<(String, Option<String>)>>,
     pub fields: Vec<Vec<String>>,
+    /// The plain names that no overload has, and that are kept for a function which stands for several.
+    pub unions: HashSet<(Scope, String)>,
     /// For each function with default arguments.
     pub builders: HashMap<FunctionId, BuilderNames>,
     /// For each const method that lends mutably, the one that takes `&mut self`, with its builder.
@@ -148,6 +151,9 @@ impl Names {
         let free = api.functions().filter(|(_, it)| it.head.scope.record.is_none() && !it.is_variadic);
         names.functions_only =
             free.map(|(id, it)| (Space::of_values(&it.head.scope), names.functions[id.0].clone())).collect();
+        names
+            .functions_only
+            .extend(names.unions.iter().map(|(scope, name)| (Space::of_values(scope), name.clone())));
         types::name_all(&mut names, api, preset);
         for (id, record) in api.records() {
             let fields = record.fields().iter().map(|field| (Space::Fields(id), wanted(&field.head)));

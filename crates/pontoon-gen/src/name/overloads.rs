@@ -85,6 +85,11 @@ pub fn name_functions(
             given[id.0] = Some(names.claim(space, free.or(candidates.last()).unwrap_or(base)));
         }
     }
+    for ((_, scope, base), _) in sets.iter().filter(|(_, members)| members.len() > 1) {
+        if names.try_claim(Space::of_values(scope), base) {
+            names.unions.insert(((*scope).clone(), base.clone()));
+        }
+    }
     given.into_iter().flatten().collect()
 }
 

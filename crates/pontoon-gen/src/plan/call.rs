@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{Container, Doc, Invocation, Literal, Path, Shape, Wire};
+use super::{Container, Doc, Invocation, Literal, Parameter, Path, Shape, Wire};
 use crate::config::preset::Roles;
 use crate::contract::{Hazard, Status};
 use crate::model::codec::Family;
@@ -22,6 +22,15 @@ pub struct Callable {
     pub path: Path,
     pub call: Call,
     pub route: Route,
+    /// The function that the preset has called in its place.
+    pub instead: Option<String>,
+}
+
+impl Callable {
+    /// One that the generator has made up, behind the wrapper `symbol`.
+    pub fn wrapped(function: Function, path: Path, call: Call, symbol: String) -> Self {
+        Self { function, path, call, route: Route::Shim(symbol), instead: None }
+    }
 }
 
 /// How a function is reached.
@@ -143,6 +152,8 @@ pub struct Arg {
     pub source: Lifetime,
     /// From the shape's `accepts`: turns what the caller gave, as `__given`, into the shape's type.
     pub prepare: Option<TokenStream>,
+    /// What the function's signature takes in place of `declared`, which it takes too.
+    pub fit: Option<Parameter>,
     pub default: Option<DefaultArg>,
     /// The builder's method for it, if its function has defaults.
     pub setter: Option<String>,

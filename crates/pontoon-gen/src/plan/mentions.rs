@@ -16,7 +16,7 @@ impl Item {
             }
             Self::Variadic(variadic) => variadic.signature.each_type(visit),
             Self::Forwarder(forwarder) => forwarder.signature.each_type(visit),
-            Self::BuilderType(builder) => builder.call.each_type(visit),
+            Self::BuilderType(builder, _) => builder.call.each_type(visit),
             Self::GenericTrait(generic) => generic.cases.iter().for_each(|(key, _)| visit(key)),
             Self::UsedTrait(generic) => {
                 let fixed = generic.params.iter().filter_map(|(_, it)| it.fixed());
@@ -37,6 +37,7 @@ impl Item {
             Self::Alias(alias) => visit(&alias.target),
             // These name only what the item that they come with names, or the function that they call.
             Self::BuilderStart(_)
+            | Self::Overloaded(_)
             | Self::GenericFunction(_)
             | Self::UsedFunction(_)
             | Self::Markers(..)

@@ -4,6 +4,7 @@ mod call;
 mod containers;
 mod entry;
 mod mentions;
+mod parameters;
 mod shape;
 mod traits;
 mod types;
@@ -16,6 +17,7 @@ use std::rc::Rc;
 pub use call::*;
 pub use containers::*;
 pub use entry::*;
+pub use parameters::*;
 pub use shape::*;
 pub use traits::*;
 pub use types::*;
@@ -70,7 +72,8 @@ pub enum Item {
     Members(ClassName, Vec<Item>),
     Function(Rc<Callable>),
     Variadic(Box<Variadic>),
-    BuilderType(Rc<Builder>),
+    Overloaded(Box<Overloaded>),
+    BuilderType(Rc<Builder>, Box<Extras>),
     BuilderStart(Rc<Builder>),
     GenericTrait(Rc<Generic>),
     GenericFunction(Rc<Generic>),

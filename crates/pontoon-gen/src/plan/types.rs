@@ -52,6 +52,8 @@ pub struct PlainStruct {
     /// Those that Rust can read.
     pub members: Vec<Member>,
     pub has_private_members: bool,
+    /// Whether `Debug` shows what C++ prints, as it has no member to show.
+    pub is_shown_as_printed: bool,
     /// `None` unless any bytes are a valid value.
     pub padding: Option<Vec<Padding>>,
     pub default: Option<Initial>,
@@ -140,6 +142,10 @@ pub struct FlexibleArray {
 pub enum Marker {
     Send,
     Sync,
+    /// A parameter that is a reference to it takes its owner too.
+    Lent(Holding),
+    /// A list of it can be gathered from references.
+    Handle,
     /// A parameter of the class takes what converts to it.
     Converts(Holding),
     /// The same for a class with a lifetime, which can point at a temporary.

@@ -31,7 +31,7 @@ pub use write_back::WriteBack;
 
 pub use crate::deduce::Spelled;
 pub use crate::{__flags as flags, __installed as installed, __integers as integers};
-use crate::{Delete, Inherits, Iter, MutPtr, Native, Owned};
+use crate::{Delete, Error, ErrorKind, Held, Inherits, Iter, MutPtr, Native, Owned};
 
 /// The tail of a class that stays in place. It makes the class unsized, `!Send` and `!Sync`.
 #[repr(C)]
@@ -114,10 +114,32 @@ pub unsafe fn adopt_all<T: Delete + ?Sized>(pointers: Vec<MutPtr<T>>) -> Vec<Own
     pointers.into_iter().map(|pointer| not_null(unsafe { Owned::from_raw(pointer) })).collect()
 }
 
-/// A class with converting constructors.
+/// A class that a parameter can take by value or by reference.
 pub trait Class {
     /// How Rust owns one: the class itself, or [`Owned`].
     type Value: std::borrow::Borrow<Self>;
+}
+
+/// The object itself if it was made for the call, and otherwise a `copy`.
+#[inline]
+pub fn to_owned<T: Class + ?Sized>(held: Held<'_, T>, copy: impl FnOnce(&T) -> T::Value) -> T::Value {
+    match held {
+        Held::Borrowed(object) => copy(object),
+        Held::Made(value) => value,
+    }
+}
+
+/// A class whose copies share one object.
+///
+/// # Safety
+/// C++ can read a copy of its bytes in its place, for as long as it lives.
+pub unsafe trait Handle {}
+
+/// The error of a builder whose arguments fit different overloads of `function`.
+#[cold]
+#[track_caller]
+pub fn no_overload(function: &str) -> Error {
+    Error::new(ErrorKind::Precondition(format!("no overload of `{function}` takes this mix of arguments")))
 }
 
 /// `Clone` for [`Owned`].

@@ -60,6 +60,7 @@ impl Status {
 /// # Safety
 /// If `status` is a success, `out` is initialised.
 #[inline]
+#[track_caller]
 pub unsafe fn finish<T>(status: Status, out: MaybeUninit<T>) -> Result<T> {
     if let Some(thrown) = status.0 {
         return Err(caught(thrown));
@@ -71,12 +72,13 @@ pub unsafe fn finish<T>(status: Status, out: MaybeUninit<T>) -> Result<T> {
 }
 
 #[cold]
+#[track_caller]
 fn caught(thrown: NonNull<Thrown>) -> Error {
     // SAFETY: a `Status` owns its `Thrown`, which keeps its failure alive.
     let (payload, exception) =
         unsafe { (thrown.as_ref().failure.as_ref().and_then(Failure::take), Exception::adopt(thrown)) };
     let error = match payload.map(|payload| payload.downcast::<Error>()) {
-        None => exception.into(),
+        None => Error::from(exception),
         Some(Ok(error)) => *error,
         Some(Err(panic)) => {
             drop(exception);

@@ -166,6 +166,7 @@ impl<T, F: FnOnce(&mut Reader) -> T> Sink<T, F> {
     /// # Safety
     /// `status` is that call's.
     #[inline]
+    #[track_caller]
     pub unsafe fn finish(self, status: Status) -> crate::Result<T> {
         // SAFETY: `()` needs no initialising.
         unsafe { finish(status, MaybeUninit::<()>::uninit()) }?;

@@ -48,9 +48,10 @@ impl Verdict {
 
     /// What the wrapper returned, unless it has reported a failure. A callback's panic goes before that.
     #[inline]
+    #[track_caller]
     pub fn check(self, status: Status) -> Result<Status> {
         let Some(error) = self.error else { return Ok(status) };
         // SAFETY: `()` needs no initialising.
-        unsafe { finish(status, MaybeUninit::<()>::uninit()) }.and(Err(error))
+        unsafe { finish(status, MaybeUninit::<()>::uninit()) }.and(Err(error.here()))
     }
 }

@@ -40,6 +40,13 @@ impl<'a, T: Class + ?Sized, U: AsRef<T> + ?Sized> IntoRef<'a, T> for &'a U {
     }
 }
 
+impl<'a, T: Class + ?Sized> IntoRef<'a, T> for Held<'a, T> {
+    #[inline]
+    fn into_ref(self) -> Self {
+        self
+    }
+}
+
 impl<'a, T: Delete + Class<Value = Self> + ?Sized> IntoRef<'a, T> for Owned<T> {
     fn into_ref(self) -> Held<'a, T> {
         Held::Made(self)

@@ -3,6 +3,16 @@
 use std::marker::PhantomData;
 
 use crate::glue::{self, Callable, Reader, Tape};
+use crate::{Delete, Owned};
+
+/// Gives `Owned<Self>` an `IntoIterator`, which the orphan rule forbids a crate to write itself.
+pub trait IntoElements: Delete {
+    /// What a `for` loop gets.
+    type Element;
+
+    /// All the elements.
+    fn into_elements(this: Owned<Self>) -> Vec<Self::Element>;
+}
 
 /// An iterator from a C++ class's `begin()` to its `end()`.
 ///

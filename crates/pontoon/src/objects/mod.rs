@@ -15,7 +15,7 @@ mod with_parts;
 pub use borrowing::Borrowing;
 pub use class::{Delete, Inherits, Native, Object};
 pub use convert::{Held, IntoRef};
-pub use iter::Iter;
+pub use iter::{IntoElements, Iter};
 pub use owned::Owned;
 pub use raw::{ConstPtr, MutPtr};
 pub use smart::{SharedPtr, UniquePtr};

@@ -201,12 +201,14 @@ macro_rules! binary_operators {
         impl<'a, T: Delete + Operator<'a, $tag, R> + ?Sized, R> ops::$op<R> for &'a Owned<T> {
             type Output = T::Output;
 
+            #[track_caller]
             fn $method(self, right: R) -> T::Output {
                 T::apply(self, right)
             }
         }
 
         impl<T: Delete + ops::$assign<R> + ?Sized, R> ops::$assign<R> for Owned<T> {
+            #[track_caller]
             fn $assign_method(&mut self, right: R) {
                 (**self).$assign_method(right)
             }
@@ -232,6 +234,7 @@ macro_rules! unary_operators {
         impl<'a, T: Delete + Operator<'a, $tag, ()> + ?Sized> ops::$op for &'a Owned<T> {
             type Output = T::Output;
 
+            #[track_caller]
             fn $method(self) -> T::Output {
                 T::apply(self, ())
             }
@@ -247,5 +250,15 @@ impl<'a, T: Delete + crate::glue::Iterate + ?Sized> IntoIterator for &'a Owned<T
 
     fn into_iter(self) -> Self::IntoIter {
         T::iterate(self)
+    }
+}
+
+impl<T: Delete + crate::IntoElements + ?Sized> IntoIterator for Owned<T> {
+    type Item = T::Element;
+    type IntoIter = std::vec::IntoIter<T::Element>;
+
+    #[track_caller]
+    fn into_iter(self) -> Self::IntoIter {
+        T::into_elements(self).into_iter()
     }
 }

@@ -33,9 +33,9 @@ impl Mat {
         if self.empty() {
             return Ok(ArrayViewMutD::from_shape(shape, &mut []).expect("one of its sizes is 0"));
         }
-        let grid = __layer::grid_of(self);
+        let grid = __layer::grid_of(&*self);
         grid.aligned_parts::<T>()?;
-        let mut strides = Vec::from_iter(__layer::steps_of(self).iter().map(|step| step / size_of::<T>()));
+        let mut strides = Vec::from_iter(__layer::steps_of(&*self).iter().map(|step| step / size_of::<T>()));
         strides.resize(shape.ndim(), 1);
         // SAFETY: these are the matrix's own steps, only `self` leads to the elements, and it stays borrowed.
         Ok(unsafe { ArrayViewMutD::from_shape_ptr(shape.strides(IxDyn(&strides)), grid.row(0)) })

@@ -38,7 +38,8 @@ fn a_holder_is_made_and_used_as_what_it_holds() -> Result<()> {
 
 #[test]
 fn an_optional_span_is_an_option_of_a_slice() -> Result<()> {
-    assert_eq!((last_or(Some(&[1, 2]), 9)?, last_or(None, 9)?, nothing(())?), (2, 9, 7));
+    assert_eq!((last_or(Some(&[1, 2]), 9)?, last_or(None::<&[i32]>, 9)?, nothing(())?), (2, 9, 7));
+    assert_eq!([last_or(3, 9)?, last_or(&[3, 4], 9)?], [3, 4]);
     Ok(())
 }
 

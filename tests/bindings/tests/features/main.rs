@@ -1,5 +1,6 @@
 //! Real calls into each library in `features`.
 
+mod arguments;
 mod c_roles;
 mod c_types;
 mod callbacks;

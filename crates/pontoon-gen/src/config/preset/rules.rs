@@ -77,6 +77,11 @@ impl Preset {
         self.params.values().flat_map(|table| table.values()).any(|roles| roles.context.is_some())
     }
 
+    /// Whether `rename` gives a function its name.
+    pub(crate) fn renames(&self, function: &Function) -> bool {
+        Pattern::lookup(&self.rename, &function.subject()).is_some()
+    }
+
     /// The word that `overloads` gives a function for the type of one of its parameters.
     pub(crate) fn overload_word(&self, function: &Function) -> Option<&String> {
         let subject = function.subject();

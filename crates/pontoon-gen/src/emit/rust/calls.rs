@@ -123,7 +123,12 @@ pub fn body(call: &Call, route: &Route, object: &TokenStream, optionals: Optiona
         Route::Shim(symbol) => {
             let symbol = format_ident!("{symbol}");
             let finish = match call.checks {
-                Some(_) => quote!(__verdict.check(__status).and_then(|__status| #finish)),
+                Some(_) => quote! {
+                    match __verdict.check(__status) {
+                        ::core::result::Result::Ok(__status) => #finish,
+                        ::core::result::Result::Err(__error) => ::core::result::Result::Err(__error),
+                    }
+                },
                 None => finish,
             };
             let result = with_outs(call, finish, object);

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::calls::{self, Optionals};
-use super::{docs, loading, signatures, unsafety};
+use super::{docs, loading, parameters, signatures, unsafety};
 use crate::contract::Hazard;
 use crate::model::ir::{Api, Origin};
 use crate::model::keywords::ident;
@@ -12,26 +12,50 @@ use crate::model::rust_type::RustType;
 use crate::plan::{Adapter, Address, Call, Callable, Checks, Route, Variadic};
 
 pub fn function(api: &Api, callable: &Callable) -> TokenStream {
-    let Callable { function, path, call, route } = callable;
-    let (name, mut doc) = (ident(&path.name), doc(api, callable));
-    doc.extend(docs::deprecated(&function.head.deprecation));
-    doc.extend(function.is_behind_generic.then(|| quote!(#[doc(hidden)])));
-    // A `Result` has to be used anyway.
-    if function.is_nodiscard && !call.is_fallible && call.output() != RustType::UNIT {
-        doc.extend(quote!(#[must_use]));
-    }
+    let Callable { path, call, route, .. } = callable;
+    let (name, attributes) = (ident(&path.name), attributes(api, callable, &callable.path.name, None));
     if let Route::Declared { symbol, signature } = route {
         let safety = unsafety(call.is_safe()).unwrap_or(quote!(safe));
         let link_name = (name != symbol).then(|| quote!(#[link_name = #symbol]));
-        return quote!(unsafe extern "C" { #doc #link_name pub #safety fn #name #signature; });
+        return quote!(unsafe extern "C" { #attributes #link_name pub #safety fn #name #signature; });
     }
-    let (unsafety, signature) = (unsafety(call.is_safe()), signatures::signature(call));
-    let prepared = call.required_args().iter().filter_map(calls::prepared);
-    let body = calls::body(call, route, &quote!(self), Optionals::Absent);
-    quote!(#doc #[inline] pub #unsafety fn #name #signature { unsafe { #(#prepared)* #body } })
+    let (unsafety, signature, statements) =
+        (unsafety(call.is_safe()), signatures::taking(call, None), statements(callable));
+    quote!(#attributes pub #unsafety fn #name #signature { unsafe { #statements } })
 }
 
-fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStream {
+/// Its body, for an `unsafe` block.
+pub fn statements(Callable { call, route, .. }: &Callable) -> TokenStream {
+    let prepared =
+        call.required_args().iter().flat_map(|arg| [parameters::fitted(arg), parameters::lent(arg)]);
+    let body = calls::body(call, route, &quote!(self), Optionals::Absent);
+    quote!(#(#prepared)* #body)
+}
+
+/// For the callable under this `name`. `remark` is a further paragraph of its documentation.
+pub fn attributes(api: &Api, callable: &Callable, name: &str, remark: Option<TokenStream>) -> TokenStream {
+    let Callable { function, call, route, .. } = callable;
+    let mut all = doc(api, callable, name, remark);
+    all.extend(docs::deprecated(&function.head.deprecation));
+    all.extend(function.is_behind_generic.then(|| quote!(#[doc(hidden)])));
+    // A `Result` has to be used anyway.
+    if function.is_nodiscard && !call.is_fallible && call.output() != RustType::UNIT {
+        all.extend(quote!(#[must_use]));
+    }
+    all.extend(match route {
+        Route::Declared { .. } => quote!(),
+        Route::Shim(_) => quote!(#[inline] #[track_caller]),
+        Route::Linked { .. } | Route::Loaded(_) => quote!(#[inline]),
+    });
+    all
+}
+
+fn doc(
+    api: &Api,
+    Callable { function, call, instead, .. }: &Callable,
+    name: &str,
+    remark: Option<TokenStream>,
+) -> TokenStream {
     let head = &function.head;
     if call.adapters.iter().any(|adapter| matches!(adapter, Adapter::Implementation { .. })) {
         let comment = "// Makes an object whose virtual methods are written in Rust.";
@@ -53,11 +77,14 @@ fn doc(api: &Api, Callable { function, path, call, .. }: &Callable) -> TokenStre
         _ => docs::attributes(head.doc.as_deref(), (api.is_cxx || head.doc.is_none()).then_some(&signature)),
     };
     let is_searchable = is_declared
-        && head.name != path.name
+        && head.name != name
         && head.name.chars().all(|it| it.is_ascii_graphic() && it != '"' && it != '\'' || it == ' ');
     let alias = is_searchable.then_some(&head.name).into_iter();
     let (errors, safety) = (call.checks.as_deref().map(errors), safety(api, call));
-    quote!(#doc #errors #safety #(#[doc(alias = #alias)])*)
+    let instead = instead.as_ref().map(|name| {
+        docs::sentence(&format!("\nThe preset calls `{}` in its place.", name.replace('`', "'")))
+    });
+    quote!(#doc #remark #instead #errors #safety #(#[doc(alias = #alias)])*)
 }
 
 fn errors(Checks { names, conditions, lengths, status, .. }: &Checks) -> TokenStream {

@@ -67,7 +67,7 @@ pub fn definition(generic: &Generic) -> TokenStream {
         quote! {
             impl<'k> #name for #key {
                 #(type Output = #output;)*
-                #[inline]
+                #[inline] #[track_caller]
                 #unsafety fn __call #signature { #result }
             }
         }
@@ -94,5 +94,5 @@ pub fn function(generic: &Generic) -> TokenStream {
     let (object, names) = (receiver.as_ref().map(|_| quote!(self,)), param_names(generic));
     let signature = signature(generic, &quote!(Type), receiver, Some(&quote!(Type: #r#trait)));
     let unsafety = unsafety(calls(generic).all(Call::is_safe));
-    quote!(#doc #[inline] pub #unsafety fn #name #signature { unsafe { Type::__call(#object #(#names),*) } })
+    quote!(#doc #[inline] #[track_caller] pub #unsafety fn #name #signature { unsafe { Type::__call(#object #(#names),*) } })
 }

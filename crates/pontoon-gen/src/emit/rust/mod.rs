@@ -13,6 +13,9 @@ mod functions;
 mod generics;
 mod loading;
 mod members;
+mod options;
+mod overloads;
+mod parameters;
 mod print;
 mod proxies;
 pub mod signatures;
@@ -41,7 +44,8 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         }
         Item::Function(callable) => functions::function(api, callable),
         Item::Variadic(variadic) => functions::variadic(variadic),
-        Item::BuilderType(builder) => builders::definition(builder),
+        Item::Overloaded(overloaded) => overloads::function(api, overloaded),
+        Item::BuilderType(builder, extras) => builders::definition(api, builder, extras),
         Item::BuilderStart(builder) => builders::starter(builder),
         Item::GenericTrait(generic) => generics::definition(generic),
         Item::GenericFunction(generic) => generics::function(generic),

@@ -145,10 +145,14 @@ fn debug(name: &ClassName, body: &PlainStruct) -> TokenStream {
         ident(&name.name).to_string(),
         if body.has_private_members { quote!(finish_non_exhaustive) } else { quote!(finish) },
     );
+    let written = match body.is_shown_as_printed {
+        true => quote!(::core::fmt::Display::fmt(self, __out)),
+        false => quote!(__out.debug_struct(#text) #(#shown)* .#finish()),
+    };
     quote! {
         impl #generics ::core::fmt::Debug for #name {
             fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                __out.debug_struct(#text) #(#shown)* .#finish()
+                #written
             }
         }
     }
@@ -215,11 +219,13 @@ pub fn marker(name: &ClassName, marker: &Marker) -> TokenStream {
             impl #generics ::core::convert::From<&#name> for #name { fn from(__value: &Self) -> Self { *__value } }
             impl #generics ::core::convert::From<&mut #name> for #name { fn from(__value: &mut Self) -> Self { *__value } }
         },
-        Marker::Converts(Holding::Opaque) => quote! {
-            impl #generics ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; }
-        },
+        Marker::Lent(Holding::Opaque) => {
+            quote!(impl ::pontoon::glue::Class for #name { type Value = ::pontoon::Owned<Self>; })
+        }
+        Marker::Lent(_) => quote!(impl ::pontoon::glue::Class for #name { type Value = Self; }),
+        Marker::Handle => quote!(unsafe impl ::pontoon::glue::Handle for #name {}),
+        Marker::Converts(Holding::Opaque) => quote!(),
         Marker::Converts(Holding::Relocatable | Holding::Incomplete) => quote! {
-            impl #generics ::pontoon::glue::Class for #name { type Value = Self; }
             impl<'a> ::pontoon::IntoRef<'a, #name> for #name {
                 fn into_ref(self) -> ::pontoon::Held<'a, Self> { ::pontoon::Held::Made(self) }
             }

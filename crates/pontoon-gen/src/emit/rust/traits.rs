@@ -75,7 +75,7 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
         },
         Trait::From(_) => quote! {
             impl<#s 'a> ::core::convert::From<#source> for #this {
-                #[inline]
+                #[inline] #[track_caller]
                 fn from(__value: #source) -> Self { #body }
             }
         },
@@ -86,7 +86,7 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
         },
         Trait::IntoRef(class) => quote! {
             impl<#s 'a, 'b> ::pontoon::IntoRef<'b, #class> for #this {
-                #[inline]
+                #[inline] #[track_caller]
                 fn into_ref(self) -> ::pontoon::Held<'b, #class> {
                     let __value = self;
                     ::pontoon::Held::Made(#body)
@@ -121,7 +121,7 @@ pub fn implementation(api: &Api, TraitImpl { r#trait, this, invocation }: &Trait
             let right = settled(right).with_lifetime(Lifetime::B);
             quote! {
                 impl<#s 'b> ::core::ops::#r#trait<#right> for #this {
-                    #[inline]
+                    #[inline] #[track_caller]
                     fn #method(&mut self, __right: #right) { let _ = #body; }
                 }
             }
@@ -179,6 +179,7 @@ fn operator(
         quote! {
             impl<#s 'a, 'b> ::pontoon::glue::Operator<'a, #tag, #right> for #class {
                 type Output = #output;
+                #[track_caller]
                 fn apply(&'a self, __right: #right) -> #output { #body }
             }
         }
@@ -186,7 +187,7 @@ fn operator(
     quote! {
         #header for #this {
             type Output = #output;
-            #[inline]
+            #[inline] #[track_caller]
             fn #method(self #param) -> #output { #body }
         }
         #for_owned
@@ -205,13 +206,13 @@ fn index(
         Borrow::Shared => quote! {
             impl<#s 'b> ::core::ops::Index<#key> for #this {
                 type Output = #element;
-                #[inline]
+                #[inline] #[track_caller]
                 fn index(&self, __index: #key) -> &#element { #body }
             }
         },
         Borrow::Exclusive => quote! {
             impl<#s 'b> ::core::ops::IndexMut<#key> for #this {
-                #[inline]
+                #[inline] #[track_caller]
                 fn index_mut(&mut self, __index: #key) -> &mut #element { #body }
             }
         },

@@ -56,7 +56,7 @@ fn case(generic: &UsedGeneric, UsedCase { types, arguments, invocation }: &UsedC
     quote! {
         impl<'a, 's: 'a> #name<'a, 's, #arguments> for (#(#types,)*) {
             type Output = #output;
-            #[inline]
+            #[inline] #[track_caller]
             #method { let (#(#patterns,)*) = __arguments; #result }
         }
     }
@@ -124,7 +124,7 @@ pub fn function(generic: &UsedGeneric) -> TokenStream {
         (receiver.as_ref().map(|_| quote!(self,)), (!generic.is_in_view).then(|| quote!('s,)));
     quote! {
         #doc
-        #[inline]
+        #[inline] #[track_caller]
         pub #unsafety fn #name<'a, #source #(#types,)* #(#distinct: ::pontoon::Deduce),*>(#receiver #(#params),*)
             -> ::pontoon::Result<#output>
         where

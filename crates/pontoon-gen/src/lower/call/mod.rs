@@ -6,6 +6,7 @@ mod checks;
 mod lifetimes;
 pub mod operands;
 mod overrides;
+pub mod parameters;
 mod results;
 
 use super::Outcome;
@@ -158,6 +159,7 @@ impl Calls<'_> {
             borrow: Lifetime::Elided,
             source: Lifetime::Elided,
             prepare: None,
+            fit: None,
             default: None,
             setter: None,
             is_lent_copy,

@@ -8,6 +8,7 @@ use super::{generics, loading, proxies, require_wanted, subclass, uses, variadic
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Half, Source};
 use crate::lower::call::Holder;
+use crate::lower::overloads::{self, Bound};
 use crate::lower::shape::Allowed;
 use crate::lower::traits::{self, Omission};
 use crate::lower::{Context, Outcome, Output};
@@ -16,7 +17,7 @@ use crate::model::ir::*;
 use crate::model::rust_type::{Library, Lifetime};
 use crate::model::skip::Skip;
 use crate::name::BuilderNames;
-use crate::plan::{Arg, Builder, Call, Declaration, Form, Item, Route, Wire};
+use crate::plan::{Arg, Builder, Call, Callable, Declaration, Form, Item, Route, Wire};
 
 /// Plans the functions of a class, or with `None` the free ones.
 pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
@@ -176,17 +177,25 @@ pub fn plan(
         let held = builder.map(|_| cx.calls.call(&function, contract, Holder::Builder)).transpose()?;
         Ok((route(cx, out, &function, name, &call)?, call, builder.zip(held)))
     });
-    let (route, call, builder) = planned.inspect_err(|_| need_types_of(cx, out, &function, contract))?;
+    let (route, mut call, mut builder) =
+        planned.inspect_err(|_| need_types_of(cx, out, &function, contract))?;
+    let is_widened = overloads::is_widened(cx, &function, &route);
+    for at in (0..call.args.len()).filter(|_| is_widened) {
+        call.args[at].fit = cx.parameters.wider(&call, at);
+        builder.iter_mut().for_each(|(_, held)| held.args[at].fit = call.args[at].fit.clone());
+    }
     let path = cx.types.member_path(&function.head.scope, name);
-    let callable = out.callable(function, path, call, route);
+    let callable = out.callable(Callable { function, path, call, route, instead: contract.instead.clone() });
     let scope = &callable.function.head.scope;
     out.add_member(scope, Item::Function(callable.clone()));
-    if let Some((names, call)) = builder {
-        let builder = Rc::new(Builder { names: names.clone(), plain: callable.clone(), call });
-        out.add_item(scope, Item::BuilderType(builder.clone()));
-        out.add_member(scope, Item::BuilderStart(builder));
-        out.declare(&callable.function.head, &names.function);
+    let builder =
+        builder.map(|(names, call)| Rc::new(Builder { names: names.clone(), plain: callable.clone(), call }));
+    if let Some(builder) = &builder {
+        out.add_item(scope, Item::BuilderType(builder.clone(), Box::default()));
+        out.add_member(scope, Item::BuilderStart(builder.clone()));
+        out.declare(&callable.function.head, &builder.names.function);
     }
+    out.bound.extend(is_widened.then(|| Bound { callable: callable.clone(), builder }));
     Ok(Form::Function(callable))
 }
 

@@ -1,12 +1,15 @@
 //! What C++ can do with a class that has no function of its own.
 
+use std::rc::Rc;
+
 use super::functions;
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Source};
-use crate::lower::{Context, Output, traits};
+use crate::lower::call::Holder;
+use crate::lower::{Context, Outcome, Output, traits};
 use crate::model::class::Holding;
 use crate::model::ir::*;
-use crate::plan::Form;
+use crate::plan::{Callable, Form};
 
 /// For the class `id`, whose `begin` and `end` are those of `range`: itself, or a base.
 pub fn plan_iterators(
@@ -82,4 +85,24 @@ pub fn plan_into_shared(cx: &Context, out: &mut Output, id: RecordId) {
     let roles = Roles { owned: is_boxed, ..Roles::default() };
     let contract = Contract::generated(&function, Source::Header.says(true), roles);
     _ = functions::plan(cx, out, function, &contract, name, None);
+}
+
+/// A function that stands inside the one that calls it.
+pub fn hidden(
+    cx: &Context,
+    out: &mut Output,
+    name: &str,
+    params: Vec<Param>,
+    result: Type,
+    expression: String,
+) -> Outcome<Rc<Callable>> {
+    let head = Head { name: name.into(), qualified: name.into(), ..Head::default() };
+    let function = Function {
+        params,
+        ..Function::new(head, FunctionKind::Free, Origin::Helper, result, Callee::Expression(expression))
+    };
+    let call = cx.calls.call(&function, &Contract::harmless(&function), Holder::Caller)?;
+    let symbol = out.keep(cx.wrappers.for_call(name, &call, &cx.wrappers.callees(&function))?);
+    let path = cx.types.member_path(&function.head.scope, &format!("__{name}"));
+    Ok(out.callable(Callable::wrapped(function, path, call, symbol)))
 }

@@ -11,7 +11,7 @@ pub mod exports;
 mod fields;
 pub mod functions;
 mod generics;
-mod helpers;
+pub mod helpers;
 mod holders;
 mod literals;
 pub mod loading;

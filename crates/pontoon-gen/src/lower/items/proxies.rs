@@ -9,12 +9,12 @@
 
 use std::rc::Rc;
 
-use crate::contract::{Contract, Hazard};
-use crate::lower::call::Holder;
-use crate::lower::{Context, Outcome, Output, traits};
+use super::helpers::hidden;
+use crate::contract::Hazard;
+use crate::lower::{Context, Output, traits};
 use crate::model::ir::*;
 use crate::model::rust_type::Lifetime;
-use crate::plan::{Callable, Route};
+use crate::plan::Callable;
 
 /// Lets a parameter of the class take what this `constructor` would point at.
 pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Callable>) {
@@ -51,10 +51,10 @@ pub fn plan(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Rc<Cal
         default: None,
     };
     let (source, address) = (param("source", &arg.ty), Type::from(TypeKind::Void).pointer());
-    let open = helper(cx, out, "open", vec![source.clone()], address.clone(), format!("{loan}::open($0)"));
+    let open = hidden(cx, out, "open", vec![source.clone()], address.clone(), format!("{loan}::open($0)"));
     let close = (!value.is_const).then(|| {
         let params = vec![param("loan", &address), source];
-        helper(cx, out, "close", params, TypeKind::Void.into(), format!("{loan}::close($0, $1)"))
+        hidden(cx, out, "close", params, TypeKind::Void.into(), format!("{loan}::close($0, $1)"))
     });
     if let (Ok(open), Ok(close)) = (open, close.transpose()) {
         traits::offer_loan(cx, out, id, &open, close);
@@ -81,28 +81,8 @@ fn plan_braces(cx: &Context, out: &mut Output, id: FunctionId, constructor: &Cal
     let braces = format!("pontoon::Braces<{class}, {}>", parts.join(", "));
     let expression = format!("pontoon::Loan<{class}, const {braces}>::open({braces}{{{{$args}}}})");
     if let Ok(open) =
-        helper(cx, out, "open", declared.params.clone(), Type::from(TypeKind::Void).pointer(), expression)
+        hidden(cx, out, "open", declared.params.clone(), Type::from(TypeKind::Void).pointer(), expression)
     {
         traits::offer_loan(cx, out, id, &open, None);
     }
-}
-
-/// A function that only the trait's method sees.
-fn helper(
-    cx: &Context,
-    out: &mut Output,
-    name: &str,
-    params: Vec<Param>,
-    result: Type,
-    expression: String,
-) -> Outcome<Rc<Callable>> {
-    let head = Head { name: name.into(), qualified: name.into(), ..Head::default() };
-    let function = Function {
-        params,
-        ..Function::new(head, FunctionKind::Free, Origin::Helper, result, Callee::Expression(expression))
-    };
-    let call = cx.calls.call(&function, &Contract::harmless(&function), Holder::Caller)?;
-    let symbol = out.keep(cx.wrappers.for_call(name, &call, &cx.wrappers.callees(&function))?);
-    let path = cx.types.member_path(&function.head.scope, &format!("__{name}"));
-    Ok(out.callable(function, path, call, Route::Shim(symbol)))
 }

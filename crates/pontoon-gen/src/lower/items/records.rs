@@ -77,10 +77,12 @@ fn plan_struct(cx: &Context, out: &mut Output, id: RecordId, path: &RustType) {
 
 fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     let (record, class, contract) = (&cx.api[id], cx.types.class(id), cx.contracts.class(id));
-    let can_be_made = class.is_ownable || class.holding != Holding::Opaque;
+    let can_be_made = class.is_ownable || class.has_lifetime && class.holding != Holding::Opaque;
     let mut markers = Vec::new();
     markers.extend(contract.is_send.value.then_some(Marker::Send));
     markers.extend(contract.is_sync.value.then_some(Marker::Sync));
+    markers.extend(class.can_be_lent().then_some(Marker::Lent(class.holding)).filter(|_| cx.api.is_cxx));
+    markers.extend(cx.parameters.is_handle(id).then_some(Marker::Handle));
     let converts = if class.has_lifetime { Marker::Proxy } else { Marker::Converts };
     markers.extend((class.converts && can_be_made).then(|| converts(class.holding)));
     if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() && cx.may_be_called("downcast_ref")

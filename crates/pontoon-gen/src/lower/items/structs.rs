@@ -40,6 +40,7 @@ pub fn plan(
         packed: layout.packed,
         raised: layout.raised.map(raised),
         slots: layout.parts.iter().filter_map(slot).collect(),
+        is_shown_as_printed: members.is_empty() && out.traits.displays(path),
         members,
         has_private_members: layout.is_private,
         padding: layout.bytes.any_bits.then(|| padding(cx, definition, &layout)),

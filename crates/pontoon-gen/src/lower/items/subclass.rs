@@ -14,7 +14,7 @@ use crate::model::ir::*;
 use crate::model::rust_type::{RustType, TypeDeclaration};
 use crate::model::skip::Skip;
 use crate::name::{SubclassNames, module};
-use crate::plan::{Adapter, Arg, Call, Callable, Doc, Form, Item, Method, Opaque, Path, Route, Subclass};
+use crate::plan::{Adapter, Arg, Call, Callable, Doc, Form, Item, Method, Opaque, Path, Subclass};
 use crate::shim::Piece;
 
 /// What is generated for one class, in Rust and in C++.
@@ -147,7 +147,8 @@ fn base_call(
         &call,
         &[format!("$self.pn_base_{at}($args)")],
     )?);
-    Ok(out.callable(function.clone(), generated.subclass.member(name), call, Route::Shim(symbol)))
+    let (function, path) = (function.clone(), generated.subclass.member(name));
+    Ok(out.callable(Callable::wrapped(function, path, call, symbol)))
 }
 
 /// An `implement` that takes the first `count` arguments of a constructor.
@@ -187,5 +188,5 @@ fn implement(
     let symbol =
         out.keep(cx.wrappers.for_call(name, &call, &[format!("new {}($args)", generated.spelling)])?);
     let path = cx.types.member_path(scope, name);
-    Ok(out.callable(function, path, call, Route::Shim(symbol)))
+    Ok(out.callable(Callable::wrapped(function, path, call, symbol)))
 }

@@ -94,6 +94,11 @@ impl Implemented {
         self.has(&Header::new("Display", path))
     }
 
+    /// Whether a function lets Rust copy an object of the class `path`.
+    pub fn clones(&self, path: &RustType) -> bool {
+        self.has(&Header::new("Clone", path))
+    }
+
     /// Keeps a constructor from giving the type `path` a second `Default`.
     pub fn reserve_default(&mut self, path: &RustType) {
         self.reserved.insert(Header::new("Default", path));

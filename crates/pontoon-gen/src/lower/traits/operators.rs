@@ -68,7 +68,22 @@ impl Offer<'_> {
         let r#trait = Trait::Operator { name, right: None, for_owned: self.for_owned(operand, tag) };
         let header = Header::new(name, &operand.ty);
         self.enter(header, operand.rank, Some((r#trait, operand.ty.clone())), vec![operand.forward()]);
+        if let Some(Operand { ty, rank, .. }) = self.given_up(operand) {
+            let r#trait = Trait::Operator { name, right: None, for_owned: None };
+            self.enter(Header::new(name, &ty), rank, Some((r#trait, ty)), vec![Forward::Referenced]);
+        }
         Ok(())
+    }
+
+    /// The owner of an operand that C++ only looks at, if Rust holds that inline. An overload for an rvalue goes first.
+    fn given_up(&self, operand: &Operand) -> Option<Operand> {
+        let (class, call) = (self.cx.types.class(operand.class?), &self.callee.call);
+        let is_free =
+            !call.open_output().has_views() && !call.output().borrows() && self.declared().instance.is_none();
+        let is_owner = class.holding == Holding::Relocatable && class.can_be_lent() && operand.is_local;
+        let rank = operand.rank + Rank { mismatched_references: 3, ..Rank::default() };
+        (operand.passing == Passing::Shared && is_owner && is_free)
+            .then(|| Operand::new(operand.bare.clone(), Passing::Lent, rank))
     }
 
     /// Whether the result borrows what the trait's method does not have for long enough.
@@ -108,16 +123,18 @@ impl Offer<'_> {
         if self.outlives(&[left, right]) {
             return Err(Omission { name, because: RESULT_BORROWS });
         }
-        for (ty, value) in self.right_forms(left, right) {
-            let header = Header::with(name, &ty, &left.ty);
-            let r#trait =
-                Trait::Operator { name, right: Some(ty), for_owned: self.for_owned(left, binary.tag) };
-            self.enter(
-                header,
-                left.rank + right.rank,
-                Some((r#trait, left.ty.clone())),
-                vec![left.forward(), value],
-            );
+        for left in [Some(left.clone()), self.given_up(left)].iter().flatten() {
+            for (ty, value, rank) in self.right_forms(left, right) {
+                let header = Header::with(name, &ty, &left.ty);
+                let r#trait =
+                    Trait::Operator { name, right: Some(ty), for_owned: self.for_owned(left, binary.tag) };
+                self.enter(
+                    header,
+                    left.rank + rank,
+                    Some((r#trait, left.ty.clone())),
+                    vec![left.forward(), value],
+                );
+            }
         }
         Ok(())
     }
@@ -132,13 +149,13 @@ impl Offer<'_> {
         }
         require_local(name, &[left, right])?;
         let object = if left.passing == Passing::Shared { Forward::Reborrowed } else { Forward::Same };
-        let rank = assigned_rank(left, self.declared()) + right.rank;
-        for (ty, value) in self.right_forms(left, right) {
+        let own_rank = assigned_rank(left, self.declared());
+        for (ty, value, rank) in self.right_forms(left, right) {
             let header = Header::with(name, &ty, &left.bare);
             let r#trait = Trait::Assignment { name: binary.name, right: ty };
             self.enter(
                 header,
-                rank,
+                own_rank + rank,
                 Some((r#trait, left.bare.with_lifetime(Lifetime::Elided))),
                 vec![object, value],
             );
@@ -146,15 +163,17 @@ impl Offer<'_> {
         Ok(())
     }
 
-    /// The types that an impl takes on the right, and how each becomes the argument.
-    fn right_forms(&self, left: &Operand, right: &Operand) -> Vec<(RustType, Forward)> {
-        let mut forms = vec![(right.ty.clone(), right.forward())];
+    /// The types that an impl takes on the right, how each becomes the argument, and its rank.
+    fn right_forms(&self, left: &Operand, right: &Operand) -> Vec<(RustType, Forward, Rank)> {
+        let mut forms = vec![(right.ty.clone(), right.forward(), right.rank)];
+        forms.extend(self.given_up(right).map(|owner| (owner.ty, Forward::Referenced, owner.rank)));
         // `Owned` is foreign, so only the left operand can satisfy the orphan rule.
         if left.is_local && self.is_held_in_owned(right) {
             let borrow = Borrow::exclusive_if(right.passing == Passing::Exclusive);
             forms.push((
                 Library::Owned.of(right.bare.clone()).borrowed(borrow),
                 Forward::ThroughOwned(borrow),
+                right.rank,
             ));
         }
         forms

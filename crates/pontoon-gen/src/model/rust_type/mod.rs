@@ -52,6 +52,8 @@ pub enum Lifetime {
     Open,
     /// That of the key of a generic function's impl.
     K,
+    /// That of what a function borrows only in order to convert it.
+    F,
     Static,
     Elided,
 }
@@ -295,7 +297,7 @@ impl RustType {
     /// Whether it has any other lifetime than that.
     pub fn has_short_lifetime(&self) -> bool {
         use Lifetime::*;
-        [A, B, S, Open, K, Elided].into_iter().any(|lifetime| self.mentions(lifetime))
+        [A, B, S, Open, K, F, Elided].into_iter().any(|lifetime| self.mentions(lifetime))
     }
 
     pub fn has_class(&self) -> bool {

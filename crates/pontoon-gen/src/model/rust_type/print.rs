@@ -11,6 +11,7 @@ impl ToTokens for Lifetime {
             Self::A => quote!('a),
             Self::B => quote!('b),
             Self::K => quote!('k),
+            Self::F => quote!('f),
             Self::Static => quote!('static),
             Self::S => quote!('s),
             Self::Elided | Self::Open => quote!('_),
