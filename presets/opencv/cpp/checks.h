@@ -19,6 +19,14 @@ inline bool has_a_total(const std::vector<int> &sizes) {
     return true;
 }
 
+// `Mat::zeros` and its kin keep any number as the type.
+inline bool is_a_type(int type) { return type == CV_MAT_TYPE(type); }
+
+// OpenCV takes a single map for one of pairs, and the size of the second on trust.
+inline bool are_maps(const cv::_InputArray &first, const cv::_InputArray &second) {
+    return !first.empty() && (second.empty() ? first.channels() == 2 : first.sameSize(second));
+}
+
 // Whether each array is made of `Mat`s. A function that keeps any other points at what ends with the call.
 template <class... Arrays> bool is_counted(const Arrays &...arrays) {
     return ((arrays.isMat() || arrays.isMatVector() || arrays.empty()) && ...);
@@ -42,6 +50,16 @@ inline bool is_a_line(const cv::_InputArray &images) {
     if (images.isMatVector()) images.getMatVector(all);
     else all.push_back(images.getMat());
     return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
+}
+
+// A descriptor samples a patch of the key point's size.
+inline bool can_be_described(const cv::_InputArray &image, const std::vector<cv::KeyPoint> &points) {
+    auto has_a_patch = [](const cv::KeyPoint &point) { return 1 <= point.size && point.size < 1e6 && std::abs(point.angle) <= 360; };
+    return !is_a_line(image) && std::all_of(points.begin(), points.end(), has_a_patch);
+}
+
+inline bool can_be_described(const cv::_InputArray &images, const std::vector<std::vector<cv::KeyPoint>> &points) {
+    return std::all_of(points.begin(), points.end(), [&](auto &own) { return can_be_described(images, own); });
 }
 
 template <class Captures> bool are_open(const Captures &captures) {

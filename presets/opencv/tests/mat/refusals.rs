@@ -26,6 +26,12 @@ fn what_opencv_does_not_check_the_preset_does() -> Result<()> {
     let image = Mat::new_rows(4, 4, CV_8UC3)?;
     assert!(refusal(image.roi((i32::MAX, 0, 2, 1))).contains("has_end(roi)"));
     assert!(image.diag_with().d(4).call().is_err() && image.reshape(-1).is_err());
+    assert!(
+        Mat::eye_rows(0, 0, -1).is_err()
+            && circle(&mut Mat::new_sizes_type(&[2, 2, 2], CV_8UC3)?, (1, 1), 1, 0.0).is_err()
+    );
+    let classifier = ml::NormalBayesClassifier::create()?;
+    assert!(refusal(classifier.train_samples(&image, ml::ROW_SAMPLE, &Mat::new())).contains("can_learn"));
     assert!(divUp(1, 0).is_err() && borderInterpolate(5, 0, BORDER_WRAP).is_err());
     assert!(RNG::new()?.op_call_unsigned_int(0).is_err());
     assert!(std::panic::catch_unwind(|| Point::from((4, 4)) / 0).is_err());
