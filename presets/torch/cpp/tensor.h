@@ -15,6 +15,16 @@ inline void fail(const std::string &message) { TORCH_CHECK(false, message); }
 inline c10::Scalar scalar_of(bool value) { return value; }
 inline at::indexing::TensorIndex index_of(bool value) { return value; }
 
+// The same for all handles of one tensor.
+inline uintptr_t identity_of(const at::Tensor &tensor) noexcept { return uintptr_t(tensor.unsafeGetTensorImpl()); }
+
+// Another handle of the tensor that has this identity, and that something else keeps alive.
+inline at::Tensor with_identity(uintptr_t identity) {
+    return at::Tensor(c10::intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl>::reclaim_copy((c10::TensorImpl *)identity));
+}
+
+inline std::string name_of(c10::ScalarType dtype) { return std::string(c10::getDtypeNames(dtype).first); }
+
 inline at::Generator make_generator(c10::Device device, uint64_t seed) {
     at::Generator made = device.is_cpu()
         ? at::detail::createCPUGenerator()

@@ -39,6 +39,7 @@ impl Tensor {
     /// Calls `hook` with each gradient of this tensor. What it returns, if anything, takes the gradient's place.
     ///
     /// Returns the position for `remove_hook`.
+    #[track_caller]
     pub fn register_hook(
         &self,
         hook: impl Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync + 'static,

@@ -12,6 +12,7 @@ use crate::c10::{self, DeviceIndex};
 use crate::{__layer, Result};
 
 /// Runs `work` with `device` as this thread's current GPU.
+#[track_caller]
 pub fn with_device<T>(device: DeviceIndex, work: impl FnOnce() -> Result<T>) -> Result<T> {
     __layer::require_gpu(device)?;
     let _guard = CUDAGuard::new(device)?;
@@ -19,6 +20,7 @@ pub fn with_device<T>(device: DeviceIndex, work: impl FnOnce() -> Result<T>) -> 
 }
 
 /// Runs `work` with `stream` as this thread's current stream, and its GPU as the current one.
+#[track_caller]
 pub fn with_stream<T>(stream: &CUDAStream, work: impl FnOnce() -> Result<T>) -> Result<T> {
     __layer::require_gpu(stream.device_index()?)?;
     // SAFETY: safe code gets a `CUDAStream` only from libtorch, which never destroys one.
@@ -27,12 +29,14 @@ pub fn with_stream<T>(stream: &CUDAStream, work: impl FnOnce() -> Result<T>) -> 
 }
 
 /// The stream as the CUDA runtime and `pontoon_cuda::Stream::borrow_raw` take it.
+#[track_caller]
 pub fn raw_stream(stream: &CUDAStream) -> Result<pontoon_cuda::sys::cudaStream_t> {
     // SAFETY: it only looks the handle up.
     unsafe { stream.stream() }
 }
 
 /// What the caching allocator holds on a GPU, and has held.
+#[track_caller]
 pub fn memory_stats(device: DeviceIndex) -> Result<DeviceStats> {
     __layer::require_gpu(device)?;
     // SAFETY: the allocator is set up, and has that device.
@@ -40,6 +44,7 @@ pub fn memory_stats(device: DeviceIndex) -> Result<DeviceStats> {
 }
 
 /// Gives the allocator's unused memory back to the driver.
+#[track_caller]
 pub fn empty_cache() -> Result<()> {
     // SAFETY: it frees only blocks that no tensor uses.
     unsafe { CUDACachingAllocator::emptyCache() }
@@ -51,15 +56,23 @@ pub struct Graph(Owned<CUDAGraph>);
 
 impl Graph {
     /// Records what `work` does on the current GPU, without running it. Each replay fills its result anew.
+    #[track_caller]
     pub fn capture<T>(work: impl FnOnce() -> Result<T>) -> Result<(Self, T)> {
         /// Ends the capture if `work` panics or fails.
         struct Capturing(Option<Owned<CUDAGraph>>);
 
         impl Drop for Capturing {
             fn drop(&mut self) {
-                // SAFETY: the capture has begun, on this thread and stream.
-                _ = self.0.as_mut().map(|graph| unsafe { graph.capture_end() });
+                _ = self.0.take().map(end_capture);
             }
+        }
+
+        /// After a failure the allocator and the generator still point at the graph, so it is never freed.
+        fn end_capture(graph: Owned<CUDAGraph>) -> Result<Owned<CUDAGraph>> {
+            let mut graph = std::mem::ManuallyDrop::new(graph);
+            // SAFETY: the capture has begun, on this thread and stream.
+            unsafe { graph.capture_end() }?;
+            Ok(std::mem::ManuallyDrop::into_inner(graph))
         }
 
         __layer::require_gpu(c10::cuda::current_device()?)?;
@@ -72,10 +85,7 @@ impl Graph {
             unsafe { graph.capture_begin() }?;
             let mut capturing = Capturing(Some(graph));
             let result = work()?;
-            let mut graph = capturing.0.take().expect("only this takes it");
-            // SAFETY: the capture has begun, on this thread and stream.
-            unsafe { graph.capture_end() }?;
-            Ok((Self(graph), result))
+            Ok((Self(end_capture(capturing.0.take().expect("only this takes it"))?), result))
         })
     }
 
@@ -84,6 +94,7 @@ impl Graph {
     /// # Safety
     /// The graph holds addresses. Each tensor that it used and did not make is still alive, and has not been
     /// resized.
+    #[track_caller]
     pub unsafe fn replay(&mut self) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.0.replay() }

@@ -23,26 +23,31 @@ impl From<Tensor> for IValue {
 
 impl IValue {
     /// A `List[Tensor]`.
+    #[track_caller]
     pub fn from_tensors(tensors: &[Tensor]) -> Result<Self> {
         __layer::value_of_tensors(tensors)
     }
 
     /// A `List[int]`.
+    #[track_caller]
     pub fn from_integers(integers: &[i64]) -> Result<Self> {
         __layer::value_of_integers(integers)
     }
 
     /// A tuple.
+    #[track_caller]
     pub fn from_tuple(elements: &[Self]) -> Result<Self> {
         __layer::tuple_of(elements)
     }
 
     /// The elements of a tuple or a list.
+    #[track_caller]
     pub fn elements(&self) -> Result<Vec<Self>> {
         __layer::elements_of(self)
     }
 
     /// The keys and values of a dict.
+    #[track_caller]
     pub fn entries(&self) -> Result<Vec<(Self, Self)>> {
         __layer::entries_of(self)
     }
@@ -50,11 +55,13 @@ impl IValue {
 
 impl Module {
     /// Calls a method other than `forward`.
+    #[track_caller]
     pub fn run_method(&self, name: &str, inputs: &[IValue]) -> Result<IValue> {
         __layer::run_method(self, name, inputs)
     }
 
     /// Every parameter with its name, for an optimizer or a file.
+    #[track_caller]
     pub fn parameter_list(&self) -> Result<Vec<(String, Tensor)>> {
         let parameters = __layer::script_parameters(self)?;
         Ok(parameters.into_iter().map(|(name, tensor)| (name.to_string(), tensor)).collect())
@@ -73,11 +80,13 @@ unsafe impl Sync for SharedModel {}
 
 impl SharedModel {
     /// Loads a model for inference. Fails if it changes its own attributes as it runs.
+    #[track_caller]
     pub fn load(path: impl AsRef<Path>, device: impl Into<Device>) -> Result<Self> {
         __layer::load_frozen(path.as_ref().as_os_str().as_bytes(), Some(device.into())).map(Self)
     }
 
     /// Runs the model. Its result must be a tensor, or tuples and lists of them, which are flattened.
+    #[track_caller]
     pub fn forward(&self, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
         let inputs: Vec<IValue> = inputs.iter().map(IValue::from).collect();
         let mut outputs = Vec::new();

@@ -1,9 +1,13 @@
 //! The `cuda` and `nccl` features. Most of it needs a GPU: `cargo xtask test --gpu`.
 
+#[path = "support/ranks.rs"]
+mod ranks;
+
 use std::time::Duration;
 
 use pontoon_torch::distributed::{Backend, ProcessGroup, ReduceOp, store};
-use pontoon_torch::{Result, Tensor, at, c10, cuda, torch};
+use pontoon_torch::training::GradScaler;
+use pontoon_torch::{Result, Tensor, at, autocast, c10, cuda, torch};
 
 fn ones_on_gpu(count: i64) -> Result<Tensor> {
     torch::ones_with(&[count]).options(torch::kCUDA).call()
@@ -86,5 +90,49 @@ fn nccl_reduces_in_a_group_of_one() -> Result<()> {
     let tensor = ones_on_gpu(3)?;
     alone_over_nccl()?.all_reduce(&tensor, ReduceOp::Sum)?;
     assert_eq!(tensor.to_vec::<f32>()?, [1.0; 3]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_capture_that_fails_leaves_the_allocator_usable() -> Result<()> {
+    // Reading an element waits for the stream, which a capture forbids.
+    assert!(cuda::Graph::capture(|| ones_on_gpu(1)?.item::<f32>()).is_err());
+    assert_eq!(ones_on_gpu(1 << 20)?.sum()?.item::<f32>()?, (1 << 20) as f32);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn autocast_and_the_scaler_work_in_half() -> Result<()> {
+    let (layer, scaler) = (torch::nn::Linear::new(4, 1)?, GradScaler::new(1024.0, 10));
+    layer.to_device(torch::kCUDA)?;
+    let optimizer = torch::optim::SGD::new(&layer.parameters()?, torch::optim::SGDOptions::new(0.1))?;
+    let output = autocast(torch::kHalf, || layer.forward(&ones_on_gpu(4)?))?;
+    scaler.scale(&output.sum()?)?.backward()?;
+    assert!(output.scalar_type() == torch::kHalf && scaler.step(&optimizer)?);
+    assert_eq!(layer.bias().grad()?.item::<f32>()?, 1.0);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs two GPUs"]
+fn over_nccl_a_rank_that_dies_gives_the_other_an_error() -> Result<()> {
+    if !ranks::is_rank() {
+        let port = ranks::free_port();
+        let printed = [0, 1]
+            .map(|rank| ranks::launch(ranks::this_test().arg("--ignored"), rank, 2, port))
+            .map(ranks::finish);
+        assert!(printed[0].contains("rank 0 has its error"));
+        return Ok(());
+    }
+    let group = ProcessGroup::from_env(Backend::Nccl, Duration::from_secs(20))?;
+    let tensor = cuda::with_device(group.rank() as i8, || ones_on_gpu(3))?;
+    group.all_reduce(&tensor, ReduceOp::Sum)?;
+    if group.rank() == 1 {
+        std::process::exit(0);
+    }
+    assert!(group.all_reduce(&tensor, ReduceOp::Sum).is_err());
+    println!("rank 0 has its error");
     Ok(())
 }

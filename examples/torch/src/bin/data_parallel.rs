@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use pontoon_torch::distributed::{Backend, ProcessGroup};
+use pontoon_torch::distributed::{Backend, DataParallel, ProcessGroup};
 use pontoon_torch::torch::{self, nn, optim};
 use pontoon_torch::{Tensor, at, safetensors};
 use pontoon_torch_examples::{Result, distance, run};
@@ -14,20 +14,20 @@ use pontoon_torch_examples::{Result, distance, run};
 const STEPS: usize = 50;
 const BATCH: i64 = 240;
 
-/// Trains a new net, the same in every process. `share` settles the gradients before each step.
-fn train(inputs: &Tensor, targets: &Tensor, share: impl Fn(&[Tensor]) -> Result) -> Result<nn::Sequential> {
+/// Trains a new net, the same in every process. With a group, its ranks average their gradients.
+fn train(inputs: &Tensor, targets: &Tensor, group: Option<&ProcessGroup>) -> Result<nn::Sequential> {
     torch::manual_seed(1)?;
     let net = nn::Sequential::new()?;
-    net.push(&nn::Linear::new(8, 32)?)?;
-    net.push(&nn::Tanh::new()?)?;
-    net.push(&nn::Linear::new(32, 1)?)?;
+    net.push(nn::Linear::new(8, 32)?)?;
+    net.push(nn::Tanh::new()?)?;
+    net.push(nn::Linear::new(32, 1)?)?;
 
-    let parameters = net.parameters()?;
-    let optimizer = optim::SGD::new(&parameters, optim::SGDOptions::new(0.05))?;
+    let parallel = group.map(|group| DataParallel::new(group, &net)).transpose()?;
+    let optimizer = optim::SGD::new(&net.parameters()?, optim::SGDOptions::new(0.05))?;
     for _ in 0..STEPS {
         optimizer.zero_grad()?;
-        at::mse_loss(&net.forward(inputs)?, targets)?.backward()?;
-        share(&parameters)?;
+        let loss = at::mse_loss(net.forward(inputs)?, targets)?;
+        parallel.as_ref().map_or_else(|| loss.backward(), |parallel| parallel.backward(&loss))?;
         optimizer.step()?;
     }
     Ok(net)
@@ -44,10 +44,9 @@ fn train_together(folder: &Path) -> Result {
     let targets = inputs.matmul(&torch::randn(&[8, 1])?)?.sin()?;
 
     let own = rank * BATCH / size..(rank + 1) * BATCH / size;
-    let average = |parameters: &[Tensor]| Ok(group.average_gradients(parameters)?);
-    let together = train(&inputs.at(own.clone())?, &targets.at(own)?, average)?;
+    let together = train(&inputs.at(own.clone())?, &targets.at(own)?, Some(&group))?;
 
-    let alone = train(&inputs, &targets, |_| Ok(()))?;
+    let alone = train(&inputs, &targets, None)?;
     let flat = |net: &nn::Sequential| nn::utils::parameters_to_vector(&net.parameters()?);
     let apart = distance(&flat(&together)?, &flat(&alone)?)?;
     println!("rank {rank} differs from one process on the whole batch by at most: {apart:e}");

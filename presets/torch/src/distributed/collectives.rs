@@ -5,6 +5,7 @@ use pontoon::{Owned, SharedPtr};
 use super::ProcessGroup;
 use crate::c10d::{self, ReduceOp_RedOpType as RawOp};
 use crate::tensor::failure;
+use crate::tensor::failure::placed;
 use crate::{Result, Tensor, at};
 
 /// How the ranks' tensors are combined.
@@ -39,13 +40,15 @@ impl ReduceOp {
 }
 
 /// Waits for the work, which the back end ends by its timeout at the latest.
-fn finish(work: Result<Option<SharedPtr<c10d::Work>>>) -> Result<()> {
+#[track_caller]
+pub(super) fn finish(work: Result<Option<SharedPtr<c10d::Work>>>) -> Result<()> {
     // SAFETY: waiting has no precondition.
-    work?.map_or(Ok(()), |work| unsafe { work.wait() }.map(drop))
+    placed(work?.map_or(Ok(()), |work| unsafe { work.wait() }.map(drop)))
 }
 
 /// The tensor as c10d takes it, which walks its memory from end to end.
-fn dense(tensor: &Tensor) -> Result<Vec<Tensor>> {
+#[track_caller]
+pub(super) fn dense(tensor: &Tensor) -> Result<Vec<Tensor>> {
     if tensor.is_sparse() || !tensor.is_contiguous()? {
         return Err(failure("a collective needs dense, contiguous tensors"));
     }
@@ -78,50 +81,62 @@ impl ProcessGroup {
     }
 
     /// Waits until every rank has called it.
+    #[track_caller]
     pub fn barrier(&self) -> Result<()> {
+        self.agree("barrier", 0)?;
         // SAFETY: it uses no tensor.
         finish(unsafe { self.backend.barrier() })
     }
 
     /// Overwrites `tensor` on every rank with that of `root`.
+    #[track_caller]
     pub fn broadcast(&self, tensor: &Tensor, root: usize) -> Result<()> {
         let mut options = c10d::BroadcastOptions::new();
         options.set_rootRank(self.checked(root)?.into());
+        self.agree_on(&format!("broadcast from {root}"), &dense(tensor)?[0])?;
         // SAFETY: the tensor is dense, and the work is waited for.
         finish(unsafe { self.backend.broadcast_with(&mut dense(tensor)?).arg1(&options).call() })
     }
 
     /// Overwrites `tensor` on every rank with the combination of all.
+    #[track_caller]
     pub fn all_reduce(&self, tensor: &Tensor, op: ReduceOp) -> Result<()> {
         let mut options = c10d::AllreduceOptions::new();
         options.set_reduceOp(op.raw()?);
+        self.agree_on("all_reduce", &dense(tensor)?[0])?;
         // SAFETY: the tensor is dense, and the work is waited for.
         finish(unsafe { self.backend.allreduce_with(&mut dense(tensor)?).arg1(&options).call() })
     }
 
     /// Overwrites `tensor` on `root` with the combination of all. On the other ranks it is scratch space.
+    #[track_caller]
     pub fn reduce(&self, tensor: &Tensor, op: ReduceOp, root: usize) -> Result<()> {
         let mut options = c10d::ReduceOptions::new();
         options.set_reduceOp(op.raw()?).set_rootRank(self.checked(root)?.into());
+        self.agree_on(&format!("reduce to {root}"), &dense(tensor)?[0])?;
         // SAFETY: the tensor is dense, and the work is waited for.
         finish(unsafe { self.backend.reduce_with(&mut dense(tensor)?).arg1(&options).call() })
     }
 
     /// Every rank's tensor, in the order of the ranks.
+    #[track_caller]
     pub fn all_gather(&self, tensor: &Tensor) -> Result<Vec<Tensor>> {
         let tensor = tensor.contiguous()?;
         let gathered = self.one_each(&tensor)?;
+        self.agree_on("all_gather", &tensor)?;
         // SAFETY: the tensors are dense and alike, and the work is waited for.
         finish(unsafe { self.backend.allgather(&mut vec![shares(&gathered)], &mut dense(&tensor)?) })?;
         Ok(gathered)
     }
 
     /// On `root`, every rank's tensor. On the others, none.
+    #[track_caller]
     pub fn gather(&self, tensor: &Tensor, root: usize) -> Result<Vec<Tensor>> {
         let mut options = c10d::GatherOptions::new();
         options.set_rootRank(self.checked(root)?.into());
         let tensor = tensor.contiguous()?;
         let mut gathered = if self.rank == root { vec![self.one_each(&tensor)?] } else { Vec::new() };
+        self.agree_on(&format!("gather to {root}"), &tensor)?;
         // SAFETY: the tensors are dense and alike, and the work is waited for.
         finish(unsafe {
             self.backend.gather_with(&mut gathered, &mut dense(&tensor)?).arg2(&options).call()
@@ -130,20 +145,24 @@ impl ProcessGroup {
     }
 
     /// Overwrites each rank's `tensor` with its part. Only the `parts` of `root` are read.
+    #[track_caller]
     pub fn scatter(&self, tensor: &Tensor, parts: &[Tensor], root: usize) -> Result<()> {
         let mut options = c10d::ScatterOptions::new();
         options.set_rootRank(self.checked(root)?.into());
         let mut parts = if self.rank == root { vec![self.checked_parts(parts)?] } else { Vec::new() };
+        self.agree_on(&format!("scatter from {root}"), &dense(tensor)?[0])?;
         // SAFETY: the tensors are dense, c10d compares their sizes, and the work is waited for.
         finish(unsafe { self.backend.scatter_with(&mut dense(tensor)?, &mut parts).arg2(&options).call() })
     }
 
     /// The combination of the parts that all ranks have for this one.
+    #[track_caller]
     pub fn reduce_scatter(&self, parts: &[Tensor], op: ReduceOp) -> Result<Tensor> {
         let mut options = c10d::ReduceScatterOptions::new();
         options.set_reduceOp(op.raw()?);
         let parts = self.checked_parts(parts)?;
         let own = at::empty_like(&parts[0])?;
+        self.agree_on("reduce_scatter", &own)?;
         // SAFETY: the tensors are dense and alike, and the work is waited for.
         finish(unsafe {
             self.backend.reduce_scatter_with(&mut dense(&own)?, &mut vec![parts]).arg2(&options).call()
@@ -152,9 +171,11 @@ impl ProcessGroup {
     }
 
     /// Sends each rank its part, and returns the part that each has for this one.
+    #[track_caller]
     pub fn all_to_all(&self, parts: &[Tensor]) -> Result<Vec<Tensor>> {
         let mut sent = at::stack(&self.checked_parts(parts)?)?;
         let mut received = at::empty_like(&sent)?;
+        self.agree_on("all_to_all", &sent)?;
         // SAFETY: the tensors are dense and alike, no sizes mean equal parts, and the work is waited for.
         finish(unsafe {
             self.backend.alltoall_base(&mut received, &mut sent, &mut Vec::new(), &mut Vec::new())
@@ -171,20 +192,27 @@ impl ProcessGroup {
     }
 
     /// Sends a tensor to one rank, which calls [`recv`](Self::recv).
+    #[track_caller]
     pub fn send(&self, tensor: &Tensor, to: usize) -> Result<()> {
+        let (mut sent, to) = (dense(&tensor.contiguous()?)?, self.checked_peer(to)?);
+        self.describe_to(tensor, to)?;
         // SAFETY: the tensor is dense, the rank exists, and the work is waited for.
-        finish(unsafe { self.backend.send(&mut dense(&tensor.contiguous()?)?, self.checked_peer(to)?, 0) })
+        finish(unsafe { self.backend.send(&mut sent, to, 0) })
     }
 
     /// Overwrites `tensor` with the one that a rank sends.
+    #[track_caller]
     pub fn recv(&self, tensor: &Tensor, from: usize) -> Result<()> {
+        let (mut received, from) = (dense(tensor)?, self.checked_peer(from)?);
+        self.expect_from(tensor, from)?;
         // SAFETY: the tensor is dense, the rank exists, and the work is waited for.
-        finish(unsafe { self.backend.recv(&mut dense(tensor)?, self.checked_peer(from)?, 0) })
+        finish(unsafe { self.backend.recv(&mut received, from, 0) })
     }
 
-    /// Replaces each parameter's gradient with its mean over the ranks, for data-parallel training.
+    /// Replaces each parameter's gradient with its mean over the ranks, after the backward pass.
     ///
     /// The parameters share a dtype and a device, and every rank has gradients for the same ones.
+    #[track_caller]
     pub fn average_gradients(&self, parameters: &[Tensor]) -> Result<()> {
         let mut gradients = parameters.iter().map(Tensor::grad).collect::<Result<Vec<_>>>()?;
         gradients.retain(|gradient| gradient.defined());

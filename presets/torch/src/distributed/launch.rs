@@ -26,6 +26,7 @@ fn listen(host: &str, port: u16) -> std::io::Result<TcpListener> {
 
 impl ProcessGroup {
     /// Joins the group that `RANK`, `WORLD_SIZE`, `MASTER_ADDR` and `MASTER_PORT` describe.
+    #[track_caller]
     pub fn from_env(backend: Backend, timeout: Duration) -> Result<Self> {
         let (rank, size): (usize, usize) = (variable("RANK")?, variable("WORLD_SIZE")?);
         let (host, port): (String, u16) = (variable("MASTER_ADDR")?, variable("MASTER_PORT")?);

@@ -9,19 +9,24 @@
 //! # Ok::<(), pontoon_torch::Error>(())
 //! ```
 
+mod agreement;
 mod collectives;
 mod launch;
+#[cfg(feature = "nn")]
+mod parallel;
 pub mod store;
 
 use std::time::Duration;
 
 pub use collectives::ReduceOp;
+#[cfg(feature = "nn")]
+pub use parallel::DataParallel;
 use pontoon::SharedPtr;
 
 use crate::tensor::failure;
 use crate::{__layer, Result, c10d};
 
-/// How long Python's torch lets an operation wait for the other ranks.
+/// How long Python's torch lets an operation over Gloo wait for the other ranks. For NCCL it has 10 minutes.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
 /// What carries a group's tensors.
@@ -37,17 +42,20 @@ pub enum Backend {
 
 /// The processes that work together. Each calls the same collectives in the same order.
 ///
-/// A call returns when its result is there, or with NCCL when it is queued on the current stream. If a rank
-/// dies, the others get an error within the timeout.
+/// A call returns when its result is there. If a rank dies, the others get an error within the timeout. Over Gloo, ranks in
+/// Rust that differ in a call, a length or a dtype all get an error.
 #[derive(Debug)]
 pub struct ProcessGroup {
     backend: SharedPtr<c10d::Backend>,
     rank: usize,
     size: usize,
+    /// For each rank, whether it checks that the calls agree.
+    speaks_rust: Vec<bool>,
 }
 
 impl ProcessGroup {
     /// Joins a group of `size` ranks that find each other through `store`, and waits for the others.
+    #[track_caller]
     pub fn new(
         backend: Backend,
         store: &SharedPtr<c10d::Store>,
@@ -61,16 +69,22 @@ impl ProcessGroup {
         // As in Python, a group's keys start with its number, so that a second group does not read the first one's.
         let number = store.add(format!("groups of rank {rank}"), 1)? - 1;
         let keys = |device| store::prefixed(device, &store::prefixed(&format!("{number}/"), store)?);
+        let mut speaks_rust = Vec::new();
         let backend = match backend {
             Backend::Gloo => {
+                let shared = keys("pontoon/")?;
+                agreement::announce(&shared, rank)?;
                 let named = std::env::var("GLOO_SOCKET_IFNAME").unwrap_or_default();
                 let interfaces: Vec<&str> = named.split(',').filter(|name| !name.is_empty()).collect();
-                __layer::gloo_backend(&keys("cpu/")?, own, all, &interfaces, timeout)?
+                let connected = __layer::gloo_backend(&keys("cpu/")?, own, all, &interfaces, timeout)?;
+                speaks_rust.extend(agreement::announced(&shared, size));
+                connected
             }
             #[cfg(feature = "nccl")]
             Backend::Nccl => __layer::nccl_backend(&keys("cuda/")?, own, all, timeout)?,
         };
-        Ok(Self { backend: made(backend), rank, size })
+        speaks_rust.resize(size, false);
+        Ok(Self { backend: made(backend), rank, size, speaks_rust })
     }
 
     /// This process's place in the group, from 0.

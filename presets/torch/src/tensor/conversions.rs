@@ -41,15 +41,35 @@ impl<'a> IntoRef<'a, Scalar> for Complex<f64> {
     }
 }
 
+impl From<&Tensor> for TensorOptions {
+    /// Its dtype and its device.
+    fn from(tensor: &Tensor) -> Self {
+        Self::from(tensor.scalar_type()).with_device(tensor.device().ok())
+    }
+}
+
 impl Tensor {
+    /// The tensor with a dtype, on a device, or with both of another tensor's. It is itself if nothing differs.
+    #[track_caller]
+    pub fn to(&self, options: impl Into<TensorOptions>) -> Result<Self> {
+        self.to_with().options(options).call()
+    }
+
+    /// The same with more to say, as in `to_with().dtype(kHalf).non_blocking(true).call()`.
+    pub fn to_with(&self) -> at::Tensor_to_options_Builder<'_> {
+        self.to_options_with()
+    }
+
     /// The tensor on a device: itself if it is there already, and otherwise a copy.
+    #[track_caller]
     pub fn to_device(&self, device: impl Into<Device>) -> Result<Self> {
-        self.to_with().options(device.into()).call()
+        self.to(device.into())
     }
 }
 
 impl at::Generator {
     /// A generator of its own for a device, as Python's `torch.Generator(device).manual_seed(seed)`.
+    #[track_caller]
     pub fn seeded(device: impl Into<Device>, seed: u64) -> Result<Self> {
         __layer::make_generator(device.into(), seed)
     }

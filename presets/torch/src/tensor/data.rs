@@ -7,6 +7,7 @@ use crate::c10::ScalarType;
 use crate::{__layer, Result, Tensor, at, c10, torch};
 
 /// Fails unless a tensor of these sizes has exactly `count` elements.
+#[track_caller]
 fn require_count(sizes: &[i64], count: usize) -> Result<()> {
     let product = sizes.iter().try_fold(1usize, |product, &size| product.checked_mul(size.try_into().ok()?));
     if product == Some(count) {
@@ -17,11 +18,13 @@ fn require_count(sizes: &[i64], count: usize) -> Result<()> {
 
 impl Tensor {
     /// A one-dimensional CPU tensor with a copy of the elements.
+    #[track_caller]
     pub fn from_slice<T: Element>(elements: &[T]) -> Result<Self> {
         Self::from_slice_sizes(elements, &[elements.len() as i64])
     }
 
     /// A CPU tensor of these sizes with a copy of the elements, in row-major order.
+    #[track_caller]
     pub fn from_slice_sizes<T: Element>(elements: &[T], sizes: &[i64]) -> Result<Self> {
         require_count(sizes, elements.len())?;
         // SAFETY: an `Element` has no padding.
@@ -30,6 +33,7 @@ impl Tensor {
     }
 
     /// A CPU tensor of any dtype with a copy of its elements' bytes, in row-major order.
+    #[track_caller]
     pub fn from_bytes(bytes: &[u8], sizes: &[i64], dtype: ScalarType) -> Result<Self> {
         let width = c10::elementSize(dtype)?;
         if !bytes.len().is_multiple_of(width) {
@@ -47,6 +51,7 @@ impl Tensor {
     }
 
     /// A CPU tensor over the pointer's elements, with no copy. The pointer must be their only owner.
+    #[track_caller]
     pub fn from_pointer<T: Element>(elements: Pointer<T>, sizes: &[i64]) -> Result<Self> {
         let (Some(1), Some(count)) = (elements.reference_count(), elements.len()) else {
             return Err(failure("the pointer must be the only owner of its memory, and know its length"));
@@ -62,6 +67,7 @@ impl Tensor {
     }
 
     /// The elements in row-major order, from any device. The dtype must be `T`'s.
+    #[track_caller]
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
         let dense = self.dense_of::<T>()?;
         // SAFETY: `dense` holds that many valid `T`s.
@@ -69,6 +75,7 @@ impl Tensor {
     }
 
     /// The bytes of the elements in row-major order, from any device and of any dtype.
+    #[track_caller]
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let dense = self.dense()?;
         // SAFETY: `dense` holds that many bytes.
@@ -78,6 +85,7 @@ impl Tensor {
     /// The elements in row-major order as native memory. The dtype must be `T`'s.
     ///
     /// Nothing is copied if the tensor is contiguous, on the CPU, and the only user of its memory.
+    #[track_caller]
     pub fn into_pointer<T: Element>(self) -> Result<Pointer<T>> {
         let dense = self.dense_of::<T>()?;
         drop(self);
@@ -94,6 +102,7 @@ impl Tensor {
     }
 
     /// The same values, contiguous in the CPU's memory. It is `self` where that already holds.
+    #[track_caller]
     fn dense(&self) -> Result<Self> {
         if self.layout()? != torch::kStrided || self.is_nested()? || self.is_quantized()? {
             return Err(failure("only a dense tensor has plain elements; call `to_dense` or `dequantize`"));
@@ -101,6 +110,7 @@ impl Tensor {
         super::no_grad(|| self.cpu()?.resolve_conj()?.resolve_neg()?.contiguous())
     }
 
+    #[track_caller]
     fn dense_of<T: Element>(&self) -> Result<Self> {
         match self.scalar_type() {
             found if found != T::DTYPE => Err(failure(format!("the tensor holds {found}, not {}", T::DTYPE))),

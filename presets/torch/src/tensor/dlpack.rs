@@ -38,6 +38,7 @@ impl Tensor {
     ///
     /// The memory moves if a handle of this tensor grows it, so the result holds a tensor of its own: this
     /// one if nothing else uses its memory, and otherwise a copy.
+    #[track_caller]
     pub fn into_dlpack(self) -> Result<Dlpack> {
         let alone = super::SendTensor::new(self)?;
         // SAFETY: libtorch makes a valid DLPack tensor, which keeps the memory alive and is ours to delete.
@@ -45,6 +46,7 @@ impl Tensor {
     }
 
     /// A tensor over another library's memory, with no copy.
+    #[track_caller]
     pub fn from_dlpack(source: Dlpack) -> Result<Self> {
         // SAFETY: the source is valid, and the call takes it over whatever happens.
         unsafe { __layer::adopt_dlpack(source.into_raw()) }

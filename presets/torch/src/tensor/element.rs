@@ -20,6 +20,16 @@ macro_rules! elements {
         impl Element for $element {
             const DTYPE: ScalarType = ScalarType::$dtype;
         }
+
+        impl super::Nested for $element {
+            type Element = Self;
+            const DEPTH: usize = 0;
+
+            fn __flatten(&self, _: &mut [Option<usize>], elements: &mut Vec<Self>) -> crate::Result<()> {
+                elements.push(*self);
+                Ok(())
+            }
+        }
     )*};
 }
 

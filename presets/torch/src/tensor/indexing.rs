@@ -1,9 +1,13 @@
 //! Python's `tensor[0, 1:3, ..., None]`, with Rust's ranges.
 
-use std::ops::{Range, RangeFrom, RangeFull, RangeTo};
+use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
+use pontoon::parameters::LikeRef;
+use pontoon::{Fits, Variant2};
+
+use super::failure::placed;
 use crate::at::indexing::{EllipsisIndexType, Slice, TensorIndex};
-use crate::c10::SymInt;
+use crate::c10::{Scalar, SymInt};
 use crate::{__layer, Result, Tensor};
 
 /// Python's `...`: all the dimensions that the other indices leave.
@@ -21,6 +25,10 @@ pub struct Step<R>(pub R, pub i64);
 mod sealed {
     use super::{Result, TensorIndex};
 
+    pub trait Position: Copy {
+        fn position(self) -> i64;
+    }
+
     pub trait Bounds {
         fn bounds(self) -> [Option<i64>; 2];
     }
@@ -34,24 +42,41 @@ mod sealed {
     }
 }
 
-use sealed::{Bounds, Index};
+use sealed::{Bounds, Index, Position};
 
 /// One index, or a tuple of up to eight: integers, ranges, [`Step`]s, [`Ellipsis`], [`NewAxis`], `bool`s,
-/// and references to tensors of indices or masks.
+/// lists of integers, and tensors of indices or masks.
 pub trait Indices: sealed::Indices {}
 
 impl<T: sealed::Indices> Indices for T {}
 
+macro_rules! positions {
+    ($($integer:ty)*) => {$(
+        impl Position for $integer {
+            fn position(self) -> i64 {
+                self.try_into().unwrap_or(i64::MAX)
+            }
+        }
+    )*};
+}
+
+positions!(i32 i64 isize u32 u64 usize);
+
+/// Where a range ends that has `last`. After -1 comes the end, and not 0.
+fn after(last: impl Position) -> Option<i64> {
+    last.position().checked_add(1).filter(|&end| end != 0)
+}
+
 macro_rules! ranges {
-    ($($range:ident: $kind:ty => $start:expr, $end:expr;)*) => {$(
-        impl Bounds for $kind {
+    ($([$($position:ident)?] $range:ident: $kind:ty => $start:expr, $end:expr;)*) => {$(
+        impl<$($position: Position)?> Bounds for $kind {
             fn bounds(self) -> [Option<i64>; 2] {
                 let $range = self;
                 [$start, $end]
             }
         }
 
-        impl Index for $kind {
+        impl<$($position: Position)?> Index for $kind {
             fn index(self) -> Result<TensorIndex> {
                 Step(self, 1).index()
             }
@@ -60,11 +85,25 @@ macro_rules! ranges {
 }
 
 ranges! {
-    range: Range<i64> => Some(range.start), Some(range.end);
-    range: RangeFrom<i64> => Some(range.start), None;
-    range: RangeTo<i64> => None, Some(range.end);
-    _range: RangeFull => None, None;
+    [P] range: Range<P> => Some(range.start.position()), Some(range.end.position());
+    [P] range: RangeInclusive<P> => Some(range.start().position()), after(*range.end());
+    [P] range: RangeFrom<P> => Some(range.start.position()), None;
+    [P] range: RangeTo<P> => None, Some(range.end.position());
+    [P] range: RangeToInclusive<P> => None, after(range.end);
+    [] _range: RangeFull => None, None;
 }
+
+macro_rules! lists {
+    ($([$($generics:tt)*] $list:ty,)*) => {$(
+        impl<P: Position, $($generics)*> Index for $list {
+            fn index(self) -> Result<TensorIndex> {
+                TensorIndex::new_tensor(&Tensor::from_slice(&Vec::from_iter(self.iter().map(|it| it.position())))?)
+            }
+        }
+    )*};
+}
+
+lists!([const N: usize] [P; N], [const N: usize] &[P; N], [] &[P], [] &Vec<P>,);
 
 impl<R: Bounds> Index for Step<R> {
     fn index(self) -> Result<TensorIndex> {
@@ -75,9 +114,9 @@ impl<R: Bounds> Index for Step<R> {
     }
 }
 
-impl Index for i64 {
+impl<P: Position> Index for P {
     fn index(self) -> Result<TensorIndex> {
-        TensorIndex::new_int64_t(self)
+        TensorIndex::new_int64_t(self.position())
     }
 }
 
@@ -102,6 +141,12 @@ impl Index for NewAxis {
 impl Index for &Tensor {
     fn index(self) -> Result<TensorIndex> {
         TensorIndex::new_tensor(self)
+    }
+}
+
+impl Index for Tensor {
+    fn index(self) -> Result<TensorIndex> {
+        TensorIndex::new_tensor(&self)
     }
 }
 
@@ -133,13 +178,24 @@ tuples! {
 }
 
 impl Tensor {
-    /// Python's `tensor[indices]`: a view, unless an index is a tensor.
+    /// Python's `tensor[indices]`: a view, unless an index is a tensor or a list.
+    #[track_caller]
     pub fn at(&self, indices: impl Indices) -> Result<Self> {
-        self.index(indices.indices()?.as_ref())
+        Self::index(self, placed(indices.indices())?.as_ref())
     }
 
-    /// Python's `tensor[indices] = values`.
-    pub fn set_at(&self, indices: impl Indices, values: &Self) -> Result<()> {
-        self.index_put_at_(indices.indices()?.as_ref(), values).map(drop)
+    /// Python's `tensor[indices] = values`, with a tensor or a number.
+    #[track_caller]
+    pub fn set_at<'a, How>(
+        &self,
+        indices: impl Indices,
+        values: impl Fits<Variant2<&'a Self, LikeRef<'a, Scalar>>, How>,
+    ) -> Result<()> {
+        let indices = placed(indices.indices())?;
+        match values.__fit() {
+            Variant2::V0(values) => self.index_put_at_(indices.as_ref(), &*values)?,
+            Variant2::V1(number) => self.index_put_at_Scalar_(indices.as_ref(), number)?,
+        };
+        Ok(())
     }
 }

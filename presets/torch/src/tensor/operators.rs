@@ -1,19 +1,24 @@
-//! Arithmetic with plain numbers and with tensors by value, so that expressions chain: `(&a + &b) * 2.0`.
-//!
-//! The generator gives the operators between references, and these lead to them.
+//! Arithmetic with plain numbers. The generator gives the operators with a `Scalar`, and these lead to them.
 
-use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::*;
 
 use crate::Tensor;
 use crate::c10::Scalar;
 
+/// `f32` or `f64`. With an impl for each, a literal's type would stay open until too late for `(&x * 0.5).sum()`.
+pub trait Float: Into<Scalar> {}
+
+impl Float for f32 {}
+impl Float for f64 {}
+
 /// One operator for a pair of types, as an expression over `$a` and `$b`.
 macro_rules! lead {
-    ($op:ident $method:ident, $a:ident: $left:ty, $b:ident: $right:ty => $lent_a:expr, $lent_b:expr) => {
-        impl $op<$right> for $left {
+    ([$($generics:tt)*] $op:ident $method:ident, $a:ident: $left:ty, $b:ident: $right:ty => $lent_a:expr, $lent_b:expr) => {
+        impl<$($generics)*> $op<$right> for $left {
             type Output = Tensor;
 
             #[inline]
+            #[track_caller]
             fn $method(self, $b: $right) -> Tensor {
                 let $a = self;
                 $op::$method($lent_a, $lent_b)
@@ -22,36 +27,31 @@ macro_rules! lead {
     };
 }
 
-/// A second integer or float type would leave a literal's type open until too late for `(&x * 2).sum()`.
 macro_rules! with_numbers {
-    ($op:ident $method:ident $assign:ident $assign_method:ident: $($number:ty)*) => {$(
-        lead!($op $method, a: &Tensor, b: $number => a, &Scalar::from(b));
-        lead!($op $method, a: Tensor, b: $number => &a, &Scalar::from(b));
-        lead!($op $method, a: $number, b: &Tensor => &Scalar::from(a), b);
-        lead!($op $method, a: $number, b: Tensor => &Scalar::from(a), &b);
+    ($op:ident $method:ident: $($generics:tt $right:ty, $left:ty;)*) => {$(
+        lead!($generics $op $method, a: &Tensor, b: $right => a, &Into::<Scalar>::into(b));
+        lead!($generics $op $method, a: Tensor, b: $right => &a, &Into::<Scalar>::into(b));
+        lead!([] $op $method, a: $left, b: &Tensor => &Scalar::from(a), b);
+        lead!([] $op $method, a: $left, b: Tensor => &Scalar::from(a), &b);
+    )*};
+}
 
-        impl $assign<$number> for Tensor {
+macro_rules! assigning {
+    ($op:ident $method:ident: $([$($generics:tt)*] $number:ty;)*) => {$(
+        impl<$($generics)*> $op<$number> for Tensor {
             #[inline]
-            fn $assign_method(&mut self, number: $number) {
-                $assign::$assign_method(self, &Scalar::from(number));
+            #[track_caller]
+            fn $method(&mut self, number: $number) {
+                $op::$method(self, &Into::<Scalar>::into(number));
             }
         }
     )*};
 }
 
 macro_rules! arithmetic {
-    ($($op:ident $method:ident $assign:ident $assign_method:ident,)*) => {$(
-        lead!($op $method, a: Tensor, b: Tensor => &a, &b);
-        lead!($op $method, a: Tensor, b: &Tensor => &a, b);
-        lead!($op $method, a: &Tensor, b: Tensor => a, &b);
-        with_numbers!($op $method $assign $assign_method: i64 f64);
-
-        impl $assign for Tensor {
-            #[inline]
-            fn $assign_method(&mut self, other: Tensor) {
-                $assign::$assign_method(self, &other);
-            }
-        }
+    ($($op:ident $method:ident $($assign:ident $assign_method:ident)?,)*) => {$(
+        with_numbers!($op $method: [] i64, i64; [F: Float] F, f64;);
+        $(assigning!($assign $assign_method: [] i64; [F: Float] F;);)?
     )*};
 }
 
@@ -60,13 +60,9 @@ arithmetic! {
     Sub sub SubAssign sub_assign,
     Mul mul MulAssign mul_assign,
     Div div DivAssign div_assign,
+    Rem rem,
 }
 
-impl Neg for Tensor {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        -&self
-    }
-}
+with_numbers!(BitAnd bitand: [] i64, i64; [] bool, bool;);
+with_numbers!(BitOr bitor: [] i64, i64; [] bool, bool;);
+with_numbers!(BitXor bitxor: [] i64, i64; [] bool, bool;);

@@ -26,6 +26,7 @@ impl SendTensor {
     /// Takes the tensor itself if nothing else can reach it, and otherwise a copy outside any graph.
     ///
     /// Sparse, nested and quantized tensors are refused.
+    #[track_caller]
     pub fn new(tensor: Tensor) -> Result<Self> {
         if __layer::other_user(&tensor)?.is_empty() {
             return Ok(Self(tensor));

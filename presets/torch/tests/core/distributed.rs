@@ -1,7 +1,8 @@
 use std::time::{Duration, Instant};
 
-use pontoon_torch::distributed::{Backend, ProcessGroup, ReduceOp, store};
-use pontoon_torch::{Result, Tensor, torch};
+use pontoon_torch::distributed::{Backend, DataParallel, ProcessGroup, ReduceOp, store};
+use pontoon_torch::torch::{self, nn};
+use pontoon_torch::{Result, Tensor};
 
 use crate::ranks::{finish, free_port, is_rank, launch, this_test};
 use crate::{floats, message};
@@ -52,6 +53,49 @@ fn every_collective_gives_each_rank_its_answer() -> Result<()> {
         assert_eq!(message(group.broadcast(&own()?, 2)), "a group of 2 has no rank 2");
         assert!(message(group.all_reduce(&own()?.expand(&[9])?, ReduceOp::Sum)).contains("contiguous"));
         assert!(group.send(&own()?, rank).is_err() && group.all_to_all(&[]).is_err());
+        group.barrier()
+    })
+}
+
+#[test]
+fn ranks_that_disagree_get_errors_and_can_go_on() -> Result<()> {
+    in_two_ranks(Duration::from_secs(120), |group| {
+        let (rank, own) = (group.rank(), torch::ones(&[1 + 99 * group.rank() as i64])?);
+        assert!(message(group.all_reduce(&own, ReduceOp::Sum)).contains("100 elements of Float"));
+        assert!(message(group.broadcast(&own.at(..1)?, rank)).contains("makes another call"));
+        for (length, is_right) in [(100, false), (1, true)] {
+            let done =
+                if rank == 0 { group.recv(&own, 1) } else { group.send(&torch::full(&[length], 7.0)?, 0) };
+            assert_eq!(done.is_ok(), is_right || rank == 1);
+        }
+        assert!(rank == 1 || floats(&own) == [7.0]);
+        group.barrier()
+    })
+}
+
+#[test]
+fn the_reducer_gives_each_rank_the_mean_gradient() -> Result<()> {
+    in_two_ranks(Duration::from_secs(120), |group| {
+        let layers = vec![nn::Linear::new(600, 600)?, nn::Linear::new(600, 1)?];
+        let parallel = DataParallel::new(&group, &layers)?;
+        let loss = |rank: usize| {
+            layers[1].forward(layers[0].forward(torch::full(&[600], rank as f64 + 1.0)?)?.tanh()?)?.sum()
+        };
+        let taken = || {
+            let all = torch::cat(&[layers[0].weight().grad()?.flatten()?, layers[1].bias().grad()?]);
+            layers.iter().try_for_each(|layer| layer.zero_grad()).and(all)
+        };
+        // The buckets are laid out anew after the first pass.
+        for _ in 0..3 {
+            ((loss(0)? + loss(1)?) / 2).backward()?;
+            let whole = taken()?;
+            parallel.backward(&loss(group.rank())?)?;
+            assert!(taken()?.allclose_with(whole).atol(1e-6).call()?);
+        }
+        assert!(message(parallel.backward(&layers[1].bias().sum()?)).contains("unused"));
+        drop(parallel);
+        DataParallel::finding_unused(&group, &layers)?.backward(&layers[1].bias().sum()?)?;
+        assert!(DataParallel::new(&group, &nn::Linear::new(1 + group.rank() as i64, 1)?).is_err());
         group.barrier()
     })
 }

@@ -5,9 +5,12 @@ mod data;
 mod distributed;
 mod failures;
 mod mended;
+mod models;
 mod modules;
 #[path = "../support/ranks.rs"]
 mod ranks;
+mod runs;
+mod spelling;
 mod tensors;
 mod threads;
 

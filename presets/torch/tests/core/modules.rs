@@ -55,7 +55,6 @@ fn a_sequence_runs_its_layers_in_its_mode() -> Result<()> {
     assert_eq!(floats(&net.forward(&counting(&[2])?)?), [1.0, 1.0]);
     net.eval();
     assert_eq!(floats(&net.forward(&counting(&[2])?)?), [1.0, 2.0]);
-    assert!(message(net.push(&nn::MSELoss::new()?)).contains("cannot hold"));
     Ok(())
 }
 
@@ -150,7 +149,9 @@ fn weights_that_do_not_fit_change_nothing() -> Result<()> {
     safetensors::save(&file, &far_off(&Gated::new(3)?)?)?;
     let refused = message(net.module.load_state_dict(&safetensors::load(&file)?));
     assert_eq!(refused, "`linear.weight` has the sizes [1, 3], but the module needs [1, 2]");
-    assert_eq!(message(net.module.load_state_dict(&[])), "`gate` is missing");
+    assert!(
+        message(net.module.load_state_dict(&[])).starts_with("`gate` is missing\n`linear.weight` is missing")
+    );
     assert!(net.module.load_from(&file).is_err());
     assert_eq!(net.weights(), before);
 

@@ -1,15 +1,15 @@
-"""Usage: FILE arithmetic|attention. Saves inputs, and Python's results where libtorch's C++ has others."""
+"""Usage: FILE. Saves inputs, and Python's results where libtorch's C++ has others."""
 
 import operator
 import sys
 
 import torch
 from safetensors.torch import save_file
-from torch import nn
 
 
 def arithmetic():
     operators = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+    operators |= {"%": operator.mod, "&": operator.and_, "|": operator.or_, "^": operator.xor}
     for dtype in [
         "bool",
         "uint8",
@@ -32,30 +32,8 @@ def arithmetic():
                 ]:
                     try:
                         yield f"{dtype} {name}", apply(*operands)
-                    except RuntimeError:
+                    except (RuntimeError, TypeError):
                         continue
 
 
-def attention():
-    x, future = torch.randn(3, 1, 8), torch.ones(3, 3).triu(1).bool()
-    model = nn.Transformer(8, 2, 1, 1).eval()
-    encoder, decoder = model.encoder.layers[0], model.decoder.layers[0]
-    for prefix, module in {
-        "model": model,
-        "encoder": encoder,
-        "decoder": decoder,
-        "heads": encoder.self_attn,
-    }.items():
-        yield from ((f"{prefix}/{name}", tensor) for name, tensor in module.state_dict().items())
-    yield "x", x
-    for kind, mask in {"boolean": future, "floating": future * -2.0}.items():
-        yield kind, mask
-        yield f"{kind} heads", encoder.self_attn(x, x, x, attn_mask=mask)[0]
-        yield f"{kind} encoder", encoder(x, mask)
-        yield f"{kind} decoder", decoder(x, x, mask, mask)
-        yield f"{kind} model", model(x, x, mask, mask, mask)
-
-
-torch.manual_seed(0)
-tensors = {"arithmetic": arithmetic, "attention": attention}[sys.argv[2]]()
-save_file({name: tensor.detach().clone().contiguous() for name, tensor in tensors}, sys.argv[1])
+save_file({name: tensor.clone() for name, tensor in arithmetic()}, sys.argv[1])

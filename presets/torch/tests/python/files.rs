@@ -81,7 +81,28 @@ fn a_package_serves_many_threads_and_checks_its_inputs() -> Result<()> {
     for input in wrong {
         assert!(model.run(&[input]).is_err());
     }
-    assert!(model.run(&[]).is_err());
+    assert!(model.run(&[]).is_err() && std::env::var_os("AOTI_RUNTIME_CHECK_INPUTS").is_none());
+
+    let shaped = PackagedModel::load(folder.path().join("shaped.pt2"))?;
+    let fitting = || [&[3][..], &[3], &[5, 3], &[6], &[2, 5]].map(|sizes| torch::ones(sizes).unwrap());
+    assert_eq!(shaped.run(&fitting())?[0].to_vec::<f32>()?, [4.0; 3]);
+    let wrong = [
+        (
+            0,
+            torch::ones(&[1 << 24])?,
+            "input 1 has the size 3 in dimension 0, where the other inputs need 16777216",
+        ),
+        (1, torch::ones(&[3, 1])?, "input 1 has 2 dimensions, not 1"),
+        (3, torch::ones(&[4])?, "need 6"),
+        (4, torch::ones(&[2, 3])?, "need 5"),
+        (4, torch::ones(&[5])?.expand(&[2, 5])?, "has the strides [0, 1], not [5, 1]"),
+    ];
+    for (at, tensor, cause) in wrong {
+        let mut inputs = fitting();
+        inputs[at] = tensor;
+        let refused = shaped.run(&inputs).unwrap_err().to_string();
+        assert!(refused.contains(cause), "{refused}");
+    }
 
     std::fs::write(folder.path().join("text.pt2"), "no model").unwrap();
     assert!(PackagedModel::load(folder.path().join("text.pt2")).is_err());

@@ -1,12 +1,15 @@
 //! Comparisons with Python's torch, and files and models that pass between the two.
 
+mod checkpoints;
 mod differences;
 mod files;
+mod layers;
 mod operators;
 #[path = "../support/python.rs"]
 mod python;
 #[path = "../support/ranks.rs"]
 mod ranks;
+mod training;
 
 use std::time::Duration;
 

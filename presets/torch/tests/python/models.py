@@ -31,6 +31,11 @@ class Counter(torch.nn.Module):
         return x + self.calls
 
 
+class Shaped(torch.nn.Module):
+    def forward(self, a, b, right, twice, left):
+        return a + b + twice.view(2, -1).sum(0), left @ right
+
+
 folder = Path(sys.argv[1])
 if sys.argv[2] == "script":
     torch.jit.script(Affine()).save(folder / "affine.pt")
@@ -38,3 +43,8 @@ if sys.argv[2] == "script":
 else:
     program = torch.export.export(Affine(), (torch.ones(2),))
     torch._inductor.aoti_compile_and_package(program, package_path=str(folder / "affine.pt2"))
+    length, rows = torch.export.Dim("length", max=2**30), torch.export.Dim("rows")
+    inputs = (torch.ones(6), torch.ones(6), torch.ones(4, 3), torch.ones(12), torch.ones(2, 4))
+    shapes = ({0: length}, {0: length}, {0: rows}, {0: 2 * length}, {1: rows})
+    program = torch.export.export(Shaped(), inputs, dynamic_shapes=shapes)
+    torch._inductor.aoti_compile_and_package(program, package_path=str(folder / "shaped.pt2"))

@@ -11,8 +11,9 @@ pub fn interpreter() -> Command {
     command
 }
 
-/// Runs a script of this crate, with `path` as its first argument.
-pub fn run(script: &str, path: &Path, arguments: &[&str]) {
+/// Runs a script of this crate, with `path` as its first argument. Gives what it prints.
+pub fn run(script: &str, path: &Path, arguments: &[&str]) -> String {
     let output = interpreter().arg(script).arg(path).args(arguments).output().unwrap();
     assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
 }

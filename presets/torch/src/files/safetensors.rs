@@ -1,14 +1,15 @@
 //! Named tensors in the safetensors format, which Python's `safetensors.torch` reads and writes.
 
-use std::fmt::Display;
+use std::io::Read;
 use std::path::Path;
 
-use ::safetensors::tensor::TensorView;
-use ::safetensors::{Dtype, SafeTensors};
+use ::safetensors::Dtype;
+use ::safetensors::tensor::{Metadata, TensorView};
 
+use super::{Problem, about, cut_short, plainly, read_tensor, replace_file};
 use crate::c10::ScalarType;
-use crate::tensor::{failure, replace_file};
-use crate::{Error, Result, Tensor};
+use crate::tensor::failure::placed;
+use crate::{Result, Tensor};
 
 const DTYPES: [(ScalarType, Dtype); 17] = [
     (ScalarType::Bool, Dtype::BOOL),
@@ -30,11 +31,8 @@ const DTYPES: [(ScalarType, Dtype); 17] = [
     (ScalarType::ComplexFloat, Dtype::C64),
 ];
 
-fn about(path: &Path, problem: impl Display) -> Error {
-    failure(format!("{}: {problem}", path.display()))
-}
-
 /// Writes the tensors, from any device. An existing file is replaced only once the new one is whole.
+#[track_caller]
 pub fn save(path: impl AsRef<Path>, tensors: &[(impl AsRef<str>, Tensor)]) -> Result<()> {
     let path = path.as_ref();
     let contents = tensors.iter().map(|(_, tensor)| tensor.to_bytes()).collect::<Result<Vec<_>>>()?;
@@ -58,17 +56,34 @@ pub fn save(path: impl AsRef<Path>, tensors: &[(impl AsRef<str>, Tensor)]) -> Re
 }
 
 /// Reads every tensor into the CPU's memory, in the order of their names.
+#[track_caller]
 pub fn load(path: impl AsRef<Path>) -> Result<Vec<(String, Tensor)>> {
-    let path = path.as_ref();
-    let bytes = std::fs::read(path).map_err(|error| about(path, error))?;
-    let mut views = SafeTensors::deserialize(&bytes).map_err(|error| about(path, error))?.tensors();
-    views.sort_by(|(first, _), (second, _)| first.cmp(second));
-    let read = |(name, view): (String, TensorView)| {
-        let known = DTYPES.iter().find(|(_, dtype)| *dtype == view.dtype());
-        let (dtype, _) = known
-            .ok_or_else(|| about(path, format!("`{name}` is {}, which is not supported", view.dtype())))?;
-        let sizes: Vec<i64> = view.shape().iter().map(|&size| size as i64).collect();
-        Ok((name, Tensor::from_bytes(view.data(), &sizes, *dtype)?))
-    };
-    views.into_iter().map(read).collect()
+    placed(read(path.as_ref()).map_err(|problem| about(path.as_ref(), plainly(&*problem))))
+}
+
+fn read(path: &Path) -> Result<Vec<(String, Tensor)>, Problem> {
+    /// The format's own limit.
+    const LONGEST_HEADER: u64 = 100_000_000;
+    let (mut file, mut start) = (std::fs::File::open(path)?, [0; 8]);
+    file.read_exact(&mut start).map_err(cut_short)?;
+    let length = Some(u64::from_le_bytes(start))
+        .filter(|&it| it <= LONGEST_HEADER)
+        .ok_or("it is no safetensors file")?;
+    // The crate checks that the tensors lie end to end, each as long as its shape needs.
+    let header: Metadata = serde_json::from_reader(std::io::BufReader::new((&mut file).take(length)))?;
+    if file.metadata()?.len() != 8 + length + header.data_len() as u64 {
+        return Err("the file is cut short, or longer than its header says".into());
+    }
+    let (mut described, mut tensors) = (Vec::from_iter(header.tensors()), Vec::new());
+    described.sort_by_key(|(_, it)| it.data_offsets);
+    for (name, it) in described {
+        let known = DTYPES.iter().find(|(_, dtype)| *dtype == it.dtype);
+        let (dtype, _) = known.ok_or_else(|| format!("`{name}` is {}, which is not supported", it.dtype))?;
+        tensors.push((
+            name,
+            read_tensor(&mut file, &Vec::from_iter(it.shape.iter().map(|&size| size as i64)), *dtype)?,
+        ));
+    }
+    tensors.sort_by(|(first, _), (second, _)| first.cmp(second));
+    Ok(tensors)
 }
