@@ -1,7 +1,7 @@
 //! `pontoon explain`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -9,11 +9,13 @@ use pontoon_gen::report::{Declaration, Status};
 use serde::Serialize;
 
 use crate::reports;
+use crate::shipped::{self, Addition};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
 
 pub const EXAMPLES: &str = "\
 Examples:
   pontoon explain sqlite3_open
+  pontoon explain Tensor.sum_dim_with
   pontoon explain XMLDocument::Parse --report xml/report.json
   pontoon explain 'tinyxml2::XMLDocument::*' --json
 
@@ -25,7 +27,7 @@ const SUGGESTIONS: usize = 5;
 
 #[derive(Args)]
 pub struct Options {
-    /// A C or C++ name. Leading namespaces and template arguments may be left out, and a last `*` is any text
+    /// A name in C, C++ or Rust. Leading namespaces and template arguments may be left out, and a last `*` is any text
     name: String,
     /// The report.json to read, or its folder
     #[arg(long, value_name = "FILE")]
@@ -39,6 +41,8 @@ pub struct Options {
 struct Answer {
     report: String,
     declarations: Vec<Declaration>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    by_hand: Vec<Addition>,
 }
 
 /// How well a declaration's name fits the question. Only those that fit best are shown.
@@ -53,7 +57,7 @@ pub fn run(options: Options) -> Result<()> {
         Some(path) => vec![reports::file_at(path)],
         None => reports::nearby()?,
     };
-    let asked = squeezed(without_params(options.name.trim().trim_start_matches("::")));
+    let asked = squeezed(without_params(options.name.trim().trim_start_matches([':', '.'])));
     let (mut best, mut names, mut searched) = (None::<(Fit, Answer)>, BTreeSet::new(), Vec::new());
     for file in files {
         let mut declarations = match reports::read(&file) {
@@ -62,12 +66,19 @@ pub fn run(options: Options) -> Result<()> {
             Err(_) if options.report.is_none() => continue,
             Err(error) => return Err(error),
         };
-        let found = declarations.iter().filter_map(|entry| fit(&asked, &entry.name)).min();
+        // A build script's report is in a folder with its crate's name.
+        let crate_name = file.parent().and_then(Path::file_name).unwrap_or_default();
+        let mut by_hand = shipped::additions(Path::new(crate_name))?;
+        let own = as_in_crate(&asked, &crate_name.to_string_lossy());
+        let fit_of = |entry: &Declaration| names_of(entry).filter_map(|name| fit(&own, &name)).min();
+        // Such a name has no modules, so it hides no declaration, and none hides it.
+        by_hand.retain(|it| fit(&own, &it.name).or_else(|| fit(&it.name, &own)).is_some());
+        let found = declarations.iter().filter_map(fit_of).min().or(by_hand.first().map(|_| Fit::Ending));
         searched.push(file.display().to_string());
         match found {
             Some(found) if best.as_ref().is_none_or(|(known, _)| found < *known) => {
-                declarations.retain(|entry| fit(&asked, &entry.name) == Some(found));
-                best = Some((found, Answer { report: file.display().to_string(), declarations }));
+                declarations.retain(|entry| fit_of(entry) == Some(found));
+                best = Some((found, Answer { report: file.display().to_string(), declarations, by_hand }));
             }
             _ => names.extend(declarations.into_iter().map(|entry| entry.name)),
         }
@@ -83,6 +94,23 @@ pub fn run(options: Options) -> Result<()> {
         ),
         None => bail!("{}", not_found(&asked, &names, &searched)),
     }
+}
+
+/// `my_crate::Shape.r#move` as `Shape::move`.
+fn as_in_crate(asked: &str, crate_name: &str) -> String {
+    let inside = asked.strip_prefix(&format!("{}::", crate_name.replace('-', "_"))).unwrap_or(asked);
+    let name = inside.replace("r#", "");
+    if name.contains("..") { name } else { name.replace('.', "::") }
+}
+
+/// Its name in C++, in Rust, and that of its `_with` form.
+fn names_of(entry: &Declaration) -> impl Iterator<Item = String> {
+    let rust = entry.item.as_ref().map(|item| item.path.replace("r#", ""));
+    let with = rust.as_ref().zip(entry.with.as_ref()).map(|(path, with)| {
+        let module = path.rfind("::").map_or("", |at| &path[..at + 2]);
+        format!("{module}{}", without_params(with))
+    });
+    [Some(entry.name.clone()), rust, with].into_iter().flatten()
 }
 
 fn squeezed(name: &str) -> String {
@@ -138,6 +166,8 @@ fn text(answer: &Answer) -> String {
                 paint(NOTABLE, "Remedy:")
             ),
         };
+        let with = entry.with.as_ref().map(|with| format!("\n  {}   {with}", paint(GOOD, "With:")));
+        let outcome = outcome + &with.unwrap_or_default();
         let remarks = [
             ("Unsafe:", &entry.why_unsafe),
             ("Borrow:", &entry.why_lifetime),
@@ -150,7 +180,12 @@ fn text(answer: &Answer) -> String {
         let note: String = remarks.into_iter().filter_map(remark).collect();
         format!("{}\n  {outcome}{note}\n  {}\n\n", paint(BOLD, &entry.signature), paint(DIM, &entry.location))
     };
-    let entries: String = answer.declarations.iter().map(describe).collect();
+    let added = |Addition { name, signature, doc, location }: &Addition| {
+        let (name, label, location) = (paint(BOLD, name), paint(GOOD, "Rust:"), paint(DIM, location));
+        format!("{name}, which the preset adds\n  {label}   {signature}\n  {doc}\n  {location}\n\n")
+    };
+    let entries: String =
+        answer.by_hand.iter().map(added).chain(answer.declarations.iter().map(describe)).collect();
     entries + &paint(DIM, format!("From {}", answer.report))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! They are inside this program, so that it needs neither its checkout nor a registry.
 
+mod by_hand;
 mod manifest;
 mod runtime;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 use pontoon_build::pipeline::default_features;
 use pontoon_gen::{Error, Preset};
 
+pub use by_hand::{Addition, additions};
 pub use runtime::{Runtime, Source};
 
 /// Each file's path in the repository, and its contents.

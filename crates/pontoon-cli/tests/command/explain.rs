@@ -7,6 +7,7 @@ namespace shop {
 int price(int item);
 int price(int item, int count);
 int secret();
+int move(int steps, bool is_back = false);
 template <class T> T twice(T value);
 struct Till { int price(); };
 }
@@ -35,6 +36,27 @@ fn each_status_is_explained() {
     let (status, message) = outcome(&mut project.pontoon("explain shop::prise"));
     assert_eq!(status, Some(1));
     assert_mentions(&message, &["out/report.json", "Did you mean `shop::price`"]);
+}
+
+#[test]
+fn names_in_rust_are_known_too() {
+    let project = bound();
+    let explain = |name: &str| succeed(&mut project.pontoon(&format!("explain {name}")));
+    let one = explain("price_count");
+    assert!(one.contains("int count") && !one.contains("fn shop::price("), "{one}");
+    assert_mentions(&explain("Till.price"), &["Till::price"]);
+    for name in ["r#move", "shop::move_with"] {
+        assert_mentions(&explain(name), &["With:   move_with(steps).is_back(..).call()"]);
+    }
+}
+
+#[test]
+fn what_a_shipped_preset_adds_by_hand_is_known() {
+    let place = "target/debug/build/pontoon-torch-1/out/pontoon-torch/report.json";
+    let project = Project::with(&[(place, &bound().read("out/report.json"))]);
+    let explain = |name: &str| succeed(&mut project.pontoon(&format!("explain {name} --report {place}")));
+    assert_mentions(&explain("Tensor.to_vec"), &["the preset adds", "pub fn to_vec<", "conversions.rs:"]);
+    assert_mentions(&explain("pontoon_torch::load"), &["It runs no code from the file."]);
 }
 
 #[test]
