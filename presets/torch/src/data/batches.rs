@@ -87,6 +87,7 @@ impl<D: Dataset> Iterator for Batches<'_, D> {
                 let Source::Failed(error) = std::mem::replace(&mut self.source, Source::Ended) else {
                     return None;
                 };
+                self.loader.position.set((self.epoch + 1, 0));
                 return Some(Err(error));
             }
         };
@@ -113,8 +114,12 @@ impl<D: Dataset> Batches<'_, D> {
 }
 
 impl<D: Dataset> Drop for Batches<'_, D> {
+    /// A loop that has had every batch need not ask for one more.
     fn drop(&mut self) {
         self.end();
+        if self.loader.position.get() == (self.epoch, self.loader.len()) {
+            self.loader.position.set((self.epoch + 1, 0));
+        }
     }
 }
 

@@ -86,7 +86,7 @@ impl<D: Dataset> DataLoader<D> {
         self.len() == 0
     }
 
-    /// The current epoch, from 0. It goes up when a loop has asked for a batch after the last.
+    /// The current epoch, from 0. It goes up when a loop that has had the last batch ends.
     pub fn epoch(&self) -> u64 {
         self.position.get().0
     }

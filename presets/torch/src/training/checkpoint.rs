@@ -126,7 +126,7 @@ impl State for Optimizer {
     fn restore(&self, state: &Value) -> Result<()> {
         let mut archive = InputArchive::new()?;
         __layer::read_bytes(&mut archive, state.tensor()?)?;
-        self.load(&mut archive)
+        self.read_state(&mut archive)
     }
 }
 

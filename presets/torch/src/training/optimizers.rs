@@ -7,6 +7,7 @@ use pontoon::Owned;
 use crate::modules::{read_archive, write_archive};
 use crate::tensor::failure::placed;
 use crate::torch::optim::{self, Optimizer, OptimizerParamGroup};
+use crate::torch::serialize::InputArchive;
 use crate::{__layer, Result, Tensor, failure};
 
 impl Optimizer {
@@ -31,7 +32,15 @@ impl Optimizer {
     /// Reads what `save_to` or `torch::save` wrote for an optimizer of this kind.
     #[track_caller]
     pub fn load_from(&self, path: impl AsRef<Path>) -> Result<()> {
-        placed(read_archive(path.as_ref(), |archive| self.load(archive)))
+        placed(read_archive(path.as_ref(), |archive| self.read_state(archive)))
+    }
+
+    /// libtorch takes an entry that it does not find for a bug of its own.
+    pub(super) fn read_state(&self, archive: &mut InputArchive) -> Result<()> {
+        self.load(archive).map_err(|error| match error.to_string().contains("INTERNAL ASSERT") {
+            true => failure("it is not the state of this kind of optimizer"),
+            false => error,
+        })
     }
 }
 

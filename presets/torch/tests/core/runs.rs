@@ -79,6 +79,13 @@ fn train(file: &std::path::Path, width: i64, end: u64) -> Result<Vec<f32>> {
 }
 
 #[test]
+fn a_loop_that_takes_every_batch_ends_the_epoch() {
+    let loader = DataLoader::new(vec![1i64, 2, 3], 2);
+    assert_eq!([(); 3].map(|()| loader.iter().take(loader.len()).count()), [2; 3]);
+    assert_eq!(loader.epoch(), 3);
+}
+
+#[test]
 fn a_resumed_run_gives_the_losses_of_one_that_never_stopped() -> Result<()> {
     let name = "runs::a_resumed_run_gives_the_losses_of_one_that_never_stopped";
     // Other tests draw from the one generator.

@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod frugal {
         /// `Point frugal::mirrored(Point point)`
         #[inline]
+        #[track_caller]
         pub fn mirrored(
             point: impl ::core::convert::Into<Point>,
         ) -> ::pontoon::Result<Point> {
@@ -50,6 +51,7 @@ mod __bindings {
         }
         /// `std::string_view frugal::rest(std::string_view text)`
         #[inline]
+        #[track_caller]
         pub fn rest<'a>(
             text: &'a (impl ::core::convert::AsRef<[u8]> + ?::core::marker::Sized),
         ) -> ::pontoon::Result<&'a ::pontoon::BStr> {
@@ -81,6 +83,7 @@ mod __bindings {
         }
         /// `std::size_t frugal::length(const std::string &text)`
         #[inline]
+        #[track_caller]
         pub fn length(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<usize> {
@@ -109,10 +112,15 @@ mod __bindings {
         }
         /// `std::optional<int> frugal::half(std::optional<int> of)`
         #[inline]
-        pub fn half(
-            of: ::core::option::Option<i32>,
+        #[track_caller]
+        pub fn half<__0>(
+            of: impl ::pontoon::Fits<::core::option::Option<i32>, __0>,
         ) -> ::pontoon::Result<::core::option::Option<i32>> {
             unsafe {
+                let of = ::pontoon::Fits::<::core::option::Option<i32>, _>::__fit(of);
+                let of = <::core::option::Option<
+                    i32,
+                > as ::pontoon::parameters::Parameter>::__lend(&of);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &of;
@@ -144,6 +152,7 @@ mod __bindings {
         }
         /// `std::tuple<int, double> frugal::split(std::pair<int, double> both)`
         #[inline]
+        #[track_caller]
         pub fn split(both: (i32, f64)) -> ::pontoon::Result<(i32, f64)> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -179,6 +188,7 @@ mod __bindings {
         }
         /// `std::array<int, 3> frugal::rotated(std::array<int, 3> a)`
         #[inline]
+        #[track_caller]
         pub fn rotated(a: [i32; 3]) -> ::pontoon::Result<[i32; 3]> {
             unsafe {
                 let __passed_0: *mut ::core::ffi::c_void = {
@@ -201,6 +211,7 @@ mod __bindings {
         }
         /// `std::chrono::milliseconds frugal::doubled(std::chrono::milliseconds time)`
         #[inline]
+        #[track_caller]
         pub fn doubled(
             time: ::core::time::Duration,
         ) -> ::pontoon::Result<::core::time::Duration> {
@@ -230,6 +241,7 @@ mod __bindings {
         }
         /// `int frugal::read_shared(std::shared_ptr<Gauge> gauge)`
         #[inline]
+        #[track_caller]
         pub fn read_shared(
             gauge: &::pontoon::SharedPtr<Gauge>,
         ) -> ::pontoon::Result<i32> {
@@ -256,6 +268,7 @@ mod __bindings {
         }
         /// `int frugal::read_unique(const std::unique_ptr<Gauge> &gauge)`
         #[inline]
+        #[track_caller]
         pub fn read_unique(gauge: &mut Gauge) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut gauge = gauge;
@@ -284,6 +297,7 @@ mod __bindings {
         }
         /// `int frugal::visit(const std::function<int (int)> &step)`
         #[inline]
+        #[track_caller]
         pub fn visit(
             step: impl ::core::ops::FnMut(i32) -> i32,
         ) -> ::pontoon::Result<i32> {
@@ -320,6 +334,7 @@ mod __bindings {
         }
         /// `int frugal::keepable(std::function<int (int)> step)`
         #[inline]
+        #[track_caller]
         pub fn keepable(
             step: impl ::core::ops::Fn(
                 i32,
@@ -358,6 +373,7 @@ mod __bindings {
         }
         /// `int frugal::quietly(const std::function<int (int)> &step)`
         #[inline]
+        #[track_caller]
         pub fn quietly(
             step: impl ::core::ops::Fn(
                 i32,
@@ -396,6 +412,7 @@ mod __bindings {
         }
         /// `std::shared_ptr<Gauge> frugal::shared_gauge()`
         #[inline]
+        #[track_caller]
         pub fn shared_gauge() -> ::pontoon::Result<
             ::core::option::Option<::pontoon::SharedPtr<Gauge>>,
         > {
@@ -422,6 +439,7 @@ mod __bindings {
         }
         /// `std::string frugal::letter()`
         #[inline]
+        #[track_caller]
         pub fn letter() -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -473,6 +491,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Point {
+            type Value = Self;
         }
         impl ::core::convert::From<&Point> for Point {
             fn from(__value: &Self) -> Self {
@@ -544,6 +565,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Gauge {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Gauge {
             unsafe fn catch(
@@ -618,6 +642,7 @@ mod __bindings {
         impl GaugeSubclass {
             /// `int frugal::Gauge::read() const`
             #[inline]
+            #[track_caller]
             pub fn read(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -736,6 +761,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<()> {
                 let Self { __object, by, times, .. } = self;
                 unsafe {
@@ -813,6 +839,9 @@ mod __bindings {
                 __out.debug_tuple("Dial").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Dial {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Dial {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -886,6 +915,7 @@ mod __bindings {
         impl DialSubclass {
             /// `int frugal::Gauge::read() const`
             #[inline]
+            #[track_caller]
             pub fn read(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1088,6 +1118,7 @@ mod __bindings {
             /// `frugal::Point::Point()`
             #[doc(alias = "Point")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Point {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
@@ -1105,6 +1136,7 @@ mod __bindings {
             /// `frugal::Point::Point(long x, long y)`
             #[doc(alias = "Point")]
             #[inline]
+            #[track_caller]
             pub fn new_x(x: i64, y: i64) -> Point {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
@@ -1149,6 +1181,7 @@ mod __bindings {
             ///
             /// `frugal::Gauge::Gauge()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: GaugeImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<GaugeSubclass, Implementation>> {
@@ -1177,6 +1210,7 @@ mod __bindings {
             }
             /// `int frugal::Gauge::read() const`
             #[inline]
+            #[track_caller]
             pub fn read(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1195,6 +1229,7 @@ mod __bindings {
             }
             /// `void frugal::Gauge::raise(int by = 1, int times = 1)`
             #[inline]
+            #[track_caller]
             pub fn raise(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     let __given_0 = 0;
@@ -1231,6 +1266,7 @@ mod __bindings {
             }
             /// `const std::string &frugal::Gauge::label() const`
             #[inline]
+            #[track_caller]
             pub fn label<'a>(&'a self) -> ::pontoon::Result<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1253,6 +1289,7 @@ mod __bindings {
             }
             /// `const std::vector<int> &frugal::Gauge::marks() const`
             #[inline]
+            #[track_caller]
             pub fn marks<'a>(&'a self) -> ::pontoon::Result<&'a [i32]> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1276,6 +1313,7 @@ mod __bindings {
             /// `frugal::Gauge::Gauge()`
             #[doc(alias = "Gauge")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Gauge>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1295,6 +1333,7 @@ mod __bindings {
             /// `frugal::Gauge::Gauge(const Gauge &)`
             #[doc(alias = "Gauge")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Gauge>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1317,6 +1356,7 @@ mod __bindings {
             ///
             /// `std::make_shared<frugal::Gauge>(frugal::Gauge value)`
             #[inline]
+            #[track_caller]
             pub fn into_shared(
                 value: ::pontoon::Owned<Gauge>,
             ) -> ::pontoon::SharedPtr<Gauge> {
@@ -1381,6 +1421,7 @@ mod __bindings {
             ///
             /// `frugal::Dial::Dial()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: DialImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<DialSubclass, Implementation>> {
@@ -1410,6 +1451,7 @@ mod __bindings {
             /// `frugal::Dial::Dial()`
             #[doc(alias = "Dial")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Dial>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1429,6 +1471,7 @@ mod __bindings {
             /// `frugal::Dial::Dial(const Dial &)`
             #[doc(alias = "Dial")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Dial>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

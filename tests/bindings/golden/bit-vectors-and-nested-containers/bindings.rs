@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cinema {
         /// `Row cinema::every_third(int seats)`
         #[inline]
+        #[track_caller]
         pub fn every_third(seats: i32) -> ::pontoon::Result<::std::vec::Vec<bool>> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -51,6 +52,7 @@ mod __bindings {
         }
         /// `int cinema::taken(const Row &row)`
         #[inline]
+        #[track_caller]
         pub fn taken(
             row: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::vector_bool,
@@ -81,6 +83,7 @@ mod __bindings {
         }
         /// `void cinema::invert(Row &row)`
         #[inline]
+        #[track_caller]
         pub fn invert(
             row: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_bool,
@@ -135,6 +138,7 @@ mod __bindings {
         }
         /// `std::vector<std::vector<int>> cinema::staircase(int rows)`
         #[inline]
+        #[track_caller]
         pub fn staircase(
             rows: i32,
         ) -> ::pontoon::Result<::std::vec::Vec<::std::vec::Vec<i32>>> {
@@ -164,6 +168,7 @@ mod __bindings {
         }
         /// `std::vector<int> cinema::row_totals(const std::vector<std::vector<int>> &rows)`
         #[inline]
+        #[track_caller]
         pub fn row_totals(
             rows: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::vector_vector_int,
@@ -197,6 +202,7 @@ mod __bindings {
         }
         /// `PriceList cinema::prices()`
         #[inline]
+        #[track_caller]
         pub fn prices() -> ::pontoon::Result<
             ::std::vec::Vec<(i32, ::pontoon::BString)>,
         > {
@@ -273,6 +279,9 @@ mod __bindings {
                 __out.debug_tuple("Hall").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Hall {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Hall {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -304,6 +313,7 @@ mod __bindings {
         impl Hall {
             /// `std::vector<Row> &cinema::Hall::plan()`
             #[inline]
+            #[track_caller]
             pub fn plan<'a>(
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut super::cpp_containers::vector_vector_bool> {
@@ -331,6 +341,7 @@ mod __bindings {
             }
             /// `int cinema::Hall::booked() const`
             #[inline]
+            #[track_caller]
             pub fn booked(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -349,6 +360,7 @@ mod __bindings {
             }
             /// `std::string cinema::Hall::programme() const`
             #[inline]
+            #[track_caller]
             pub fn programme(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -371,6 +383,7 @@ mod __bindings {
             /// `cinema::Hall::Hall()`
             #[doc(alias = "Hall")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Hall>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -390,6 +403,7 @@ mod __bindings {
             /// `cinema::Hall::Hall(const Hall &)`
             #[doc(alias = "Hall")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Hall>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -410,6 +424,7 @@ mod __bindings {
             }
             /// `cinema::Hall::showings`
             #[inline]
+            #[track_caller]
             pub fn showings<'a>(
                 &'a self,
             ) -> &'a super::cpp_containers::map_string_vector_string {
@@ -439,6 +454,7 @@ mod __bindings {
             }
             /// `cinema::Hall::showings`
             #[inline]
+            #[track_caller]
             pub fn showings_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::map_string_vector_string {
@@ -468,6 +484,7 @@ mod __bindings {
             }
             /// `cinema::Hall::showings`
             #[inline]
+            #[track_caller]
             pub fn set_showings(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<

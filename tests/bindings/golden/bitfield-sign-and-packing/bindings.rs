@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     unsafe extern "C" {
         /// `struct dial dial_preset()`
         #[link_name = "dial_preset.bitfield_sign_and_packing_1e1a0175"]

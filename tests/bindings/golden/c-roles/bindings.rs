@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// `int text_length(const char *text)`
     #[inline]
     pub fn text_length(text: &::core::ffi::CStr) -> i32 {

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     unsafe extern "C" {
         /// `int meter_read()`
         #[link_name = "meter_read.c_types_ed1457c2"]
@@ -43,6 +43,7 @@ mod __bindings {
     }
     /// `long double precise_add(long double a, int between, long double b)`
     #[inline]
+    #[track_caller]
     pub fn precise_add(
         a: ::pontoon::LongDouble,
         between: i32,
@@ -77,6 +78,7 @@ mod __bindings {
     }
     /// `long double precise_epsilon()`
     #[inline]
+    #[track_caller]
     pub fn precise_epsilon() -> ::pontoon::LongDouble {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<::pontoon::LongDouble>::uninit();
@@ -115,6 +117,7 @@ mod __bindings {
     }
     /// `_Complex double complex_multiply(_Complex double a, _Complex float b)`
     #[inline]
+    #[track_caller]
     pub fn complex_multiply(
         a: ::pontoon::Complex<f64>,
         b: ::pontoon::Complex<f32>,
@@ -148,6 +151,7 @@ mod __bindings {
     }
     /// `_Complex float complex_narrow(_Complex long double z)`
     #[inline]
+    #[track_caller]
     pub fn complex_narrow(
         z: ::pontoon::Complex<::pontoon::LongDouble>,
     ) -> ::pontoon::Complex<f32> {
@@ -206,6 +210,7 @@ mod __bindings {
     }
     /// `meter_per_thread`
     #[inline]
+    #[track_caller]
     pub unsafe fn meter_per_thread() -> i32 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -222,6 +227,7 @@ mod __bindings {
     }
     /// `meter_per_thread`
     #[inline]
+    #[track_caller]
     pub unsafe fn set_meter_per_thread(value: i32) {
         unsafe {
             unsafe extern "C" {

@@ -20,12 +20,13 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod alarms {
         /// The result keeps its own running total and its own copy of "step".
         ///
         /// `std::function<int ()> alarms::snooze(int from, std::function<int (int)> step)`
         #[inline]
+        #[track_caller]
         pub fn snooze(
             from: i32,
             step: impl ::core::ops::Fn(
@@ -141,6 +142,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Scheduler {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Scheduler {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -171,6 +175,7 @@ mod __bindings {
             /// `alarms::Scheduler::Scheduler()`
             #[doc(alias = "Scheduler")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Scheduler>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -191,6 +196,7 @@ mod __bindings {
             ///
             /// `bool alarms::Scheduler::add(const Task &task)`
             #[inline]
+            #[track_caller]
             pub fn add(
                 &mut self,
                 task: ::core::option::Option<
@@ -247,6 +253,7 @@ mod __bindings {
             ///
             /// `void alarms::Scheduler::start(int rounds)`
             #[inline]
+            #[track_caller]
             pub fn start(&mut self, rounds: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -266,6 +273,7 @@ mod __bindings {
             ///
             /// `int alarms::Scheduler::finish()`
             #[inline]
+            #[track_caller]
             pub fn finish(&mut self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

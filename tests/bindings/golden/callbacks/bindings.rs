@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod relay {
         /// `int relay::apply(const std::function<int (int)> &step, int to)`
         #[inline]
+        #[track_caller]
         pub fn apply(
             step: impl ::core::ops::Fn(
                 i32,
@@ -65,6 +66,7 @@ mod __bindings {
         }
         /// `int relay::apply_noexcept(const std::function<int (int)> &step)`
         #[inline]
+        #[track_caller]
         pub fn apply_noexcept(
             step: impl ::core::ops::Fn(
                 i32,
@@ -103,6 +105,7 @@ mod __bindings {
         }
         /// `void relay::refuse(int code)`
         #[inline]
+        #[track_caller]
         pub fn refuse(code: i32) -> ::pontoon::Result<()> {
             unsafe {
                 unsafe extern "C" {
@@ -116,6 +119,7 @@ mod __bindings {
         }
         /// `std::string relay::catching(const std::function<void ()> &action)`
         #[inline]
+        #[track_caller]
         pub fn catching(
             action: impl ::core::ops::FnMut(),
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -152,6 +156,7 @@ mod __bindings {
         }
         /// `void relay::each_word(const std::function<void (std::string_view)> &visit)`
         #[inline]
+        #[track_caller]
         pub fn each_word(
             visit: impl ::core::ops::FnMut(&::pontoon::BStr),
         ) -> ::pontoon::Result<()> {
@@ -185,6 +190,7 @@ mod __bindings {
         }
         /// `std::string relay::edited(const std::function<std::vector<std::string> (std::string &)> &edit)`
         #[inline]
+        #[track_caller]
         pub fn edited(
             edit: impl ::core::ops::Fn(
                 &mut ::pontoon::BString,
@@ -256,6 +262,7 @@ mod __bindings {
         }
         /// `int relay::chain(const std::vector<std::function<int (int)>> &steps)`
         #[inline]
+        #[track_caller]
         pub fn chain(
             steps: &[::std::sync::Arc<
                 dyn ::core::ops::Fn(
@@ -301,6 +308,7 @@ mod __bindings {
         }
         /// `std::function<std::string (const std::string &, int)> relay::repeater()`
         #[inline]
+        #[track_caller]
         pub fn repeater() -> ::pontoon::Result<
             ::core::option::Option<
                 ::std::boxed::Box<
@@ -371,6 +379,7 @@ mod __bindings {
         }
         /// `std::function<void ()> relay::no_function()`
         #[inline]
+        #[track_caller]
         pub fn no_function() -> ::pontoon::Result<
             ::core::option::Option<
                 ::std::boxed::Box<dyn ::core::ops::Fn() -> ::pontoon::Result<()>>,
@@ -410,6 +419,7 @@ mod __bindings {
         }
         /// `int relay::weigh_elsewhere(std::unique_ptr<Filter> filter)`
         #[inline]
+        #[track_caller]
         pub fn weigh_elsewhere(
             filter: ::pontoon::Owned<Filter>,
         ) -> ::pontoon::Result<i32> {
@@ -486,6 +496,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Guard {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Guard {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -546,6 +559,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Filter {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Filter {
             unsafe fn catch(
@@ -632,6 +648,7 @@ mod __bindings {
         impl FilterSubclass {
             /// `int relay::Filter::weigh(int number) const`
             #[inline]
+            #[track_caller]
             pub fn weigh(&self, number: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -652,6 +669,7 @@ mod __bindings {
             }
             /// `int relay::Filter::weigh_quietly(int number) const`
             #[inline]
+            #[track_caller]
             pub fn weigh_quietly(&self, number: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -672,6 +690,7 @@ mod __bindings {
             }
             /// `std::vector<std::string> relay::Filter::split(const std::string &text)`
             #[inline]
+            #[track_caller]
             pub fn split(
                 &mut self,
                 text: &::pontoon::BStr,
@@ -712,6 +731,7 @@ mod __bindings {
             }
             /// `int relay::Filter::secret() const`
             #[inline]
+            #[track_caller]
             pub fn secret(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -865,6 +885,7 @@ mod __bindings {
             /// `relay::Guard::Guard()`
             #[doc(alias = "Guard")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Guard>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -883,6 +904,7 @@ mod __bindings {
             }
             /// `int relay::Guard::open()`
             #[inline]
+            #[track_caller]
             pub fn open() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -900,6 +922,7 @@ mod __bindings {
             /// `relay::Guard::Guard(const Guard &)`
             #[doc(alias = "Guard")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Guard>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -924,6 +947,7 @@ mod __bindings {
             ///
             /// `relay::Filter::Filter()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: FilterImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<FilterSubclass, Implementation>> {
@@ -952,6 +976,7 @@ mod __bindings {
             }
             /// `int relay::Filter::weigh(int number) const`
             #[inline]
+            #[track_caller]
             pub fn weigh(&self, number: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -972,6 +997,7 @@ mod __bindings {
             }
             /// `int relay::Filter::weigh_quietly(int number) const`
             #[inline]
+            #[track_caller]
             pub fn weigh_quietly(&self, number: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -992,6 +1018,7 @@ mod __bindings {
             }
             /// `std::vector<std::string> relay::Filter::split(const std::string &text)`
             #[inline]
+            #[track_caller]
             pub fn split(
                 &mut self,
                 text: impl ::core::convert::AsRef<[u8]>,
@@ -1034,6 +1061,7 @@ mod __bindings {
             }
             /// `int relay::Filter::total(int a, int b) const`
             #[inline]
+            #[track_caller]
             pub fn total(&self, a: i32, b: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1057,6 +1085,7 @@ mod __bindings {
             /// `relay::Filter::Filter()`
             #[doc(alias = "Filter")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Filter>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1076,6 +1105,7 @@ mod __bindings {
             /// `relay::Filter::Filter(const Filter &)`
             #[doc(alias = "Filter")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Filter>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// `int kiln_config_valid(const kiln_config *config)`
     #[inline]
     pub unsafe fn kiln_config_valid(config: &self::kiln_config) -> i32 {
@@ -46,6 +46,7 @@ mod __bindings {
     }
     /// `#define KILN_CODE( group , n ) ( ( ( uint32_t ) ( group ) << 24 ) | ( uint32_t ) ( n ) )`
     #[inline]
+    #[track_caller]
     pub fn KILN_CODE(group: i32, n: i32) -> u32 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<u32>::uninit();

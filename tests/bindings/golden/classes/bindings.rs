@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     #[doc(hidden)]
     pub mod __gnu_cxx {
         /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>`
@@ -51,6 +51,9 @@ mod __bindings {
                     .debug_struct("__normal_iterator_const_int_ptr_vector_int")
                     .finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for __normal_iterator_const_int_ptr_vector_int {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch
         for __normal_iterator_const_int_ptr_vector_int {
@@ -95,6 +98,9 @@ mod __bindings {
                     .finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for __normal_iterator_int_ptr_vector_int {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for __normal_iterator_int_ptr_vector_int {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -130,6 +136,7 @@ mod __bindings {
             /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>::__normal_iterator()`
             #[doc(alias = "__normal_iterator")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<
                 self::__normal_iterator_const_int_ptr_vector_int,
             > {
@@ -153,6 +160,7 @@ mod __bindings {
             /// `__gnu_cxx::__normal_iterator<int *, std::vector<int>>::__normal_iterator()`
             #[doc(alias = "__normal_iterator")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<
                 self::__normal_iterator_int_ptr_vector_int,
             > {
@@ -327,6 +335,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for ostream {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ostream {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -484,6 +495,9 @@ mod __bindings {
                 __out.debug_tuple("ios").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for ios {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ios {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -593,6 +607,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for ios_base {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for ios_base {
             unsafe fn catch(
@@ -706,6 +723,7 @@ mod __bindings {
     pub mod shop {
         /// `std::string shop::greet(const Name &name)`
         #[inline]
+        #[track_caller]
         pub fn greet<'b>(
             name: impl ::pontoon::IntoRef<'b, Name>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -731,6 +749,7 @@ mod __bindings {
         }
         /// `std::string shop::consume(Name name)`
         #[inline]
+        #[track_caller]
         pub fn consume(
             name: impl ::core::convert::Into<::pontoon::Owned<Name>>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -760,6 +779,7 @@ mod __bindings {
         /// `std::ostream &shop::operator<<(std::ostream &out, Price price)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn op_shl<'a>(
             out: &'a mut super::cpp_std::ostream,
             price: Price,
@@ -796,6 +816,7 @@ mod __bindings {
         /// `std::ostream &shop::operator<<(Price price)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn Price_to_string(
             price: impl ::core::convert::Into<Price>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -825,6 +846,7 @@ mod __bindings {
         }
         /// `int shop::with_tax(const Price &price)`
         #[inline]
+        #[track_caller]
         pub fn with_tax(
             price: impl ::core::convert::Into<Price>,
         ) -> ::pontoon::Result<i32> {
@@ -851,8 +873,15 @@ mod __bindings {
         }
         /// `std::string shop::kind_of(const Device &device)`
         #[inline]
-        pub fn kind_of(device: &Device) -> ::pontoon::Result<::pontoon::BString> {
+        #[track_caller]
+        pub fn kind_of<'f, __0>(
+            device: impl ::pontoon::Fits<&'f Device, __0>,
+        ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
+                let device = ::pontoon::Fits::<&'_ Device, _>::__fit(device);
+                let device = <&'_ Device as ::pontoon::parameters::Parameter>::__lend(
+                    &device,
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
                     _,
@@ -873,6 +902,7 @@ mod __bindings {
         /// `std::ostream &shop::operator<<(std::ostream &out, const Name &name)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn op_shl_ostream_Name<'a>(
             out: &'a mut super::cpp_std::ostream,
             name: &'a Name,
@@ -905,6 +935,7 @@ mod __bindings {
         /// `std::ostream &shop::operator<<(const Name &name)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn Name_to_string<'b>(
             name: impl ::pontoon::IntoRef<'b, Name>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -930,6 +961,7 @@ mod __bindings {
         }
         /// `Pooled shop::make_pooled()`
         #[inline]
+        #[track_caller]
         pub fn make_pooled() -> ::pontoon::Result<::pontoon::Owned<Pooled>> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -948,6 +980,7 @@ mod __bindings {
         }
         /// `Anchor shop::pass(Anchor anchor)`
         #[inline]
+        #[track_caller]
         pub fn pass(
             anchor: ::pontoon::Owned<Anchor>,
         ) -> ::pontoon::Result<::pontoon::Owned<Anchor>> {
@@ -972,6 +1005,7 @@ mod __bindings {
         /// `int shop::twice<int>(const int &value)`
         #[doc(alias = "twice")]
         #[inline]
+        #[track_caller]
         pub fn twice_int(value: i32) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -991,6 +1025,7 @@ mod __bindings {
         /// `double shop::twice<double>(const double &value)`
         #[doc(alias = "twice")]
         #[inline]
+        #[track_caller]
         pub fn twice_double(value: f64) -> ::pontoon::Result<f64> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -1010,6 +1045,7 @@ mod __bindings {
         /// `std::basic_string<char> shop::twice<std::string>(const std::basic_string<char> &value)`
         #[doc(alias = "twice")]
         #[inline]
+        #[track_caller]
         pub fn twice_string(
             value: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -1046,29 +1082,34 @@ mod __bindings {
         }
         impl<'k> twice_Type for i32 {
             #[inline]
+            #[track_caller]
             fn __call(value: Self) -> ::pontoon::Result<Self> {
                 unsafe { self::twice_int(value) }
             }
         }
         impl<'k> twice_Type for f64 {
             #[inline]
+            #[track_caller]
             fn __call(value: Self) -> ::pontoon::Result<Self> {
                 unsafe { self::twice_double(value) }
             }
         }
         impl<'k> twice_Type for ::pontoon::BString {
             #[inline]
+            #[track_caller]
             fn __call(value: Self) -> ::pontoon::Result<Self> {
                 unsafe { self::twice_string(value) }
             }
         }
         /// `shop::twice`
         #[inline]
+        #[track_caller]
         pub fn twice<Type: twice_Type>(value: Type) -> ::pontoon::Result<Type> {
             unsafe { Type::__call(value) }
         }
         /// `shop::motto`
         #[inline]
+        #[track_caller]
         pub fn motto() -> &'static ::pontoon::BStr {
             unsafe {
                 let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1096,6 +1137,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn lucky_numbers() -> &'static [i32] {
             unsafe {
                 let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1123,6 +1165,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn lucky_numbers_mut() -> &'static mut super::cpp_containers::vector_int {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -1153,6 +1196,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn set_lucky_numbers(value: &[i32]) {
             unsafe {
                 let __passed_0 = {
@@ -1181,6 +1225,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn visitors() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1202,6 +1247,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn set_visitors(value: i32) {
             unsafe {
                 unsafe extern "C" {
@@ -1320,6 +1366,9 @@ mod __bindings {
                 __out.debug_struct("Price").field("cents", &{ self.cents }).finish()
             }
         }
+        impl ::pontoon::glue::Class for Price {
+            type Value = Self;
+        }
         impl ::core::convert::From<&Price> for Price {
             fn from(__value: &Self) -> Self {
                 *__value
@@ -1391,6 +1440,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Basket {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Basket {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1429,6 +1481,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Countdown").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Countdown {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Countdown {
             unsafe fn catch(
@@ -1490,6 +1545,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Device {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Device {
             unsafe fn catch(
@@ -1564,6 +1622,7 @@ mod __bindings {
         impl DeviceSubclass {
             /// `std::string shop::Device::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1712,6 +1771,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Scanner {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Scanner {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1785,6 +1847,7 @@ mod __bindings {
         impl ScannerSubclass {
             /// `std::string shop::Device::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2021,6 +2084,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Printer {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Printer {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -2094,6 +2160,7 @@ mod __bindings {
         impl PrinterSubclass {
             /// `std::string shop::Device::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2330,6 +2397,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Copier {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Copier {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -2403,6 +2473,7 @@ mod __bindings {
         impl CopierSubclass {
             /// `std::string shop::Copier::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2756,6 +2827,9 @@ mod __bindings {
                 __out.debug_struct("Counter").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for Counter {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Counter {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -2792,6 +2866,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Till").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Till {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Till {
             unsafe fn catch(
@@ -2836,6 +2913,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Countdown_Step {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Countdown_Step {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -2878,6 +2958,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Countdown_End {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Countdown_End {
             unsafe fn catch(
@@ -2939,6 +3022,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Pooled {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Pooled {
             unsafe fn catch(
@@ -3020,6 +3106,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for StackOnly {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for StackOnly {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3100,6 +3189,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Aligned {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Aligned {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3163,6 +3255,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Anchor {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Anchor {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3224,6 +3319,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Grumpy {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Grumpy {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3282,6 +3380,9 @@ mod __bindings {
                 __out.debug_tuple("Tag").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Tag {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Tag {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3301,12 +3402,14 @@ mod __bindings {
         }
         impl<'k> Tag_as_Type for i32 {
             #[inline]
+            #[track_caller]
             fn __call(__object: &Tag) -> ::pontoon::Result<Self> {
                 unsafe { Tag::as_int(__object) }
             }
         }
         impl<'k> Tag_as_Type for f32 {
             #[inline]
+            #[track_caller]
             fn __call(__object: &Tag) -> ::pontoon::Result<Self> {
                 unsafe { Tag::as_float(__object) }
             }
@@ -3359,6 +3462,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Warehouse {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Warehouse {
             unsafe fn catch(
@@ -3435,6 +3541,9 @@ mod __bindings {
                 __out.debug_struct("Stock_long").field("count", &{ self.count }).finish()
             }
         }
+        impl ::pontoon::glue::Class for Stock_long {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Stock_long {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3475,6 +3584,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Stock_short {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Stock_short {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -3490,6 +3602,7 @@ mod __bindings {
         pub type Pile_short = Stock_short;
         impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for i32 {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
                 let __value = self;
                 ::pontoon::Held::Made(
@@ -3552,12 +3665,14 @@ mod __bindings {
         }
         impl<'b> ::core::ops::AddAssign<&'b Name> for Name {
             #[inline]
+            #[track_caller]
             fn add_assign(&mut self, __right: &'b Name) {
                 let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, __right));
             }
         }
         impl<'b> ::core::ops::AddAssign<&'b ::pontoon::Owned<Name>> for Name {
             #[inline]
+            #[track_caller]
             fn add_assign(&mut self, __right: &'b ::pontoon::Owned<Name>) {
                 let _ = ::pontoon::glue::no_fail(Name::op_add_assign(self, &**__right));
             }
@@ -3580,12 +3695,14 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<f64> for Price {
             #[inline]
+            #[track_caller]
             fn from(__value: f64) -> Self {
                 ::pontoon::glue::no_fail(Price::new_units(__value))
             }
         }
         impl<'a> ::core::convert::From<i32> for Price {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Price::new(__value))
             }
@@ -3603,18 +3720,21 @@ mod __bindings {
         impl<'b> ::core::ops::Index<usize> for Basket {
             type Output = i32;
             #[inline]
+            #[track_caller]
             fn index(&self, __index: usize) -> &i32 {
                 ::pontoon::glue::no_fail(Basket::op_index(self, __index))
             }
         }
         impl<'b> ::core::ops::IndexMut<usize> for Basket {
             #[inline]
+            #[track_caller]
             fn index_mut(&mut self, __index: usize) -> &mut i32 {
                 ::pontoon::glue::no_fail(Basket::op_index_mut(self, __index))
             }
         }
         impl<'a> ::core::convert::From<i32> for Countdown {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Countdown::new(__value))
             }
@@ -3661,12 +3781,14 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<i32> for Counter {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Counter::new(__value))
             }
         }
         impl<'a> ::core::convert::From<i32> for Till {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Till::new(__value))
             }
@@ -3755,6 +3877,7 @@ mod __bindings {
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a str {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
                 let __value = self;
                 ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
@@ -3763,12 +3886,14 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Add<&'b Name> for &'a Name {
             type Output = ::pontoon::Owned<Name>;
             #[inline]
+            #[track_caller]
             fn add(self, __right: &'b Name) -> ::pontoon::Owned<Name> {
                 ::pontoon::glue::no_fail(Name::op_add(self, __right))
             }
         }
         impl<'a, 'b> ::pontoon::glue::Operator<'a, '+', &'b Name> for Name {
             type Output = ::pontoon::Owned<Name>;
+            #[track_caller]
             fn apply(&'a self, __right: &'b Name) -> ::pontoon::Owned<Name> {
                 ::pontoon::glue::no_fail(Name::op_add(self, __right))
             }
@@ -3776,6 +3901,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Add<&'b ::pontoon::Owned<Name>> for &'a Name {
             type Output = ::pontoon::Owned<Name>;
             #[inline]
+            #[track_caller]
             fn add(self, __right: &'b ::pontoon::Owned<Name>) -> ::pontoon::Owned<Name> {
                 ::pontoon::glue::no_fail(Name::op_add(self, &**__right))
             }
@@ -3783,6 +3909,7 @@ mod __bindings {
         impl<'a, 'b> ::pontoon::glue::Operator<'a, '+', &'b ::pontoon::Owned<Name>>
         for Name {
             type Output = ::pontoon::Owned<Name>;
+            #[track_caller]
             fn apply(
                 &'a self,
                 __right: &'b ::pontoon::Owned<Name>,
@@ -3818,6 +3945,7 @@ mod __bindings {
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, Name> for &'a [u8] {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, Name> {
                 let __value = self;
                 ::pontoon::Held::Made(::pontoon::glue::no_fail(Name::new(__value)))
@@ -3848,39 +3976,51 @@ mod __bindings {
         pub use self::hours::*;
         impl Name {
             /// `shop::Name::Name(const std::string &text)`
+            ///
+            /// It takes the arguments of `new_number` too.
             #[doc(alias = "Name")]
             #[inline]
-            pub fn new(
-                text: impl ::core::convert::AsRef<[u8]>,
+            #[track_caller]
+            pub fn new<'f, __0>(
+                text: impl ::pontoon::Fits<
+                    ::pontoon::Variant2<::pontoon::parameters::Text<'f>, i32>,
+                    __0,
+                >,
             ) -> ::pontoon::Result<::pontoon::Owned<Name>> {
                 unsafe {
-                    let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
-                    };
-                    let mut __out = ::core::mem::MaybeUninit::<
-                        ::pontoon::Owned<Name>,
-                    >::uninit();
-                    unsafe extern "C" {
-                        fn classes_0a3b83ac_new_11ab7e036864(
-                            _: *mut ::core::ffi::c_void,
-                            _: *mut ::core::ffi::c_void,
-                        ) -> ::pontoon::glue::Status;
+                    match ::pontoon::Fits::__fit(text) {
+                        ::pontoon::Variant2::V0(text) => {
+                            let __given = text;
+                            let text = ::pontoon::BStr::new(&__given);
+                            let __passed_0 = {
+                                let __value = &text;
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                )
+                            };
+                            let mut __out = ::core::mem::MaybeUninit::<
+                                ::pontoon::Owned<Name>,
+                            >::uninit();
+                            unsafe extern "C" {
+                                fn classes_0a3b83ac_new_11ab7e036864(
+                                    _: *mut ::core::ffi::c_void,
+                                    _: *mut ::core::ffi::c_void,
+                                ) -> ::pontoon::glue::Status;
+                            }
+                            let __status = classes_0a3b83ac_new_11ab7e036864(
+                                ::pontoon::glue::address(&__passed_0),
+                                __out.as_mut_ptr().cast(),
+                            );
+                            ::pontoon::glue::finish(__status, __out)
+                        }
+                        ::pontoon::Variant2::V1(text) => Name::new_number(text),
                     }
-                    let __status = classes_0a3b83ac_new_11ab7e036864(
-                        ::pontoon::glue::address(&__passed_0),
-                        __out.as_mut_ptr().cast(),
-                    );
-                    ::pontoon::glue::finish(__status, __out)
                 }
             }
             /// `shop::Name::Name(int number)`
             #[doc(alias = "Name")]
             #[inline]
+            #[track_caller]
             pub fn new_number(number: i32) -> ::pontoon::Result<::pontoon::Owned<Name>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -3901,6 +4041,7 @@ mod __bindings {
             }
             /// `std::string shop::Name::text() const`
             #[inline]
+            #[track_caller]
             pub fn text(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -3923,6 +4064,7 @@ mod __bindings {
             /// `Name shop::Name::operator+(const Name &other) const`
             #[doc(alias = "operator+")]
             #[inline]
+            #[track_caller]
             pub fn op_add<'b>(
                 &self,
                 other: impl ::pontoon::IntoRef<'b, Name>,
@@ -3951,6 +4093,7 @@ mod __bindings {
             /// `Name &shop::Name::operator+=(const Name &other)`
             #[doc(alias = "operator+=")]
             #[inline]
+            #[track_caller]
             pub fn op_add_assign<'a>(
                 &'a mut self,
                 other: &'a Name,
@@ -3980,6 +4123,7 @@ mod __bindings {
             /// `bool shop::Name::operator==(const Name &other) const`
             #[doc(alias = "operator==")]
             #[inline]
+            #[track_caller]
             pub fn op_eq<'b>(
                 &self,
                 other: impl ::pontoon::IntoRef<'b, Name>,
@@ -4006,6 +4150,7 @@ mod __bindings {
             /// `bool shop::Name::operator<(const Name &other) const`
             #[doc(alias = "operator<")]
             #[inline]
+            #[track_caller]
             pub fn op_lt<'b>(
                 &self,
                 other: impl ::pontoon::IntoRef<'b, Name>,
@@ -4032,6 +4177,7 @@ mod __bindings {
             /// `shop::Name::Name(const Name &)`
             #[doc(alias = "Name")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Name>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4053,27 +4199,38 @@ mod __bindings {
         }
         impl Price {
             /// `shop::Price::Price(int cents)`
+            ///
+            /// It takes the arguments of `new_units` too.
             #[doc(alias = "Price")]
             #[inline]
-            pub fn new(cents: i32) -> ::pontoon::Result<Price> {
+            #[track_caller]
+            pub fn new<__0>(
+                cents: impl ::pontoon::Fits<::pontoon::Variant2<i32, f64>, __0>,
+            ) -> ::pontoon::Result<Price> {
                 unsafe {
-                    let mut __out = ::core::mem::MaybeUninit::<Price>::uninit();
-                    unsafe extern "C" {
-                        fn classes_0a3b83ac_new_eb010d6092a6(
-                            _: i32,
-                            _: *mut ::core::ffi::c_void,
-                        ) -> ::pontoon::glue::Status;
+                    match ::pontoon::Fits::__fit(cents) {
+                        ::pontoon::Variant2::V0(cents) => {
+                            let mut __out = ::core::mem::MaybeUninit::<Price>::uninit();
+                            unsafe extern "C" {
+                                fn classes_0a3b83ac_new_eb010d6092a6(
+                                    _: i32,
+                                    _: *mut ::core::ffi::c_void,
+                                ) -> ::pontoon::glue::Status;
+                            }
+                            let __status = classes_0a3b83ac_new_eb010d6092a6(
+                                cents,
+                                __out.as_mut_ptr().cast(),
+                            );
+                            ::pontoon::glue::finish(__status, __out)
+                        }
+                        ::pontoon::Variant2::V1(cents) => Price::new_units(cents),
                     }
-                    let __status = classes_0a3b83ac_new_eb010d6092a6(
-                        cents,
-                        __out.as_mut_ptr().cast(),
-                    );
-                    ::pontoon::glue::finish(__status, __out)
                 }
             }
             /// `shop::Price::Price(double units)`
             #[doc(alias = "Price")]
             #[inline]
+            #[track_caller]
             pub fn new_units(units: f64) -> ::pontoon::Result<Price> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Price>::uninit();
@@ -4104,6 +4261,7 @@ mod __bindings {
         impl Basket {
             /// `void shop::Basket::add(int item)`
             #[inline]
+            #[track_caller]
             pub fn add(&mut self, item: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -4121,6 +4279,7 @@ mod __bindings {
             }
             /// `std::vector<int>::const_iterator shop::Basket::begin() const`
             #[inline]
+            #[track_caller]
             pub fn begin(
                 &self,
             ) -> ::pontoon::Result<
@@ -4145,6 +4304,7 @@ mod __bindings {
             }
             /// `std::vector<int>::const_iterator shop::Basket::end() const`
             #[inline]
+            #[track_caller]
             pub fn end(
                 &self,
             ) -> ::pontoon::Result<
@@ -4170,6 +4330,7 @@ mod __bindings {
             /// `std::vector<int>::iterator shop::Basket::begin()`
             #[doc(alias = "begin")]
             #[inline]
+            #[track_caller]
             pub fn begin_mut(
                 &mut self,
             ) -> ::pontoon::Result<
@@ -4195,6 +4356,7 @@ mod __bindings {
             /// `std::vector<int>::iterator shop::Basket::end()`
             #[doc(alias = "end")]
             #[inline]
+            #[track_caller]
             pub fn end_mut(
                 &mut self,
             ) -> ::pontoon::Result<
@@ -4220,6 +4382,7 @@ mod __bindings {
             /// `const int &shop::Basket::operator[](std::size_t at) const`
             #[doc(alias = "operator[]")]
             #[inline]
+            #[track_caller]
             pub fn op_index<'a>(&'a self, at: usize) -> ::pontoon::Result<&'a i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4244,6 +4407,7 @@ mod __bindings {
             /// `int &shop::Basket::operator[](std::size_t at)`
             #[doc(alias = "operator[]")]
             #[inline]
+            #[track_caller]
             pub fn op_index_mut<'a>(
                 &'a mut self,
                 at: usize,
@@ -4273,6 +4437,7 @@ mod __bindings {
             /// `shop::Basket::Basket()`
             #[doc(alias = "Basket")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Basket>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4292,6 +4457,7 @@ mod __bindings {
             /// `shop::Basket::Basket(const Basket &)`
             #[doc(alias = "Basket")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Basket>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4314,6 +4480,7 @@ mod __bindings {
             ///
             /// `shop::Basket::begin`
             #[inline]
+            #[track_caller]
             pub fn iter<'a>(&'a self) -> ::pontoon::Iter<'a, &'a i32> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4343,6 +4510,7 @@ mod __bindings {
             ///
             /// `shop::Basket::begin`
             #[inline]
+            #[track_caller]
             pub fn iter_mut<'a>(&'a mut self) -> ::pontoon::Iter<'a, &'a mut i32> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4373,6 +4541,7 @@ mod __bindings {
             /// `shop::Countdown::Countdown(int from)`
             #[doc(alias = "Countdown")]
             #[inline]
+            #[track_caller]
             pub fn new(from: i32) -> ::pontoon::Result<Countdown> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Countdown>::uninit();
@@ -4391,6 +4560,7 @@ mod __bindings {
             }
             /// `Step shop::Countdown::begin() const`
             #[inline]
+            #[track_caller]
             pub fn begin(&self) -> ::pontoon::Result<Countdown_Step> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Countdown_Step>::uninit();
@@ -4409,6 +4579,7 @@ mod __bindings {
             }
             /// `End shop::Countdown::end() const`
             #[inline]
+            #[track_caller]
             pub fn end(&self) -> ::pontoon::Result<Countdown_End> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Countdown_End>::uninit();
@@ -4429,6 +4600,7 @@ mod __bindings {
             ///
             /// `shop::Countdown::begin`
             #[inline]
+            #[track_caller]
             pub fn iter<'a>(&'a self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4455,6 +4627,7 @@ mod __bindings {
             ///
             /// `shop::Countdown::begin`
             #[inline]
+            #[track_caller]
             pub fn iter_mut<'a>(
                 &'a mut self,
             ) -> ::pontoon::Iter<'a, ::pontoon::BString> {
@@ -4485,6 +4658,7 @@ mod __bindings {
             ///
             /// `shop::Device::Device()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: DeviceImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<DeviceSubclass, Implementation>> {
@@ -4513,6 +4687,7 @@ mod __bindings {
             }
             /// `std::string shop::Device::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4535,6 +4710,7 @@ mod __bindings {
             /// `shop::Device::Device()`
             #[doc(alias = "Device")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Device>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4554,6 +4730,7 @@ mod __bindings {
             /// `shop::Device::Device(const Device &)`
             #[doc(alias = "Device")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Device>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4574,6 +4751,7 @@ mod __bindings {
             }
             /// `shop::Device::serial`
             #[inline]
+            #[track_caller]
             pub fn serial(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4592,6 +4770,7 @@ mod __bindings {
             }
             /// `shop::Device::serial`
             #[inline]
+            #[track_caller]
             pub fn set_serial(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -4641,6 +4820,7 @@ mod __bindings {
             ///
             /// `shop::Scanner::Scanner()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: ScannerImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<
@@ -4672,6 +4852,7 @@ mod __bindings {
             /// `shop::Scanner::Scanner()`
             #[doc(alias = "Scanner")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Scanner>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4691,6 +4872,7 @@ mod __bindings {
             /// `shop::Scanner::Scanner(const Scanner &)`
             #[doc(alias = "Scanner")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Scanner>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4711,6 +4893,7 @@ mod __bindings {
             }
             /// `shop::Scanner::dpi`
             #[inline]
+            #[track_caller]
             pub fn dpi(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4729,6 +4912,7 @@ mod __bindings {
             }
             /// `shop::Scanner::dpi`
             #[inline]
+            #[track_caller]
             pub fn set_dpi(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -4786,6 +4970,7 @@ mod __bindings {
             ///
             /// `shop::Printer::Printer()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: PrinterImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<
@@ -4817,6 +5002,7 @@ mod __bindings {
             /// `shop::Printer::Printer()`
             #[doc(alias = "Printer")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Printer>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4836,6 +5022,7 @@ mod __bindings {
             /// `shop::Printer::Printer(const Printer &)`
             #[doc(alias = "Printer")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Printer>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4856,6 +5043,7 @@ mod __bindings {
             }
             /// `shop::Printer::pages`
             #[inline]
+            #[track_caller]
             pub fn pages(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4874,6 +5062,7 @@ mod __bindings {
             }
             /// `shop::Printer::pages`
             #[inline]
+            #[track_caller]
             pub fn set_pages(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -4931,6 +5120,7 @@ mod __bindings {
             ///
             /// `shop::Copier::Copier()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: CopierImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<CopierSubclass, Implementation>> {
@@ -4959,6 +5149,7 @@ mod __bindings {
             }
             /// `std::string shop::Copier::kind() const`
             #[inline]
+            #[track_caller]
             pub fn kind(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4981,6 +5172,7 @@ mod __bindings {
             /// `shop::Copier::Copier()`
             #[doc(alias = "Copier")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Copier>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5000,6 +5192,7 @@ mod __bindings {
             /// `shop::Copier::Copier(const Copier &)`
             #[doc(alias = "Copier")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Copier>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5069,6 +5262,7 @@ mod __bindings {
             /// `shop::Counter::Counter(int start)`
             #[doc(alias = "Counter")]
             #[inline]
+            #[track_caller]
             pub fn new(start: i32) -> ::pontoon::Result<Counter> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Counter>::uninit();
@@ -5087,6 +5281,7 @@ mod __bindings {
             }
             /// `int shop::Counter::add(int by)`
             #[inline]
+            #[track_caller]
             pub fn add(&mut self, by: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5110,6 +5305,7 @@ mod __bindings {
             /// `int shop::Till::add(int by, int times)`
             #[doc(alias = "add")]
             #[inline]
+            #[track_caller]
             pub fn add_times(&mut self, by: i32, times: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5133,6 +5329,7 @@ mod __bindings {
             /// `shop::Till::Till(int start)`
             #[doc(alias = "Till")]
             #[inline]
+            #[track_caller]
             pub fn new(start: i32) -> ::pontoon::Result<Till> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Till>::uninit();
@@ -5151,6 +5348,7 @@ mod __bindings {
             }
             /// `int shop::Till::add(int by)`
             #[inline]
+            #[track_caller]
             pub fn add(&mut self, by: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5171,6 +5369,7 @@ mod __bindings {
             }
             /// `int shop::Till::peek() const`
             #[inline]
+            #[track_caller]
             pub fn peek(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5192,6 +5391,7 @@ mod __bindings {
             /// `std::string shop::Countdown::Step::operator*() const`
             #[doc(alias = "operator*")]
             #[inline]
+            #[track_caller]
             pub fn op_deref(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -5214,6 +5414,7 @@ mod __bindings {
             /// `Step &shop::Countdown::Step::operator++()`
             #[doc(alias = "operator++")]
             #[inline]
+            #[track_caller]
             pub fn op_inc<'a>(
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut Countdown_Step> {
@@ -5242,6 +5443,7 @@ mod __bindings {
             /// `bool shop::Countdown::Step::operator!=(End) const`
             #[doc(alias = "operator!=")]
             #[inline]
+            #[track_caller]
             pub fn op_ne(&self, arg0: Countdown_End) -> ::pontoon::Result<bool> {
                 unsafe {
                     let __passed_0: *mut ::core::ffi::c_void = {
@@ -5267,6 +5469,7 @@ mod __bindings {
             /// `shop::Countdown::Step::Step()`
             #[doc(alias = "Step")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Countdown_Step {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Countdown_Step>::uninit();
@@ -5296,6 +5499,7 @@ mod __bindings {
             /// `shop::Countdown::End::End()`
             #[doc(alias = "End")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Countdown_End {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Countdown_End>::uninit();
@@ -5315,6 +5519,7 @@ mod __bindings {
             /// `shop::Pooled::Pooled(bool fails)`
             #[doc(alias = "Pooled")]
             #[inline]
+            #[track_caller]
             pub fn new(fails: bool) -> ::pontoon::Result<::pontoon::Owned<Pooled>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5336,6 +5541,7 @@ mod __bindings {
             /// `shop::Pooled::Pooled(const Pooled &)`
             #[doc(alias = "Pooled")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Pooled>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5356,6 +5562,7 @@ mod __bindings {
             }
             /// `int shop::Pooled::taken()`
             #[inline]
+            #[track_caller]
             pub fn taken() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5372,6 +5579,7 @@ mod __bindings {
             }
             /// `int shop::Pooled::given()`
             #[inline]
+            #[track_caller]
             pub fn given() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5391,6 +5599,7 @@ mod __bindings {
             /// `shop::StackOnly::StackOnly(int depth)`
             #[doc(alias = "StackOnly")]
             #[inline]
+            #[track_caller]
             pub fn new(depth: i32) -> ::pontoon::Result<::pontoon::Owned<StackOnly>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5411,6 +5620,7 @@ mod __bindings {
             }
             /// `int shop::StackOnly::depth() const`
             #[inline]
+            #[track_caller]
             pub fn depth(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5430,6 +5640,7 @@ mod __bindings {
             /// `shop::StackOnly::StackOnly(const StackOnly &)`
             #[doc(alias = "StackOnly")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<StackOnly>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5452,6 +5663,7 @@ mod __bindings {
         impl Aligned {
             /// `int shop::Aligned::misalignment() const`
             #[inline]
+            #[track_caller]
             pub fn misalignment(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5471,6 +5683,7 @@ mod __bindings {
             /// `shop::Aligned::Aligned()`
             #[doc(alias = "Aligned")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Aligned>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5490,6 +5703,7 @@ mod __bindings {
             /// `shop::Aligned::Aligned(const Aligned &)`
             #[doc(alias = "Aligned")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Aligned>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5513,6 +5727,7 @@ mod __bindings {
             /// `shop::Anchor::Anchor()`
             #[doc(alias = "Anchor")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Anchor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5532,6 +5747,7 @@ mod __bindings {
             /// `shop::Anchor::Anchor(const Anchor &)`
             #[doc(alias = "Anchor")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Anchor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5552,6 +5768,7 @@ mod __bindings {
             }
             /// `bool shop::Anchor::is_in_place() const`
             #[inline]
+            #[track_caller]
             pub fn is_in_place(&self) -> bool {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -5573,6 +5790,7 @@ mod __bindings {
             /// `shop::Grumpy::Grumpy()`
             #[doc(alias = "Grumpy")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Grumpy>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5592,6 +5810,7 @@ mod __bindings {
             /// `shop::Grumpy::Grumpy(const Grumpy &)`
             #[doc(alias = "Grumpy")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Grumpy>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5615,6 +5834,7 @@ mod __bindings {
             /// `int shop::Tag::as<int>() const`
             #[doc(alias = "as")]
             #[inline]
+            #[track_caller]
             pub fn as_int(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5634,6 +5854,7 @@ mod __bindings {
             /// `float shop::Tag::as<float>() const`
             #[doc(alias = "as")]
             #[inline]
+            #[track_caller]
             pub fn as_float(&self) -> ::pontoon::Result<f32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<f32>::uninit();
@@ -5653,6 +5874,7 @@ mod __bindings {
             /// `shop::Tag::Tag()`
             #[doc(alias = "Tag")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Tag>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5672,6 +5894,7 @@ mod __bindings {
             /// `shop::Tag::Tag(const Tag &)`
             #[doc(alias = "Tag")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Tag>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5692,11 +5915,13 @@ mod __bindings {
             }
             /// `shop::Tag::as`
             #[inline]
+            #[track_caller]
             pub fn r#as<Type: Tag_as_Type>(&self) -> ::pontoon::Result<Type> {
                 unsafe { Type::__call(self) }
             }
             /// `shop::Tag::text`
             #[inline]
+            #[track_caller]
             pub fn text<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -5724,6 +5949,7 @@ mod __bindings {
             }
             /// `shop::Tag::text`
             #[inline]
+            #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5751,6 +5977,7 @@ mod __bindings {
             }
             /// `shop::Tag::text`
             #[inline]
+            #[track_caller]
             pub fn set_text(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -5788,6 +6015,7 @@ mod __bindings {
             /// `shop::Warehouse::Warehouse()`
             #[doc(alias = "Warehouse")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Warehouse>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5807,6 +6035,7 @@ mod __bindings {
             /// `shop::Warehouse::Warehouse(const Warehouse &)`
             #[doc(alias = "Warehouse")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Warehouse>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5837,6 +6066,7 @@ mod __bindings {
         impl Stock_long {
             /// `long shop::Stock<long>::more(long by)`
             #[inline]
+            #[track_caller]
             pub fn more(&mut self, by: i64) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
@@ -5858,6 +6088,7 @@ mod __bindings {
             /// `shop::Stock<long>::Stock()`
             #[doc(alias = "Stock")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Stock_long {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Stock_long>::uninit();
@@ -5886,6 +6117,7 @@ mod __bindings {
         impl Stock_short {
             /// `short shop::Stock<short>::more(short by)`
             #[inline]
+            #[track_caller]
             pub fn more(&mut self, by: i16) -> ::pontoon::Result<i16> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i16>::uninit();
@@ -5907,6 +6139,7 @@ mod __bindings {
             /// `shop::Stock<short>::Stock()`
             #[doc(alias = "Stock")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Stock_short {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Stock_short>::uninit();
@@ -5935,6 +6168,7 @@ mod __bindings {
         pub mod detail {
             /// `int shop::detail::opening_hour()`
             #[inline]
+            #[track_caller]
             pub fn opening_hour() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -5974,6 +6208,9 @@ mod __bindings {
                     __out.debug_struct("Sign").field("watts", &{ self.watts }).finish()
                 }
             }
+            impl ::pontoon::glue::Class for Sign {
+                type Value = Self;
+            }
             unsafe impl ::pontoon::glue::Catch for Sign {
                 unsafe fn catch(
                     __address: *mut ::core::ffi::c_void,
@@ -5996,6 +6233,7 @@ mod __bindings {
                 /// `shop::detail::Sign::Sign()`
                 #[doc(alias = "Sign")]
                 #[inline]
+                #[track_caller]
                 pub fn new() -> Sign {
                     unsafe {
                         let mut __out = ::core::mem::MaybeUninit::<Sign>::uninit();
@@ -6027,6 +6265,7 @@ mod __bindings {
         pub mod hours {
             /// `int shop::hours::closing_hour()`
             #[inline]
+            #[track_caller]
             pub fn closing_hour() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

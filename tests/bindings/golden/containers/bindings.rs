@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::list<depot::Crate>`
         pub type list_Crate = ::pontoon::containers::Sequence<
@@ -1072,6 +1072,7 @@ mod __bindings {
     pub mod depot {
         /// `int depot::copies_in(const std::list<Crate> &crates)`
         #[inline]
+        #[track_caller]
         pub fn copies_in(
             crates: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::list_Crate,
@@ -1102,6 +1103,7 @@ mod __bindings {
         }
         /// `size_t depot::address_of(const std::vector<int> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn address_of(numbers: &[i32]) -> ::pontoon::Result<usize> {
             unsafe {
                 let __passed_0 = {
@@ -1126,6 +1128,7 @@ mod __bindings {
         }
         /// `size_t depot::room_after_append(std::vector<int> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn room_after_append(
             numbers: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_int,
@@ -1176,6 +1179,7 @@ mod __bindings {
         }
         /// `void depot::shout(std::string &text)`
         #[inline]
+        #[track_caller]
         pub fn shout(
             text: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::string,
@@ -1271,6 +1275,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Crate {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Crate {
             unsafe fn catch(
@@ -1405,6 +1412,7 @@ mod __bindings {
             /// `depot::Crate::Crate(int weight)`
             #[doc(alias = "Crate")]
             #[inline]
+            #[track_caller]
             pub fn new(weight: i32) -> ::pontoon::Result<::pontoon::Owned<Crate>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1426,6 +1434,7 @@ mod __bindings {
             /// `depot::Crate::Crate(const Crate &)`
             #[doc(alias = "Crate")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Crate>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1447,6 +1456,7 @@ mod __bindings {
             /// `depot::Crate::Crate(Crate &&)`
             #[doc(alias = "Crate")]
             #[inline]
+            #[track_caller]
             pub fn moved_from(arg0: ::pontoon::Owned<Crate>) -> ::pontoon::Owned<Crate> {
                 unsafe {
                     let mut arg0 = arg0;
@@ -1469,6 +1479,7 @@ mod __bindings {
             /// `Crate &depot::Crate::operator=(const Crate &other)`
             #[doc(alias = "operator=")]
             #[inline]
+            #[track_caller]
             pub fn op_assign<'a>(
                 &'a mut self,
                 other: &'a Crate,
@@ -1498,6 +1509,7 @@ mod __bindings {
             /// `Crate &depot::Crate::operator=(Crate &&)`
             #[doc(alias = "operator=")]
             #[inline]
+            #[track_caller]
             pub fn op_assign_Crate_rvalue<'a>(
                 &'a mut self,
                 arg0: ::pontoon::Owned<Crate>,
@@ -1529,6 +1541,7 @@ mod __bindings {
             }
             /// `depot::Crate::weight`
             #[inline]
+            #[track_caller]
             pub fn weight(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1547,6 +1560,7 @@ mod __bindings {
             }
             /// `depot::Crate::weight`
             #[inline]
+            #[track_caller]
             pub fn set_weight(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1570,6 +1584,7 @@ mod __bindings {
             }
             /// `depot::Crate::copies`
             #[inline]
+            #[track_caller]
             pub fn copies(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1588,6 +1603,7 @@ mod __bindings {
             }
             /// `depot::Crate::copies`
             #[inline]
+            #[track_caller]
             pub fn set_copies(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1613,6 +1629,7 @@ mod __bindings {
         impl Depot {
             /// `const std::list<Crate> &depot::Depot::stock() const`
             #[inline]
+            #[track_caller]
             pub fn stock<'a>(
                 &'a self,
             ) -> ::pontoon::Result<&'a super::cpp_containers::list_Crate> {
@@ -1640,6 +1657,7 @@ mod __bindings {
             }
             /// `std::string depot::Depot::describe() const`
             #[inline]
+            #[track_caller]
             pub fn describe(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1662,6 +1680,7 @@ mod __bindings {
             /// `depot::Depot::Depot()`
             #[doc(alias = "Depot")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Depot>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1681,7 +1700,8 @@ mod __bindings {
             /// `depot::Depot::Depot(std::basic_string<char> name, std::vector<int> counts, std::vector<bool> flags, std::vector<std::basic_string<char>> labels, std::deque<int> queue, std::list<depot::Crate> crates, std::map<std::basic_string<char>, std::vector<int>> bins, std::unordered_map<int, std::basic_string<char>> owners, std::multimap<int, int> visits, std::set<int, std::greater<int>> doors, std::optional<int> limit, std::unique_ptr<depot::Crate> spare)`
             #[doc(alias = "Depot")]
             #[inline]
-            pub fn new_name(
+            #[track_caller]
+            pub fn new_name<__10>(
                 name: impl ::core::convert::AsRef<[u8]>,
                 counts: &[i32],
                 flags: &(impl ::pontoon::containers::Argument<
@@ -1708,12 +1728,19 @@ mod __bindings {
                 doors: &(impl ::pontoon::containers::Argument<
                     super::cpp_containers::__stored::set_int_greater_int,
                 > + ?::core::marker::Sized),
-                limit: ::core::option::Option<i32>,
+                limit: impl ::pontoon::Fits<::core::option::Option<i32>, __10>,
                 spare: ::pontoon::Owned<Crate>,
             ) -> ::pontoon::Result<::pontoon::Owned<Depot>> {
                 unsafe {
                     let __given = name;
                     let name = ::pontoon::BStr::new(&__given);
+                    let limit = ::pontoon::Fits::<
+                        ::core::option::Option<i32>,
+                        _,
+                    >::__fit(limit);
+                    let limit = <::core::option::Option<
+                        i32,
+                    > as ::pontoon::parameters::Parameter>::__lend(&limit);
                     let __given = spare;
                     let spare = ::core::option::Option::Some(__given);
                     let __passed_0 = {
@@ -1851,6 +1878,7 @@ mod __bindings {
             }
             /// `depot::Depot::name`
             #[inline]
+            #[track_caller]
             pub fn name<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1878,6 +1906,7 @@ mod __bindings {
             }
             /// `depot::Depot::name`
             #[inline]
+            #[track_caller]
             pub fn name_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1905,6 +1934,7 @@ mod __bindings {
             }
             /// `depot::Depot::name`
             #[inline]
+            #[track_caller]
             pub fn set_name(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -1939,6 +1969,7 @@ mod __bindings {
             }
             /// `depot::Depot::counts`
             #[inline]
+            #[track_caller]
             pub fn counts<'a>(&'a self) -> &'a [i32] {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1966,6 +1997,7 @@ mod __bindings {
             }
             /// `depot::Depot::counts`
             #[inline]
+            #[track_caller]
             pub fn counts_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_int {
@@ -1995,6 +2027,7 @@ mod __bindings {
             }
             /// `depot::Depot::counts`
             #[inline]
+            #[track_caller]
             pub fn set_counts(&mut self, value: &[i32]) -> &mut Self {
                 unsafe {
                     let __passed_0 = {
@@ -2024,6 +2057,7 @@ mod __bindings {
             }
             /// `depot::Depot::flags`
             #[inline]
+            #[track_caller]
             pub fn flags<'a>(&'a self) -> &'a super::cpp_containers::vector_bool {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2051,6 +2085,7 @@ mod __bindings {
             }
             /// `depot::Depot::flags`
             #[inline]
+            #[track_caller]
             pub fn flags_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_bool {
@@ -2080,6 +2115,7 @@ mod __bindings {
             }
             /// `depot::Depot::flags`
             #[inline]
+            #[track_caller]
             pub fn set_flags(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2116,6 +2152,7 @@ mod __bindings {
             }
             /// `depot::Depot::labels`
             #[inline]
+            #[track_caller]
             pub fn labels<'a>(&'a self) -> &'a super::cpp_containers::vector_string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2143,6 +2180,7 @@ mod __bindings {
             }
             /// `depot::Depot::labels`
             #[inline]
+            #[track_caller]
             pub fn labels_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_string {
@@ -2172,6 +2210,7 @@ mod __bindings {
             }
             /// `depot::Depot::labels`
             #[inline]
+            #[track_caller]
             pub fn set_labels(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2208,6 +2247,7 @@ mod __bindings {
             }
             /// `depot::Depot::queue`
             #[inline]
+            #[track_caller]
             pub fn queue<'a>(&'a self) -> &'a super::cpp_containers::deque_int {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2235,6 +2275,7 @@ mod __bindings {
             }
             /// `depot::Depot::queue`
             #[inline]
+            #[track_caller]
             pub fn queue_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::deque_int {
@@ -2264,6 +2305,7 @@ mod __bindings {
             }
             /// `depot::Depot::queue`
             #[inline]
+            #[track_caller]
             pub fn set_queue(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2300,6 +2342,7 @@ mod __bindings {
             }
             /// `depot::Depot::crates`
             #[inline]
+            #[track_caller]
             pub fn crates<'a>(&'a self) -> &'a super::cpp_containers::list_Crate {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2327,6 +2370,7 @@ mod __bindings {
             }
             /// `depot::Depot::crates`
             #[inline]
+            #[track_caller]
             pub fn crates_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::list_Crate {
@@ -2356,6 +2400,7 @@ mod __bindings {
             }
             /// `depot::Depot::crates`
             #[inline]
+            #[track_caller]
             pub fn set_crates(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2392,6 +2437,7 @@ mod __bindings {
             }
             /// `depot::Depot::bins`
             #[inline]
+            #[track_caller]
             pub fn bins<'a>(
                 &'a self,
             ) -> &'a super::cpp_containers::map_string_vector_int {
@@ -2421,6 +2467,7 @@ mod __bindings {
             }
             /// `depot::Depot::bins`
             #[inline]
+            #[track_caller]
             pub fn bins_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::map_string_vector_int {
@@ -2450,6 +2497,7 @@ mod __bindings {
             }
             /// `depot::Depot::bins`
             #[inline]
+            #[track_caller]
             pub fn set_bins(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2486,6 +2534,7 @@ mod __bindings {
             }
             /// `depot::Depot::owners`
             #[inline]
+            #[track_caller]
             pub fn owners<'a>(
                 &'a self,
             ) -> &'a super::cpp_containers::unordered_map_int_string {
@@ -2515,6 +2564,7 @@ mod __bindings {
             }
             /// `depot::Depot::owners`
             #[inline]
+            #[track_caller]
             pub fn owners_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::unordered_map_int_string {
@@ -2544,6 +2594,7 @@ mod __bindings {
             }
             /// `depot::Depot::owners`
             #[inline]
+            #[track_caller]
             pub fn set_owners(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2580,6 +2631,7 @@ mod __bindings {
             }
             /// `depot::Depot::visits`
             #[inline]
+            #[track_caller]
             pub fn visits<'a>(&'a self) -> &'a super::cpp_containers::multimap_int_int {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2607,6 +2659,7 @@ mod __bindings {
             }
             /// `depot::Depot::visits`
             #[inline]
+            #[track_caller]
             pub fn visits_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::multimap_int_int {
@@ -2636,6 +2689,7 @@ mod __bindings {
             }
             /// `depot::Depot::visits`
             #[inline]
+            #[track_caller]
             pub fn set_visits(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2672,6 +2726,7 @@ mod __bindings {
             }
             /// `depot::Depot::doors`
             #[inline]
+            #[track_caller]
             pub fn doors<'a>(
                 &'a self,
             ) -> &'a super::cpp_containers::set_int_greater_int {
@@ -2701,6 +2756,7 @@ mod __bindings {
             }
             /// `depot::Depot::doors`
             #[inline]
+            #[track_caller]
             pub fn doors_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::set_int_greater_int {
@@ -2730,6 +2786,7 @@ mod __bindings {
             }
             /// `depot::Depot::doors`
             #[inline]
+            #[track_caller]
             pub fn set_doors(
                 &mut self,
                 value: &(impl ::pontoon::containers::Argument<
@@ -2766,6 +2823,7 @@ mod __bindings {
             }
             /// `depot::Depot::limit`
             #[inline]
+            #[track_caller]
             pub fn limit(&self) -> ::core::option::Option<i32> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2789,6 +2847,7 @@ mod __bindings {
             }
             /// `depot::Depot::limit`
             #[inline]
+            #[track_caller]
             pub fn limit_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::optional_int {
@@ -2818,11 +2877,19 @@ mod __bindings {
             }
             /// `depot::Depot::limit`
             #[inline]
-            pub fn set_limit(
+            #[track_caller]
+            pub fn set_limit<__0>(
                 &mut self,
-                value: ::core::option::Option<i32>,
+                value: impl ::pontoon::Fits<::core::option::Option<i32>, __0>,
             ) -> &mut Self {
                 unsafe {
+                    let value = ::pontoon::Fits::<
+                        ::core::option::Option<i32>,
+                        _,
+                    >::__fit(value);
+                    let value = <::core::option::Option<
+                        i32,
+                    > as ::pontoon::parameters::Parameter>::__lend(&value);
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
                     {
                         let __value = &value;
@@ -2856,6 +2923,7 @@ mod __bindings {
             }
             /// `depot::Depot::spare`
             #[inline]
+            #[track_caller]
             pub fn spare<'a>(&'a self) -> ::core::option::Option<&'a Crate> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2880,6 +2948,7 @@ mod __bindings {
             }
             /// `depot::Depot::spare`
             #[inline]
+            #[track_caller]
             pub fn spare_mut<'a>(
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Crate>> {
@@ -2909,6 +2978,7 @@ mod __bindings {
             }
             /// `depot::Depot::spare`
             #[inline]
+            #[track_caller]
             pub fn set_spare(&mut self, value: ::pontoon::Owned<Crate>) -> &mut Self {
                 unsafe {
                     let __given = value;

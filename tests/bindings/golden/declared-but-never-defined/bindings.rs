@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod radio {
         /// `int radio::band_count()`
         #[inline]
+        #[track_caller]
         pub fn band_count() -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -93,6 +94,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Tuner {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Tuner {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -141,6 +145,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a variable that any thread can change.
             #[inline]
+            #[track_caller]
             pub unsafe fn step_khz() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -162,6 +167,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a variable that any thread can change.
             #[inline]
+            #[track_caller]
             pub unsafe fn set_step_khz(value: i32) {
                 unsafe {
                     unsafe extern "C" {
@@ -183,6 +189,7 @@ mod __bindings {
             /// `radio::Tuner::Tuner(int khz)`
             #[doc(alias = "Tuner")]
             #[inline]
+            #[track_caller]
             pub fn new(khz: i32) -> ::pontoon::Result<::pontoon::Owned<Tuner>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -203,6 +210,7 @@ mod __bindings {
             }
             /// `int radio::Tuner::khz() const`
             #[inline]
+            #[track_caller]
             pub fn khz(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -221,6 +229,7 @@ mod __bindings {
             }
             /// `void radio::Tuner::seek(int steps)`
             #[inline]
+            #[track_caller]
             pub fn seek(&mut self, steps: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {

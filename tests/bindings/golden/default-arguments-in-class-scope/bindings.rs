@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod press {
         /// `int press::postage(int grams = kMargin, int zone = 2)`
         #[inline]
+        #[track_caller]
         pub fn postage() -> i32 {
             unsafe {
                 let __given_0 = 0;
@@ -75,6 +76,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> i32 {
                 let Self { grams, zone, .. } = self;
                 unsafe {
@@ -171,6 +173,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Printer {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Printer {
             unsafe fn catch(
@@ -270,6 +275,7 @@ mod __bindings {
         impl PrinterSubclass {
             /// `int press::Printer::copies(int count = 1) const`
             #[inline]
+            #[track_caller]
             pub fn copies(&self, count: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -391,6 +397,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Owned<Printer> {
                 let Self { trays, .. } = self;
                 unsafe {
@@ -460,6 +467,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> i32 {
                 let Self { __object, paper, margin, side, .. } = self;
                 unsafe {
@@ -523,6 +531,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> i32 {
                 let Self { __object, job, .. } = self;
                 unsafe {
@@ -586,6 +595,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::BString {
                 let Self { __object, text, end, .. } = self;
                 unsafe {
@@ -649,6 +659,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> i32 {
                 let Self { __object, count, .. } = self;
                 unsafe {
@@ -726,6 +737,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Copier {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Copier {
             unsafe fn catch(
@@ -806,6 +820,7 @@ mod __bindings {
         impl CopierSubclass {
             /// `int press::Copier::copies(int count = 5) const`
             #[inline]
+            #[track_caller]
             pub fn copies(&self, count: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -972,6 +987,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> i32 {
                 let Self { __object, count, .. } = self;
                 unsafe {
@@ -1090,6 +1106,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Printer_Paper {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Printer_Paper {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1166,6 +1185,7 @@ mod __bindings {
             ///
             /// `press::Printer::Printer()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: PrinterImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<
@@ -1198,6 +1218,7 @@ mod __bindings {
             ///
             /// `press::Printer::Printer(int trays)`
             #[inline]
+            #[track_caller]
             pub fn implement_full<Implementation: PrinterImpl>(
                 implementation: Implementation,
                 trays: i32,
@@ -1231,6 +1252,7 @@ mod __bindings {
             }
             /// `Paper press::Printer::square()`
             #[inline]
+            #[track_caller]
             pub fn square() -> Printer_Paper {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Printer_Paper>::uninit();
@@ -1248,6 +1270,7 @@ mod __bindings {
             /// `press::Printer::Printer(int trays = kMargin / 4)`
             #[doc(alias = "Printer")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Owned<Printer> {
                 unsafe {
                     let __given_0 = 0;
@@ -1283,6 +1306,7 @@ mod __bindings {
             }
             /// `int press::Printer::trays() const`
             #[inline]
+            #[track_caller]
             pub fn trays(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1301,6 +1325,7 @@ mod __bindings {
             }
             /// `int press::Printer::area(const Paper &paper = square(), int margin = kMargin, Side side = Side::Double) const`
             #[inline]
+            #[track_caller]
             pub fn area(&self) -> i32 {
                 unsafe {
                     let __given_0 = 0;
@@ -1343,6 +1368,7 @@ mod __bindings {
             }
             /// `int press::Printer::submit(int job = next_job())`
             #[inline]
+            #[track_caller]
             pub fn submit(&mut self) -> i32 {
                 unsafe {
                     let __given_0 = 0;
@@ -1379,6 +1405,7 @@ mod __bindings {
             }
             /// `std::string press::Printer::banner(const std::string &text = {}, const char *end = ", (end)") const`
             #[inline]
+            #[track_caller]
             pub fn banner(&self) -> ::pontoon::BString {
                 unsafe {
                     let __given_0 = 0;
@@ -1421,6 +1448,7 @@ mod __bindings {
             }
             /// `int press::Printer::copies(int count = 1) const`
             #[inline]
+            #[track_caller]
             pub fn copies(&self) -> i32 {
                 unsafe {
                     let __given_0 = 0;
@@ -1458,6 +1486,7 @@ mod __bindings {
             /// `press::Printer::Printer(const Printer &)`
             #[doc(alias = "Printer")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Printer>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1504,6 +1533,7 @@ mod __bindings {
             ///
             /// `press::Copier::Copier()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: CopierImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<CopierSubclass, Implementation>> {
@@ -1532,6 +1562,7 @@ mod __bindings {
             }
             /// `int press::Copier::copies(int count = 5) const`
             #[inline]
+            #[track_caller]
             pub fn copies(&self) -> i32 {
                 unsafe {
                     let __given_0 = 0;
@@ -1569,6 +1600,7 @@ mod __bindings {
             /// `press::Copier::Copier()`
             #[doc(alias = "Copier")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Owned<Copier> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1588,6 +1620,7 @@ mod __bindings {
             /// `press::Copier::Copier(const Copier &)`
             #[doc(alias = "Copier")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Copier>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1641,6 +1674,7 @@ mod __bindings {
             /// `press::Printer::Paper::Paper()`
             #[doc(alias = "Paper")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Printer_Paper {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Printer_Paper>::uninit();
@@ -1658,6 +1692,7 @@ mod __bindings {
             /// `press::Printer::Paper::Paper(int width, int height)`
             #[doc(alias = "Paper")]
             #[inline]
+            #[track_caller]
             pub fn new_width(width: i32, height: i32) -> Printer_Paper {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Printer_Paper>::uninit();

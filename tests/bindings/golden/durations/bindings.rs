@@ -20,11 +20,12 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod ticks {
         pub mod aeons {
             /// `Ticks ticks::aeons::make(std::uint64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -46,6 +47,7 @@ mod __bindings {
             }
             /// `std::uint64_t ticks::aeons::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -73,6 +75,7 @@ mod __bindings {
         pub mod double_nanoseconds {
             /// `Ticks ticks::double_nanoseconds::make(double ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: f64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -94,6 +97,7 @@ mod __bindings {
             }
             /// `double ticks::double_nanoseconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<f64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -121,6 +125,7 @@ mod __bindings {
         pub mod double_ntsc_frames {
             /// `Ticks ticks::double_ntsc_frames::make(double ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: f64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -142,6 +147,7 @@ mod __bindings {
             }
             /// `double ticks::double_ntsc_frames::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<f64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -169,6 +175,7 @@ mod __bindings {
         pub mod double_seconds {
             /// `Ticks ticks::double_seconds::make(double ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: f64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -190,6 +197,7 @@ mod __bindings {
             }
             /// `double ticks::double_seconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<f64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -217,6 +225,7 @@ mod __bindings {
         pub mod fast_cycles {
             /// `Ticks ticks::fast_cycles::make(std::uint64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -238,6 +247,7 @@ mod __bindings {
             }
             /// `std::uint64_t ticks::fast_cycles::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -265,6 +275,7 @@ mod __bindings {
         pub mod float_aeons {
             /// `Ticks ticks::float_aeons::make(float ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: f32) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -286,6 +297,7 @@ mod __bindings {
             }
             /// `float ticks::float_aeons::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<f32> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -313,6 +325,7 @@ mod __bindings {
         pub mod float_seconds {
             /// `Ticks ticks::float_seconds::make(float ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: f32) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -334,6 +347,7 @@ mod __bindings {
             }
             /// `float ticks::float_seconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<f32> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -361,6 +375,7 @@ mod __bindings {
         pub mod frames {
             /// `Ticks ticks::frames::make(std::int64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -382,6 +397,7 @@ mod __bindings {
             }
             /// `std::int64_t ticks::frames::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -409,6 +425,7 @@ mod __bindings {
         pub mod hours {
             /// `Ticks ticks::hours::make(std::int64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -430,6 +447,7 @@ mod __bindings {
             }
             /// `std::int64_t ticks::hours::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -457,6 +475,7 @@ mod __bindings {
         pub mod milliseconds {
             /// `Ticks ticks::milliseconds::make(std::int64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -478,6 +497,7 @@ mod __bindings {
             }
             /// `std::int64_t ticks::milliseconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -505,6 +525,7 @@ mod __bindings {
         pub mod nanoseconds {
             /// `Ticks ticks::nanoseconds::make(std::int64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -526,6 +547,7 @@ mod __bindings {
             }
             /// `std::int64_t ticks::nanoseconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -553,6 +575,7 @@ mod __bindings {
         pub mod narrow_minutes {
             /// `Ticks ticks::narrow_minutes::make(std::int8_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i8) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -574,6 +597,7 @@ mod __bindings {
             }
             /// `std::int8_t ticks::narrow_minutes::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i8> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -601,6 +625,7 @@ mod __bindings {
         pub mod narrow_samples {
             /// `Ticks ticks::narrow_samples::make(std::uint16_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u16) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -622,6 +647,7 @@ mod __bindings {
             }
             /// `std::uint16_t ticks::narrow_samples::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u16> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -649,6 +675,7 @@ mod __bindings {
         pub mod nearly_seconds {
             /// `Ticks ticks::nearly_seconds::make(std::uint64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -670,6 +697,7 @@ mod __bindings {
             }
             /// `std::uint64_t ticks::nearly_seconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -697,6 +725,7 @@ mod __bindings {
         pub mod ntsc_frames {
             /// `Ticks ticks::ntsc_frames::make(std::int32_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i32) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -718,6 +747,7 @@ mod __bindings {
             }
             /// `std::int32_t ticks::ntsc_frames::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -745,6 +775,7 @@ mod __bindings {
         pub mod picoseconds {
             /// `Ticks ticks::picoseconds::make(std::int64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -766,6 +797,7 @@ mod __bindings {
             }
             /// `std::int64_t ticks::picoseconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -793,6 +825,7 @@ mod __bindings {
         pub mod slow_cycles {
             /// `Ticks ticks::slow_cycles::make(std::uint64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -814,6 +847,7 @@ mod __bindings {
             }
             /// `std::uint64_t ticks::slow_cycles::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -841,6 +875,7 @@ mod __bindings {
         pub mod unsigned_seconds {
             /// `Ticks ticks::unsigned_seconds::make(std::uint64_t ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: u64) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -862,6 +897,7 @@ mod __bindings {
             }
             /// `std::uint64_t ticks::unsigned_seconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -889,6 +925,7 @@ mod __bindings {
         pub mod wide_attoseconds {
             /// `Ticks ticks::wide_attoseconds::make(__int128 ticks)`
             #[inline]
+            #[track_caller]
             pub fn make(ticks: i128) -> ::pontoon::Result<::core::time::Duration> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -910,6 +947,7 @@ mod __bindings {
             }
             /// `__int128 ticks::wide_attoseconds::count(Ticks duration)`
             #[inline]
+            #[track_caller]
             pub fn count(duration: ::core::time::Duration) -> ::pontoon::Result<i128> {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();

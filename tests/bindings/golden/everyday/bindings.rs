@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_std {
         /// `std::ostream`
         #[repr(C)]
@@ -70,6 +70,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for ostream {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for ostream {
             unsafe fn catch(
@@ -228,6 +231,9 @@ mod __bindings {
                 __out.debug_tuple("ios").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for ios {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ios {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -337,6 +343,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for ios_base {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for ios_base {
             unsafe fn catch(
@@ -450,6 +459,7 @@ mod __bindings {
     pub mod daily {
         /// `Moment daily::limit(bool is_latest)`
         #[inline]
+        #[track_caller]
         pub fn limit(is_latest: bool) -> ::pontoon::Result<::std::time::SystemTime> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -471,6 +481,7 @@ mod __bindings {
         }
         /// `bool daily::is_limit(Moment when)`
         #[inline]
+        #[track_caller]
         pub fn is_limit(when: ::std::time::SystemTime) -> ::pontoon::Result<bool> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -495,6 +506,7 @@ mod __bindings {
         }
         /// `Hour daily::last_hour()`
         #[inline]
+        #[track_caller]
         pub fn last_hour() -> ::pontoon::Result<::std::time::SystemTime> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -512,6 +524,7 @@ mod __bindings {
         }
         /// `int daily::seconds_of(Short when)`
         #[inline]
+        #[track_caller]
         pub fn seconds_of(when: ::std::time::SystemTime) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -536,6 +549,7 @@ mod __bindings {
         }
         /// `std::chrono::steady_clock::time_point daily::now()`
         #[inline]
+        #[track_caller]
         pub fn now() -> ::pontoon::Result<::std::time::Instant> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -553,6 +567,7 @@ mod __bindings {
         }
         /// `std::chrono::steady_clock::time_point daily::same(std::chrono::steady_clock::time_point when)`
         #[inline]
+        #[track_caller]
         pub fn same(
             when: ::std::time::Instant,
         ) -> ::pontoon::Result<::std::time::Instant> {
@@ -582,8 +597,13 @@ mod __bindings {
         }
         /// `int daily::length(const Name &name)`
         #[inline]
-        pub fn length(name: &Name) -> ::pontoon::Result<i32> {
+        #[track_caller]
+        pub fn length<'f, __0>(
+            name: impl ::pontoon::Fits<&'f Name, __0>,
+        ) -> ::pontoon::Result<i32> {
             unsafe {
+                let name = ::pontoon::Fits::<&'_ Name, _>::__fit(name);
+                let name = <&'_ Name as ::pontoon::parameters::Parameter>::__lend(&name);
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
                     fn everyday_129952c7_length_2e466d8b4c9a(
@@ -600,6 +620,7 @@ mod __bindings {
         }
         /// `std::partial_ordering daily::reversed(std::partial_ordering order)`
         #[inline]
+        #[track_caller]
         pub fn reversed(
             order: ::core::option::Option<::core::cmp::Ordering>,
         ) -> ::pontoon::Result<::core::option::Option<::core::cmp::Ordering>> {
@@ -632,6 +653,7 @@ mod __bindings {
         }
         /// `int daily::bump(std::atomic<int> &counter)`
         #[inline]
+        #[track_caller]
         pub fn bump(
             counter: &::core::sync::atomic::AtomicI32,
         ) -> ::pontoon::Result<i32> {
@@ -652,6 +674,7 @@ mod __bindings {
         }
         /// `long daily::volume(const Extent<long> &extent)`
         #[inline]
+        #[track_caller]
         pub fn volume(
             extent: impl ::core::convert::Into<Extent_long>,
         ) -> ::pontoon::Result<i64> {
@@ -678,6 +701,7 @@ mod __bindings {
         }
         /// `double daily::half()`
         #[inline]
+        #[track_caller]
         pub fn half() -> ::pontoon::Result<f64> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -695,6 +719,7 @@ mod __bindings {
         /// `float daily::half<float>()`
         #[doc(alias = "half")]
         #[inline]
+        #[track_caller]
         pub fn half_float() -> ::pontoon::Result<f32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f32>::uninit();
@@ -712,6 +737,7 @@ mod __bindings {
         /// `double daily::half<double>()`
         #[doc(alias = "half")]
         #[inline]
+        #[track_caller]
         pub fn half_double() -> ::pontoon::Result<f64> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -729,6 +755,7 @@ mod __bindings {
         /// `Extent<long> daily::operator*<long>(const Extent<long> &extent, long times)`
         #[doc(alias = "operator*")]
         #[inline]
+        #[track_caller]
         pub fn op_mul_long(
             extent: impl ::core::convert::Into<Extent_long>,
             times: i64,
@@ -759,6 +786,7 @@ mod __bindings {
         /// `std::ostream &daily::operator<<<long>(std::ostream &out, const Extent<long> &it)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn op_shl_long<'a>(
             out: &'a mut super::cpp_std::ostream,
             it: &'a Extent_long,
@@ -791,6 +819,7 @@ mod __bindings {
         /// `std::ostream &daily::operator<<<long>(const Extent<long> &it)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn Extent_long_to_string(
             it: impl ::core::convert::Into<Extent_long>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -825,18 +854,21 @@ mod __bindings {
         }
         impl<'k> half_as_Type for f32 {
             #[inline]
+            #[track_caller]
             fn __call() -> ::pontoon::Result<Self> {
                 unsafe { self::half_float() }
             }
         }
         impl<'k> half_as_Type for f64 {
             #[inline]
+            #[track_caller]
             fn __call() -> ::pontoon::Result<Self> {
                 unsafe { self::half_double() }
             }
         }
         /// `daily::half`
         #[inline]
+        #[track_caller]
         pub fn half_as<Type: half_as_Type>() -> ::pontoon::Result<Type> {
             unsafe { Type::__call() }
         }
@@ -850,6 +882,7 @@ mod __bindings {
         }
         impl<'k> op_mul_Type for i64 {
             #[inline]
+            #[track_caller]
             fn __call(
                 extent: impl ::core::convert::Into<Extent_long>,
                 times: Self,
@@ -859,6 +892,7 @@ mod __bindings {
         }
         /// `daily::operator*`
         #[inline]
+        #[track_caller]
         pub fn op_mul<Type: op_mul_Type>(
             extent: impl ::core::convert::Into<Extent_long>,
             times: Type,
@@ -875,6 +909,7 @@ mod __bindings {
         }
         impl<'k> op_shl_Type for i64 {
             #[inline]
+            #[track_caller]
             fn __call<'a>(
                 out: &'a mut super::cpp_std::ostream,
                 it: &'a Extent_long,
@@ -884,6 +919,7 @@ mod __bindings {
         }
         /// `daily::operator<<`
         #[inline]
+        #[track_caller]
         pub fn op_shl<'a, Type: op_shl_Type>(
             out: &'a mut super::cpp_std::ostream,
             it: &'a Extent_long,
@@ -892,6 +928,7 @@ mod __bindings {
         }
         /// `daily::visits`
         #[inline]
+        #[track_caller]
         pub fn visits() -> &'static ::core::sync::atomic::AtomicI32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -960,6 +997,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Name").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Name {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Name {
             unsafe fn catch(
@@ -1041,6 +1081,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Tally {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Tally {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1080,6 +1123,9 @@ mod __bindings {
                     .field("volume", &{ self.volume })
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Extent_long {
+            type Value = Self;
         }
         impl ::core::convert::From<&Extent_long> for Extent_long {
             fn from(__value: &Self) -> Self {
@@ -1124,6 +1170,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<Extent_long> {
                 let Self { width, height, depth, .. } = self;
                 unsafe {
@@ -1254,6 +1301,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Mul<i64> for Extent_long {
             type Output = Extent_long;
             #[inline]
+            #[track_caller]
             fn mul(self, __right: i64) -> Extent_long {
                 ::pontoon::glue::no_fail(self::op_mul_long(self, __right))
             }
@@ -1276,6 +1324,7 @@ mod __bindings {
             /// `daily::Name::Name(std::string first, std::string last)`
             #[doc(alias = "Name")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 first: impl ::core::convert::AsRef<[u8]>,
                 last: impl ::core::convert::AsRef<[u8]>,
@@ -1318,6 +1367,7 @@ mod __bindings {
             /// `std::strong_ordering daily::Name::operator<=>(const Name &) const`
             #[doc(alias = "operator<=>")]
             #[inline]
+            #[track_caller]
             pub fn op_cmp(
                 &self,
                 arg0: &Name,
@@ -1347,6 +1397,7 @@ mod __bindings {
             }
             /// `std::string daily::Name::first() const`
             #[inline]
+            #[track_caller]
             pub fn first(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1369,6 +1420,7 @@ mod __bindings {
             /// `bool daily::Name::operator==(const Name &) const`
             #[doc(alias = "operator==")]
             #[inline]
+            #[track_caller]
             pub fn op_eq(&self, arg0: &Name) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -1390,6 +1442,7 @@ mod __bindings {
             /// `daily::Name::Name(const Name &)`
             #[doc(alias = "Name")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Name>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1412,6 +1465,7 @@ mod __bindings {
         impl Tally {
             /// `size_t daily::Tally::hit()`
             #[inline]
+            #[track_caller]
             pub fn hit(&mut self) -> ::pontoon::Result<usize> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
@@ -1431,6 +1485,7 @@ mod __bindings {
             /// `daily::Tally::Tally()`
             #[doc(alias = "Tally")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Tally>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1449,6 +1504,7 @@ mod __bindings {
             }
             /// `daily::Tally::hits`
             #[inline]
+            #[track_caller]
             pub fn hits<'a>(&'a self) -> &'a ::core::sync::atomic::AtomicUsize {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1476,6 +1532,7 @@ mod __bindings {
             }
             /// `daily::Tally::is_open`
             #[inline]
+            #[track_caller]
             pub fn is_open<'a>(&'a self) -> &'a ::core::sync::atomic::AtomicBool {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1506,6 +1563,7 @@ mod __bindings {
             /// `daily::Extent<long>::Extent(long width, long height, long depth = 1)`
             #[doc(alias = "Extent")]
             #[inline]
+            #[track_caller]
             pub fn new(width: i64, height: i64) -> ::pontoon::Result<Extent_long> {
                 unsafe {
                     let __given_0 = 0;

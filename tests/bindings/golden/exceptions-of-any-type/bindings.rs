@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_std {
         /// `std::runtime_error`
         #[repr(C)]
@@ -72,6 +72,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for runtime_error {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for runtime_error {
             unsafe fn catch(
@@ -195,6 +198,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for exception {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for exception {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -230,6 +236,7 @@ mod __bindings {
             /// `std::runtime_error::runtime_error(const runtime_error &)`
             #[doc(alias = "runtime_error")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(
                 &self,
             ) -> ::pontoon::Result<::pontoon::Owned<self::runtime_error>> {
@@ -285,6 +292,7 @@ mod __bindings {
             /// `std::exception::exception()`
             #[doc(alias = "exception")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<self::exception>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -304,6 +312,7 @@ mod __bindings {
             /// `std::exception::exception(const exception &)`
             #[doc(alias = "exception")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(
                 &self,
             ) -> ::pontoon::Result<::pontoon::Owned<self::exception>> {
@@ -353,6 +362,7 @@ mod __bindings {
         ///
         /// `std::string pump::run(int mode)`
         #[inline]
+        #[track_caller]
         pub fn run(mode: i32) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -374,11 +384,14 @@ mod __bindings {
         }
         /// `Hose pump::cut(const Hose &from, int metres)`
         #[inline]
-        pub fn cut(
-            from: &Hose,
+        #[track_caller]
+        pub fn cut<'f, __0>(
+            from: impl ::pontoon::Fits<&'f Hose, __0>,
             metres: i32,
         ) -> ::pontoon::Result<::pontoon::Owned<Hose>> {
             unsafe {
+                let from = ::pontoon::Fits::<&'_ Hose, _>::__fit(from);
+                let from = <&'_ Hose as ::pontoon::parameters::Parameter>::__lend(&from);
                 let mut __out = ::core::mem::MaybeUninit::<
                     ::pontoon::Owned<Hose>,
                 >::uninit();
@@ -447,6 +460,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Overpressure {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Overpressure {
             unsafe fn catch(
@@ -612,6 +628,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Jam {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Jam {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -672,6 +691,9 @@ mod __bindings {
                 __out.debug_tuple("Hose").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Hose {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Hose {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -729,6 +751,7 @@ mod __bindings {
             /// `pump::Overpressure::Overpressure(int bar)`
             #[doc(alias = "Overpressure")]
             #[inline]
+            #[track_caller]
             pub fn new(bar: i32) -> ::pontoon::Result<::pontoon::Owned<Overpressure>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -749,6 +772,7 @@ mod __bindings {
             }
             /// `int pump::Overpressure::bar() const`
             #[inline]
+            #[track_caller]
             pub fn bar(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -768,6 +792,7 @@ mod __bindings {
             /// `pump::Overpressure::Overpressure(const Overpressure &)`
             #[doc(alias = "Overpressure")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(
                 &self,
             ) -> ::pontoon::Result<::pontoon::Owned<Overpressure>> {
@@ -833,6 +858,7 @@ mod __bindings {
             /// `pump::Jam::Jam()`
             #[doc(alias = "Jam")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Jam {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Jam>::uninit();
@@ -862,6 +888,7 @@ mod __bindings {
             /// `pump::Hose::Hose(int metres)`
             #[doc(alias = "Hose")]
             #[inline]
+            #[track_caller]
             pub fn new(metres: i32) -> ::pontoon::Result<::pontoon::Owned<Hose>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -883,6 +910,7 @@ mod __bindings {
             /// `pump::Hose::Hose(const Hose &)`
             #[doc(alias = "Hose")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Hose>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -903,6 +931,7 @@ mod __bindings {
             }
             /// `int pump::Hose::metres() const`
             #[inline]
+            #[track_caller]
             pub fn metres(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -921,6 +950,7 @@ mod __bindings {
             }
             /// `int pump::Hose::live()`
             #[inline]
+            #[track_caller]
             pub fn live() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod shop {
         /// `int shop::millilitres(Size size)`
         #[inline]
+        #[track_caller]
         pub fn millilitres(size: Size) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -42,8 +43,13 @@ mod __bindings {
         }
         /// `void shop::mend(const Stock &stock)`
         #[inline]
-        pub fn mend(stock: &Stock) {
+        #[track_caller]
+        pub fn mend<'f, __0>(stock: impl ::pontoon::Fits<&'f Stock, __0>) {
             unsafe {
+                let stock = ::pontoon::Fits::<&'_ Stock, _>::__fit(stock);
+                let stock = <&'_ Stock as ::pontoon::parameters::Parameter>::__lend(
+                    &stock,
+                );
                 unsafe extern "C" {
                     fn handles_71c889b9_mend_058d09373a3b(
                         _: *mut ::core::ffi::c_void,
@@ -59,6 +65,7 @@ mod __bindings {
         }
         /// `void shop::take_from(Stock &stock, int wanted)`
         #[inline]
+        #[track_caller]
         pub fn take_from(stock: &mut Stock, wanted: i32) -> ::pontoon::Result<()> {
             unsafe {
                 let mut stock = stock;
@@ -77,8 +84,15 @@ mod __bindings {
         }
         /// `int shop::count_of(Stock stock)`
         #[inline]
-        pub fn count_of(stock: &Stock) -> ::pontoon::Result<i32> {
+        #[track_caller]
+        pub fn count_of<'f, __0>(
+            stock: impl ::pontoon::Fits<&'f Stock, __0>,
+        ) -> ::pontoon::Result<i32> {
             unsafe {
+                let stock = ::pontoon::Fits::<&'_ Stock, _>::__fit(stock);
+                let stock = <&'_ Stock as ::pontoon::parameters::Parameter>::__lend(
+                    &stock,
+                );
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
                     fn handles_71c889b9_count_of_87f6a3727973(
@@ -95,6 +109,7 @@ mod __bindings {
         }
         /// `int shop::brew_twice(MachineImpl &machine)`
         #[inline]
+        #[track_caller]
         pub fn brew_twice(machine: &MachineImpl) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -113,11 +128,22 @@ mod __bindings {
         }
         /// `int shop::last_or(MaybeSlice<int> prices, int otherwise)`
         #[inline]
-        pub fn last_or(
-            prices: ::core::option::Option<&[i32]>,
+        #[track_caller]
+        pub fn last_or<'f, __0>(
+            prices: impl ::pontoon::Fits<
+                ::core::option::Option<::pontoon::parameters::OneOrMore<'f, i32>>,
+                __0,
+            >,
             otherwise: i32,
         ) -> ::pontoon::Result<i32> {
             unsafe {
+                let prices = ::pontoon::Fits::<
+                    ::core::option::Option<::pontoon::parameters::OneOrMore<'_, i32>>,
+                    _,
+                >::__fit(prices);
+                let prices = <::core::option::Option<
+                    ::pontoon::parameters::OneOrMore<'_, i32>,
+                > as ::pontoon::parameters::Parameter>::__lend(&prices);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &prices;
@@ -153,6 +179,7 @@ mod __bindings {
         }
         /// `int shop::nothing(std::nullopt_t)`
         #[inline]
+        #[track_caller]
         pub fn nothing(arg0: ()) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -175,26 +202,37 @@ mod __bindings {
             }
         }
         /// `int shop::price(int cups)`
+        ///
+        /// It takes the arguments of `price_double` too.
         #[inline]
-        pub fn price(cups: i32) -> ::pontoon::Result<i32> {
+        #[track_caller]
+        pub fn price<__0>(
+            cups: impl ::pontoon::Fits<::pontoon::Variant2<i32, f64>, __0>,
+        ) -> ::pontoon::Result<i32> {
             unsafe {
-                let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
-                unsafe extern "C" {
-                    fn handles_71c889b9_price_b7b8d6a1ab80(
-                        _: i32,
-                        _: *mut ::core::ffi::c_void,
-                    ) -> ::pontoon::glue::Status;
+                match ::pontoon::Fits::__fit(cups) {
+                    ::pontoon::Variant2::V0(cups) => {
+                        let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
+                        unsafe extern "C" {
+                            fn handles_71c889b9_price_b7b8d6a1ab80(
+                                _: i32,
+                                _: *mut ::core::ffi::c_void,
+                            ) -> ::pontoon::glue::Status;
+                        }
+                        let __status = handles_71c889b9_price_b7b8d6a1ab80(
+                            cups,
+                            __out.as_mut_ptr().cast(),
+                        );
+                        ::pontoon::glue::finish(__status, __out)
+                    }
+                    ::pontoon::Variant2::V1(cups) => self::price_double(cups),
                 }
-                let __status = handles_71c889b9_price_b7b8d6a1ab80(
-                    cups,
-                    __out.as_mut_ptr().cast(),
-                );
-                ::pontoon::glue::finish(__status, __out)
             }
         }
         /// `int shop::price(int cups, bool rounded)`
         #[doc(alias = "price")]
         #[inline]
+        #[track_caller]
         pub fn price_rounded(cups: i32, rounded: bool) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -216,6 +254,7 @@ mod __bindings {
         /// `int shop::price(double cups)`
         #[doc(alias = "price")]
         #[inline]
+        #[track_caller]
         pub fn price_double(cups: f64) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -235,6 +274,7 @@ mod __bindings {
         /// `int shop::price(double cups, bool rounded)`
         #[doc(alias = "price")]
         #[inline]
+        #[track_caller]
         pub fn price_double_rounded(cups: f64, rounded: bool) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -256,6 +296,7 @@ mod __bindings {
         /// `int shop::unit()`
         #[doc(alias = "unit")]
         #[inline]
+        #[track_caller]
         pub fn whole_unit() -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -273,6 +314,7 @@ mod __bindings {
         /// `float shop::unit<float>()`
         #[doc(alias = "unit")]
         #[inline]
+        #[track_caller]
         pub fn unit_float() -> ::pontoon::Result<f32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f32>::uninit();
@@ -294,12 +336,14 @@ mod __bindings {
         }
         impl<'k> unit_Type for f32 {
             #[inline]
+            #[track_caller]
             fn __call() -> ::pontoon::Result<Self> {
                 unsafe { self::unit_float() }
             }
         }
         /// `shop::unit`
         #[inline]
+        #[track_caller]
         pub fn unit<Type: unit_Type>() -> ::pontoon::Result<Type> {
             unsafe { Type::__call() }
         }
@@ -349,6 +393,10 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Stock {
+            type Value = Self;
+        }
+        unsafe impl ::pontoon::glue::Handle for Stock {}
         unsafe impl ::pontoon::glue::Catch for Stock {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -385,6 +433,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Recipe").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Recipe {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Recipe {
             unsafe fn catch(
@@ -501,6 +552,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<::pontoon::Owned<MachineImpl>> {
                 let Self { shots, heat, .. } = self;
                 unsafe {
@@ -573,6 +625,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Machine {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Machine {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -605,6 +660,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<Machine> {
                 let Self { shots, heat, .. } = self;
                 unsafe {
@@ -715,6 +771,7 @@ mod __bindings {
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, MachineImpl> for i32 {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, MachineImpl> {
                 let __value = self;
                 ::pontoon::Held::Made(
@@ -724,6 +781,7 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<i32> for Stock {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Stock::new(__value))
             }
@@ -751,6 +809,7 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<Recipe> for ::pontoon::Owned<MachineImpl> {
             #[inline]
+            #[track_caller]
             fn from(__value: Recipe) -> Self {
                 ::pontoon::glue::no_fail(MachineImpl::new_recipe(&__value))
             }
@@ -771,6 +830,7 @@ mod __bindings {
             /// `shop::Stock::Stock(int count)`
             #[doc(alias = "Stock")]
             #[inline]
+            #[track_caller]
             pub fn new(count: i32) -> ::pontoon::Result<Stock> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Stock>::uninit();
@@ -790,6 +850,7 @@ mod __bindings {
             /// `shop::Stock::Stock(const Stock &)`
             #[doc(alias = "Stock")]
             #[inline]
+            #[track_caller]
             pub fn share(&self) -> Stock {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Stock>::uninit();
@@ -808,6 +869,7 @@ mod __bindings {
             }
             /// `int shop::Stock::count() const`
             #[inline]
+            #[track_caller]
             pub fn count(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -826,6 +888,7 @@ mod __bindings {
             }
             /// `const Stock &shop::Stock::take(int wanted) const`
             #[inline]
+            #[track_caller]
             pub fn take(&self, wanted: i32) -> ::pontoon::Result<Stock> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Stock>::uninit();
@@ -846,6 +909,7 @@ mod __bindings {
             }
             /// `void shop::Stock::restock() const`
             #[inline]
+            #[track_caller]
             pub fn restock(&self) {
                 unsafe {
                     unsafe extern "C" {
@@ -869,6 +933,7 @@ mod __bindings {
             /// `Recipe &shop::Recipe::shots(const int &new_shots)`
             #[doc(alias = "shots")]
             #[inline]
+            #[track_caller]
             pub fn set_shots<'a>(&'a mut self, new_shots: i32) -> &'a mut Recipe {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -896,6 +961,7 @@ mod __bindings {
             }
             /// `const int &shop::Recipe::shots() const`
             #[inline]
+            #[track_caller]
             pub fn shots<'a>(&'a self) -> &'a i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -922,6 +988,7 @@ mod __bindings {
             /// `shop::Recipe::Recipe()`
             #[doc(alias = "Recipe")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Recipe {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Recipe>::uninit();
@@ -941,6 +1008,7 @@ mod __bindings {
             /// `shop::MachineImpl::MachineImpl(int shots, int heat = 90)`
             #[doc(alias = "MachineImpl")]
             #[inline]
+            #[track_caller]
             pub fn new(shots: i32) -> ::pontoon::Result<::pontoon::Owned<MachineImpl>> {
                 unsafe {
                     let __given_0 = 0;
@@ -980,10 +1048,15 @@ mod __bindings {
             /// `shop::MachineImpl::MachineImpl(const Recipe &recipe)`
             #[doc(alias = "MachineImpl")]
             #[inline]
-            pub fn new_recipe(
-                recipe: &Recipe,
+            #[track_caller]
+            pub fn new_recipe<'f, __0>(
+                recipe: impl ::pontoon::Fits<&'f Recipe, __0>,
             ) -> ::pontoon::Result<::pontoon::Owned<MachineImpl>> {
                 unsafe {
+                    let recipe = ::pontoon::Fits::<&'_ Recipe, _>::__fit(recipe);
+                    let recipe = <&'_ Recipe as ::pontoon::parameters::Parameter>::__lend(
+                        &recipe,
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<MachineImpl>,
                     >::uninit();
@@ -1002,6 +1075,7 @@ mod __bindings {
             }
             /// `int shop::MachineImpl::brew()`
             #[inline]
+            #[track_caller]
             pub fn brew(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1020,6 +1094,7 @@ mod __bindings {
             }
             /// `int shop::MachineImpl::heat() const`
             #[inline]
+            #[track_caller]
             pub fn heat(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1039,6 +1114,7 @@ mod __bindings {
             /// `shop::MachineImpl::MachineImpl(const MachineImpl &)`
             #[doc(alias = "MachineImpl")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<MachineImpl>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1061,6 +1137,7 @@ mod __bindings {
             ///
             /// `std::make_shared<shop::MachineImpl>(shop::MachineImpl value)`
             #[inline]
+            #[track_caller]
             pub fn into_shared(
                 value: ::pontoon::Owned<MachineImpl>,
             ) -> ::pontoon::SharedPtr<MachineImpl> {
@@ -1124,6 +1201,7 @@ mod __bindings {
             /// `shop::MachineImpl::MachineImpl(int shots, int heat = 90)`
             #[doc(alias = "MachineImpl")]
             #[inline]
+            #[track_caller]
             pub fn new(shots: i32) -> ::pontoon::Result<Machine> {
                 unsafe {
                     let __given_0 = 0;
@@ -1161,8 +1239,15 @@ mod __bindings {
             /// `shop::MachineImpl::MachineImpl(const Recipe &recipe)`
             #[doc(alias = "MachineImpl")]
             #[inline]
-            pub fn new_recipe(recipe: &Recipe) -> ::pontoon::Result<Machine> {
+            #[track_caller]
+            pub fn new_recipe<'f, __0>(
+                recipe: impl ::pontoon::Fits<&'f Recipe, __0>,
+            ) -> ::pontoon::Result<Machine> {
                 unsafe {
+                    let recipe = ::pontoon::Fits::<&'_ Recipe, _>::__fit(recipe);
+                    let recipe = <&'_ Recipe as ::pontoon::parameters::Parameter>::__lend(
+                        &recipe,
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<Machine>::uninit();
                     unsafe extern "C" {
                         fn handles_71c889b9_new_recipe_677f8c82ac51(
@@ -1181,6 +1266,7 @@ mod __bindings {
             ///
             /// `shop::Machine`
             #[inline]
+            #[track_caller]
             pub fn share(&self) -> Machine {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Machine>::uninit();
@@ -1201,6 +1287,7 @@ mod __bindings {
             ///
             /// `shop::Machine`
             #[inline]
+            #[track_caller]
             pub fn held<'a>(&'a self) -> &'a MachineImpl {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

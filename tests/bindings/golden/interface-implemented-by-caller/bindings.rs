@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod quiz {
         /// `quiz::Named`
         #[repr(C)]
@@ -72,6 +72,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Named {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Named {
             unsafe fn catch(
@@ -154,6 +157,7 @@ mod __bindings {
         impl NamedSubclass {
             /// `int quiz::Named::seat() const`
             #[inline]
+            #[track_caller]
             pub fn seat(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -314,6 +318,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Player {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Player {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -425,6 +432,7 @@ mod __bindings {
         impl PlayerSubclass {
             /// `int quiz::Player::bonus(int streak)`
             #[inline]
+            #[track_caller]
             pub fn bonus(&mut self, streak: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -725,6 +733,9 @@ mod __bindings {
                 __out.debug_tuple("Host").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Host {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Host {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -751,6 +762,7 @@ mod __bindings {
             ///
             /// `quiz::Named::Named()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: NamedImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<NamedSubclass, Implementation>> {
@@ -779,6 +791,7 @@ mod __bindings {
             }
             /// `std::string quiz::Named::name() const`
             #[inline]
+            #[track_caller]
             pub fn name(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -800,6 +813,7 @@ mod __bindings {
             }
             /// `int quiz::Named::seat() const`
             #[inline]
+            #[track_caller]
             pub fn seat(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -844,6 +858,7 @@ mod __bindings {
             ///
             /// `quiz::Player::Player(int seat)`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: PlayerImpl>(
                 implementation: Implementation,
                 seat: i32,
@@ -875,6 +890,7 @@ mod __bindings {
             }
             /// `int quiz::Player::seat() const`
             #[inline]
+            #[track_caller]
             pub fn seat(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -893,6 +909,7 @@ mod __bindings {
             }
             /// `int quiz::Player::answer(int number)`
             #[inline]
+            #[track_caller]
             pub fn answer(&mut self, number: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -914,6 +931,7 @@ mod __bindings {
             /// `int quiz::Player::answer(const std::string &word, bool &sure)`
             #[doc(alias = "answer")]
             #[inline]
+            #[track_caller]
             pub fn answer_word(
                 &mut self,
                 word: impl ::core::convert::AsRef<[u8]>,
@@ -949,6 +967,7 @@ mod __bindings {
             }
             /// `int quiz::Player::bonus(int streak)`
             #[inline]
+            #[track_caller]
             pub fn bonus(&mut self, streak: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -969,6 +988,7 @@ mod __bindings {
             }
             /// `int quiz::Player::finish()`
             #[inline]
+            #[track_caller]
             pub fn finish(&mut self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1019,6 +1039,7 @@ mod __bindings {
         impl Host {
             /// `void quiz::Host::admit(std::unique_ptr<Player> player)`
             #[inline]
+            #[track_caller]
             pub fn admit(
                 &mut self,
                 player: ::pontoon::Owned<Player>,
@@ -1048,6 +1069,7 @@ mod __bindings {
             }
             /// `std::string quiz::Host::play()`
             #[inline]
+            #[track_caller]
             pub fn play(&mut self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1069,6 +1091,7 @@ mod __bindings {
             }
             /// `void quiz::Host::dismiss()`
             #[inline]
+            #[track_caller]
             pub fn dismiss(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -1085,6 +1108,7 @@ mod __bindings {
             /// `quiz::Host::Host()`
             #[doc(alias = "Host")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Host>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::vector<fleeting::Note>`
         pub type vector_Note = ::pontoon::containers::Sequence<
@@ -352,6 +352,7 @@ mod __bindings {
         ///
         /// `std::string_view fleeting::first_text(const std::vector<Note> &notes)`
         #[inline]
+        #[track_caller]
         pub fn first_text(
             notes: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::vector_Note,
@@ -385,6 +386,7 @@ mod __bindings {
         }
         /// `const std::string &fleeting::maybe_text(const std::optional<Note> &note)`
         #[inline]
+        #[track_caller]
         pub fn maybe_text(
             note: ::core::option::Option<&Note>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -423,6 +425,7 @@ mod __bindings {
         }
         /// `std::string_view fleeting::first_word(std::span<const std::string> words)`
         #[inline]
+        #[track_caller]
         pub fn first_word(
             words: &[impl ::core::convert::AsRef<[u8]>],
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -463,6 +466,7 @@ mod __bindings {
         }
         /// `std::span<const int> fleeting::first_row(const std::vector<std::vector<int>> &rows)`
         #[inline]
+        #[track_caller]
         pub fn first_row(
             rows: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::vector_vector_int,
@@ -496,10 +500,18 @@ mod __bindings {
         }
         /// `std::string_view fleeting::either(std::optional<std::string_view> text)`
         #[inline]
-        pub fn either(
-            text: ::core::option::Option<&::pontoon::BStr>,
+        #[track_caller]
+        pub fn either<'f, __0>(
+            text: impl ::pontoon::Fits<::core::option::Option<&'f ::pontoon::BStr>, __0>,
         ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
+                let text = ::pontoon::Fits::<
+                    ::core::option::Option<&'_ ::pontoon::BStr>,
+                    _,
+                >::__fit(text);
+                let text = <::core::option::Option<
+                    &'_ ::pontoon::BStr,
+                > as ::pontoon::parameters::Parameter>::__lend(&text);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &text;
@@ -541,6 +553,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`.
         #[inline]
+        #[track_caller]
         pub unsafe fn locate(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::core::option::Option<&'static ::core::ffi::CStr>> {
@@ -581,6 +594,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because its result may point at `text`, of which C++ gets a copy that ends with the call; if it does not, say what it borrows with `from(..)` or `static`.
         #[inline]
+        #[track_caller]
         pub unsafe fn tied(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<(&'static ::pontoon::BStr, i32)> {
@@ -615,6 +629,7 @@ mod __bindings {
         }
         /// `const long &fleeting::moved(long &&number)`
         #[inline]
+        #[track_caller]
         pub fn moved(number: i64) -> ::pontoon::Result<i64> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
@@ -633,6 +648,7 @@ mod __bindings {
         }
         /// `const Note &fleeting::or_blank(const Note &note = Note("a default that is too long to be inline"))`
         #[inline]
+        #[track_caller]
         pub fn or_blank() -> ::pontoon::Result<::pontoon::Owned<Note>> {
             unsafe {
                 let __given_0 = 0;
@@ -657,7 +673,9 @@ mod __bindings {
         /// The arguments of `fleeting::or_blank`. Those that are not set keep their defaults.
         #[must_use = "nothing happens until `call`"]
         pub struct or_blank_Builder<'a> {
-            note: ::core::option::Option<&'a Note>,
+            note: ::core::option::Option<
+                <&'a Note as ::pontoon::parameters::Parameter>::Held,
+            >,
             __lifetime: ::core::marker::PhantomData<&'a ()>,
         }
         impl<'a> or_blank_Builder<'a> {
@@ -665,17 +683,25 @@ mod __bindings {
             ///
             /// `Note("a default that is too long to be inline")`
             #[inline]
-            pub fn note(mut self, note: &'a Note) -> Self {
+            pub fn note<__0>(
+                mut self,
+                note: impl ::pontoon::Fits<&'a Note, __0>,
+            ) -> Self {
                 unsafe {
+                    let note = ::pontoon::Fits::<&'_ Note, _>::__fit(note);
                     self.note = ::core::option::Option::Some(note);
                 }
                 self
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<::pontoon::Owned<Note>> {
                 let Self { note, .. } = self;
                 unsafe {
+                    let note = note
+                        .as_ref()
+                        .map(<&'_ Note as ::pontoon::parameters::Parameter>::__lend);
                     let __passed_0: *mut ::core::ffi::c_void = match &note {
                         ::core::option::Option::Some(__value) => {
                             ::pontoon::glue::address(&**__value)
@@ -716,6 +742,7 @@ mod __bindings {
         }
         /// `const int &fleeting::or_seven(const int &number = 7)`
         #[inline]
+        #[track_caller]
         pub fn or_seven() -> ::pontoon::Result<i32> {
             unsafe {
                 let __given_0 = 0;
@@ -754,6 +781,7 @@ mod __bindings {
             }
             /// Makes the call.
             #[inline]
+            #[track_caller]
             pub fn call(self) -> ::pontoon::Result<i32> {
                 let Self { number, .. } = self;
                 unsafe {
@@ -793,6 +821,7 @@ mod __bindings {
         }
         /// `std::shared_ptr<Note> fleeting::share(const std::string &text)`
         #[inline]
+        #[track_caller]
         pub fn share(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::SharedPtr<Note>>> {
@@ -829,6 +858,7 @@ mod __bindings {
         }
         /// `const Note &fleeting::shared_note(const std::shared_ptr<Note> &note)`
         #[inline]
+        #[track_caller]
         pub fn shared_note<'a>(
             note: &'a ::pontoon::SharedPtr<Note>,
         ) -> ::pontoon::Result<&'a Note> {
@@ -863,6 +893,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because its result may be a base or a member whose last bytes belong to its neighbours.
         #[inline]
+        #[track_caller]
         pub unsafe fn padded_of<'a>(
             tenant: &'a mut Tenant,
         ) -> ::pontoon::Result<&'a mut Padded> {
@@ -933,6 +964,9 @@ mod __bindings {
                 __out.debug_tuple("Note").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Note {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Note {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -997,6 +1031,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Lines {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Lines {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1041,6 +1078,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Empty {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Empty {
             unsafe fn catch(
@@ -1094,6 +1134,9 @@ mod __bindings {
                     .field("narrow", &{ self.narrow })
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Padded {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Padded {
             unsafe fn catch(
@@ -1155,6 +1198,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Tenant {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Tenant {
             unsafe fn catch(
@@ -1243,6 +1289,9 @@ mod __bindings {
                     .field("lodger", &{ self.lodger })
                     .finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for PlainTenant {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for PlainTenant {
             unsafe fn catch(
@@ -1409,6 +1458,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Lines_Cursor {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Lines_Cursor {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1514,6 +1566,7 @@ mod __bindings {
             /// `fleeting::Note::Note(const std::string &text)`
             #[doc(alias = "Note")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Note>> {
@@ -1544,6 +1597,7 @@ mod __bindings {
             }
             /// `const std::string &fleeting::Note::text() const`
             #[inline]
+            #[track_caller]
             pub fn text<'a>(&'a self) -> ::pontoon::Result<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1567,6 +1621,7 @@ mod __bindings {
             /// `fleeting::Note::Note(const Note &)`
             #[doc(alias = "Note")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Note>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1589,6 +1644,7 @@ mod __bindings {
             ///
             /// `std::make_shared<fleeting::Note>(fleeting::Note value)`
             #[inline]
+            #[track_caller]
             pub fn into_shared(
                 value: ::pontoon::Owned<Note>,
             ) -> ::pontoon::SharedPtr<Note> {
@@ -1629,6 +1685,7 @@ mod __bindings {
         impl Lines {
             /// `Cursor fleeting::Lines::begin() const`
             #[inline]
+            #[track_caller]
             pub fn begin(&self) -> ::pontoon::Result<::pontoon::Owned<Lines_Cursor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1649,6 +1706,7 @@ mod __bindings {
             }
             /// `Cursor fleeting::Lines::end() const`
             #[inline]
+            #[track_caller]
             pub fn end(&self) -> ::pontoon::Result<::pontoon::Owned<Lines_Cursor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1670,6 +1728,7 @@ mod __bindings {
             /// `fleeting::Lines::Lines()`
             #[doc(alias = "Lines")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Lines {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Lines>::uninit();
@@ -1688,6 +1747,7 @@ mod __bindings {
             ///
             /// `fleeting::Lines::begin`
             #[inline]
+            #[track_caller]
             pub fn iter<'a>(&'a self) -> ::pontoon::Iter<'a, ::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1714,6 +1774,7 @@ mod __bindings {
             ///
             /// `fleeting::Lines::begin`
             #[inline]
+            #[track_caller]
             pub fn iter_mut<'a>(
                 &'a mut self,
             ) -> ::pontoon::Iter<'a, ::pontoon::BString> {
@@ -1743,6 +1804,7 @@ mod __bindings {
             /// `fleeting::Empty::Empty()`
             #[doc(alias = "Empty")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Empty {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Empty>::uninit();
@@ -1762,6 +1824,7 @@ mod __bindings {
             /// `fleeting::Padded::Padded()`
             #[doc(alias = "Padded")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<Padded> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Padded>::uninit();
@@ -1801,6 +1864,7 @@ mod __bindings {
             /// `fleeting::Tenant::Tenant()`
             #[doc(alias = "Tenant")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Tenant>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1820,6 +1884,7 @@ mod __bindings {
             /// `fleeting::Tenant::Tenant(const Tenant &)`
             #[doc(alias = "Tenant")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Tenant>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1840,6 +1905,7 @@ mod __bindings {
             }
             /// `fleeting::Tenant::lodger`
             #[inline]
+            #[track_caller]
             pub fn lodger(&self) -> ::core::ffi::c_char {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1860,6 +1926,7 @@ mod __bindings {
             }
             /// `fleeting::Tenant::lodger`
             #[inline]
+            #[track_caller]
             pub fn set_lodger(&mut self, value: ::core::ffi::c_char) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1908,6 +1975,7 @@ mod __bindings {
             /// `fleeting::PlainTenant::PlainTenant()`
             #[doc(alias = "PlainTenant")]
             #[inline]
+            #[track_caller]
             pub fn new() -> PlainTenant {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<PlainTenant>::uninit();
@@ -1948,6 +2016,7 @@ mod __bindings {
             /// `fleeting::Packer::Packer()`
             #[doc(alias = "Packer")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Packer>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1967,6 +2036,7 @@ mod __bindings {
             /// `fleeting::Packer::Packer(const Packer &)`
             #[doc(alias = "Packer")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Packer>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1988,6 +2058,7 @@ mod __bindings {
             /// `fleeting::Packer::Packer(fleeting::Padded padded, char lodger)`
             #[doc(alias = "Packer")]
             #[inline]
+            #[track_caller]
             pub fn new_padded(
                 padded: Padded,
                 lodger: ::core::ffi::c_char,
@@ -2017,6 +2088,7 @@ mod __bindings {
             }
             /// `fleeting::Packer::padded`
             #[inline]
+            #[track_caller]
             pub fn padded(&self) -> Padded {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Padded>::uninit();
@@ -2040,6 +2112,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because its result may be a base or a member whose last bytes belong to its neighbours.
             #[inline]
+            #[track_caller]
             pub unsafe fn padded_mut<'a>(&'a mut self) -> &'a mut Padded {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2065,6 +2138,7 @@ mod __bindings {
             }
             /// `fleeting::Packer::padded`
             #[inline]
+            #[track_caller]
             pub fn set_padded(&mut self, value: Padded) -> &mut Self {
                 unsafe {
                     let __passed_0: *mut ::core::ffi::c_void = {
@@ -2092,6 +2166,7 @@ mod __bindings {
             }
             /// `fleeting::Packer::lodger`
             #[inline]
+            #[track_caller]
             pub fn lodger(&self) -> ::core::ffi::c_char {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2112,6 +2187,7 @@ mod __bindings {
             }
             /// `fleeting::Packer::lodger`
             #[inline]
+            #[track_caller]
             pub fn set_lodger(&mut self, value: ::core::ffi::c_char) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -2138,6 +2214,7 @@ mod __bindings {
             /// `const std::string &fleeting::Lines::Cursor::operator*() const`
             #[doc(alias = "operator*")]
             #[inline]
+            #[track_caller]
             pub fn op_deref<'a>(&'a self) -> ::pontoon::Result<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -2161,6 +2238,7 @@ mod __bindings {
             /// `Cursor &fleeting::Lines::Cursor::operator++()`
             #[doc(alias = "operator++")]
             #[inline]
+            #[track_caller]
             pub fn op_inc<'a>(&'a mut self) -> ::pontoon::Result<&'a mut Lines_Cursor> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2187,6 +2265,7 @@ mod __bindings {
             /// `bool fleeting::Lines::Cursor::operator!=(const Cursor &other) const`
             #[doc(alias = "operator!=")]
             #[inline]
+            #[track_caller]
             pub fn op_ne(&self, other: &Lines_Cursor) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2208,6 +2287,7 @@ mod __bindings {
             /// `fleeting::Lines::Cursor::Cursor()`
             #[doc(alias = "Cursor")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Lines_Cursor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2227,6 +2307,7 @@ mod __bindings {
             /// `fleeting::Lines::Cursor::Cursor(const Cursor &)`
             #[doc(alias = "Cursor")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(
                 &self,
             ) -> ::pontoon::Result<::pontoon::Owned<Lines_Cursor>> {
@@ -2249,6 +2330,7 @@ mod __bindings {
             }
             /// `fleeting::Lines::Cursor::line`
             #[inline]
+            #[track_caller]
             pub fn line<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -2276,6 +2358,7 @@ mod __bindings {
             }
             /// `fleeting::Lines::Cursor::line`
             #[inline]
+            #[track_caller]
             pub fn line_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2303,6 +2386,7 @@ mod __bindings {
             }
             /// `fleeting::Lines::Cursor::line`
             #[inline]
+            #[track_caller]
             pub fn set_line(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// Loads every library now, instead of at its first use.
     ///
     /// The error names the first that is missing and the places searched. Each library in
@@ -81,6 +81,7 @@ mod __bindings {
     }
     /// `double cube_side(double volume)`
     #[inline]
+    #[track_caller]
     pub fn cube_side(volume: f64) -> f64 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -245,6 +246,7 @@ mod __bindings {
     }
     /// `link_status start_inline()`
     #[inline]
+    #[track_caller]
     pub fn start_inline() -> self::link_status {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<self::link_status>::uninit();

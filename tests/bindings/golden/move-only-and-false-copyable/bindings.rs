@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::map<int, depot::Pallet>`
         pub type map_int_Pallet = ::pontoon::containers::Map<
@@ -134,6 +134,7 @@ mod __bindings {
     pub mod depot {
         /// `Pallet depot::starter_pallet()`
         #[inline]
+        #[track_caller]
         pub fn starter_pallet() -> ::pontoon::Result<::pontoon::Owned<Pallet>> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -200,6 +201,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Crate {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Crate {
             unsafe fn catch(
@@ -287,6 +291,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Pallet {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Pallet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -354,6 +361,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Lorry {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Lorry {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -389,6 +399,7 @@ mod __bindings {
             /// `depot::Crate::Crate(int kilos)`
             #[doc(alias = "Crate")]
             #[inline]
+            #[track_caller]
             pub fn new(kilos: i32) -> ::pontoon::Result<::pontoon::Owned<Crate>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -410,6 +421,7 @@ mod __bindings {
             /// `depot::Crate::Crate(Crate &&)`
             #[doc(alias = "Crate")]
             #[inline]
+            #[track_caller]
             pub fn moved_from(arg0: ::pontoon::Owned<Crate>) -> ::pontoon::Owned<Crate> {
                 unsafe {
                     let mut arg0 = arg0;
@@ -432,6 +444,7 @@ mod __bindings {
             /// `Crate &depot::Crate::operator=(Crate &&)`
             #[doc(alias = "operator=")]
             #[inline]
+            #[track_caller]
             pub fn op_assign<'a>(
                 &'a mut self,
                 arg0: ::pontoon::Owned<Crate>,
@@ -461,6 +474,7 @@ mod __bindings {
             }
             /// `int depot::Crate::kilos() const`
             #[inline]
+            #[track_caller]
             pub fn kilos(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -481,6 +495,7 @@ mod __bindings {
         impl Pallet {
             /// `void depot::Pallet::stack(Crate crate)`
             #[inline]
+            #[track_caller]
             pub fn stack(
                 &mut self,
                 crate_: ::pontoon::Owned<Crate>,
@@ -504,6 +519,7 @@ mod __bindings {
             ///
             /// `bool depot::Pallet::offer(Crate &&crate)`
             #[inline]
+            #[track_caller]
             pub fn offer(
                 &mut self,
                 crate_: ::pontoon::Owned<Crate>,
@@ -528,6 +544,7 @@ mod __bindings {
             }
             /// `Crate depot::Pallet::unstack()`
             #[inline]
+            #[track_caller]
             pub fn unstack(&mut self) -> ::pontoon::Result<::pontoon::Owned<Crate>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -548,6 +565,7 @@ mod __bindings {
             }
             /// `int depot::Pallet::kilos() const`
             #[inline]
+            #[track_caller]
             pub fn kilos(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -567,6 +585,7 @@ mod __bindings {
             /// `depot::Pallet::Pallet()`
             #[doc(alias = "Pallet")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Pallet>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -587,6 +606,7 @@ mod __bindings {
         impl Lorry {
             /// `void depot::Lorry::load(int bay, Pallet pallet)`
             #[inline]
+            #[track_caller]
             pub fn load(
                 &mut self,
                 bay: i32,
@@ -611,6 +631,7 @@ mod __bindings {
             }
             /// `int depot::Lorry::kilos(int bay) const`
             #[inline]
+            #[track_caller]
             pub fn kilos(&self, bay: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -632,6 +653,7 @@ mod __bindings {
             /// `depot::Lorry::Lorry()`
             #[doc(alias = "Lorry")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Lorry>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -650,6 +672,7 @@ mod __bindings {
             }
             /// `depot::Lorry::bays`
             #[inline]
+            #[track_caller]
             pub fn bays<'a>(&'a self) -> &'a super::cpp_containers::map_int_Pallet {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -677,6 +700,7 @@ mod __bindings {
             }
             /// `depot::Lorry::bays`
             #[inline]
+            #[track_caller]
             pub fn bays_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::map_int_Pallet {
@@ -706,6 +730,7 @@ mod __bindings {
             }
             /// `depot::Lorry::bays`
             #[inline]
+            #[track_caller]
             pub fn set_bays(
                 &mut self,
                 value: ::std::collections::BTreeMap<i32, ::pontoon::Owned<Pallet>>,

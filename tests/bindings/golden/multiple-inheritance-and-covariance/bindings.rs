@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod stage {
         /// `int stage::rpm_or_zero(const Motor *motor)`
         #[inline]
+        #[track_caller]
         pub fn rpm_or_zero(
             motor: ::core::option::Option<&Motor>,
         ) -> ::pontoon::Result<i32> {
@@ -75,6 +76,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Labelled").field("label", &{ self.label }).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Labelled {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Labelled {
             unsafe fn catch(
@@ -139,6 +143,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Lamp").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Lamp {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Lamp {
             unsafe fn catch(
@@ -219,6 +226,7 @@ mod __bindings {
         impl LampSubclass {
             /// `int stage::Lamp::watts() const`
             #[inline]
+            #[track_caller]
             pub fn watts(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -365,6 +373,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Motor {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Motor {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -451,6 +462,7 @@ mod __bindings {
         impl MotorSubclass {
             /// `Motor *stage::Motor::duplicate() const`
             #[inline]
+            #[track_caller]
             pub fn duplicate(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Motor>>> {
@@ -477,6 +489,7 @@ mod __bindings {
             }
             /// `int stage::Motor::rpm() const`
             #[inline]
+            #[track_caller]
             pub fn rpm(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -639,6 +652,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Spotlight {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Spotlight {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -748,6 +764,7 @@ mod __bindings {
         impl SpotlightSubclass {
             /// `Spotlight *stage::Spotlight::duplicate() const`
             #[inline]
+            #[track_caller]
             pub fn duplicate(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Spotlight>>> {
@@ -774,6 +791,7 @@ mod __bindings {
             }
             /// `int stage::Spotlight::rpm() const`
             #[inline]
+            #[track_caller]
             pub fn rpm(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -792,6 +810,7 @@ mod __bindings {
             }
             /// `int stage::Lamp::watts() const`
             #[inline]
+            #[track_caller]
             pub fn watts(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1200,6 +1219,7 @@ mod __bindings {
         impl Labelled {
             /// `int stage::Labelled::id() const`
             #[inline]
+            #[track_caller]
             pub fn id(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1219,6 +1239,7 @@ mod __bindings {
             /// `stage::Labelled::Labelled()`
             #[doc(alias = "Labelled")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Labelled {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Labelled>::uninit();
@@ -1249,6 +1270,7 @@ mod __bindings {
             ///
             /// `stage::Lamp::Lamp()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: LampImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<LampSubclass, Implementation>> {
@@ -1277,6 +1299,7 @@ mod __bindings {
             }
             /// `int stage::Lamp::watts() const`
             #[inline]
+            #[track_caller]
             pub fn watts(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1295,6 +1318,7 @@ mod __bindings {
             }
             /// `int stage::Lamp::id() const`
             #[inline]
+            #[track_caller]
             pub fn id(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1314,6 +1338,7 @@ mod __bindings {
             /// `stage::Lamp::Lamp()`
             #[doc(alias = "Lamp")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Lamp>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1333,6 +1358,7 @@ mod __bindings {
             /// `stage::Lamp::Lamp(const Lamp &)`
             #[doc(alias = "Lamp")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Lamp>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1379,6 +1405,7 @@ mod __bindings {
             ///
             /// `stage::Motor::Motor()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: MotorImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<MotorSubclass, Implementation>> {
@@ -1407,6 +1434,7 @@ mod __bindings {
             }
             /// `Motor *stage::Motor::duplicate() const`
             #[inline]
+            #[track_caller]
             pub fn duplicate(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Motor>>> {
@@ -1433,6 +1461,7 @@ mod __bindings {
             }
             /// `int stage::Motor::rpm() const`
             #[inline]
+            #[track_caller]
             pub fn rpm(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1451,6 +1480,7 @@ mod __bindings {
             }
             /// `void stage::Motor::speed_up(int by)`
             #[inline]
+            #[track_caller]
             pub fn speed_up(&mut self, by: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -1469,6 +1499,7 @@ mod __bindings {
             /// `stage::Motor::Motor()`
             #[doc(alias = "Motor")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Motor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1488,6 +1519,7 @@ mod __bindings {
             /// `stage::Motor::Motor(const Motor &)`
             #[doc(alias = "Motor")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Motor>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1534,6 +1566,7 @@ mod __bindings {
             ///
             /// `stage::Spotlight::Spotlight(int beam)`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: SpotlightImpl>(
                 implementation: Implementation,
                 beam: i32,
@@ -1568,6 +1601,7 @@ mod __bindings {
             /// `stage::Spotlight::Spotlight(int beam)`
             #[doc(alias = "Spotlight")]
             #[inline]
+            #[track_caller]
             pub fn new(beam: i32) -> ::pontoon::Result<::pontoon::Owned<Spotlight>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1589,6 +1623,7 @@ mod __bindings {
             /// `stage::Spotlight::Spotlight(const Spotlight &)`
             #[doc(alias = "Spotlight")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Spotlight>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1609,6 +1644,7 @@ mod __bindings {
             }
             /// `Spotlight *stage::Spotlight::duplicate() const`
             #[inline]
+            #[track_caller]
             pub fn duplicate(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Spotlight>>> {
@@ -1635,6 +1671,7 @@ mod __bindings {
             }
             /// `int stage::Spotlight::rpm() const`
             #[inline]
+            #[track_caller]
             pub fn rpm(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1653,6 +1690,7 @@ mod __bindings {
             }
             /// `int stage::Spotlight::beam() const`
             #[inline]
+            #[track_caller]
             pub fn beam(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1671,6 +1709,7 @@ mod __bindings {
             }
             /// `int stage::Spotlight::live()`
             #[inline]
+            #[track_caller]
             pub fn live() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod farm {
         /// `int farm::acres()`
         #[inline]
+        #[track_caller]
         pub fn acres() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -40,6 +41,7 @@ mod __bindings {
         }
         /// `int farm::scarecrows()`
         #[inline]
+        #[track_caller]
         pub fn scarecrows() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -56,6 +58,7 @@ mod __bindings {
         }
         /// `int farm::hen_house_size()`
         #[inline]
+        #[track_caller]
         pub fn hen_house_size() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -72,6 +75,7 @@ mod __bindings {
         }
         /// `int farm::henHouseSize()`
         #[inline]
+        #[track_caller]
         pub fn henHouseSize() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -88,6 +92,7 @@ mod __bindings {
         }
         /// `double farm::order(const hen::Feed &feed)`
         #[inline]
+        #[track_caller]
         pub fn order(feed: &self::hen::Feed) -> f64 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -107,6 +112,7 @@ mod __bindings {
         /// `double farm::order(const hen_house::Feed &feed)`
         #[doc(alias = "order")]
         #[inline]
+        #[track_caller]
         pub fn order_const_hen_house_Feed_ref(feed: &self::hen_house::Feed) -> f64 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -153,6 +159,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Barn {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Barn {
             unsafe fn catch(
@@ -201,6 +210,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Barn_Door {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Barn_Door {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -248,6 +260,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for BarnDoor {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for BarnDoor {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -288,6 +303,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Barn_Door_").field("state", &{ self.state }).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Barn_Door_ {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Barn_Door_ {
             unsafe fn catch(
@@ -340,6 +358,7 @@ mod __bindings {
         impl Barn {
             /// `Door farm::Barn::door() const`
             #[inline]
+            #[track_caller]
             pub fn door(&self) -> Barn_Door_ {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Barn_Door_>::uninit();
@@ -359,6 +378,7 @@ mod __bindings {
             /// `farm::Barn::Barn()`
             #[doc(alias = "Barn")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Barn {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Barn>::uninit();
@@ -377,6 +397,7 @@ mod __bindings {
         impl Barn_Door {
             /// `double farm::Barn_Door::width() const`
             #[inline]
+            #[track_caller]
             pub fn width(&self) -> f64 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -396,6 +417,7 @@ mod __bindings {
             /// `farm::Barn_Door::Barn_Door()`
             #[doc(alias = "Barn_Door")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Barn_Door {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Barn_Door>::uninit();
@@ -414,6 +436,7 @@ mod __bindings {
         impl BarnDoor {
             /// `int farm::BarnDoor::width() const`
             #[inline]
+            #[track_caller]
             pub fn width(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -433,6 +456,7 @@ mod __bindings {
             /// `farm::BarnDoor::BarnDoor()`
             #[doc(alias = "BarnDoor")]
             #[inline]
+            #[track_caller]
             pub fn new() -> BarnDoor {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<BarnDoor>::uninit();
@@ -451,6 +475,7 @@ mod __bindings {
         impl Barn_Door_ {
             /// `int farm::Barn::Door::width() const`
             #[inline]
+            #[track_caller]
             pub fn width(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -470,6 +495,7 @@ mod __bindings {
             /// `farm::Barn::Door::Door()`
             #[doc(alias = "Door")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Barn_Door_ {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Barn_Door_>::uninit();
@@ -498,6 +524,7 @@ mod __bindings {
         pub mod farm {
             /// `int farm::farm::acres()`
             #[inline]
+            #[track_caller]
             pub fn acres() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -516,6 +543,7 @@ mod __bindings {
         pub mod hen {
             /// `int farm::hen::house_size()`
             #[inline]
+            #[track_caller]
             pub fn house_size() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -555,6 +583,9 @@ mod __bindings {
                     __out.debug_struct("Feed").field("grams", &{ self.grams }).finish()
                 }
             }
+            impl ::pontoon::glue::Class for Feed {
+                type Value = Self;
+            }
             unsafe impl ::pontoon::glue::Catch for Feed {
                 unsafe fn catch(
                     __address: *mut ::core::ffi::c_void,
@@ -581,6 +612,7 @@ mod __bindings {
                 /// `farm::hen::Feed::Feed()`
                 #[doc(alias = "Feed")]
                 #[inline]
+                #[track_caller]
                 pub fn new() -> Feed {
                     unsafe {
                         let mut __out = ::core::mem::MaybeUninit::<Feed>::uninit();
@@ -612,6 +644,7 @@ mod __bindings {
         pub mod hen_house {
             /// `int farm::hen_house::size()`
             #[inline]
+            #[track_caller]
             pub fn size() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -651,6 +684,9 @@ mod __bindings {
                     __out.debug_struct("Feed").field("sacks", &{ self.sacks }).finish()
                 }
             }
+            impl ::pontoon::glue::Class for Feed {
+                type Value = Self;
+            }
             unsafe impl ::pontoon::glue::Catch for Feed {
                 unsafe fn catch(
                     __address: *mut ::core::ffi::c_void,
@@ -677,6 +713,7 @@ mod __bindings {
                 /// `farm::hen_house::Feed::Feed()`
                 #[doc(alias = "Feed")]
                 #[inline]
+                #[track_caller]
                 pub fn new() -> Feed {
                     unsafe {
                         let mut __out = ::core::mem::MaybeUninit::<Feed>::uninit();
@@ -708,6 +745,7 @@ mod __bindings {
         pub mod std {
             /// `int farm::std::size()`
             #[inline]
+            #[track_caller]
             pub fn size() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -726,6 +764,7 @@ mod __bindings {
         pub mod v1 {
             /// `int farm::v1::acres()`
             #[inline]
+            #[track_caller]
             pub fn acres() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

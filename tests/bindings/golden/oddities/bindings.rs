@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// `#define ODD_DIRECTORY DT_DIR`
     pub const ODD_DIRECTORY: u32 = 4;
     #[doc(hidden)]
@@ -54,6 +54,9 @@ mod __bindings {
                     .finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for __normal_iterator_const_int_ptr_vector_int {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch
         for __normal_iterator_const_int_ptr_vector_int {
             unsafe fn catch(
@@ -82,6 +85,7 @@ mod __bindings {
             /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>::__normal_iterator()`
             #[doc(alias = "__normal_iterator")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<
                 self::__normal_iterator_const_int_ptr_vector_int,
             > {
@@ -151,6 +155,7 @@ mod __bindings {
     pub mod odd {
         /// `int odd::widen(int half)`
         #[inline]
+        #[track_caller]
         pub fn widen(half: i32) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -174,6 +179,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because `at` holds a pointer that no role can explain; a function with other types, in `extra`, can stand for it.
         #[inline]
+        #[track_caller]
         pub unsafe fn pointed_at(
             at: super::__gnu_cxx::__normal_iterator_const_int_ptr_vector_int,
         ) -> ::pontoon::Result<i32> {
@@ -198,6 +204,7 @@ mod __bindings {
         }
         /// `int odd::total(std::initializer_list<int> numbers)`
         #[inline]
+        #[track_caller]
         pub fn total(numbers: &[i32]) -> ::pontoon::Result<i32> {
             unsafe {
                 let __passed_0 = {
@@ -222,6 +229,7 @@ mod __bindings {
         }
         /// `std::string odd::joined(std::initializer_list<std::string> words)`
         #[inline]
+        #[track_caller]
         pub fn joined(
             words: &[impl ::core::convert::AsRef<[u8]>],
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -262,6 +270,7 @@ mod __bindings {
         }
         /// `std::filesystem::path odd::beside(const std::filesystem::path &file, const std::string &name)`
         #[inline]
+        #[track_caller]
         pub fn beside(
             file: impl ::core::convert::AsRef<::std::path::Path>,
             name: impl ::core::convert::AsRef<[u8]>,
@@ -314,6 +323,7 @@ mod __bindings {
         }
         /// `std::vector<std::byte> odd::twice(std::byte byte)`
         #[inline]
+        #[track_caller]
         pub fn twice(byte: u8) -> ::pontoon::Result<::std::vec::Vec<u8>> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -335,6 +345,7 @@ mod __bindings {
         }
         /// `Train<Car, Car, Car, Car, Car, Car, Car, short> odd::short_train()`
         #[inline]
+        #[track_caller]
         pub fn short_train() -> ::pontoon::Result<
             Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4,
         > {
@@ -355,6 +366,7 @@ mod __bindings {
         }
         /// `Train<Car, Car, Car, Car, Car, Car, Car, long> odd::long_train()`
         #[inline]
+        #[track_caller]
         pub fn long_train() -> ::pontoon::Result<
             Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854,
         > {
@@ -376,6 +388,7 @@ mod __bindings {
         /// `bool odd::operator==(const Counter<int> &a, const Counter<int> &b)`
         #[doc(alias = "operator==")]
         #[inline]
+        #[track_caller]
         pub fn op_eq(a: &Evens, b: &Evens) -> bool {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -397,6 +410,7 @@ mod __bindings {
         /// `difference_type odd::operator-(Counter<int> a, Counter<int> b)`
         #[doc(alias = "operator-")]
         #[inline]
+        #[track_caller]
         pub fn op_sub(a: Evens, b: Evens) -> ::pontoon::Result<i64> {
             unsafe {
                 let __passed_0: *mut ::core::ffi::c_void = {
@@ -454,6 +468,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Option {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Option {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -496,6 +513,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Result {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Result {
             unsafe fn catch(
@@ -542,6 +562,9 @@ mod __bindings {
         }
         /// `odd::Counter<int, 2>`
         pub type Counter_int_2 = Evens;
+        impl ::pontoon::glue::Class for Evens {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Evens {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -586,6 +609,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Wide {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Wide {
             unsafe fn catch(
@@ -648,6 +674,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Board {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Board {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -709,6 +738,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Either {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Either {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -747,6 +779,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Slice").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Slice {
+            type Value = Self;
         }
         impl ::core::convert::From<&Slice> for Slice {
             fn from(__value: &Self) -> Self {
@@ -820,6 +855,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Settings {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Settings {
             unsafe fn catch(
@@ -1006,6 +1044,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for AnElementWhoseNameGoesOnAndOnAndOn {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for AnElementWhoseNameGoesOnAndOnAndOn {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1064,6 +1105,10 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class
+        for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4 {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch
         for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4 {
             unsafe fn catch(
@@ -1118,6 +1163,10 @@ mod __bindings {
                     .field("cars", &{ self.cars })
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class
+        for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854 {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch
         for Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854 {
@@ -1223,6 +1272,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Sub<Evens> for Evens {
             type Output = i64;
             #[inline]
+            #[track_caller]
             fn sub(self, __right: Evens) -> i64 {
                 ::pontoon::glue::no_fail(self::op_sub(self, __right))
             }
@@ -1270,6 +1320,7 @@ mod __bindings {
             /// `odd::Option::Option()`
             #[doc(alias = "Option")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Option {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Option>::uninit();
@@ -1298,6 +1349,7 @@ mod __bindings {
         impl Result {
             /// `int odd::Result::get(int Ok, int value) const`
             #[inline]
+            #[track_caller]
             pub fn get(&self, Ok_: i32, value_: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1321,6 +1373,7 @@ mod __bindings {
             /// `odd::Result::Result()`
             #[doc(alias = "Result")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Result {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Result>::uninit();
@@ -1340,6 +1393,7 @@ mod __bindings {
             /// `odd::Counter<int, 2>::Counter()`
             #[doc(alias = "Counter")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Evens {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Evens>::uninit();
@@ -1369,6 +1423,7 @@ mod __bindings {
             /// `odd::Wide::Wide()`
             #[doc(alias = "Wide")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Wide {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Wide>::uninit();
@@ -1388,6 +1443,7 @@ mod __bindings {
             /// `odd::Board::Board()`
             #[doc(alias = "Board")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Board>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1407,6 +1463,7 @@ mod __bindings {
             /// `odd::Board::Board(const Board &)`
             #[doc(alias = "Board")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Board>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1427,6 +1484,7 @@ mod __bindings {
             }
             /// `odd::Board::title`
             #[inline]
+            #[track_caller]
             pub fn title<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1454,6 +1512,7 @@ mod __bindings {
             }
             /// `odd::Board::title`
             #[inline]
+            #[track_caller]
             pub fn title_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1481,6 +1540,7 @@ mod __bindings {
             }
             /// `odd::Board::title`
             #[inline]
+            #[track_caller]
             pub fn set_title(
                 &mut self,
                 value_: impl ::core::convert::AsRef<[u8]>,
@@ -1515,6 +1575,7 @@ mod __bindings {
             }
             /// `odd::Board::cells`
             #[inline]
+            #[track_caller]
             pub fn cells<'a>(&'a self) -> &'a [[i32; 2]; 2] {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1540,6 +1601,7 @@ mod __bindings {
             }
             /// `odd::Board::cells`
             #[inline]
+            #[track_caller]
             pub fn cells_mut<'a>(&'a mut self) -> &'a mut [[i32; 2]; 2] {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1570,6 +1632,7 @@ mod __bindings {
             /// `odd::Either::Either()`
             #[doc(alias = "Either")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Either>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1593,6 +1656,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
+            #[track_caller]
             pub unsafe fn text<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1625,6 +1689,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
+            #[track_caller]
             pub unsafe fn text_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::string {
@@ -1659,6 +1724,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
+            #[track_caller]
             pub unsafe fn set_text(
                 &mut self,
                 value_: impl ::core::convert::AsRef<[u8]>,
@@ -1698,6 +1764,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
+            #[track_caller]
             pub unsafe fn number(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1721,6 +1788,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it reaches a member of a union, which may hold another.
             #[inline]
+            #[track_caller]
             pub unsafe fn set_number(&mut self, value_: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1752,6 +1820,7 @@ mod __bindings {
             /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`. Also, its `odd::Slice` may point into `text`, says the inline body, and has no lifetime; list the class in `views`, or if it does not in `owners`.
             #[doc(alias = "Slice")]
             #[inline]
+            #[track_caller]
             pub unsafe fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<Slice> {
@@ -1787,6 +1856,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because each call gives a `&'static mut` to what may be the same value.
             #[inline]
+            #[track_caller]
             pub unsafe fn instance() -> ::pontoon::Result<&'static mut Settings> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1809,6 +1879,7 @@ mod __bindings {
             /// `odd::Settings::Settings()`
             #[doc(alias = "Settings")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Settings>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1828,6 +1899,7 @@ mod __bindings {
             /// `odd::Settings::Settings(const Settings &)`
             #[doc(alias = "Settings")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Settings>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1848,6 +1920,7 @@ mod __bindings {
             }
             /// `odd::Settings::theme`
             #[inline]
+            #[track_caller]
             pub fn theme<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1875,6 +1948,7 @@ mod __bindings {
             }
             /// `odd::Settings::theme`
             #[inline]
+            #[track_caller]
             pub fn theme_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1902,6 +1976,7 @@ mod __bindings {
             }
             /// `odd::Settings::theme`
             #[inline]
+            #[track_caller]
             pub fn set_theme(
                 &mut self,
                 value_: impl ::core::convert::AsRef<[u8]>,
@@ -1938,6 +2013,7 @@ mod __bindings {
         impl Hollow {
             /// `int odd::Hollow::depth()`
             #[inline]
+            #[track_caller]
             pub fn depth() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1986,6 +2062,7 @@ mod __bindings {
         impl Reef {
             /// `odd::Reef::hollow`
             #[inline]
+            #[track_caller]
             pub fn hollow<'a>(&'a self) -> &'a Hollow {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2011,6 +2088,7 @@ mod __bindings {
             }
             /// `odd::Reef::hollow`
             #[inline]
+            #[track_caller]
             pub fn hollow_mut<'a>(&'a mut self) -> &'a mut Hollow {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2039,6 +2117,7 @@ mod __bindings {
             /// `odd::AnElementWhoseNameGoesOnAndOnAndOn::AnElementWhoseNameGoesOnAndOnAndOn()`
             #[doc(alias = "AnElementWhoseNameGoesOnAndOnAndOn")]
             #[inline]
+            #[track_caller]
             pub fn new() -> AnElementWhoseNameGoesOnAndOnAndOn {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2060,6 +2139,7 @@ mod __bindings {
             /// `odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, short>::Train()`
             #[doc(alias = "Train")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_511b7ef4 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2091,6 +2171,7 @@ mod __bindings {
             /// `odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>::Train()`
             #[doc(alias = "Train")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Train_AnElementWhoseNameGoesOnAndOnAndOn_AnElementWhoseNameGoesO_4b174854 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

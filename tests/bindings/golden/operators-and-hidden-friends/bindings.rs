@@ -20,11 +20,12 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod music {
         /// `bool music::operator<(const Pitch &a, const Pitch &b)`
         #[doc(alias = "operator<")]
         #[inline]
+        #[track_caller]
         pub fn op_lt(a: &Pitch, b: &Pitch) -> bool {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -46,6 +47,7 @@ mod __bindings {
         /// `Accent music::operator|(Accent a, Accent b)`
         #[doc(alias = "operator|")]
         #[inline]
+        #[track_caller]
         pub fn op_bitor(a: Accent, b: Accent) -> Accent {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Accent>::uninit();
@@ -69,6 +71,7 @@ mod __bindings {
         /// `bool music::operator==(const Pitch &a, const Pitch &b)`
         #[doc(alias = "operator==")]
         #[inline]
+        #[track_caller]
         pub fn op_eq(a: &Pitch, b: &Pitch) -> bool {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -90,6 +93,7 @@ mod __bindings {
         /// `Pitch music::operator*(int times, const Pitch &p)`
         #[doc(alias = "operator*")]
         #[inline]
+        #[track_caller]
         pub fn op_mul(times: i32, p: &Pitch) -> Pitch {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Pitch>::uninit();
@@ -110,8 +114,11 @@ mod __bindings {
         }
         /// `int music::semitones(const Pitch &p)`
         #[inline]
-        pub fn semitones(p: &Pitch) -> i32 {
+        #[track_caller]
+        pub fn semitones<'f, __0>(p: impl ::pontoon::Fits<&'f Pitch, __0>) -> i32 {
             unsafe {
+                let p = ::pontoon::Fits::<&'_ Pitch, _>::__fit(p);
+                let p = <&'_ Pitch as ::pontoon::parameters::Parameter>::__lend(&p);
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                 unsafe extern "C" {
                     fn operators_and_hidden_friends_bedae035_semitones_ce582693fe35(
@@ -150,6 +157,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Pitch").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Pitch {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Pitch {
             unsafe fn catch(
@@ -192,12 +202,14 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<Pitch> for bool {
             #[inline]
+            #[track_caller]
             fn from(__value: Pitch) -> Self {
                 Pitch::to_bool(&__value)
             }
         }
         impl<'a> ::core::convert::From<Pitch> for f64 {
             #[inline]
+            #[track_caller]
             fn from(__value: Pitch) -> Self {
                 Pitch::to_double(&__value)
             }
@@ -205,6 +217,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Mul<Pitch> for i32 {
             type Output = Pitch;
             #[inline]
+            #[track_caller]
             fn mul(self, __right: Pitch) -> Pitch {
                 self::op_mul(self, &__right)
             }
@@ -212,18 +225,21 @@ mod __bindings {
         impl<'a> ::core::ops::Neg for Pitch {
             type Output = Pitch;
             #[inline]
+            #[track_caller]
             fn neg(self) -> Pitch {
                 Pitch::op_neg(&self)
             }
         }
         impl<'b> ::core::ops::AddAssign<i32> for Pitch {
             #[inline]
+            #[track_caller]
             fn add_assign(&mut self, __right: i32) {
                 let _ = Pitch::op_add_assign(self, __right);
             }
         }
         impl<'a> ::core::convert::From<i32> for Pitch {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 Pitch::new(__value)
             }
@@ -258,6 +274,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Sub<Pitch> for Pitch {
             type Output = i32;
             #[inline]
+            #[track_caller]
             fn sub(self, __right: Pitch) -> i32 {
                 Pitch::op_sub(&self, &__right)
             }
@@ -265,6 +282,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::BitOr<Accent> for Accent {
             type Output = Accent;
             #[inline]
+            #[track_caller]
             fn bitor(self, __right: Accent) -> Accent {
                 self::op_bitor(self, __right)
             }
@@ -273,6 +291,7 @@ mod __bindings {
             /// `music::Pitch::Pitch(int semitones)`
             #[doc(alias = "Pitch")]
             #[inline]
+            #[track_caller]
             pub fn new(semitones: i32) -> Pitch {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Pitch>::uninit();
@@ -292,6 +311,7 @@ mod __bindings {
             /// `Pitch music::Pitch::operator-() const`
             #[doc(alias = "operator-")]
             #[inline]
+            #[track_caller]
             pub fn op_neg(&self) -> Pitch {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Pitch>::uninit();
@@ -311,6 +331,7 @@ mod __bindings {
             /// `int music::Pitch::operator-(const Pitch &other) const`
             #[doc(alias = "operator-")]
             #[inline]
+            #[track_caller]
             pub fn op_sub(&self, other: &Pitch) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -332,6 +353,7 @@ mod __bindings {
             /// `Pitch &music::Pitch::operator+=(int steps)`
             #[doc(alias = "operator+=")]
             #[inline]
+            #[track_caller]
             pub fn op_add_assign<'a>(&'a mut self, steps: i32) -> &'a mut Pitch {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -360,6 +382,7 @@ mod __bindings {
             /// `Pitch &music::Pitch::operator++()`
             #[doc(alias = "operator++")]
             #[inline]
+            #[track_caller]
             pub fn op_inc<'a>(&'a mut self) -> &'a mut Pitch {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -386,6 +409,7 @@ mod __bindings {
             /// `Pitch music::Pitch::operator++(int)`
             #[doc(alias = "operator++")]
             #[inline]
+            #[track_caller]
             pub fn op_post_inc(&mut self) -> Pitch {
                 unsafe {
                     let arg0 = 0i32;
@@ -408,6 +432,7 @@ mod __bindings {
             /// `int music::Pitch::operator[](int octave) const`
             #[doc(alias = "operator[]")]
             #[inline]
+            #[track_caller]
             pub fn op_index(&self, octave: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -429,6 +454,7 @@ mod __bindings {
             /// `int music::Pitch::operator()(int times, int plus) const`
             #[doc(alias = "operator()")]
             #[inline]
+            #[track_caller]
             pub fn op_call(&self, times: i32, plus: i32) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -452,6 +478,7 @@ mod __bindings {
             /// `int music::Pitch::operator&() const`
             #[doc(alias = "operator&")]
             #[inline]
+            #[track_caller]
             pub fn op_address(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -471,6 +498,7 @@ mod __bindings {
             /// `bool music::Pitch::operator bool() const`
             #[doc(alias = "operator bool")]
             #[inline]
+            #[track_caller]
             pub fn to_bool(&self) -> bool {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -490,6 +518,7 @@ mod __bindings {
             /// `double music::Pitch::operator double() const`
             #[doc(alias = "operator double")]
             #[inline]
+            #[track_caller]
             pub fn to_double(&self) -> f64 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();

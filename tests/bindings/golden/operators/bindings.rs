@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -379,6 +379,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for ostream {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ostream {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -536,6 +539,9 @@ mod __bindings {
                 __out.debug_tuple("ios").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for ios {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ios {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -645,6 +651,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for ios_base {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for ios_base {
             unsafe fn catch(
@@ -759,6 +768,7 @@ mod __bindings {
         /// `bool ops::operator<(Urgency a, Urgency b)`
         #[doc(alias = "operator<")]
         #[inline]
+        #[track_caller]
         pub fn op_lt(a: Urgency, b: Urgency) -> ::pontoon::Result<bool> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -780,6 +790,7 @@ mod __bindings {
         /// `Access ops::operator~(Access access)`
         #[doc(alias = "operator~")]
         #[inline]
+        #[track_caller]
         pub fn op_bitnot(access: Access) -> ::pontoon::Result<Access> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Access>::uninit();
@@ -799,6 +810,7 @@ mod __bindings {
         /// `std::ostream &ops::operator<<(std::ostream &out, Node &node)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn op_shl<'a>(
             out: &'a mut super::cpp_std::ostream,
             node: &'a mut Node,
@@ -832,6 +844,7 @@ mod __bindings {
         /// `std::ostream &ops::operator<<(Node &node)`
         #[doc(alias = "operator<<")]
         #[inline]
+        #[track_caller]
         pub fn Node_to_string(node: &mut Node) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut node = node;
@@ -855,6 +868,7 @@ mod __bindings {
         /// `int ops::width<long long>(long long)`
         #[doc(alias = "width")]
         #[inline]
+        #[track_caller]
         pub fn width_long_long(arg0: i64) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -874,6 +888,7 @@ mod __bindings {
         /// `int ops::width<long>(long)`
         #[doc(alias = "width")]
         #[inline]
+        #[track_caller]
         pub fn width_long(arg0: i64) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -897,12 +912,14 @@ mod __bindings {
         }
         impl<'k> width_Type for i64 {
             #[inline]
+            #[track_caller]
             fn __call(arg0: Self) -> ::pontoon::Result<i32> {
                 unsafe { self::width_long(arg0) }
             }
         }
         /// `ops::width`
         #[inline]
+        #[track_caller]
         pub fn width<Type: width_Type>(arg0: Type) -> ::pontoon::Result<i32> {
             unsafe { Type::__call(arg0) }
         }
@@ -930,6 +947,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Cursor").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Cursor {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Cursor {
             unsafe fn catch(
@@ -988,6 +1008,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Node").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Node {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Node {
             unsafe fn catch(
@@ -1134,6 +1157,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Length {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Length {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1176,6 +1202,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Matrix {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Matrix {
             unsafe fn catch(
@@ -1272,6 +1301,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Mask {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Mask {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1314,6 +1346,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Guarded {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Guarded {
             unsafe fn catch(
@@ -1374,6 +1409,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Cell").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Cell {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Cell {
             unsafe fn catch(
@@ -1521,6 +1559,7 @@ mod __bindings {
         pub type Size = usize;
         impl<'a> ::core::convert::From<Length> for usize {
             #[inline]
+            #[track_caller]
             fn from(__value: Length) -> Self {
                 ::pontoon::glue::no_fail(Length::to_unsigned_long(&__value))
             }
@@ -1534,6 +1573,7 @@ mod __bindings {
         impl<'b> ::core::ops::Index<i32> for Cursor {
             type Output = i32;
             #[inline]
+            #[track_caller]
             fn index(&self, __index: i32) -> &i32 {
                 ::pontoon::glue::no_fail(Cursor::op_index(self, __index))
             }
@@ -1545,6 +1585,7 @@ mod __bindings {
         }
         impl<'b> ::core::ops::AddAssign<::pontoon::Owned<Node>> for Node {
             #[inline]
+            #[track_caller]
             fn add_assign(&mut self, __right: ::pontoon::Owned<Node>) {
                 let _ = ::pontoon::glue::no_fail(Node::op_add_assign(self, __right));
             }
@@ -1577,6 +1618,7 @@ mod __bindings {
         impl<'a, 'b> ::core::ops::Add<usize> for Length {
             type Output = Length;
             #[inline]
+            #[track_caller]
             fn add(self, __right: usize) -> Length {
                 ::pontoon::glue::no_fail(Length::op_add(&self, __right))
             }
@@ -1594,6 +1636,7 @@ mod __bindings {
                     /// It is `unsafe` because its result is a `void *`; a role can explain it only as a `slice(..)`, or as the context of a `callback(..)`.
                     #[doc(alias = "open")]
                     #[inline]
+                    #[track_caller]
                     pub unsafe fn __open(source: &Matrix) -> *mut ::core::ffi::c_void {
                         unsafe {
                             let mut __out = ::core::mem::MaybeUninit::<
@@ -1620,6 +1663,7 @@ mod __bindings {
         }
         impl<'s, 'a> ::core::convert::From<&'s Matrix> for Row<'s> {
             #[inline]
+            #[track_caller]
             fn from(__value: &'s Matrix) -> Self {
                 ::pontoon::glue::no_fail(Row::new(__value))
             }
@@ -1627,6 +1671,7 @@ mod __bindings {
         impl<'a> ::core::ops::Not for Mask {
             type Output = bool;
             #[inline]
+            #[track_caller]
             fn not(self) -> bool {
                 ::pontoon::glue::no_fail(Mask::op_not(&self))
             }
@@ -1684,18 +1729,21 @@ mod __bindings {
         impl<'a> ::core::ops::Not for Access {
             type Output = Access;
             #[inline]
+            #[track_caller]
             fn not(self) -> Access {
                 ::pontoon::glue::no_fail(self::op_bitnot(self))
             }
         }
         impl<'a> ::core::convert::From<Length> for ::core::option::Option<i32> {
             #[inline]
+            #[track_caller]
             fn from(__value: Length) -> Self {
                 ::pontoon::glue::no_fail(Length::to_optional_int(&__value))
             }
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a str {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, Label> {
                 let __value = self;
                 ::pontoon::Held::Made(
@@ -1716,6 +1764,7 @@ mod __bindings {
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, Label> for &'a [u8] {
             #[inline]
+            #[track_caller]
             fn into_ref(self) -> ::pontoon::Held<'b, Label> {
                 let __value = self;
                 ::pontoon::Held::Made(
@@ -1727,6 +1776,7 @@ mod __bindings {
             /// `int &ops::Cursor::operator[](int at) const`
             #[doc(alias = "operator[]")]
             #[inline]
+            #[track_caller]
             pub fn op_index<'a>(&'a self, at: i32) -> ::pontoon::Result<&'a i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1756,6 +1806,7 @@ mod __bindings {
             /// It is `unsafe` because it is const in C++, and no inline body shows that the object alone owns what it lends.
             #[doc(alias = "operator[]")]
             #[inline]
+            #[track_caller]
             pub unsafe fn op_index_mut<'a>(
                 &'a mut self,
                 at: i32,
@@ -1785,6 +1836,7 @@ mod __bindings {
             /// `ops::Cursor::Cursor()`
             #[doc(alias = "Cursor")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Cursor {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Cursor>::uninit();
@@ -1804,6 +1856,7 @@ mod __bindings {
             /// `ops::Node::Node(const std::string &text)`
             #[doc(alias = "Node")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Node>> {
@@ -1835,6 +1888,7 @@ mod __bindings {
             /// `Node &ops::Node::operator+=(Node &&other)`
             #[doc(alias = "operator+=")]
             #[inline]
+            #[track_caller]
             pub fn op_add_assign<'a>(
                 &'a mut self,
                 other: ::pontoon::Owned<Node>,
@@ -1865,6 +1919,7 @@ mod __bindings {
             /// `ops::Node::Node(const Node &)`
             #[doc(alias = "Node")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Node>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1885,6 +1940,7 @@ mod __bindings {
             }
             /// `ops::Node::text`
             #[inline]
+            #[track_caller]
             pub fn text<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1912,6 +1968,7 @@ mod __bindings {
             }
             /// `ops::Node::text`
             #[inline]
+            #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1939,6 +1996,7 @@ mod __bindings {
             }
             /// `ops::Node::text`
             #[inline]
+            #[track_caller]
             pub fn set_text(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -1976,6 +2034,7 @@ mod __bindings {
             /// `ops::Label::Label(std::string_view)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 arg0: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
@@ -2007,6 +2066,7 @@ mod __bindings {
             /// `ops::Label::Label(const std::string &)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn new_string(
                 arg0: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
@@ -2038,6 +2098,7 @@ mod __bindings {
             /// `ops::Label::Label(const std::vector<std::uint8_t> &)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn new_vector_uint8_t(
                 arg0: &[u8],
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
@@ -2067,6 +2128,7 @@ mod __bindings {
             /// `ops::Label::Label(const std::vector<std::vector<std::string>> &)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn new_vector_vector_string(
                 arg0: &(impl ::pontoon::containers::Argument<
                     super::cpp_containers::__stored::vector_vector_string,
@@ -2100,6 +2162,7 @@ mod __bindings {
             /// `ops::Label::Label(const Label *other)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn new_other(
                 other: &Label,
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
@@ -2123,6 +2186,7 @@ mod __bindings {
             /// `ops::Label::Label(const Label &)`
             #[doc(alias = "Label")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Label>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2143,6 +2207,7 @@ mod __bindings {
             }
             /// `ops::Label::source`
             #[inline]
+            #[track_caller]
             pub fn source<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -2170,6 +2235,7 @@ mod __bindings {
             }
             /// `ops::Label::source`
             #[inline]
+            #[track_caller]
             pub fn source_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::string {
@@ -2199,6 +2265,7 @@ mod __bindings {
             }
             /// `ops::Label::source`
             #[inline]
+            #[track_caller]
             pub fn set_source(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -2236,6 +2303,7 @@ mod __bindings {
             /// `Length ops::Length::operator+(Size more) const`
             #[doc(alias = "operator+")]
             #[inline]
+            #[track_caller]
             pub fn op_add(&self, more: Size) -> ::pontoon::Result<Length> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Length>::uninit();
@@ -2257,6 +2325,7 @@ mod __bindings {
             /// `Size ops::Length::operator unsigned long() const`
             #[doc(alias = "operator unsigned long")]
             #[inline]
+            #[track_caller]
             pub fn to_unsigned_long(&self) -> ::pontoon::Result<Size> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Size>::uninit();
@@ -2276,6 +2345,7 @@ mod __bindings {
             /// `std::optional<Length> ops::Length::operator std::optional<ops::Length>() const`
             #[doc(alias = "operator std::optional<ops::Length>")]
             #[inline]
+            #[track_caller]
             pub fn to_optional_Length(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<Length>> {
@@ -2302,6 +2372,7 @@ mod __bindings {
             /// `std::optional<int> ops::Length::operator std::optional<int>() const`
             #[doc(alias = "operator std::optional<int>")]
             #[inline]
+            #[track_caller]
             pub fn to_optional_int(
                 &self,
             ) -> ::pontoon::Result<::core::option::Option<i32>> {
@@ -2328,6 +2399,7 @@ mod __bindings {
             /// `ops::Length::Length()`
             #[doc(alias = "Length")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Length {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Length>::uninit();
@@ -2357,6 +2429,7 @@ mod __bindings {
             /// `ops::Matrix::Matrix()`
             #[doc(alias = "Matrix")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Matrix {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Matrix>::uninit();
@@ -2386,6 +2459,7 @@ mod __bindings {
             /// `ops::Row::Row(const Matrix &matrix)`
             #[doc(alias = "Row")]
             #[inline]
+            #[track_caller]
             pub fn new(matrix: &'s Matrix) -> ::pontoon::Result<Row<'s>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Row<'_>>::uninit();
@@ -2404,6 +2478,7 @@ mod __bindings {
             }
             /// `bool ops::Row::shows(const Matrix &other) const`
             #[inline]
+            #[track_caller]
             pub fn shows(&self, other: &Matrix) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2427,6 +2502,7 @@ mod __bindings {
             /// `Mask ops::Mask::operator~() const`
             #[doc(alias = "operator~")]
             #[inline]
+            #[track_caller]
             pub fn op_bitnot(&self) -> ::pontoon::Result<Mask> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Mask>::uninit();
@@ -2446,6 +2522,7 @@ mod __bindings {
             /// `bool ops::Mask::operator!() const`
             #[doc(alias = "operator!")]
             #[inline]
+            #[track_caller]
             pub fn op_not(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2465,6 +2542,7 @@ mod __bindings {
             /// `ops::Mask::Mask()`
             #[doc(alias = "Mask")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Mask {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Mask>::uninit();
@@ -2494,6 +2572,7 @@ mod __bindings {
             /// `Guarded ops::Guarded::operator~() const`
             #[doc(alias = "operator~")]
             #[inline]
+            #[track_caller]
             pub fn op_bitnot(&self) -> ::pontoon::Result<Guarded> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Guarded>::uninit();
@@ -2518,6 +2597,7 @@ mod __bindings {
             /// It is `unsafe` because the rule `ops::Guarded::operator!` in `unsafe` says so.
             #[doc(alias = "operator!")]
             #[inline]
+            #[track_caller]
             pub unsafe fn op_not(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2537,6 +2617,7 @@ mod __bindings {
             /// `ops::Guarded::Guarded()`
             #[doc(alias = "Guarded")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Guarded {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Guarded>::uninit();
@@ -2556,6 +2637,7 @@ mod __bindings {
             /// `ops::Cell::Cell(const std::string &text)`
             #[doc(alias = "Cell")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Cell>> {
@@ -2587,6 +2669,7 @@ mod __bindings {
             /// `bool ops::Cell::operator==(const Cell &other) const`
             #[doc(alias = "operator==")]
             #[inline]
+            #[track_caller]
             pub fn op_eq(&self, other: &Cell) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2608,6 +2691,7 @@ mod __bindings {
             /// `bool ops::Cell::operator!=(const Cell &other) const`
             #[doc(alias = "operator!=")]
             #[inline]
+            #[track_caller]
             pub fn op_ne(&self, other: &Cell) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2629,6 +2713,7 @@ mod __bindings {
             /// `bool ops::Cell::operator<(const Cell &other) const`
             #[doc(alias = "operator<")]
             #[inline]
+            #[track_caller]
             pub fn op_lt(&self, other: &Cell) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2650,6 +2735,7 @@ mod __bindings {
             /// `bool ops::Cell::operator>=(const Cell &other) const`
             #[doc(alias = "operator>=")]
             #[inline]
+            #[track_caller]
             pub fn op_ge(&self, other: &Cell) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -2670,8 +2756,16 @@ mod __bindings {
             }
             /// `bool ops::Cell::known(const Cell &other) const`
             #[inline]
-            pub fn known(&self, other: &Cell) -> ::pontoon::Result<bool> {
+            #[track_caller]
+            pub fn known<'f, __0>(
+                &self,
+                other: impl ::pontoon::Fits<&'f Cell, __0>,
+            ) -> ::pontoon::Result<bool> {
                 unsafe {
+                    let other = ::pontoon::Fits::<&'_ Cell, _>::__fit(other);
+                    let other = <&'_ Cell as ::pontoon::parameters::Parameter>::__lend(
+                        &other,
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
                     unsafe extern "C" {
                         fn operators_5d34280d_known_f205e9c4d688(
@@ -2691,6 +2785,7 @@ mod __bindings {
             /// `ops::Cell::Cell(const Cell &)`
             #[doc(alias = "Cell")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Cell>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2711,6 +2806,7 @@ mod __bindings {
             }
             /// `ops::Cell::text`
             #[inline]
+            #[track_caller]
             pub fn text<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -2738,6 +2834,7 @@ mod __bindings {
             }
             /// `ops::Cell::text`
             #[inline]
+            #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2765,6 +2862,7 @@ mod __bindings {
             }
             /// `ops::Cell::text`
             #[inline]
+            #[track_caller]
             pub fn set_text(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,

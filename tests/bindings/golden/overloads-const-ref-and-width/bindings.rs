@@ -20,34 +20,52 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod scale {
         /// `const char *scale::weigh(bool)`
+        ///
+        /// It takes the arguments of `weigh_int`, `weigh_char`, `weigh_unsigned_char`, `weigh_long`, `weigh_size_t` too.
         #[inline]
-        pub fn weigh(arg0: bool) -> ::core::option::Option<&'static ::core::ffi::CStr> {
+        #[track_caller]
+        pub fn weigh<__0>(
+            arg0: impl ::pontoon::Fits<
+                ::pontoon::Variant6<bool, i32, ::core::ffi::c_char, u8, i64, usize>,
+                __0,
+            >,
+        ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
             unsafe {
-                let mut __out = ::core::mem::MaybeUninit::<
-                    *mut ::core::ffi::c_void,
-                >::uninit();
-                unsafe extern "C" {
-                    fn overloads_const_ref_and_width_c8ab31ed_weigh_55bb3322d46a(
-                        _: bool,
-                        _: *mut ::core::ffi::c_void,
-                    ) -> ::pontoon::glue::Status;
+                match ::pontoon::Fits::__fit(arg0) {
+                    ::pontoon::Variant6::V0(arg0) => {
+                        let mut __out = ::core::mem::MaybeUninit::<
+                            *mut ::core::ffi::c_void,
+                        >::uninit();
+                        unsafe extern "C" {
+                            fn overloads_const_ref_and_width_c8ab31ed_weigh_55bb3322d46a(
+                                _: bool,
+                                _: *mut ::core::ffi::c_void,
+                            ) -> ::pontoon::glue::Status;
+                        }
+                        let __status = overloads_const_ref_and_width_c8ab31ed_weigh_55bb3322d46a(
+                            arg0,
+                            __out.as_mut_ptr().cast(),
+                        );
+                        ::pontoon::glue::no_fail(
+                            ::pontoon::glue::finish(__status, __out)
+                                .map(|__abi| ::pontoon::glue::c_string(__abi.cast())),
+                        )
+                    }
+                    ::pontoon::Variant6::V1(arg0) => self::weigh_int(arg0),
+                    ::pontoon::Variant6::V2(arg0) => self::weigh_char(arg0),
+                    ::pontoon::Variant6::V3(arg0) => self::weigh_unsigned_char(arg0),
+                    ::pontoon::Variant6::V4(arg0) => self::weigh_long(arg0),
+                    ::pontoon::Variant6::V5(arg0) => self::weigh_size_t(arg0),
                 }
-                let __status = overloads_const_ref_and_width_c8ab31ed_weigh_55bb3322d46a(
-                    arg0,
-                    __out.as_mut_ptr().cast(),
-                );
-                ::pontoon::glue::no_fail(
-                    ::pontoon::glue::finish(__status, __out)
-                        .map(|__abi| ::pontoon::glue::c_string(__abi.cast())),
-                )
             }
         }
         /// `const char *scale::weigh(char)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_char(
             arg0: ::core::ffi::c_char,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -74,6 +92,7 @@ mod __bindings {
         /// `const char *scale::weigh(signed char)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_signed_char(
             arg0: i8,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -100,6 +119,7 @@ mod __bindings {
         /// `const char *scale::weigh(unsigned char)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_unsigned_char(
             arg0: u8,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -126,6 +146,7 @@ mod __bindings {
         /// `const char *scale::weigh(int)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_int(
             arg0: i32,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -152,6 +173,7 @@ mod __bindings {
         /// `const char *scale::weigh(wchar_t)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_wchar_t(
             arg0: i32,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -178,6 +200,7 @@ mod __bindings {
         /// `const char *scale::weigh(long)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_long(
             arg0: i64,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -204,6 +227,7 @@ mod __bindings {
         /// `const char *scale::weigh(long long)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_long_long(
             arg0: i64,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -230,6 +254,7 @@ mod __bindings {
         /// `const char *scale::weigh(std::size_t)`
         #[doc(alias = "weigh")]
         #[inline]
+        #[track_caller]
         pub fn weigh_size_t(
             arg0: usize,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -255,6 +280,7 @@ mod __bindings {
         }
         /// `const char *scale::weigh1(int)`
         #[inline]
+        #[track_caller]
         pub fn weigh1(arg0: i32) -> ::core::option::Option<&'static ::core::ffi::CStr> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -278,6 +304,7 @@ mod __bindings {
         }
         /// `const char *scale::place(Tray &)`
         #[inline]
+        #[track_caller]
         pub fn place(
             arg0: &mut Tray,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -305,10 +332,13 @@ mod __bindings {
         /// `const char *scale::place(const Tray &)`
         #[doc(alias = "place")]
         #[inline]
-        pub fn place_const_Tray_ref(
-            arg0: &Tray,
+        #[track_caller]
+        pub fn place_const_Tray_ref<'f, __0>(
+            arg0: impl ::pontoon::Fits<&'f Tray, __0>,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
             unsafe {
+                let arg0 = ::pontoon::Fits::<&'_ Tray, _>::__fit(arg0);
+                let arg0 = <&'_ Tray as ::pontoon::parameters::Parameter>::__lend(&arg0);
                 let mut __out = ::core::mem::MaybeUninit::<
                     *mut ::core::ffi::c_void,
                 >::uninit();
@@ -331,6 +361,7 @@ mod __bindings {
         /// `const char *scale::place(Tray &&)`
         #[doc(alias = "place")]
         #[inline]
+        #[track_caller]
         pub fn place_Tray_rvalue(
             arg0: Tray,
         ) -> ::core::option::Option<&'static ::core::ffi::CStr> {
@@ -383,6 +414,9 @@ mod __bindings {
                 __out.debug_struct("Tray").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for Tray {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Tray {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -401,6 +435,7 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<i32> for Tray {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 Tray::new(__value)
             }
@@ -409,6 +444,7 @@ mod __bindings {
             /// `scale::Tray::Tray(int grams)`
             #[doc(alias = "Tray")]
             #[inline]
+            #[track_caller]
             pub fn new(grams: i32) -> Tray {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Tray>::uninit();
@@ -428,6 +464,7 @@ mod __bindings {
             /// `int &scale::Tray::load()`
             #[doc(alias = "load")]
             #[inline]
+            #[track_caller]
             pub fn load_mut<'a>(&'a mut self) -> &'a mut i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -453,6 +490,7 @@ mod __bindings {
             }
             /// `const int &scale::Tray::load() const`
             #[inline]
+            #[track_caller]
             pub fn load<'a>(&'a self) -> &'a i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -478,6 +516,7 @@ mod __bindings {
             }
             /// `int scale::Tray::writes() const`
             #[inline]
+            #[track_caller]
             pub fn writes(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -497,6 +536,7 @@ mod __bindings {
             /// `int scale::Tray::take() &`
             #[doc(alias = "take")]
             #[inline]
+            #[track_caller]
             pub fn take_mut(&mut self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -515,6 +555,7 @@ mod __bindings {
             }
             /// `int scale::Tray::take() const &`
             #[inline]
+            #[track_caller]
             pub fn take(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -534,6 +575,7 @@ mod __bindings {
             /// `int scale::Tray::take() &&`
             #[doc(alias = "take")]
             #[inline]
+            #[track_caller]
             pub fn take_rvalue(&mut self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

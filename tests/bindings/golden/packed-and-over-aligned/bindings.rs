@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     unsafe extern "C" {
         /// `struct wire_frame frame_make(uint32_t crc, uint64_t length)`
         #[link_name = "frame_make.packed_and_over_aligned_5cfeee05"]
@@ -48,6 +48,7 @@ mod __bindings {
     }
     /// `double rate_per_minute(struct wire_rate r)`
     #[inline]
+    #[track_caller]
     pub fn rate_per_minute(r: self::wire_rate) -> f64 {
         unsafe {
             let __passed_0: *mut ::core::ffi::c_void = {

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// `#define RULES_LIMITS { 3 , 9 }`
     pub const RULES_LIMITS: self::rules::Limits = self::rules::Limits {
         low: 3,
@@ -75,6 +75,7 @@ mod __bindings {
     pub mod rules {
         /// `int rules::checked(int n)`
         #[inline]
+        #[track_caller]
         pub fn checked(n: i32) -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -98,6 +99,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because the rule `rules::trusting` in `unsafe` says so.
         #[inline]
+        #[track_caller]
         pub unsafe fn trusting(index: i32) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -117,6 +119,7 @@ mod __bindings {
         /// `int rules::clumsily_named(int n)`
         #[doc(alias = "clumsily_named")]
         #[inline]
+        #[track_caller]
         pub fn successor(n: i32) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -135,6 +138,7 @@ mod __bindings {
         }
         /// `int rules::area(int side)`
         #[inline]
+        #[track_caller]
         pub fn area(side: i32) -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -154,6 +158,7 @@ mod __bindings {
         /// `int rules::area(int width, int height)`
         #[doc(alias = "area")]
         #[inline]
+        #[track_caller]
         pub fn rectangle(width: i32, height: i32) -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -174,6 +179,7 @@ mod __bindings {
         }
         /// `void rules::fail(int code)`
         #[inline]
+        #[track_caller]
         pub fn fail(code: i32) -> ::pontoon::Result<()> {
             unsafe {
                 unsafe extern "C" {
@@ -187,6 +193,7 @@ mod __bindings {
         }
         /// `std::vector<Buffer> rules::grown(const std::vector<Buffer> &buffers)`
         #[inline]
+        #[track_caller]
         pub fn grown(buffers: &[Buffer]) -> ::pontoon::Result<::std::vec::Vec<Buffer>> {
             unsafe {
                 let __passed_0 = {
@@ -220,6 +227,7 @@ mod __bindings {
         }
         /// `Maybe<long> rules::first(Slice<long> values)`
         #[inline]
+        #[track_caller]
         pub fn first(values: &[i64]) -> ::pontoon::Result<::core::option::Option<i64>> {
             unsafe {
                 let __passed_0 = {
@@ -247,6 +255,7 @@ mod __bindings {
         }
         /// `Counted<Node> rules::make_node()`
         #[inline]
+        #[track_caller]
         pub fn make_node() -> ::pontoon::Result<
             ::core::option::Option<::pontoon::SharedPtr<Node>>,
         > {
@@ -273,6 +282,7 @@ mod __bindings {
         }
         /// `Counted<Node> rules::same_node(const Counted<Node> &node)`
         #[inline]
+        #[track_caller]
         pub fn same_node(
             node: &::pontoon::SharedPtr<Node>,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::SharedPtr<Node>>> {
@@ -307,6 +317,7 @@ mod __bindings {
         }
         /// `void rules::tell(Listener &listener, int number)`
         #[inline]
+        #[track_caller]
         pub fn tell(listener: &mut Listener, number: i32) -> ::pontoon::Result<()> {
             unsafe {
                 let mut listener = listener;
@@ -325,6 +336,7 @@ mod __bindings {
         }
         /// `int rules::cube(int side)`
         #[inline]
+        #[track_caller]
         pub fn cube(side: i32) -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -378,6 +390,9 @@ mod __bindings {
                 super::RULES_LIMITS
             }
         }
+        impl ::pontoon::glue::Class for Limits {
+            type Value = Self;
+        }
         impl ::core::convert::From<&Limits> for Limits {
             fn from(__value: &Self) -> Self {
                 *__value
@@ -430,6 +445,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Fault {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Fault {
             unsafe fn catch(
@@ -487,6 +505,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Buffer {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Buffer {
             unsafe fn catch(
@@ -616,6 +637,9 @@ mod __bindings {
                 __out.debug_tuple("Node").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Node {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Node {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -705,6 +729,10 @@ mod __bindings {
                 __out.debug_tuple("Grid").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Grid {
+            type Value = Self;
+        }
+        unsafe impl ::pontoon::glue::Handle for Grid {}
         unsafe impl ::pontoon::glue::Catch for Grid {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -762,6 +790,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Page").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Page {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Page {
             unsafe fn catch(
@@ -839,6 +870,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Book").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Book {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Book {
             unsafe fn catch(
@@ -985,6 +1019,9 @@ mod __bindings {
         }
         unsafe impl ::core::marker::Send for Tally {}
         unsafe impl ::core::marker::Sync for Tally {}
+        impl ::pontoon::glue::Class for Tally {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Tally {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1047,6 +1084,9 @@ mod __bindings {
             }
         }
         unsafe impl ::core::marker::Send for Package {}
+        impl ::pontoon::glue::Class for Package {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Package {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1107,6 +1147,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Listener {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Listener {
             unsafe fn catch(
@@ -1300,6 +1343,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Closed {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Closed {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1326,6 +1372,7 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<usize> for Buffer {
             #[inline]
+            #[track_caller]
             fn from(__value: usize) -> Self {
                 ::pontoon::glue::no_fail(Buffer::new(__value))
             }
@@ -1406,6 +1453,7 @@ mod __bindings {
             /// `rules::Limits::Limits()`
             #[doc(alias = "Limits")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Limits {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Limits>::uninit();
@@ -1423,6 +1471,7 @@ mod __bindings {
             /// `rules::Limits::Limits(int low, int high)`
             #[doc(alias = "Limits")]
             #[inline]
+            #[track_caller]
             pub fn new_low(low: i32, high: i32) -> Limits {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Limits>::uninit();
@@ -1465,6 +1514,7 @@ mod __bindings {
         impl Fault {
             /// `std::string rules::Fault::explain() const`
             #[inline]
+            #[track_caller]
             pub fn explain(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1487,6 +1537,7 @@ mod __bindings {
             /// `rules::Fault::Fault()`
             #[doc(alias = "Fault")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Fault {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Fault>::uninit();
@@ -1516,6 +1567,7 @@ mod __bindings {
             /// `rules::Buffer::Buffer(std::size_t size)`
             #[doc(alias = "Buffer")]
             #[inline]
+            #[track_caller]
             pub fn new(size: usize) -> ::pontoon::Result<Buffer> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Buffer>::uninit();
@@ -1534,6 +1586,7 @@ mod __bindings {
             }
             /// `std::size_t rules::Buffer::size() const`
             #[inline]
+            #[track_caller]
             pub fn size(&self) -> usize {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
@@ -1553,6 +1606,7 @@ mod __bindings {
             /// `rules::Buffer::Buffer(const Buffer &)`
             #[doc(alias = "Buffer")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<Buffer> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Buffer>::uninit();
@@ -1574,6 +1628,7 @@ mod __bindings {
             /// `rules::Node::Node()`
             #[doc(alias = "Node")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Node>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1593,6 +1648,7 @@ mod __bindings {
             /// `rules::Node::Node(const Node &)`
             #[doc(alias = "Node")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Node>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1613,6 +1669,7 @@ mod __bindings {
             }
             /// `rules::Node::owners`
             #[inline]
+            #[track_caller]
             pub fn owners(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1631,6 +1688,7 @@ mod __bindings {
             }
             /// `rules::Node::owners`
             #[inline]
+            #[track_caller]
             pub fn set_owners(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1656,6 +1714,7 @@ mod __bindings {
         impl Grid {
             /// `const Grid &rules::Grid::resize(Slice<long> sizes) const`
             #[inline]
+            #[track_caller]
             pub fn resize(&self, sizes: &[i64]) -> ::pontoon::Result<Grid> {
                 unsafe {
                     let __passed_0 = {
@@ -1682,6 +1741,7 @@ mod __bindings {
             }
             /// `Slice<long> rules::Grid::sizes() const`
             #[inline]
+            #[track_caller]
             pub fn sizes(&self) -> ::pontoon::Result<::pontoon::InlineVec<i64>> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1705,6 +1765,7 @@ mod __bindings {
             /// `rules::Grid::Grid()`
             #[doc(alias = "Grid")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<Grid> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Grid>::uninit();
@@ -1722,6 +1783,7 @@ mod __bindings {
             /// `rules::Grid::Grid(const Grid &)`
             #[doc(alias = "Grid")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<Grid> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Grid>::uninit();
@@ -1743,6 +1805,7 @@ mod __bindings {
             /// `rules::Page::Page(std::string text)`
             #[doc(alias = "Page")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Page>> {
@@ -1773,6 +1836,7 @@ mod __bindings {
             }
             /// `const std::string &rules::Page::text() const`
             #[inline]
+            #[track_caller]
             pub fn text<'a>(&'a self) -> ::pontoon::Result<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -1796,6 +1860,7 @@ mod __bindings {
             /// `rules::Page::Page(const Page &)`
             #[doc(alias = "Page")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Page>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1818,6 +1883,7 @@ mod __bindings {
         impl Book {
             /// `void rules::Book::write(const std::string &text)`
             #[inline]
+            #[track_caller]
             pub fn write(
                 &mut self,
                 text: impl ::core::convert::AsRef<[u8]>,
@@ -1846,6 +1912,7 @@ mod __bindings {
             }
             /// `const Page *rules::Book::page(std::size_t at) const`
             #[inline]
+            #[track_caller]
             pub fn page<'a>(
                 &'a self,
                 at: usize,
@@ -1875,8 +1942,16 @@ mod __bindings {
             }
             /// `const Page &rules::Book::same_as(const Page &other) const`
             #[inline]
-            pub fn same_as<'a>(&'a self, other: &Page) -> ::pontoon::Result<&'a Page> {
+            #[track_caller]
+            pub fn same_as<'a, 'f, __0>(
+                &'a self,
+                other: impl ::pontoon::Fits<&'f Page, __0>,
+            ) -> ::pontoon::Result<&'a Page> {
                 unsafe {
+                    let other = ::pontoon::Fits::<&'_ Page, _>::__fit(other);
+                    let other = <&'_ Page as ::pontoon::parameters::Parameter>::__lend(
+                        &other,
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1898,6 +1973,7 @@ mod __bindings {
             }
             /// `bool rules::Book::read(std::size_t at, std::string *text) const`
             #[inline]
+            #[track_caller]
             pub fn read(
                 &self,
                 at: usize,
@@ -1949,6 +2025,7 @@ mod __bindings {
             }
             /// `void rules::Book::measure(std::size_t &pages, std::vector<int> &lengths) const`
             #[inline]
+            #[track_caller]
             pub fn measure(&self) -> ::pontoon::Result<(usize, ::std::vec::Vec<i32>)> {
                 unsafe {
                     let mut __out_0: usize = ::core::mem::zeroed();
@@ -2004,6 +2081,7 @@ mod __bindings {
             }
             /// `bool rules::Book::copy_page(std::size_t at, Page **copy) const`
             #[inline]
+            #[track_caller]
             pub fn copy_page(
                 &self,
                 at: usize,
@@ -2045,6 +2123,7 @@ mod __bindings {
             }
             /// `void rules::Book::paste(Page *page)`
             #[inline]
+            #[track_caller]
             pub fn paste(
                 &mut self,
                 page: ::pontoon::Owned<Page>,
@@ -2075,6 +2154,7 @@ mod __bindings {
             }
             /// `int rules::Book::bookmarks() const`
             #[inline]
+            #[track_caller]
             pub fn bookmarks(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -2094,6 +2174,7 @@ mod __bindings {
             /// `rules::Book::Book()`
             #[doc(alias = "Book")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Book>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2113,6 +2194,7 @@ mod __bindings {
             /// `rules::Book::Book(const Book &)`
             #[doc(alias = "Book")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Book>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2136,6 +2218,7 @@ mod __bindings {
             /// `rules::Bookmark::Bookmark(const Book &book)`
             #[doc(alias = "Bookmark")]
             #[inline]
+            #[track_caller]
             pub fn new<'a>(
                 book: &'a Book,
             ) -> ::pontoon::Result<::pontoon::Borrowing<'a, Bookmark>> {
@@ -2158,6 +2241,7 @@ mod __bindings {
             }
             /// `std::string rules::Bookmark::next()`
             #[inline]
+            #[track_caller]
             pub fn next(&mut self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2181,6 +2265,7 @@ mod __bindings {
         impl Tally {
             /// `int rules::Tally::bump() const`
             #[inline]
+            #[track_caller]
             pub fn bump(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -2200,6 +2285,7 @@ mod __bindings {
             /// `rules::Tally::Tally()`
             #[doc(alias = "Tally")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Tally>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2221,6 +2307,7 @@ mod __bindings {
             /// `rules::Parcel::Parcel()`
             #[doc(alias = "Parcel")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Package>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2240,6 +2327,7 @@ mod __bindings {
             /// `rules::Parcel::Parcel(const Parcel &)`
             #[doc(alias = "Parcel")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Package>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2260,6 +2348,7 @@ mod __bindings {
             }
             /// `rules::Parcel::label`
             #[inline]
+            #[track_caller]
             pub fn label<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -2287,6 +2376,7 @@ mod __bindings {
             }
             /// `rules::Parcel::label`
             #[inline]
+            #[track_caller]
             pub fn label_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2314,6 +2404,7 @@ mod __bindings {
             }
             /// `rules::Parcel::label`
             #[inline]
+            #[track_caller]
             pub fn set_label(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -2352,6 +2443,7 @@ mod __bindings {
             ///
             /// `rules::Listener::Listener()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: ListenerImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<
@@ -2382,6 +2474,7 @@ mod __bindings {
             }
             /// `void rules::Listener::hear(int number)`
             #[inline]
+            #[track_caller]
             pub fn hear(&mut self, number: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -2423,6 +2516,7 @@ mod __bindings {
         impl Closed {
             /// `int rules::Closed::value() const`
             #[inline]
+            #[track_caller]
             pub fn value(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -2442,6 +2536,7 @@ mod __bindings {
             /// `rules::Closed::Closed()`
             #[doc(alias = "Closed")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Closed>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2461,6 +2556,7 @@ mod __bindings {
             /// `rules::Closed::Closed(const Closed &)`
             #[doc(alias = "Closed")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Closed>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod vault {
         /// `Keyhole vault::keyhole()`
         #[inline]
+        #[track_caller]
         pub fn keyhole() -> ::pontoon::Result<Keyhole<'static>> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Keyhole<'_>>::uninit();
@@ -45,6 +46,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because the rule `vault::close_drawer` in `unsafe` says so. Also, `drawer` is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
         #[inline]
+        #[track_caller]
         pub unsafe fn close_drawer(
             drawer: impl ::core::convert::Into<::pontoon::MutPtr<Drawer>>,
         ) -> ::pontoon::Result<()> {
@@ -355,6 +357,7 @@ mod __bindings {
         impl Registry {
             /// `Registry &vault::Registry::instance()`
             #[inline]
+            #[track_caller]
             pub fn instance() -> ::pontoon::Result<&'static mut Registry> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -376,6 +379,7 @@ mod __bindings {
             }
             /// `int vault::Registry::adjust(int by)`
             #[inline]
+            #[track_caller]
             pub fn adjust(&mut self, by: i32) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -398,6 +402,7 @@ mod __bindings {
         impl Lockable {
             /// `int vault::Lockable::code() const`
             #[inline]
+            #[track_caller]
             pub fn code(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -418,6 +423,7 @@ mod __bindings {
         impl Drawer {
             /// `Drawer *vault::Drawer::open(int code)`
             #[inline]
+            #[track_caller]
             pub fn open(
                 code: i32,
             ) -> ::pontoon::Result<
@@ -460,6 +466,7 @@ mod __bindings {
             }
             /// `std::shared_ptr<Drawer> vault::Drawer::share(int code)`
             #[inline]
+            #[track_caller]
             pub fn share(
                 code: i32,
             ) -> ::pontoon::Result<
@@ -495,6 +502,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because the rule `vault::Drawer::close` in `unsafe` says so.
             #[inline]
+            #[track_caller]
             pub unsafe fn close(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -520,6 +528,7 @@ mod __bindings {
         impl Rules {
             /// `int vault::Rules::digits()`
             #[inline]
+            #[track_caller]
             pub fn digits() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -538,6 +547,7 @@ mod __bindings {
         impl<'s> Keyhole<'s> {
             /// `int vault::Keyhole::twice() const`
             #[inline]
+            #[track_caller]
             pub fn twice(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -557,6 +567,7 @@ mod __bindings {
             /// `vault::Keyhole::Keyhole(int const &depth)`
             #[doc(alias = "Keyhole")]
             #[inline]
+            #[track_caller]
             pub fn new(depth: &'s i32) -> Keyhole<'s> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Keyhole<'_>>::uninit();
@@ -575,6 +586,7 @@ mod __bindings {
             }
             /// `vault::Keyhole::depth`
             #[inline]
+            #[track_caller]
             pub fn depth(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

@@ -20,10 +20,11 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cloak {
         /// `Peg cloak::peg_for(int number)`
         #[inline]
+        #[track_caller]
         pub fn peg_for(number: i32) -> ::pontoon::Result<Peg> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Peg>::uninit();
@@ -42,6 +43,7 @@ mod __bindings {
         }
         /// `Tag cloak::tag_for(int number)`
         #[inline]
+        #[track_caller]
         pub fn tag_for(number: i32) -> ::pontoon::Result<Tag> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Tag>::uninit();
@@ -60,6 +62,7 @@ mod __bindings {
         }
         /// `Stub cloak::stub_for(int number)`
         #[inline]
+        #[track_caller]
         pub fn stub_for(number: i32) -> ::pontoon::Result<::pontoon::Owned<Stub>> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -80,6 +83,7 @@ mod __bindings {
         }
         /// `Ticket cloak::issue(int number)`
         #[inline]
+        #[track_caller]
         pub fn issue(number: i32) -> ::pontoon::Result<::pontoon::Owned<Ticket>> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -100,6 +104,7 @@ mod __bindings {
         }
         /// `int cloak::redeem(Peg peg, Ticket ticket, Tag tag, Stub stub)`
         #[inline]
+        #[track_caller]
         pub fn redeem(
             peg: Peg,
             ticket: ::pontoon::Owned<Ticket>,
@@ -167,6 +172,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Peg {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Peg {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -210,6 +218,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Tag {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Tag {
             unsafe fn catch(
@@ -275,6 +286,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Ticket {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Ticket {
             unsafe fn catch(
@@ -357,6 +371,9 @@ mod __bindings {
                 __out.debug_tuple("Stub").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Stub {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Stub {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -395,6 +412,7 @@ mod __bindings {
             /// `cloak::Peg::Peg()`
             #[doc(alias = "Peg")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Peg {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Peg>::uninit();
@@ -424,6 +442,7 @@ mod __bindings {
             /// `cloak::Tag::Tag()`
             #[doc(alias = "Tag")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Tag {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Tag>::uninit();
@@ -453,6 +472,7 @@ mod __bindings {
             /// `cloak::Ticket::Ticket(int number)`
             #[doc(alias = "Ticket")]
             #[inline]
+            #[track_caller]
             pub fn new(number: i32) -> ::pontoon::Result<::pontoon::Owned<Ticket>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -474,6 +494,7 @@ mod __bindings {
             /// `cloak::Ticket::Ticket(const Ticket &)`
             #[doc(alias = "Ticket")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Ticket>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -494,6 +515,7 @@ mod __bindings {
             }
             /// `int cloak::Ticket::number() const`
             #[inline]
+            #[track_caller]
             pub fn number(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -512,6 +534,7 @@ mod __bindings {
             }
             /// `Ticket cloak::Ticket::next(int step) const`
             #[inline]
+            #[track_caller]
             pub fn next(
                 &self,
                 step: i32,
@@ -537,6 +560,7 @@ mod __bindings {
             }
             /// `int cloak::Ticket::outstanding()`
             #[inline]
+            #[track_caller]
             pub fn outstanding() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -556,6 +580,7 @@ mod __bindings {
             /// `cloak::Stub::Stub()`
             #[doc(alias = "Stub")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Stub>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -575,6 +600,7 @@ mod __bindings {
             /// `cloak::Stub::Stub(const Stub &)`
             #[doc(alias = "Stub")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Stub>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -595,6 +621,7 @@ mod __bindings {
             }
             /// `cloak::Stub::number`
             #[inline]
+            #[track_caller]
             pub fn number(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -613,6 +640,7 @@ mod __bindings {
             }
             /// `cloak::Stub::number`
             #[inline]
+            #[track_caller]
             pub fn set_number(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::weak_ptr<zoo::Animal>`
         pub type weak_ptr_Animal = ::pontoon::containers::Place<
@@ -181,6 +181,7 @@ mod __bindings {
     pub mod zoo {
         /// `int zoo::alive_count()`
         #[inline]
+        #[track_caller]
         pub fn alive_count() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -197,6 +198,7 @@ mod __bindings {
         }
         /// `int zoo::retired_count()`
         #[inline]
+        #[track_caller]
         pub fn retired_count() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -213,6 +215,7 @@ mod __bindings {
         }
         /// `std::unique_ptr<Animal> zoo::adopt(bool bird)`
         #[inline]
+        #[track_caller]
         pub fn adopt(
             bird: bool,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Animal>>> {
@@ -238,6 +241,7 @@ mod __bindings {
         }
         /// `int zoo::release(std::unique_ptr<Animal> animal)`
         #[inline]
+        #[track_caller]
         pub fn release(animal: ::pontoon::Owned<Animal>) -> ::pontoon::Result<i32> {
             unsafe {
                 let __given = animal;
@@ -265,6 +269,7 @@ mod __bindings {
         }
         /// `int zoo::release_if_any(std::unique_ptr<Animal> animal)`
         #[inline]
+        #[track_caller]
         pub fn release_if_any(
             animal: ::core::option::Option<::pontoon::Owned<Animal>>,
         ) -> ::pontoon::Result<i32> {
@@ -292,6 +297,7 @@ mod __bindings {
         }
         /// `int zoo::inspect(const std::unique_ptr<Animal> &animal)`
         #[inline]
+        #[track_caller]
         pub fn inspect(animal: &mut Animal) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut animal = animal;
@@ -320,6 +326,7 @@ mod __bindings {
         }
         /// `int zoo::inspect_if_any(const std::unique_ptr<Animal> &animal)`
         #[inline]
+        #[track_caller]
         pub fn inspect_if_any(
             animal: ::core::option::Option<&mut Animal>,
         ) -> ::pontoon::Result<i32> {
@@ -356,6 +363,7 @@ mod __bindings {
         }
         /// `void zoo::replace(std::unique_ptr<Animal> &animal)`
         #[inline]
+        #[track_caller]
         pub fn replace(
             animal: &mut ::core::option::Option<::pontoon::Owned<Animal>>,
         ) -> ::pontoon::Result<()> {
@@ -392,6 +400,7 @@ mod __bindings {
         }
         /// `std::unique_ptr<std::string> zoo::exclaim(std::unique_ptr<std::string> text)`
         #[inline]
+        #[track_caller]
         pub fn exclaim(
             text: ::std::boxed::Box<::pontoon::BString>,
         ) -> ::pontoon::Result<
@@ -443,6 +452,7 @@ mod __bindings {
         }
         /// `std::unique_ptr<Animal, Retire> zoo::hire(int weight)`
         #[inline]
+        #[track_caller]
         pub fn hire(
             weight: i32,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::UniquePtr<Animal>>> {
@@ -471,6 +481,7 @@ mod __bindings {
         }
         /// `int zoo::dismiss(std::unique_ptr<Animal, Retire> animal)`
         #[inline]
+        #[track_caller]
         pub fn dismiss(animal: ::pontoon::UniquePtr<Animal>) -> ::pontoon::Result<i32> {
             unsafe {
                 let __given = animal;
@@ -504,6 +515,7 @@ mod __bindings {
         }
         /// `std::unique_ptr<Animal, void (*)(Animal *)> zoo::borrow()`
         #[inline]
+        #[track_caller]
         pub fn borrow() -> ::pontoon::Result<
             ::core::option::Option<::pontoon::UniquePtr<Animal>>,
         > {
@@ -530,6 +542,7 @@ mod __bindings {
         }
         /// `std::shared_ptr<Bird> zoo::share(int weight)`
         #[inline]
+        #[track_caller]
         pub fn share(
             weight: i32,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::SharedPtr<Bird>>> {
@@ -558,6 +571,7 @@ mod __bindings {
         }
         /// `std::shared_ptr<int> zoo::share_number(int number)`
         #[inline]
+        #[track_caller]
         pub fn share_number(
             number: i32,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::SharedPtr<i32>>> {
@@ -586,6 +600,7 @@ mod __bindings {
         }
         /// `long zoo::owners(const std::shared_ptr<Animal> &animal)`
         #[inline]
+        #[track_caller]
         pub fn owners(animal: &::pontoon::SharedPtr<Animal>) -> ::pontoon::Result<i64> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -610,6 +625,7 @@ mod __bindings {
         }
         /// `bool zoo::is_gone(const std::weak_ptr<Animal> &animal)`
         #[inline]
+        #[track_caller]
         pub fn is_gone(animal: &::pontoon::WeakPtr<Animal>) -> ::pontoon::Result<bool> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -634,6 +650,7 @@ mod __bindings {
         }
         /// `int zoo::legs_or_none(std::weak_ptr<Animal> animal)`
         #[inline]
+        #[track_caller]
         pub fn legs_or_none(
             animal: &::pontoon::WeakPtr<Animal>,
         ) -> ::pontoon::Result<i32> {
@@ -660,6 +677,7 @@ mod __bindings {
         }
         /// `bool zoo::same_owner(const std::weak_ptr<Animal> &a, const std::weak_ptr<Animal> &b)`
         #[inline]
+        #[track_caller]
         pub fn same_owner(
             a: &::pontoon::WeakPtr<Animal>,
             b: &::pontoon::WeakPtr<Animal>,
@@ -695,6 +713,7 @@ mod __bindings {
         }
         /// `void zoo::forget_the_gone(std::vector<std::weak_ptr<Animal>> &animals)`
         #[inline]
+        #[track_caller]
         pub fn forget_the_gone(
             animals: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_weak_ptr_Animal,
@@ -754,6 +773,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn alive() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -775,6 +795,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn set_alive(value: i32) {
             unsafe {
                 unsafe extern "C" {
@@ -795,6 +816,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn retired() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -816,6 +838,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn set_retired(value: i32) {
             unsafe {
                 unsafe extern "C" {
@@ -878,6 +901,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Tagged {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Tagged {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -938,6 +964,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Animal {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Animal {
             unsafe fn catch(
@@ -1012,6 +1041,7 @@ mod __bindings {
         impl AnimalSubclass {
             /// `int zoo::Animal::legs() const`
             #[inline]
+            #[track_caller]
             pub fn legs(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1145,6 +1175,9 @@ mod __bindings {
                 __out.debug_tuple("Bird").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Bird {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Bird {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1218,6 +1251,7 @@ mod __bindings {
         impl BirdSubclass {
             /// `int zoo::Bird::legs() const`
             #[inline]
+            #[track_caller]
             pub fn legs(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1493,6 +1527,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Retire {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Retire {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1551,6 +1588,9 @@ mod __bindings {
                 __out.debug_tuple("Pen").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Pen {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Pen {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1592,6 +1632,7 @@ mod __bindings {
             /// `zoo::Tagged::Tagged()`
             #[doc(alias = "Tagged")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Tagged>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1611,6 +1652,7 @@ mod __bindings {
             /// `zoo::Tagged::Tagged(const Tagged &)`
             #[doc(alias = "Tagged")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Tagged>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1631,6 +1673,7 @@ mod __bindings {
             }
             /// `zoo::Tagged::tag`
             #[inline]
+            #[track_caller]
             pub fn tag(&self) -> i64 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
@@ -1649,6 +1692,7 @@ mod __bindings {
             }
             /// `zoo::Tagged::tag`
             #[inline]
+            #[track_caller]
             pub fn set_tag(&mut self, value: i64) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1698,6 +1742,7 @@ mod __bindings {
             ///
             /// `zoo::Animal::Animal()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: AnimalImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<AnimalSubclass, Implementation>> {
@@ -1727,6 +1772,7 @@ mod __bindings {
             /// `zoo::Animal::Animal()`
             #[doc(alias = "Animal")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Animal>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1745,6 +1791,7 @@ mod __bindings {
             }
             /// `int zoo::Animal::legs() const`
             #[inline]
+            #[track_caller]
             pub fn legs(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1765,6 +1812,7 @@ mod __bindings {
             ///
             /// `std::make_shared<zoo::Animal>(zoo::Animal value)`
             #[inline]
+            #[track_caller]
             pub fn into_shared(
                 value: ::pontoon::Owned<Animal>,
             ) -> ::pontoon::SharedPtr<Animal> {
@@ -1829,6 +1877,7 @@ mod __bindings {
             ///
             /// `zoo::Bird::Bird()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: BirdImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<BirdSubclass, Implementation>> {
@@ -1857,6 +1906,7 @@ mod __bindings {
             }
             /// `int zoo::Bird::legs() const`
             #[inline]
+            #[track_caller]
             pub fn legs(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1876,6 +1926,7 @@ mod __bindings {
             /// `zoo::Bird::Bird()`
             #[doc(alias = "Bird")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Bird>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1896,6 +1947,7 @@ mod __bindings {
             ///
             /// `std::make_shared<zoo::Bird>(zoo::Bird value)`
             #[inline]
+            #[track_caller]
             pub fn into_shared(
                 value: ::pontoon::Owned<Bird>,
             ) -> ::pontoon::SharedPtr<Bird> {
@@ -1980,6 +2032,7 @@ mod __bindings {
             /// It is `unsafe` because `animal` is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
             #[doc(alias = "operator()")]
             #[inline]
+            #[track_caller]
             pub unsafe fn op_call(
                 &self,
                 animal: impl ::core::convert::Into<::pontoon::MutPtr<Animal>>,
@@ -2005,6 +2058,7 @@ mod __bindings {
             /// `zoo::Retire::Retire()`
             #[doc(alias = "Retire")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Retire {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Retire>::uninit();
@@ -2033,6 +2087,7 @@ mod __bindings {
         impl Pen {
             /// `void zoo::Pen::add(std::shared_ptr<Animal> animal)`
             #[inline]
+            #[track_caller]
             pub fn add(
                 &mut self,
                 animal: &::pontoon::SharedPtr<Animal>,
@@ -2059,6 +2114,7 @@ mod __bindings {
             }
             /// `std::vector<std::shared_ptr<Animal>> zoo::Pen::all() const`
             #[inline]
+            #[track_caller]
             pub fn all(
                 &self,
             ) -> ::pontoon::Result<
@@ -2097,6 +2153,7 @@ mod __bindings {
             }
             /// `std::weak_ptr<Animal> zoo::Pen::watch() const`
             #[inline]
+            #[track_caller]
             pub fn watch(&self) -> ::pontoon::Result<::pontoon::WeakPtr<Animal>> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2119,6 +2176,7 @@ mod __bindings {
             /// `zoo::Pen::Pen()`
             #[doc(alias = "Pen")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Pen>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -2137,6 +2195,7 @@ mod __bindings {
             }
             /// `zoo::Pen::keeper`
             #[inline]
+            #[track_caller]
             pub fn keeper<'a>(&'a self) -> ::core::option::Option<&'a Animal> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2161,6 +2220,7 @@ mod __bindings {
             }
             /// `zoo::Pen::keeper`
             #[inline]
+            #[track_caller]
             pub fn keeper_mut<'a>(
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Animal>> {
@@ -2190,6 +2250,7 @@ mod __bindings {
             }
             /// `zoo::Pen::keeper`
             #[inline]
+            #[track_caller]
             pub fn set_keeper(&mut self, value: ::pontoon::Owned<Animal>) -> &mut Self {
                 unsafe {
                     let __given = value;
@@ -2222,6 +2283,7 @@ mod __bindings {
             }
             /// `zoo::Pen::favourite`
             #[inline]
+            #[track_caller]
             pub fn favourite(&self) -> ::pontoon::WeakPtr<Animal> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -2243,6 +2305,7 @@ mod __bindings {
             }
             /// `zoo::Pen::favourite`
             #[inline]
+            #[track_caller]
             pub fn favourite_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::weak_ptr_Animal_ {
@@ -2272,6 +2335,7 @@ mod __bindings {
             }
             /// `zoo::Pen::favourite`
             #[inline]
+            #[track_caller]
             pub fn set_favourite(
                 &mut self,
                 value: &::pontoon::WeakPtr<Animal>,

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -1898,6 +1898,9 @@ mod __bindings {
                 __out.debug_struct("bitset_6400").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for bitset_6400 {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for bitset_6400 {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1920,6 +1923,7 @@ mod __bindings {
             /// `std::bitset<6400>::bitset()`
             #[doc(alias = "bitset")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<self::bitset_6400> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1941,10 +1945,15 @@ mod __bindings {
     pub mod kin {
         /// `std::optional<int> kin::halve(std::optional<int> n)`
         #[inline]
-        pub fn halve(
-            n: ::core::option::Option<i32>,
+        #[track_caller]
+        pub fn halve<__0>(
+            n: impl ::pontoon::Fits<::core::option::Option<i32>, __0>,
         ) -> ::pontoon::Result<::core::option::Option<i32>> {
             unsafe {
+                let n = ::pontoon::Fits::<::core::option::Option<i32>, _>::__fit(n);
+                let n = <::core::option::Option<
+                    i32,
+                > as ::pontoon::parameters::Parameter>::__lend(&n);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &n;
@@ -1976,10 +1985,18 @@ mod __bindings {
         }
         /// `std::optional<std::string> kin::shout(const std::optional<std::string> &text)`
         #[inline]
-        pub fn shout(
-            text: ::core::option::Option<&::pontoon::BStr>,
+        #[track_caller]
+        pub fn shout<'f, __0>(
+            text: impl ::pontoon::Fits<::core::option::Option<&'f ::pontoon::BStr>, __0>,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::BString>> {
             unsafe {
+                let text = ::pontoon::Fits::<
+                    ::core::option::Option<&'_ ::pontoon::BStr>,
+                    _,
+                >::__fit(text);
+                let text = <::core::option::Option<
+                    &'_ ::pontoon::BStr,
+                > as ::pontoon::parameters::Parameter>::__lend(&text);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &text;
@@ -2021,6 +2038,7 @@ mod __bindings {
         }
         /// `std::optional<std::optional<bool>> kin::same_maybe(std::optional<std::optional<bool>> value)`
         #[inline]
+        #[track_caller]
         pub fn same_maybe(
             value: ::core::option::Option<::core::option::Option<bool>>,
         ) -> ::pontoon::Result<::core::option::Option<::core::option::Option<bool>>> {
@@ -2067,6 +2085,7 @@ mod __bindings {
         }
         /// `std::optional<Token> kin::next_token(const std::optional<Token> &token)`
         #[inline]
+        #[track_caller]
         pub fn next_token(
             token: ::core::option::Option<&Token>,
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::Owned<Token>>> {
@@ -2108,10 +2127,21 @@ mod __bindings {
         }
         /// `std::optional<Wide> kin::same_wide(std::optional<Wide> value)`
         #[inline]
-        pub fn same_wide(
-            value: ::core::option::Option<Wide>,
+        #[track_caller]
+        pub fn same_wide<__0>(
+            value: impl ::pontoon::Fits<
+                ::core::option::Option<::pontoon::parameters::Is<Wide>>,
+                __0,
+            >,
         ) -> ::pontoon::Result<::core::option::Option<Wide>> {
             unsafe {
+                let value = ::pontoon::Fits::<
+                    ::core::option::Option<::pontoon::parameters::Is<Wide>>,
+                    _,
+                >::__fit(value);
+                let value = <::core::option::Option<
+                    ::pontoon::parameters::Is<Wide>,
+                > as ::pontoon::parameters::Parameter>::__lend(&value);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &value;
@@ -2145,6 +2175,7 @@ mod __bindings {
         }
         /// `Cell kin::next_cell(const Cell &cell)`
         #[inline]
+        #[track_caller]
         pub fn next_cell(
             cell: ::pontoon::Variant4<(), i32, &::pontoon::BStr, &[f64]>,
         ) -> ::pontoon::Result<
@@ -2217,10 +2248,19 @@ mod __bindings {
         }
         /// `std::variant<int, int> kin::same_side(std::variant<int, int> side)`
         #[inline]
-        pub fn same_side(
-            side: ::pontoon::Variant2<i32, i32>,
+        #[track_caller]
+        pub fn same_side<__0>(
+            side: impl ::pontoon::Fits<::pontoon::Variant2<i32, i32>, __0>,
         ) -> ::pontoon::Result<::pontoon::Variant2<i32, i32>> {
             unsafe {
+                let side = ::pontoon::Fits::<
+                    ::pontoon::Variant2<i32, i32>,
+                    _,
+                >::__fit(side);
+                let side = <::pontoon::Variant2<
+                    i32,
+                    i32,
+                > as ::pontoon::parameters::Parameter>::__lend(&side);
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
                 {
                     let __value = &side;
@@ -2259,6 +2299,7 @@ mod __bindings {
         }
         /// `std::variant<Key, std::string> kin::same_key(std::variant<Key, std::string> key)`
         #[inline]
+        #[track_caller]
         pub fn same_key(
             key: ::pontoon::Variant2<::pontoon::Owned<Key>, &::pontoon::BStr>,
         ) -> ::pontoon::Result<
@@ -2317,6 +2358,7 @@ mod __bindings {
         }
         /// `std::tuple<Point, std::string, bool> kin::rotate(std::tuple<bool, Point, std::string> all)`
         #[inline]
+        #[track_caller]
         pub fn rotate(
             all: (bool, Point, impl ::core::convert::AsRef<[u8]>),
         ) -> ::pontoon::Result<(Point, ::pontoon::BString, bool)> {
@@ -2367,6 +2409,7 @@ mod __bindings {
         }
         /// `std::pair<std::string, unsigned char> kin::flip(const std::pair<unsigned char, std::string> &both)`
         #[inline]
+        #[track_caller]
         pub fn flip(
             both: (u8, impl ::core::convert::AsRef<[u8]>),
         ) -> ::pontoon::Result<(::pontoon::BString, u8)> {
@@ -2412,6 +2455,7 @@ mod __bindings {
         }
         /// `std::tuple<int &, int &> kin::ordered(int &a, int &b)`
         #[inline]
+        #[track_caller]
         pub fn ordered<'a>(
             a: &'a mut i32,
             b: &'a mut i32,
@@ -2449,6 +2493,7 @@ mod __bindings {
         }
         /// `std::array<int, 3> kin::reverse(std::array<int, 3> a)`
         #[inline]
+        #[track_caller]
         pub fn reverse(a: [i32; 3]) -> ::pontoon::Result<[i32; 3]> {
             unsafe {
                 let __passed_0: *mut ::core::ffi::c_void = {
@@ -2471,6 +2516,7 @@ mod __bindings {
         }
         /// `std::array<std::string, 2> kin::swap_words(const std::array<std::string, 2> &words)`
         #[inline]
+        #[track_caller]
         pub fn swap_words(
             words: [impl ::core::convert::AsRef<[u8]>; 2],
         ) -> ::pontoon::Result<[::pontoon::BString; 2]> {
@@ -2518,6 +2564,7 @@ mod __bindings {
         }
         /// `double kin::total(std::span<const double> values)`
         #[inline]
+        #[track_caller]
         pub fn total(values: &[f64]) -> ::pontoon::Result<f64> {
             unsafe {
                 let __passed_0 = {
@@ -2542,6 +2589,7 @@ mod __bindings {
         }
         /// `void kin::count_up(std::span<int> values)`
         #[inline]
+        #[track_caller]
         pub fn count_up(values: &mut [i32]) -> ::pontoon::Result<()> {
             unsafe {
                 let mut values = values;
@@ -2562,6 +2610,7 @@ mod __bindings {
         }
         /// `std::span<const int> kin::tail(std::span<const int> values)`
         #[inline]
+        #[track_caller]
         pub fn tail<'a>(values: &'a [i32]) -> ::pontoon::Result<&'a [i32]> {
             unsafe {
                 let __passed_0 = {
@@ -2589,6 +2638,7 @@ mod __bindings {
         }
         /// `std::string kin::join(std::span<const std::string> words)`
         #[inline]
+        #[track_caller]
         pub fn join(
             words: &[impl ::core::convert::AsRef<[u8]>],
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -2629,6 +2679,7 @@ mod __bindings {
         }
         /// `int kin::third(std::span<const int, 3> values)`
         #[inline]
+        #[track_caller]
         pub fn third(values: &[i32]) -> ::pontoon::Result<i32> {
             unsafe {
                 let __passed_0 = {
@@ -2653,6 +2704,7 @@ mod __bindings {
         }
         /// `std::vector<std::string_view> kin::halves(std::string_view text)`
         #[inline]
+        #[track_caller]
         pub fn halves(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::std::vec::Vec<::pontoon::BString>> {
@@ -2690,6 +2742,7 @@ mod __bindings {
         }
         /// `std::u32string kin::same_wide_text(std::u32string text)`
         #[inline]
+        #[track_caller]
         pub fn same_wide_text(text: &[u32]) -> ::pontoon::Result<::std::vec::Vec<u32>> {
             unsafe {
                 let __passed_0 = {
@@ -2717,6 +2770,7 @@ mod __bindings {
         }
         /// `std::set<std::string> kin::sorted(const std::unordered_set<std::string> &words)`
         #[inline]
+        #[track_caller]
         pub fn sorted(
             words: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::unordered_set_string,
@@ -2756,6 +2810,7 @@ mod __bindings {
         }
         /// `std::unordered_set<int> kin::hashed(const std::set<int> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn hashed(
             numbers: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::set_int,
@@ -2795,6 +2850,7 @@ mod __bindings {
         }
         /// `std::multiset<int> kin::bag(const std::list<int> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn bag(
             numbers: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::list_int,
@@ -2834,6 +2890,7 @@ mod __bindings {
         }
         /// `std::deque<double> kin::queue(const std::set<double> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn queue(
             numbers: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::set_double,
@@ -2873,6 +2930,7 @@ mod __bindings {
         }
         /// `std::multimap<int, std::string> kin::by_value(const std::unordered_map<std::string, int> &ages)`
         #[inline]
+        #[track_caller]
         pub fn by_value(
             ages: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::unordered_map_string_int,
@@ -2915,6 +2973,7 @@ mod __bindings {
         }
         /// `Deep kin::make_deep()`
         #[inline]
+        #[track_caller]
         pub fn make_deep() -> ::pontoon::Result<
             ::std::collections::BTreeMap<
                 (i32, ::pontoon::BString),
@@ -3007,6 +3066,7 @@ mod __bindings {
         }
         /// `bool kin::is_deep(const Deep &deep)`
         #[inline]
+        #[track_caller]
         pub fn is_deep<'b>(
             deep: &'b ::std::collections::BTreeMap<
                 (i32, impl ::core::convert::AsRef<[u8]>),
@@ -3127,6 +3187,7 @@ mod __bindings {
         }
         /// `void kin::deepen(Deep &deep)`
         #[inline]
+        #[track_caller]
         pub fn deepen(
             deep: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::map_pair_int_string_vector_optional_tuple_variant_monostate_int_string_vector_double_array_string_1,
@@ -3309,6 +3370,7 @@ mod __bindings {
         }
         /// `std::chrono::milliseconds kin::whole_milliseconds(std::chrono::milliseconds time)`
         #[inline]
+        #[track_caller]
         pub fn whole_milliseconds(
             time: ::core::time::Duration,
         ) -> ::pontoon::Result<::core::time::Duration> {
@@ -3338,6 +3400,7 @@ mod __bindings {
         }
         /// `std::chrono::duration<double, std::ratio<60>> kin::in_minutes(std::chrono::seconds time)`
         #[inline]
+        #[track_caller]
         pub fn in_minutes(
             time: ::core::time::Duration,
         ) -> ::pontoon::Result<::core::time::Duration> {
@@ -3367,6 +3430,7 @@ mod __bindings {
         }
         /// `std::chrono::seconds kin::seconds(long count)`
         #[inline]
+        #[track_caller]
         pub fn seconds(count: i64) -> ::pontoon::Result<::core::time::Duration> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -3388,6 +3452,7 @@ mod __bindings {
         }
         /// `int kin::short_ticks(std::chrono::duration<short> time)`
         #[inline]
+        #[track_caller]
         pub fn short_ticks(time: ::core::time::Duration) -> ::pontoon::Result<i32> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -3412,6 +3477,7 @@ mod __bindings {
         }
         /// `std::complex<double> kin::square(std::complex<double> z)`
         #[inline]
+        #[track_caller]
         pub fn square(
             z: ::pontoon::Complex<f64>,
         ) -> ::pontoon::Result<::pontoon::Complex<f64>> {
@@ -3438,6 +3504,7 @@ mod __bindings {
         }
         /// `std::vector<std::complex<float>> kin::conjugates(std::vector<std::complex<float>> all)`
         #[inline]
+        #[track_caller]
         pub fn conjugates(
             all: &[::pontoon::Complex<f32>],
         ) -> ::pontoon::Result<::std::vec::Vec<::pontoon::Complex<f32>>> {
@@ -3471,6 +3538,7 @@ mod __bindings {
         }
         /// `std::vector<Key> kin::recut(std::vector<Key> keys)`
         #[inline]
+        #[track_caller]
         pub fn recut(
             keys: ::std::vec::Vec<::pontoon::Owned<Key>>,
         ) -> ::pontoon::Result<::std::vec::Vec<::pontoon::Owned<Key>>> {
@@ -3513,6 +3581,7 @@ mod __bindings {
         }
         /// `int kin::sum_cuts(const std::vector<Key> &keys)`
         #[inline]
+        #[track_caller]
         pub fn sum_cuts(
             keys: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_Key,
@@ -3570,6 +3639,7 @@ mod __bindings {
         }
         /// `void kin::drop_last(std::vector<Key> &keys)`
         #[inline]
+        #[track_caller]
         pub fn drop_last(
             keys: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_Key,
@@ -3624,6 +3694,7 @@ mod __bindings {
         }
         /// `std::map<std::string, std::unique_ptr<Key>> kin::label(std::vector<std::unique_ptr<Key>> keys)`
         #[inline]
+        #[track_caller]
         pub fn label(
             keys: ::std::vec::Vec<::core::option::Option<::pontoon::Owned<Key>>>,
         ) -> ::pontoon::Result<
@@ -3678,6 +3749,7 @@ mod __bindings {
         }
         /// `void kin::toggle(std::optional<std::string> &text)`
         #[inline]
+        #[track_caller]
         pub fn toggle(
             text: &mut ::core::option::Option<::pontoon::BString>,
         ) -> ::pontoon::Result<()> {
@@ -3728,6 +3800,7 @@ mod __bindings {
         }
         /// `void kin::push_then_throw(std::vector<int> &numbers)`
         #[inline]
+        #[track_caller]
         pub fn push_then_throw(
             numbers: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_int,
@@ -3775,6 +3848,7 @@ mod __bindings {
         }
         /// `void kin::exchange(std::string &a, std::string &b)`
         #[inline]
+        #[track_caller]
         pub fn exchange(
             a: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::string,
@@ -3855,6 +3929,7 @@ mod __bindings {
         }
         /// `int kin::sum_ids(const std::vector<Token> &tokens)`
         #[inline]
+        #[track_caller]
         pub fn sum_ids(
             tokens: &(impl ::pontoon::containers::Argument<
                 super::cpp_containers::__stored::vector_Token,
@@ -3885,6 +3960,7 @@ mod __bindings {
         }
         /// `std::list<Token> kin::tokens(const std::vector<int> &ids)`
         #[inline]
+        #[track_caller]
         pub fn tokens(
             ids: &[i32],
         ) -> ::pontoon::Result<::std::vec::Vec<::pontoon::Owned<Token>>> {
@@ -3920,6 +3996,7 @@ mod __bindings {
         }
         /// `void kin::add_token(std::list<Token> &tokens, int id)`
         #[inline]
+        #[track_caller]
         pub fn add_token(
             tokens: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::list_Token,
@@ -3977,6 +4054,7 @@ mod __bindings {
         }
         /// `std::string kin::bit_text(const std::bitset<5> &bits)`
         #[inline]
+        #[track_caller]
         pub fn bit_text(bits: [bool; 5]) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -4004,6 +4082,7 @@ mod __bindings {
         }
         /// `std::bitset<130> kin::shifted(std::bitset<130> bits, int by)`
         #[inline]
+        #[track_caller]
         pub fn shifted(bits: [bool; 130], by: i32) -> ::pontoon::Result<[bool; 130]> {
             unsafe {
                 let mut __passed_0 = ::pontoon::glue::Tape::new();
@@ -4033,6 +4112,7 @@ mod __bindings {
         }
         /// `void kin::flip_all(std::vector<std::bitset<2>> &all)`
         #[inline]
+        #[track_caller]
         pub fn flip_all(
             all: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::vector_bitset_2,
@@ -4084,6 +4164,7 @@ mod __bindings {
         }
         /// `const std::bitset<6400> &kin::many_bits()`
         #[inline]
+        #[track_caller]
         pub fn many_bits() -> ::pontoon::Result<&'static super::cpp_std::bitset_6400> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -4155,6 +4236,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Token {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Token {
             unsafe fn catch(
@@ -4233,6 +4317,9 @@ mod __bindings {
                 __out.debug_tuple("Key").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Key {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Key {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -4308,6 +4395,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Point {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Point {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -4350,6 +4440,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Wide {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Wide {
             unsafe fn catch(
@@ -4412,6 +4505,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Shelf {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Shelf {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -4448,6 +4544,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Switches").finish_non_exhaustive()
             }
+        }
+        impl ::pontoon::glue::Class for Switches {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Switches {
             unsafe fn catch(
@@ -4519,6 +4618,7 @@ mod __bindings {
             /// `kin::Token::Token(int id)`
             #[doc(alias = "Token")]
             #[inline]
+            #[track_caller]
             pub fn new(id: i32) -> ::pontoon::Result<::pontoon::Owned<Token>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4540,6 +4640,7 @@ mod __bindings {
             /// `kin::Token::Token(const Token &)`
             #[doc(alias = "Token")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Token>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4561,6 +4662,7 @@ mod __bindings {
             /// `Token &kin::Token::operator=(const Token &)`
             #[doc(alias = "operator=")]
             #[inline]
+            #[track_caller]
             pub fn op_assign<'a>(&'a mut self, arg0: &'a Token) -> &'a mut Token {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4588,6 +4690,7 @@ mod __bindings {
             }
             /// `int kin::Token::id() const`
             #[inline]
+            #[track_caller]
             pub fn id(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4606,6 +4709,7 @@ mod __bindings {
             }
             /// `int kin::Token::live()`
             #[inline]
+            #[track_caller]
             pub fn live() -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4625,6 +4729,7 @@ mod __bindings {
             /// `kin::Key::Key(int cut)`
             #[doc(alias = "Key")]
             #[inline]
+            #[track_caller]
             pub fn new(cut: i32) -> ::pontoon::Result<::pontoon::Owned<Key>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4645,6 +4750,7 @@ mod __bindings {
             }
             /// `int kin::Key::cut() const`
             #[inline]
+            #[track_caller]
             pub fn cut(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4666,6 +4772,7 @@ mod __bindings {
             /// `kin::Point::Point()`
             #[doc(alias = "Point")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Point {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
@@ -4683,6 +4790,7 @@ mod __bindings {
             /// `kin::Point::Point(short x, double y)`
             #[doc(alias = "Point")]
             #[inline]
+            #[track_caller]
             pub fn new_x(x: i16, y: f64) -> Point {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Point>::uninit();
@@ -4726,6 +4834,7 @@ mod __bindings {
             /// `kin::Wide::Wide()`
             #[doc(alias = "Wide")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Wide {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Wide>::uninit();
@@ -4755,6 +4864,7 @@ mod __bindings {
             /// `kin::Shelf::Shelf()`
             #[doc(alias = "Shelf")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Shelf>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -4773,6 +4883,7 @@ mod __bindings {
             }
             /// `const std::vector<int> &kin::Shelf::numbers() const`
             #[inline]
+            #[track_caller]
             pub fn numbers<'a>(&'a self) -> ::pontoon::Result<&'a [i32]> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -4800,6 +4911,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because its result is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
             #[inline]
+            #[track_caller]
             pub unsafe fn first_number(&self) -> ::pontoon::Result<*const i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<*const i32>::uninit();
@@ -4818,6 +4930,7 @@ mod __bindings {
             }
             /// `const std::vector<Key> &kin::Shelf::keys() const`
             #[inline]
+            #[track_caller]
             pub fn keys<'a>(
                 &'a self,
             ) -> ::pontoon::Result<&'a super::cpp_containers::vector_Key> {
@@ -4846,6 +4959,7 @@ mod __bindings {
             /// `std::vector<Key> &kin::Shelf::keys()`
             #[doc(alias = "keys")]
             #[inline]
+            #[track_caller]
             pub fn keys_mut<'a>(
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut super::cpp_containers::vector_Key> {
@@ -4873,6 +4987,7 @@ mod __bindings {
             }
             /// `void kin::Shelf::add_token(int id)`
             #[inline]
+            #[track_caller]
             pub fn add_token(&mut self, id: i32) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -4890,6 +5005,7 @@ mod __bindings {
             }
             /// `std::list<Token> &kin::Shelf::tokens()`
             #[inline]
+            #[track_caller]
             pub fn tokens<'a>(
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut super::cpp_containers::list_Token> {
@@ -4917,6 +5033,7 @@ mod __bindings {
             }
             /// `int kin::Shelf::token_count() const`
             #[inline]
+            #[track_caller]
             pub fn token_count(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -4935,6 +5052,7 @@ mod __bindings {
             }
             /// `kin::Shelf::note`
             #[inline]
+            #[track_caller]
             pub fn note<'a>(&'a self) -> ::core::option::Option<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -4961,6 +5079,7 @@ mod __bindings {
             }
             /// `kin::Shelf::note`
             #[inline]
+            #[track_caller]
             pub fn note_mut<'a>(
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::optional_string {
@@ -4990,11 +5109,22 @@ mod __bindings {
             }
             /// `kin::Shelf::note`
             #[inline]
-            pub fn set_note(
+            #[track_caller]
+            pub fn set_note<'f, __0>(
                 &mut self,
-                value: ::core::option::Option<&::pontoon::BStr>,
+                value: impl ::pontoon::Fits<
+                    ::core::option::Option<&'f ::pontoon::BStr>,
+                    __0,
+                >,
             ) -> &mut Self {
                 unsafe {
+                    let value = ::pontoon::Fits::<
+                        ::core::option::Option<&'_ ::pontoon::BStr>,
+                        _,
+                    >::__fit(value);
+                    let value = <::core::option::Option<
+                        &'_ ::pontoon::BStr,
+                    > as ::pontoon::parameters::Parameter>::__lend(&value);
                     let mut __passed_0 = ::pontoon::glue::Tape::new();
                     {
                         let __value = &value;
@@ -5036,6 +5166,7 @@ mod __bindings {
             /// `kin::Switches::Switches()`
             #[doc(alias = "Switches")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Switches {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Switches>::uninit();
@@ -5052,6 +5183,7 @@ mod __bindings {
             }
             /// `kin::Switches::on`
             #[inline]
+            #[track_caller]
             pub fn on(&self) -> [bool; 3] {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -5073,6 +5205,7 @@ mod __bindings {
             }
             /// `kin::Switches::on`
             #[inline]
+            #[track_caller]
             pub fn on_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::bitset_3 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -5100,6 +5233,7 @@ mod __bindings {
             }
             /// `kin::Switches::on`
             #[inline]
+            #[track_caller]
             pub fn set_on(&mut self, value: [bool; 3]) -> &mut Self {
                 unsafe {
                     let mut __passed_0 = ::pontoon::glue::Tape::new();

@@ -20,9 +20,10 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     /// `int (*board_row(board *b, int row))[3]`
     #[inline]
+    #[track_caller]
     pub fn board_row<'a>(
         b: &'a mut self::board,
         row: i32,
@@ -57,6 +58,7 @@ mod __bindings {
     }
     /// `int row_sum(int (*row)[3])`
     #[inline]
+    #[track_caller]
     pub fn row_sum(row: &mut [i32; 3]) -> i32 {
         unsafe {
             let mut row = row;
@@ -76,6 +78,7 @@ mod __bindings {
     }
     /// `void split_score(int score, int *const tens, int *const ones)`
     #[inline]
+    #[track_caller]
     pub fn split_score(score: i32) -> (i32, i32) {
         unsafe {
             let mut __out_1: i32 = ::core::mem::zeroed();
@@ -115,6 +118,7 @@ mod __bindings {
     }
     /// `int score_double(int n)`
     #[inline]
+    #[track_caller]
     pub fn score_double(n: i32) -> i32 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -133,6 +137,7 @@ mod __bindings {
     }
     /// `int score_negate(int n)`
     #[inline]
+    #[track_caller]
     pub fn score_negate(n: i32) -> i32 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -151,6 +156,7 @@ mod __bindings {
     }
     /// `int (*score_rule(int penalty))(int)`
     #[inline]
+    #[track_caller]
     pub unsafe fn score_rule(
         penalty: i32,
     ) -> ::core::option::Option<unsafe extern "C" fn(i32) -> i32> {
@@ -173,6 +179,7 @@ mod __bindings {
     }
     /// `int next_turn()`
     #[inline]
+    #[track_caller]
     pub fn next_turn() -> i32 {
         unsafe {
             let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_std {
         /// `std::ostringstream`
         #[repr(C)]
@@ -70,6 +70,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for ostringstream {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for ostringstream {
             unsafe fn catch(
@@ -269,6 +272,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for ostream {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ostream {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -426,6 +432,9 @@ mod __bindings {
                 __out.debug_tuple("ios").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for ios {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ios {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -536,6 +545,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for ios_base {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for ios_base {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -597,6 +609,7 @@ mod __bindings {
             /// `std::ostringstream::basic_ostringstream()`
             #[doc(alias = "basic_ostringstream")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<self::ostringstream>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -720,6 +733,7 @@ mod __bindings {
     pub mod io {
         /// `void io::count_to(std::ostream &out, int last)`
         #[inline]
+        #[track_caller]
         pub fn count_to(
             out: &mut (impl ::pontoon::Output + ?::core::marker::Sized),
             last: i32,
@@ -748,6 +762,7 @@ mod __bindings {
         }
         /// `long io::write_line(std::ostream &out, double number)`
         #[inline]
+        #[track_caller]
         pub fn write_line(
             out: &mut (impl ::pontoon::Output + ?::core::marker::Sized),
             number: f64,
@@ -779,6 +794,7 @@ mod __bindings {
         }
         /// `void io::write_then_throw(std::ostream &out)`
         #[inline]
+        #[track_caller]
         pub fn write_then_throw(
             out: &mut (impl ::pontoon::Output + ?::core::marker::Sized),
         ) -> ::pontoon::Result<()> {
@@ -804,6 +820,7 @@ mod __bindings {
         }
         /// `long io::sum(std::istream &in)`
         #[inline]
+        #[track_caller]
         pub fn sum(
             r#in: &mut (impl ::pontoon::Input + ?::core::marker::Sized),
         ) -> ::pontoon::Result<i64> {
@@ -833,6 +850,7 @@ mod __bindings {
         /// `std::istream &io::operator>>(std::istream &in, Pair &pair)`
         #[doc(alias = "operator>>")]
         #[inline]
+        #[track_caller]
         pub fn op_shr(
             r#in: &mut (impl ::pontoon::Input + ?::core::marker::Sized),
             pair: &mut Pair,
@@ -865,6 +883,7 @@ mod __bindings {
         }
         /// `std::unique_ptr<std::ostringstream> io::rounding_stream()`
         #[inline]
+        #[track_caller]
         pub fn rounding_stream() -> ::pontoon::Result<
             ::core::option::Option<::pontoon::Owned<super::cpp_std::ostringstream>>,
         > {
@@ -895,10 +914,18 @@ mod __bindings {
         }
         /// `std::string io::text_of(const std::ostringstream &stream)`
         #[inline]
-        pub fn text_of(
-            stream: &super::cpp_std::ostringstream,
+        #[track_caller]
+        pub fn text_of<'f, __0>(
+            stream: impl ::pontoon::Fits<&'f super::cpp_std::ostringstream, __0>,
         ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
+                let stream = ::pontoon::Fits::<
+                    &'_ super::cpp_std::ostringstream,
+                    _,
+                >::__fit(stream);
+                let stream = <&'_ super::cpp_std::ostringstream as ::pontoon::parameters::Parameter>::__lend(
+                    &stream,
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
                     _,
@@ -918,6 +945,7 @@ mod __bindings {
         }
         /// `std::string io::filter(const std::string &text, std::function<void (std::istream &, std::ostream &)> step)`
         #[inline]
+        #[track_caller]
         pub fn filter(
             text: impl ::core::convert::AsRef<[u8]>,
             step: impl ::core::ops::Fn(
@@ -1010,6 +1038,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Pair {
+            type Value = Self;
+        }
         impl ::core::convert::From<&Pair> for Pair {
             fn from(__value: &Self) -> Self {
                 *__value
@@ -1080,6 +1111,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Banner {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Banner {
             unsafe fn catch(
@@ -1154,6 +1188,7 @@ mod __bindings {
         impl BannerSubclass {
             /// `void io::Banner::show(std::ostream &out) const`
             #[inline]
+            #[track_caller]
             pub fn show(&self, out: &mut dyn ::std::io::Write) -> ::pontoon::Result<()> {
                 unsafe {
                     let mut out = out;
@@ -1271,6 +1306,7 @@ mod __bindings {
             /// `io::Pair::Pair()`
             #[doc(alias = "Pair")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Pair {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Pair>::uninit();
@@ -1288,6 +1324,7 @@ mod __bindings {
             /// `io::Pair::Pair(int first, int second)`
             #[doc(alias = "Pair")]
             #[inline]
+            #[track_caller]
             pub fn new_first(first: i32, second: i32) -> Pair {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Pair>::uninit();
@@ -1332,6 +1369,7 @@ mod __bindings {
             ///
             /// `io::Banner::Banner()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: BannerImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<::pontoon::Subclass<BannerSubclass, Implementation>> {
@@ -1360,6 +1398,7 @@ mod __bindings {
             }
             /// `void io::Banner::show(std::ostream &out) const`
             #[inline]
+            #[track_caller]
             pub fn show(
                 &self,
                 out: &mut (impl ::pontoon::Output + ?::core::marker::Sized),
@@ -1388,6 +1427,7 @@ mod __bindings {
             }
             /// `void io::Banner::show_twice(std::ostream &out) const`
             #[inline]
+            #[track_caller]
             pub fn show_twice(
                 &self,
                 out: &mut (impl ::pontoon::Output + ?::core::marker::Sized),
@@ -1417,6 +1457,7 @@ mod __bindings {
             /// `io::Banner::Banner()`
             #[doc(alias = "Banner")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Banner>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1436,6 +1477,7 @@ mod __bindings {
             /// `io::Banner::Banner(const Banner &)`
             #[doc(alias = "Banner")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Banner>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

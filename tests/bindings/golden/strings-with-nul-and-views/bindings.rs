@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -74,6 +74,7 @@ mod __bindings {
     pub mod telegram {
         /// `std::string telegram::preamble()`
         #[inline]
+        #[track_caller]
         pub fn preamble() -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let mut __out = ::pontoon::glue::Sink::<
@@ -93,6 +94,7 @@ mod __bindings {
         }
         /// `std::size_t telegram::count_nuls(const std::string &text)`
         #[inline]
+        #[track_caller]
         pub fn count_nuls(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<usize> {
@@ -121,6 +123,7 @@ mod __bindings {
         }
         /// `std::string telegram::reversed(std::string text)`
         #[inline]
+        #[track_caller]
         pub fn reversed(
             text: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::pontoon::BString> {
@@ -152,6 +155,7 @@ mod __bindings {
         }
         /// `void telegram::append_stop(std::string &text)`
         #[inline]
+        #[track_caller]
         pub fn append_stop(
             text: &mut (impl ::pontoon::containers::MutArgument<
                 super::cpp_containers::__stored::string,
@@ -201,6 +205,7 @@ mod __bindings {
         ///
         /// `std::string_view telegram::first_word(std::string_view text)`
         #[inline]
+        #[track_caller]
         pub fn first_word<'a>(
             text: &'a (impl ::core::convert::AsRef<[u8]> + ?::core::marker::Sized),
         ) -> ::pontoon::Result<&'a ::pontoon::BStr> {
@@ -232,6 +237,7 @@ mod __bindings {
         }
         /// `const std::string &telegram::longer(const std::string &a, const std::string &b)`
         #[inline]
+        #[track_caller]
         pub fn longer(
             a: impl ::core::convert::AsRef<[u8]>,
             b: impl ::core::convert::AsRef<[u8]>,
@@ -274,6 +280,7 @@ mod __bindings {
         }
         /// `std::string_view telegram::nothing()`
         #[inline]
+        #[track_caller]
         pub fn nothing() -> ::pontoon::Result<&'static ::pontoon::BStr> {
             unsafe {
                 let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -294,6 +301,7 @@ mod __bindings {
         }
         /// `std::u16string telegram::widen(std::string_view bytes)`
         #[inline]
+        #[track_caller]
         pub fn widen(
             bytes: impl ::core::convert::AsRef<[u8]>,
         ) -> ::pontoon::Result<::std::vec::Vec<u16>> {
@@ -369,6 +377,9 @@ mod __bindings {
                 __out.debug_tuple("Form").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Form {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Form {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -423,6 +434,7 @@ mod __bindings {
             /// `telegram::Form::Form(std::string_view body)`
             #[doc(alias = "Form")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 body: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Form>> {
@@ -453,6 +465,7 @@ mod __bindings {
             }
             /// `std::string_view telegram::Form::middle(std::size_t from, std::size_t count) const`
             #[inline]
+            #[track_caller]
             pub fn middle<'a>(
                 &'a self,
                 from: usize,
@@ -482,6 +495,7 @@ mod __bindings {
             }
             /// `const char *telegram::Form::sender() const`
             #[inline]
+            #[track_caller]
             pub fn sender<'a>(
                 &'a self,
             ) -> ::pontoon::Result<::core::option::Option<&'a ::core::ffi::CStr>> {
@@ -506,6 +520,7 @@ mod __bindings {
             /// `telegram::Form::Form(const Form &)`
             #[doc(alias = "Form")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Form>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod museum {
         /// `museum::Fossil`
         #[repr(C)]
@@ -46,6 +46,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_struct("Fossil").field("age", &{ self.age }).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Fossil {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Fossil {
             unsafe fn catch(
@@ -90,6 +93,9 @@ mod __bindings {
         }
         /// `museum::Cabinet<int>`
         pub type Cabinet_int = CoinCabinet;
+        impl ::pontoon::glue::Class for CoinCabinet {
+            type Value = Self;
+        }
         impl ::core::convert::From<&CoinCabinet> for CoinCabinet {
             fn from(__value: &Self) -> Self {
                 *__value
@@ -169,6 +175,9 @@ mod __bindings {
         }
         /// `museum::Cabinet<std::string>`
         pub type Cabinet_string = LabelCabinet;
+        impl ::pontoon::glue::Class for LabelCabinet {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for LabelCabinet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -231,6 +240,9 @@ mod __bindings {
         }
         /// `museum::Cabinet<museum::Fossil>`
         pub type Cabinet_Fossil = FossilCabinet;
+        impl ::pontoon::glue::Class for FossilCabinet {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for FossilCabinet {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -249,6 +261,7 @@ mod __bindings {
         }
         impl<'a> ::core::convert::From<i32> for Fossil {
             #[inline]
+            #[track_caller]
             fn from(__value: i32) -> Self {
                 ::pontoon::glue::no_fail(Fossil::new(__value))
             }
@@ -279,6 +292,7 @@ mod __bindings {
             /// `museum::Fossil::Fossil(int age)`
             #[doc(alias = "Fossil")]
             #[inline]
+            #[track_caller]
             pub fn new(age: i32) -> ::pontoon::Result<Fossil> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Fossil>::uninit();
@@ -310,6 +324,7 @@ mod __bindings {
             /// `museum::Cabinet<int>::Cabinet(int left, int right)`
             #[doc(alias = "Cabinet")]
             #[inline]
+            #[track_caller]
             pub fn new(left: i32, right: i32) -> ::pontoon::Result<CoinCabinet> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<CoinCabinet>::uninit();
@@ -330,6 +345,7 @@ mod __bindings {
             }
             /// `const int &museum::Cabinet<int>::left() const`
             #[inline]
+            #[track_caller]
             pub fn left<'a>(&'a self) -> ::pontoon::Result<&'a i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -351,6 +367,7 @@ mod __bindings {
             }
             /// `void museum::Cabinet<int>::rotate()`
             #[inline]
+            #[track_caller]
             pub fn rotate(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -366,6 +383,7 @@ mod __bindings {
             }
             /// `bool museum::Cabinet<int>::matched() const`
             #[inline]
+            #[track_caller]
             pub fn matched(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -384,6 +402,7 @@ mod __bindings {
             }
             /// `int museum::Cabinet<int>::combined() const`
             #[inline]
+            #[track_caller]
             pub fn combined(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -402,6 +421,7 @@ mod __bindings {
             }
             /// `void museum::Cabinet<int>::clear()`
             #[inline]
+            #[track_caller]
             pub fn clear(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -417,6 +437,7 @@ mod __bindings {
             }
             /// `int museum::Cabinet<int>::halved() const`
             #[inline]
+            #[track_caller]
             pub fn halved(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -435,6 +456,7 @@ mod __bindings {
             }
             /// `bool museum::Cabinet<int>::distinct() const`
             #[inline]
+            #[track_caller]
             pub fn distinct(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -456,6 +478,7 @@ mod __bindings {
             /// `museum::Cabinet<std::string>::Cabinet(std::basic_string<char> left, std::basic_string<char> right)`
             #[doc(alias = "Cabinet")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 left: impl ::core::convert::AsRef<[u8]>,
                 right: impl ::core::convert::AsRef<[u8]>,
@@ -497,6 +520,7 @@ mod __bindings {
             }
             /// `const std::basic_string<char> &museum::Cabinet<std::string>::left() const`
             #[inline]
+            #[track_caller]
             pub fn left<'a>(&'a self) -> ::pontoon::Result<&'a ::pontoon::BStr> {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -519,6 +543,7 @@ mod __bindings {
             }
             /// `void museum::Cabinet<std::string>::rotate()`
             #[inline]
+            #[track_caller]
             pub fn rotate(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -534,6 +559,7 @@ mod __bindings {
             }
             /// `bool museum::Cabinet<std::string>::matched() const`
             #[inline]
+            #[track_caller]
             pub fn matched(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -552,6 +578,7 @@ mod __bindings {
             }
             /// `std::basic_string<char> museum::Cabinet<std::string>::combined() const`
             #[inline]
+            #[track_caller]
             pub fn combined(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -573,6 +600,7 @@ mod __bindings {
             }
             /// `void museum::Cabinet<std::string>::clear()`
             #[inline]
+            #[track_caller]
             pub fn clear(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -588,6 +616,7 @@ mod __bindings {
             }
             /// `auto museum::Cabinet<std::string>::label_length() const`
             #[inline]
+            #[track_caller]
             pub fn label_length(&self) -> ::pontoon::Result<u64> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<u64>::uninit();
@@ -606,6 +635,7 @@ mod __bindings {
             }
             /// `bool museum::Cabinet<std::string>::distinct() const`
             #[inline]
+            #[track_caller]
             pub fn distinct(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -625,6 +655,7 @@ mod __bindings {
             /// `museum::Cabinet<std::string>::Cabinet(const Cabinet &)`
             #[doc(alias = "Cabinet")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(
                 &self,
             ) -> ::pontoon::Result<::pontoon::Owned<LabelCabinet>> {
@@ -650,6 +681,7 @@ mod __bindings {
             /// `museum::Cabinet<museum::Fossil>::Cabinet(museum::Fossil left, museum::Fossil right)`
             #[doc(alias = "Cabinet")]
             #[inline]
+            #[track_caller]
             pub fn new(left: Fossil, right: Fossil) -> ::pontoon::Result<FossilCabinet> {
                 unsafe {
                     let __passed_0: *mut ::core::ffi::c_void = {
@@ -678,6 +710,7 @@ mod __bindings {
             }
             /// `const museum::Fossil &museum::Cabinet<museum::Fossil>::left() const`
             #[inline]
+            #[track_caller]
             pub fn left<'a>(&'a self) -> ::pontoon::Result<&'a Fossil> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -701,6 +734,7 @@ mod __bindings {
             }
             /// `void museum::Cabinet<museum::Fossil>::rotate()`
             #[inline]
+            #[track_caller]
             pub fn rotate(&mut self) -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {

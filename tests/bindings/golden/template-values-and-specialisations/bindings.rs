@@ -20,11 +20,12 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod shelf {
         /// `int shelf::screws<double>()`
         #[doc(alias = "screws")]
         #[inline]
+        #[track_caller]
         pub fn screws_double() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -41,6 +42,7 @@ mod __bindings {
         }
         /// `Plank<Unit::Foot, -5> shelf::offcut(const Rack<int, 6 / 2> &rack)`
         #[inline]
+        #[track_caller]
         pub fn offcut(rack: &IntRack) -> Plank_Foot_minus_5 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<Plank_Foot_minus_5>::uninit();
@@ -60,6 +62,7 @@ mod __bindings {
         /// `int shelf::screws<short>()`
         #[doc(alias = "screws")]
         #[inline]
+        #[track_caller]
         pub fn screws_short() -> i32 {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -81,18 +84,21 @@ mod __bindings {
         }
         impl<'k> screws_Type for f64 {
             #[inline]
+            #[track_caller]
             fn __call() -> i32 {
                 unsafe { self::screws_double() }
             }
         }
         impl<'k> screws_Type for i16 {
             #[inline]
+            #[track_caller]
             fn __call() -> i32 {
                 unsafe { self::screws_short() }
             }
         }
         /// `shelf::screws`
         #[inline]
+        #[track_caller]
         pub fn screws<Type: screws_Type>() -> i32 {
             unsafe { Type::__call() }
         }
@@ -129,6 +135,9 @@ mod __bindings {
         }
         /// `shelf::Rack<char, 0>`
         pub type Rack_char_0 = NoRack;
+        impl ::pontoon::glue::Class for NoRack {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for NoRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -172,6 +181,9 @@ mod __bindings {
         }
         /// `shelf::Rack<int, 3>`
         pub type Rack_int_3 = IntRack;
+        impl ::pontoon::glue::Class for IntRack {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for IntRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -215,6 +227,9 @@ mod __bindings {
         }
         /// `shelf::Rack<int, 5>`
         pub type Rack_int_5 = WideRack;
+        impl ::pontoon::glue::Class for WideRack {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for WideRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -258,6 +273,9 @@ mod __bindings {
         }
         /// `shelf::Rack<double, 2>`
         pub type Rack_double_2 = PairRack;
+        impl ::pontoon::glue::Class for PairRack {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for PairRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -301,6 +319,9 @@ mod __bindings {
         }
         /// `shelf::Rack<bool, 12>`
         pub type Rack_bool_12 = FlagRack;
+        impl ::pontoon::glue::Class for FlagRack {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for FlagRack {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -350,6 +371,9 @@ mod __bindings {
             fn default() -> Self {
                 unsafe { ::core::mem::zeroed() }
             }
+        }
+        impl ::pontoon::glue::Class for Plank_Foot_minus_5 {
+            type Value = Self;
         }
         unsafe impl ::pontoon::glue::Catch for Plank_Foot_minus_5 {
             unsafe fn catch(
@@ -417,6 +441,7 @@ mod __bindings {
         impl NoRack {
             /// `const char *shelf::Rack<char, 0>::reason() const`
             #[inline]
+            #[track_caller]
             pub fn reason(&self) -> ::core::option::Option<&'static ::core::ffi::CStr> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -441,6 +466,7 @@ mod __bindings {
             /// `shelf::Rack<char, 0>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
+            #[track_caller]
             pub fn new() -> NoRack {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<NoRack>::uninit();
@@ -460,6 +486,7 @@ mod __bindings {
             pub const capacity: i32 = 3;
             /// `void shelf::Rack<int, 3>::put(int at, int value)`
             #[inline]
+            #[track_caller]
             pub fn put(&mut self, at: i32, value: i32) {
                 unsafe {
                     unsafe extern "C" {
@@ -484,6 +511,7 @@ mod __bindings {
             }
             /// `int shelf::Rack<int, 3>::last() const`
             #[inline]
+            #[track_caller]
             pub fn last(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -503,6 +531,7 @@ mod __bindings {
             /// `shelf::Rack<int, 3>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
+            #[track_caller]
             pub fn new() -> IntRack {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<IntRack>::uninit();
@@ -532,6 +561,7 @@ mod __bindings {
             pub const capacity: i32 = 5;
             /// `void shelf::Rack<int, 5>::put(int at, int value)`
             #[inline]
+            #[track_caller]
             pub fn put(&mut self, at: i32, value: i32) {
                 unsafe {
                     unsafe extern "C" {
@@ -556,6 +586,7 @@ mod __bindings {
             }
             /// `int shelf::Rack<int, 5>::last() const`
             #[inline]
+            #[track_caller]
             pub fn last(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -575,6 +606,7 @@ mod __bindings {
             /// `shelf::Rack<int, 5>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
+            #[track_caller]
             pub fn new() -> WideRack {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<WideRack>::uninit();
@@ -604,6 +636,7 @@ mod __bindings {
             pub const capacity: i32 = 2;
             /// `void shelf::Rack<double, 2>::put(int at, double value)`
             #[inline]
+            #[track_caller]
             pub fn put(&mut self, at: i32, value: f64) {
                 unsafe {
                     unsafe extern "C" {
@@ -628,6 +661,7 @@ mod __bindings {
             }
             /// `double shelf::Rack<double, 2>::last() const`
             #[inline]
+            #[track_caller]
             pub fn last(&self) -> f64 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<f64>::uninit();
@@ -647,6 +681,7 @@ mod __bindings {
             /// `shelf::Rack<double, 2>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
+            #[track_caller]
             pub fn new() -> PairRack {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<PairRack>::uninit();
@@ -675,6 +710,7 @@ mod __bindings {
         impl FlagRack {
             /// `void shelf::Rack<bool, 12>::flip(int at)`
             #[inline]
+            #[track_caller]
             pub fn flip(&mut self, at: i32) {
                 unsafe {
                     unsafe extern "C" {
@@ -697,6 +733,7 @@ mod __bindings {
             }
             /// `bool shelf::Rack<bool, 12>::last() const`
             #[inline]
+            #[track_caller]
             pub fn last(&self) -> bool {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -716,6 +753,7 @@ mod __bindings {
             /// `shelf::Rack<bool, 12>::Rack()`
             #[doc(alias = "Rack")]
             #[inline]
+            #[track_caller]
             pub fn new() -> FlagRack {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<FlagRack>::uninit();
@@ -744,6 +782,7 @@ mod __bindings {
         impl Plank_Foot_minus_5 {
             /// `int shelf::Plank<shelf::Unit::Foot, -5>::millimetres() const`
             #[inline]
+            #[track_caller]
             pub fn millimetres(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -763,6 +802,7 @@ mod __bindings {
             /// `shelf::Plank<shelf::Unit::Foot, -5>::Plank()`
             #[doc(alias = "Plank")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Plank_Foot_minus_5 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<

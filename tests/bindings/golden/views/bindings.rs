@@ -20,7 +20,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 3u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -116,6 +116,9 @@ mod __bindings {
                     .field(&::pontoon::glue::address(self))
                     .finish()
             }
+        }
+        impl ::pontoon::glue::Class for Listener {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Listener {
             unsafe fn catch(
@@ -292,6 +295,9 @@ mod __bindings {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+        impl ::pontoon::glue::Class for Bus {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Bus {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -309,6 +315,7 @@ mod __bindings {
             ///
             /// `events::Listener::Listener()`
             #[inline]
+            #[track_caller]
             pub fn implement<Implementation: ListenerImpl>(
                 implementation: Implementation,
             ) -> ::pontoon::Result<
@@ -339,6 +346,7 @@ mod __bindings {
             }
             /// `int events::Listener::hear()`
             #[inline]
+            #[track_caller]
             pub fn hear(&mut self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -381,6 +389,7 @@ mod __bindings {
         impl Bus {
             /// `void events::Bus::on(std::function<int ()> handler)`
             #[inline]
+            #[track_caller]
             pub fn on(
                 handler: impl ::core::ops::Fn(
                 ) -> i32 + ::core::marker::Send + ::core::marker::Sync + 'static,
@@ -412,6 +421,7 @@ mod __bindings {
             }
             /// `void events::Bus::join(Listener *listener)`
             #[inline]
+            #[track_caller]
             pub fn join(listener: ::pontoon::Owned<Listener>) -> ::pontoon::Result<()> {
                 unsafe {
                     let __given = listener;
@@ -435,6 +445,7 @@ mod __bindings {
             }
             /// `void events::Bus::clear()`
             #[inline]
+            #[track_caller]
             pub fn clear() -> ::pontoon::Result<()> {
                 unsafe {
                     unsafe extern "C" {
@@ -446,6 +457,7 @@ mod __bindings {
             }
             /// `int events::Bus::fire()`
             #[inline]
+            #[track_caller]
             pub fn fire() -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -463,6 +475,7 @@ mod __bindings {
             /// `events::Bus::Bus()`
             #[doc(alias = "Bus")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Bus {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Bus>::uninit();
@@ -525,6 +538,9 @@ mod __bindings {
             ) -> ::core::fmt::Result {
                 __out.debug_tuple("Desk").field(&::pontoon::glue::address(self)).finish()
             }
+        }
+        impl ::pontoon::glue::Class for Desk {
+            type Value = ::pontoon::Owned<Self>;
         }
         unsafe impl ::pontoon::glue::Catch for Desk {
             unsafe fn catch(
@@ -605,6 +621,9 @@ mod __bindings {
                 __out.debug_struct("Symbol").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for Symbol {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Symbol {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -666,6 +685,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Counter {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Counter {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -703,6 +725,9 @@ mod __bindings {
                 __out.debug_struct("Peeker").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for Peeker {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Peeker {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -727,12 +752,14 @@ mod __bindings {
         }
         impl<'s, 'a> ::core::convert::From<&'s Desk> for Ticket<'s> {
             #[inline]
+            #[track_caller]
             fn from(__value: &'s Desk) -> Self {
                 ::pontoon::glue::no_fail(Ticket::new(__value))
             }
         }
         impl<'a> ::core::convert::From<&'a Desk> for Symbol {
             #[inline]
+            #[track_caller]
             fn from(__value: &'a Desk) -> Self {
                 ::pontoon::glue::no_fail(Symbol::new(__value))
             }
@@ -757,6 +784,7 @@ mod __bindings {
             /// `ruled::Desk::Desk()`
             #[doc(alias = "Desk")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Desk>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -776,6 +804,7 @@ mod __bindings {
             /// `ruled::Desk::Desk(const Desk &)`
             #[doc(alias = "Desk")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Desk>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -796,6 +825,7 @@ mod __bindings {
             }
             /// `ruled::Desk::name`
             #[inline]
+            #[track_caller]
             pub fn name<'a>(&'a self) -> &'a ::pontoon::BStr {
                 unsafe {
                     let mut __out = [::pontoon::glue::Word::uninit(); 2];
@@ -823,6 +853,7 @@ mod __bindings {
             }
             /// `ruled::Desk::name`
             #[inline]
+            #[track_caller]
             pub fn name_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -850,6 +881,7 @@ mod __bindings {
             }
             /// `ruled::Desk::name`
             #[inline]
+            #[track_caller]
             pub fn set_name(
                 &mut self,
                 value: impl ::core::convert::AsRef<[u8]>,
@@ -887,6 +919,7 @@ mod __bindings {
             /// `ruled::Ticket::Ticket(const Desk &desk)`
             #[doc(alias = "Ticket")]
             #[inline]
+            #[track_caller]
             pub fn new(desk: &'s Desk) -> ::pontoon::Result<Ticket<'s>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Ticket<'_>>::uninit();
@@ -905,6 +938,7 @@ mod __bindings {
             }
             /// `std::string ruled::Ticket::desk() const`
             #[inline]
+            #[track_caller]
             pub fn desk(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -929,8 +963,15 @@ mod __bindings {
             /// `ruled::Symbol::Symbol(const Desk &desk)`
             #[doc(alias = "Symbol")]
             #[inline]
-            pub fn new(desk: &Desk) -> ::pontoon::Result<Symbol> {
+            #[track_caller]
+            pub fn new<'f, __0>(
+                desk: impl ::pontoon::Fits<&'f Desk, __0>,
+            ) -> ::pontoon::Result<Symbol> {
                 unsafe {
+                    let desk = ::pontoon::Fits::<&'_ Desk, _>::__fit(desk);
+                    let desk = <&'_ Desk as ::pontoon::parameters::Parameter>::__lend(
+                        &desk,
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<Symbol>::uninit();
                     unsafe extern "C" {
                         fn views_b0b16366_new_b0440c4dfbc3(
@@ -947,6 +988,7 @@ mod __bindings {
             }
             /// `std::string ruled::Symbol::name() const`
             #[inline]
+            #[track_caller]
             pub fn name(&self) -> ::pontoon::Result<::pontoon::BString> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -970,6 +1012,7 @@ mod __bindings {
         impl Counter {
             /// `int ruled::Counter::bump()`
             #[inline]
+            #[track_caller]
             pub fn bump(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -989,6 +1032,7 @@ mod __bindings {
             /// `ruled::Counter::Counter()`
             #[doc(alias = "Counter")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Counter>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1008,6 +1052,7 @@ mod __bindings {
             /// `ruled::Counter::Counter(const Counter &)`
             #[doc(alias = "Counter")]
             #[inline]
+            #[track_caller]
             pub fn try_clone(&self) -> ::pontoon::Result<::pontoon::Owned<Counter>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1030,6 +1075,7 @@ mod __bindings {
         impl Peeker {
             /// `size_t ruled::Peeker::peek(const std::string &text)`
             #[inline]
+            #[track_caller]
             pub fn peek(
                 &mut self,
                 text: impl ::core::convert::AsRef<[u8]>,
@@ -1066,6 +1112,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it may keep a pointer into `text`, of which C++ gets a copy that ends with the call; if it does not, give that the role `not-kept`.
             #[inline]
+            #[track_caller]
             pub unsafe fn hold(
                 &mut self,
                 text: impl ::core::convert::AsRef<[u8]>,
@@ -1098,6 +1145,7 @@ mod __bindings {
             /// `ruled::Peeker::Peeker()`
             #[doc(alias = "Peeker")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Peeker {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Peeker>::uninit();
@@ -1122,8 +1170,15 @@ mod __bindings {
         ///
         /// It is `unsafe` because it may keep a pointer into `chain`, says the inline body, where no lifetime can follow it; if it does not, give that the role `not-kept`, or else list the keeper in `views`.
         #[inline]
-        pub unsafe fn make_current(chain: &Chain) -> ::pontoon::Result<()> {
+        #[track_caller]
+        pub unsafe fn make_current<'f, __0>(
+            chain: impl ::pontoon::Fits<&'f Chain, __0>,
+        ) -> ::pontoon::Result<()> {
             unsafe {
+                let chain = ::pontoon::Fits::<&'_ Chain, _>::__fit(chain);
+                let chain = <&'_ Chain as ::pontoon::parameters::Parameter>::__lend(
+                    &chain,
+                );
                 unsafe extern "C" {
                     fn views_b0b16366_make_current_5e1463957092(
                         _: *mut ::core::ffi::c_void,
@@ -1142,6 +1197,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change.
         #[inline]
+        #[track_caller]
         pub unsafe fn current() -> ::pontoon::ConstPtr<Chain> {
             unsafe {
                 let mut __out = ::core::mem::MaybeUninit::<
@@ -1165,6 +1221,7 @@ mod __bindings {
         ///
         /// It is `unsafe` because it reaches a variable that any thread can change. Also, `value` is a raw pointer; a role such as `borrowed`, `owned` or `c-string` can explain it.
         #[inline]
+        #[track_caller]
         pub unsafe fn set_current(
             value: impl ::core::convert::Into<::pontoon::ConstPtr<Chain>>,
         ) {
@@ -1351,6 +1408,9 @@ mod __bindings {
                     .finish()
             }
         }
+        impl ::pontoon::glue::Class for Chain {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Chain {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1411,6 +1471,9 @@ mod __bindings {
                 __out.debug_tuple("Blob").field(&::pontoon::glue::address(self)).finish()
             }
         }
+        impl ::pontoon::glue::Class for Blob {
+            type Value = ::pontoon::Owned<Self>;
+        }
         unsafe impl ::pontoon::glue::Catch for Blob {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1466,6 +1529,9 @@ mod __bindings {
                 __out.debug_struct("Log").finish_non_exhaustive()
             }
         }
+        impl ::pontoon::glue::Class for Log {
+            type Value = Self;
+        }
         unsafe impl ::pontoon::glue::Catch for Log {
             unsafe fn catch(
                 __address: *mut ::core::ffi::c_void,
@@ -1480,6 +1546,7 @@ mod __bindings {
         }
         impl<'s, 'a> ::core::convert::From<Node<'s>> for bool {
             #[inline]
+            #[track_caller]
             fn from(__value: Node<'s>) -> Self {
                 ::pontoon::glue::no_fail(Node::to_bool(&__value))
             }
@@ -1514,6 +1581,7 @@ mod __bindings {
             /// `shown::Cell::Cell()`
             #[doc(alias = "Cell")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Cell>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1533,6 +1601,7 @@ mod __bindings {
             /// `shown::Cell::Cell(int value, std::unique_ptr<shown::Cell> next)`
             #[doc(alias = "Cell")]
             #[inline]
+            #[track_caller]
             pub fn new_value(
                 value: i32,
                 next: ::pontoon::Owned<Cell>,
@@ -1567,6 +1636,7 @@ mod __bindings {
             }
             /// `shown::Cell::value`
             #[inline]
+            #[track_caller]
             pub fn value(&self) -> i32 {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1585,6 +1655,7 @@ mod __bindings {
             }
             /// `shown::Cell::value`
             #[inline]
+            #[track_caller]
             pub fn set_value(&mut self, value: i32) -> &mut Self {
                 unsafe {
                     unsafe extern "C" {
@@ -1608,6 +1679,7 @@ mod __bindings {
             }
             /// `shown::Cell::next`
             #[inline]
+            #[track_caller]
             pub fn next<'a>(&'a self) -> ::core::option::Option<&'a Cell> {
                 unsafe {
                     let mut __out = ::pontoon::glue::Sink::<
@@ -1632,6 +1704,7 @@ mod __bindings {
             }
             /// `shown::Cell::next`
             #[inline]
+            #[track_caller]
             pub fn next_mut<'a>(
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Cell>> {
@@ -1661,6 +1734,7 @@ mod __bindings {
             }
             /// `shown::Cell::next`
             #[inline]
+            #[track_caller]
             pub fn set_next(&mut self, value: ::pontoon::Owned<Cell>) -> &mut Self {
                 unsafe {
                     let __given = value;
@@ -1696,6 +1770,7 @@ mod __bindings {
             /// `bool shown::Node::operator bool() const`
             #[doc(alias = "operator bool")]
             #[inline]
+            #[track_caller]
             pub fn to_bool(&self) -> ::pontoon::Result<bool> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<bool>::uninit();
@@ -1714,6 +1789,7 @@ mod __bindings {
             }
             /// `int shown::Node::value() const`
             #[inline]
+            #[track_caller]
             pub fn value(&self) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
@@ -1732,6 +1808,7 @@ mod __bindings {
             }
             /// `Node shown::Node::next() const`
             #[inline]
+            #[track_caller]
             pub fn next(&self) -> ::pontoon::Result<Node<'s>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Node<'_>>::uninit();
@@ -1750,6 +1827,7 @@ mod __bindings {
             }
             /// `Node shown::Node::append(int value)`
             #[inline]
+            #[track_caller]
             pub fn append(&mut self, value: i32) -> ::pontoon::Result<Node<'s>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Node<'_>>::uninit();
@@ -1772,6 +1850,7 @@ mod __bindings {
         impl Chain {
             /// `Node shown::Chain::first() const`
             #[inline]
+            #[track_caller]
             pub fn first<'a>(&'a self) -> ::pontoon::Result<Node<'a>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Node<'_>>::uninit();
@@ -1791,6 +1870,7 @@ mod __bindings {
             /// `shown::Chain::Chain()`
             #[doc(alias = "Chain")]
             #[inline]
+            #[track_caller]
             pub fn new() -> ::pontoon::Result<::pontoon::Owned<Chain>> {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<
@@ -1812,6 +1892,7 @@ mod __bindings {
             /// `shown::Blob::Blob(const std::string &text)`
             #[doc(alias = "Blob")]
             #[inline]
+            #[track_caller]
             pub fn new(
                 text: impl ::core::convert::AsRef<[u8]>,
             ) -> ::pontoon::Result<::pontoon::Owned<Blob>> {
@@ -1849,6 +1930,7 @@ mod __bindings {
             ///
             /// It is `unsafe` because it may keep a pointer into `chain`, says the inline body, where no lifetime can follow it; if it does not, give that the role `not-kept`, or else list the keeper in `views`.
             #[inline]
+            #[track_caller]
             pub unsafe fn attach(&mut self, chain: &mut Chain) -> ::pontoon::Result<()> {
                 unsafe {
                     let mut chain = chain;
@@ -1867,6 +1949,7 @@ mod __bindings {
             }
             /// `int shown::Log::look_at(Chain &chain)`
             #[inline]
+            #[track_caller]
             pub fn look_at(&mut self, chain: &mut Chain) -> ::pontoon::Result<i32> {
                 unsafe {
                     let mut chain = chain;
@@ -1889,6 +1972,7 @@ mod __bindings {
             /// `shown::Log::Log()`
             #[doc(alias = "Log")]
             #[inline]
+            #[track_caller]
             pub fn new() -> Log {
                 unsafe {
                     let mut __out = ::core::mem::MaybeUninit::<Log>::uninit();
