@@ -17,6 +17,8 @@ pub mod data;
 #[cfg(feature = "distributed")]
 pub mod distributed;
 #[cfg(feature = "tensor")]
+mod extended;
+#[cfg(feature = "tensor")]
 mod files;
 #[cfg(feature = "autograd")]
 mod library;
@@ -34,8 +36,6 @@ pub mod python;
 mod script;
 #[cfg(feature = "tensor")]
 mod tensor;
-#[cfg(feature = "tensor")]
-pub mod torch;
 #[cfg(feature = "optim")]
 pub mod training;
 
@@ -43,6 +43,8 @@ pub mod training;
 pub use self::at::Tensor;
 #[cfg(feature = "autograd")]
 pub use autograd::Function;
+#[cfg(feature = "tensor")]
+pub use extended::torch;
 #[cfg(feature = "safetensors")]
 pub use files::safetensors;
 #[cfg(feature = "tensor")]

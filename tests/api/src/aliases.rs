@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::items::{Item, Items};
+use crate::text::is_impl;
 
 fn last_name(path: &str) -> &str {
     path.split('<').next().unwrap_or(path).rsplit("::").next().unwrap_or(path)
@@ -32,6 +33,34 @@ pub fn add_old_spellings(items: &mut Items, released: &BTreeSet<&str>) {
         });
         let texts = [swapped(text)].into_iter().chain(reexport);
         old.extend(texts.map(|text| (text, Item { holder: swapped(&item.holder), ..*item })));
+    }
+    old.into_iter().for_each(|(text, item)| _ = items.entry(text).or_insert(item));
+}
+
+/// A type has several paths, of which rustdoc's order picks one. These are the present pick, and the released one.
+const SAME_TYPES: [(&str, &str); 6] = [
+    ("torch::CompilationUnit", "torch::jit::CompilationUnit"),
+    ("torch::autograd::PackedArgs", "torch::dynamo::autograd::PackedArgs"),
+    ("torch::autograd::profiler::ActivityType", "torch::profiler::impl::ActivityType"),
+    ("torch::autograd::profiler::ProfilerState", "torch::profiler::impl::ProfilerState"),
+    ("torch::autograd::profiler::ProfilerConfig", "torch::profiler::impl::ProfilerConfig"),
+    ("i8", "at::DeviceIndex"),
+];
+
+/// Adds each item as it is spelt with the released paths of the types that it mentions.
+pub fn add_old_paths(items: &mut Items) {
+    let mut old = Vec::new();
+    for (text, item) in items.iter() {
+        // An item's own path stays.
+        let own = if is_impl(text) { 0 } else { text.find(['(', '<', '=']).or(text.find(": ")).unwrap_or(0) };
+        for at in [0, own] {
+            let rest =
+                SAME_TYPES.iter().fold(text[at..].to_owned(), |rest, (new, old)| rest.replace(new, old));
+            old.extend(
+                (rest != text[at..])
+                    .then(|| (text[..at].to_owned() + &rest, Item { holder: item.holder.clone(), ..*item })),
+            );
+        }
     }
     old.into_iter().for_each(|(text, item)| _ = items.entry(text).or_insert(item));
 }

@@ -8,6 +8,7 @@ mod record;
 #[cfg(test)]
 mod tests;
 mod text;
+mod widened;
 
 use std::fs;
 use std::path::Path;
@@ -57,6 +58,8 @@ fn main() -> Result<()> {
         eprintln!("{name}: {} items", items.len());
         let released = Record::parse(&read(&file)?, form);
         next_release.extend(records.then(|| (file, Record::of(&items, form))));
+        widened::add_narrow_spellings(&mut items);
+        aliases::add_old_paths(&mut items);
         aliases::add_old_spellings(&mut items, &released.holders());
         let breaks = released.unlisted_breaks(name, &items, &listed);
         if !breaks.is_empty() {

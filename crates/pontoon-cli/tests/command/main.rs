@@ -4,6 +4,7 @@ mod aborting;
 mod as_saved;
 mod attributes;
 mod audit;
+mod audited_presets;
 mod build_cache;
 mod build_scripts;
 mod bundle;

@@ -23,6 +23,11 @@ inline bool is_a_step(const c10::Scalar &step, std::optional<c10::ScalarType> dt
     return dtype != c10::kLong || step.equal(0) || std::abs(step.toDouble()) >= 1;
 }
 
+// `range` does so for every dtype of integers.
+inline bool is_a_range_step(const c10::Scalar &step, std::optional<c10::ScalarType> dtype) {
+    return !dtype || !c10::isIntegralType(*dtype, false) || is_a_step(step, c10::kLong);
+}
+
 inline bool have_one_length(const at::Tensor &key, const at::Tensor &value) {
     bool is_left_to_libtorch = key.is_nested() || value.is_nested() || key.dim() < 2 || value.dim() < 2;
     return is_left_to_libtorch || key.size(-2) == value.size(-2);

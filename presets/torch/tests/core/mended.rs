@@ -32,6 +32,7 @@ fn a_zero_that_libtorch_divides_by_is_refused() -> Result<()> {
     assert_breach(nn::Transformer::new(nn::TransformerOptions::new_d_model_nhead(8, 0)), "nhead");
 
     assert_breach(torch::arange_start_step_with(1, 5, 0.5).options(torch::kLong).call(), "is_a_step");
+    assert_breach(torch::range_with(1, 5).step(0.5).dtype(torch::kInt).call(), "is_a_range_step");
     assert_eq!(floats(&torch::arange_start_step(0, 1, 0.5)?), [0.0, 0.5]);
 
     let parameters = [torch::ones(&[1])?];

@@ -1,0 +1,3 @@
+//! Namespaces of the bindings that have more names here.
+
+pub mod torch;
