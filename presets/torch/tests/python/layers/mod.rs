@@ -48,7 +48,7 @@ impl<'v> Sample<'v> {
         let outputs = forward()?;
         let mut loss = torch::zeros(&[])?;
         for output in &outputs {
-            loss = loss + (output * torch::arange(output.numel())?.cos()?.view_as(output)?).sum()?;
+            loss = loss.add((output * torch::arange(output.numel())?.cos()?.view_as(output)?).sum()?)?;
         }
         if loss.requires_grad() {
             loss.backward()?;
