@@ -34,7 +34,8 @@ pub fn additions(crate_name: &Path) -> anyhow::Result<Vec<Addition>> {
     let mut found = Vec::new();
     for (file, text) in &sources {
         let path = Vec::from_iter(file.iter().filter_map(|it| it.to_str()?.split('.').next()));
-        let module = path.iter().rfind(|part| modules.contains(part) || names.contains(part));
+        let module =
+            path.last().filter(|it| names.contains(it)).or(path.first().filter(|it| modules.contains(it)));
         let is_open = module.is_some() && module == path.iter().rfind(|part| **part != "mod");
         let is_public = |name: &str| is_open || names.contains(&name);
         found.extend(declared(text, module.copied(), is_public).into_iter().map(|mut it| {
@@ -107,7 +108,9 @@ mod tests {
         let has = |name: &str| found.iter().any(|it| it.name == name);
         let public =
             ["Tensor::to_vec", "load", "safetensors::load", "data::DataLoader", "DataLoader::shuffle"];
-        for name in public.into_iter().chain(["Module::state_dict", "from_groups", "profiler::record"]) {
+        for name in
+            public.into_iter().chain(["Module::state_dict", "from_groups", "profiler::record", "tensor"])
+        {
             assert!(has(name), "{name}");
         }
         assert!(!has("Inputs") && !has("Inputs::check") && !has("Layer::__push"));

@@ -55,7 +55,7 @@ fn what_a_shipped_preset_adds_by_hand_is_known() {
     let place = "target/debug/build/pontoon-torch-1/out/pontoon-torch/report.json";
     let project = Project::with(&[(place, &bound().read("out/report.json"))]);
     let explain = |name: &str| succeed(&mut project.pontoon(&format!("explain {name} --report {place}")));
-    assert_mentions(&explain("Tensor.to_vec"), &["the preset adds", "pub fn to_vec<", "conversions.rs:"]);
+    assert_mentions(&explain("Tensor.to_vec"), &["the preset adds", "pub fn to_vec<", "presets/torch/src/"]);
     assert_mentions(&explain("pontoon_torch::load"), &["It runs no code from the file."]);
 }
 
