@@ -22,8 +22,9 @@ Usage: cargo xtask COMMAND
   matrix Test the presets against other versions; a name picks one row
   bench  Measure calls and builds against their baselines; names pick rows
          --json      print the rows as JSON
-         --rounds N  repeat libtorch's builds
-         scaling     instead, bind 1,000 to 100,000 declarations
+         --rounds N  repeat the builds
+         --installed let them hand their work to an optimised `pontoon`
+         scaling     instead, bind ten times as much of each kind; names pick kinds
          searches    instead, bind three jobs by use
   api    Check that CHANGELOG.md lists each break of a released name or signature
          --record  then take the present ones as released

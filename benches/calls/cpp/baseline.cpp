@@ -54,3 +54,35 @@ int64_t baseline::by_value(int64_t count) {
 int64_t baseline::callback(int64_t count) {
     return sum_of(count, [count](int64_t at) { return at ^ count; });
 }
+
+int64_t baseline::inline_getter(int64_t count) {
+    Counter counter;
+    counter.add(3);
+    int64_t sum = 0;
+    for (int64_t at = 0; at < count; ++at) {
+        sum += counter.total();
+        escape(&counter);
+    }
+    return sum;
+}
+
+int64_t baseline::never_throws(int64_t count) {
+    Counter counter;
+    int64_t total = 0;
+    for (int64_t at = 0; at < count; ++at) total = counter.add(at);
+    return total;
+}
+
+int64_t baseline::string_held(int64_t count) {
+    std::string text(40, 'x');
+    int64_t sum = 0;
+    for (int64_t at = 0; at < count; ++at) sum += length_of(text);
+    return sum;
+}
+
+int64_t baseline::string_checked(int64_t count) {
+    std::string text(40, 'x');
+    int64_t sum = 0;
+    for (int64_t at = 0; at < count; ++at) sum += first_of(text);
+    return sum;
+}

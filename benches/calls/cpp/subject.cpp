@@ -13,6 +13,12 @@ int64_t Counter::bump(int64_t amount) {
     return total_ += amount;
 }
 
+int64_t Counter::add(int64_t amount) noexcept { return total_ += amount; }
+
+int64_t length_of(const std::string &text) noexcept { return text.size(); }
+
+int64_t first_of(const std::string &text) { return text.at(0); }
+
 int64_t sum_of(int64_t count, const std::function<int64_t(int64_t)> &term) {
     int64_t sum = 0;
     for (int64_t at = 0; at < count; ++at) sum += term(at);

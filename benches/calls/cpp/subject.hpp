@@ -23,10 +23,16 @@ public:
     ~Counter();
     // Throws if `amount` is negative.
     int64_t bump(int64_t amount);
+    int64_t add(int64_t amount) noexcept;
+    int64_t total() const { return total_; }
 
 private:
     int64_t total_ = 0;
 };
+
+int64_t length_of(const std::string &text) noexcept;
+// Throws if `text` is empty.
+int64_t first_of(const std::string &text);
 
 int64_t sum_of(int64_t count, const std::function<int64_t(int64_t)> &term);
 

@@ -11,7 +11,8 @@ mod subject {
     pontoon::include_bindings!();
 }
 
-use subject::{Counter, Point, Sample, add, baseline, point_at, sum_of};
+use subject::cpp_containers::string;
+use subject::{Counter, Point, Sample, add, baseline, first_of, length_of, point_at, sum_of};
 
 #[inline(never)]
 fn c_call(count: i64) -> i64 {
@@ -52,6 +53,36 @@ fn callback(count: i64) -> i64 {
     sum_of(count, move |at| at ^ count).unwrap()
 }
 
+#[inline(never)]
+fn inline_getter(count: i64) -> i64 {
+    let mut counter = Counter::new().unwrap();
+    counter.add(3);
+    let (counter, mut sum): (&Counter, _) = (&counter, 0);
+    for _ in 0..count {
+        sum += counter.total().unwrap();
+        black_box(std::ptr::from_ref(counter).cast::<u8>());
+    }
+    sum
+}
+
+#[inline(never)]
+fn never_throws(count: i64) -> i64 {
+    let mut counter = Counter::new().unwrap();
+    (0..count).fold(0, |_, at| counter.add(at))
+}
+
+#[inline(never)]
+fn string_held(count: i64) -> i64 {
+    let text = string::from_value("x".repeat(40).into());
+    (0..count).map(|_| length_of(&text)).sum()
+}
+
+#[inline(never)]
+fn string_checked(count: i64) -> i64 {
+    let text = string::from_value("x".repeat(40).into());
+    (0..count).map(|_| first_of(&text).unwrap()).sum()
+}
+
 fn row(name: &str, baseline: fn(i64) -> pontoon::Result<i64>, ours: fn(i64) -> i64) {
     compare(name, |count| baseline(count).unwrap(), ours);
 }
@@ -63,5 +94,9 @@ fn main() {
     row("allocate", baseline::allocate, allocate);
     row("by_value", baseline::by_value, by_value);
     row("callback", baseline::callback, callback);
+    row("inline_getter", baseline::inline_getter, inline_getter);
+    row("noexcept", baseline::never_throws, never_throws);
+    row("string_held", baseline::string_held, string_held);
+    row("string_checked", baseline::string_checked, string_checked);
     growth::rows();
 }

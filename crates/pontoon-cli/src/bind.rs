@@ -118,6 +118,7 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         if let Some(file) = new_preset.as_ref().filter(|_| !is_trial) {
             output.add_unlisted(file.clone(), starter::text(&preset, &name, file)?);
         }
+        let _steps = terminal::with_steps(&spinner);
         let made = crates.bind(
             Member::root(preset, name.clone(), options.preset.as_deref()),
             is_trial,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use pontoon_gen::Error;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -24,7 +25,17 @@ pub struct Metadata<Package> {
 
 impl<Package: DeserializeOwned> Metadata<Package> {
     pub fn of(folder: &Path) -> Result<Self> {
-        let text = pontoon_shim::output(cargo(folder).args(["metadata", "--no-deps", "--format-version=1"]))?;
+        Self::ask(folder, "--no-deps")
+    }
+
+    /// With every package that some feature of the workspace needs.
+    pub fn with_dependencies(folder: &Path) -> Result<Self> {
+        Self::ask(folder, "--all-features")
+    }
+
+    fn ask(folder: &Path, option: &str) -> Result<Self> {
+        folder.metadata().map_err(Error::file(folder))?;
+        let text = pontoon_shim::output(cargo(folder).args(["metadata", option, "--format-version=1"]))?;
         Ok(serde_json::from_str(&text)?)
     }
 }

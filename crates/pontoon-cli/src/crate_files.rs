@@ -1,6 +1,6 @@
 //! The files of a generated crate. It builds with cargo and a compiler, without libclang.
 
-use pontoon_build::pipeline::{BINDINGS, CALLS, Made, Member, RECIPE, REPORT};
+use pontoon_build::pipeline::{CALLS, Made, Member, RECIPE, REPORT};
 use pontoon_gen::project::Project;
 use pontoon_gen::{MARK, Result};
 use pontoon_shim::{Origin, Recipe};
@@ -35,15 +35,21 @@ impl Crate<'_> {
         let files = [
             ("Cargo.toml", self.manifest()),
             ("src/lib.rs", self.library()),
-            ("src/bindings.rs", made.read(BINDINGS)?),
             ("report.json", made.read(REPORT)?),
             (CALLS, made.read(CALLS)?),
             (Recipe::FILE, format!("# {MARK}\n{}{}", self.origin.text(), made.read(RECIPE)?)),
         ];
+        let rust = made.products.rust.iter().map(|file| Ok((format!("src/{file}"), made.read(file)?)));
         let shim = made.products.shim.iter().map(|file| Ok((format!("shim/{file}"), made.read(file)?)));
         let script = (!self.is_trial || made.products.follows_headers)
             .then(|| ("build.rs", format!("// {MARK}\n\nfn main() {{\n    pontoon_shim::build();\n}}\n")));
-        files.into_iter().chain(script).map(|(file, text)| Ok((file.to_owned(), text))).chain(shim).collect()
+        files
+            .into_iter()
+            .chain(script)
+            .map(|(file, text)| Ok((file.to_owned(), text)))
+            .chain(rust)
+            .chain(shim)
+            .collect()
     }
 
     fn manifest(&self) -> String {

@@ -20,6 +20,7 @@ mod shipped;
 mod starter;
 mod summary;
 mod terminal;
+mod trim;
 mod used_by;
 mod worker;
 
@@ -54,6 +55,9 @@ enum Command {
     /// Write a crate that binds the headers, and its report.json
     #[command(after_help = bind::EXAMPLES)]
     Bind(Box<bind::Options>),
+    /// Have presets such as pontoon-torch bind only what a workspace uses, which builds sooner
+    #[command(after_help = trim::EXAMPLES)]
+    Trim(trim::Options),
     /// Show the Rust form of a C or C++ name, or why it has none
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Options),
@@ -102,6 +106,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Audit(options) => return audit::run(options),
         Command::Diff(options) => return diff::run(options),
         Command::Doctor(options) => return doctor::run(options),
+        Command::Trim(options) => trim::run(options)?,
         Command::Explain(options) => explain::run(options)?,
         Command::Fetch(options) => fetch::run(options)?,
         Command::Bundle(options) => bundle::run(options)?,

@@ -6,14 +6,11 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
+use pontoon_gen::project::WRITTEN;
 use pontoon_gen::{Error, Result};
 use tempfile::TempPath;
 
 use crate::paths::children;
-
-/// Lists the files that Pontoon wrote, which are the only ones that it replaces or removes.
-/// Where several outputs share the folder, an empty line parts their lists.
-pub const WRITTEN: &str = ".pontoon-files";
 
 /// How the name starts of a file that is not yet in its place.
 const STAGED: &str = ".pontoon-staged-";
@@ -64,6 +61,19 @@ pub struct Output {
     files: BTreeMap<PathBuf, Content>,
     /// These belong to the user once they are written, as a lock or a preset does.
     unlisted: BTreeMap<PathBuf, Content>,
+}
+
+/// Writes one file of the user's, whole or not at all. A link to it stays a link.
+pub fn rewrite(file: &Path, text: String) -> Result<()> {
+    let (file, content) = (file.canonicalize().unwrap_or(file.to_owned()), Content::from(text));
+    if holds(&file, &content) {
+        return Ok(());
+    }
+    let staged = stage(&file, &content)?;
+    if let Ok(old) = file.metadata() {
+        std::fs::set_permissions(&staged, old.permissions()).map_err(Error::file(&file))?;
+    }
+    replace(&file, staged)
 }
 
 impl Output {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pontoon_shim::progress::Watcher;
 use serde::Serialize;
 
 pub const BOLD: Style = Style::new().bold();
@@ -42,7 +43,13 @@ pub fn print_error(error: &anyhow::Error) {
 
 /// A line on standard error that shows the work is going on, until it is dropped.
 pub fn spinner(work: String) -> ProgressBar {
-    started(ProgressBar::new_spinner(), "{spinner} {msg} ({elapsed})").with_message(work)
+    started(ProgressBar::new_spinner(), "{spinner} {msg}{prefix} ({elapsed})").with_message(work)
+}
+
+/// Adds the generator's current step to that line.
+pub fn with_steps(spinner: &ProgressBar) -> Watcher {
+    let spinner = spinner.downgrade();
+    Watcher::new(move |step| spinner.upgrade().into_iter().for_each(|it| it.set_prefix(format!(": {step}"))))
 }
 
 /// The same for copying a known number of bytes.

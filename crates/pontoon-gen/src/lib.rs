@@ -26,12 +26,14 @@ pub use config::lock::NameLock;
 pub use config::preset::{Audit, Language, Pattern, Preset};
 pub use config::setup::Setup;
 pub use config::{limits, project, uses};
+pub use emit::MAIN as BINDINGS;
 pub use error::{Error, Result};
-use pontoon_shim::Recipe;
 use pontoon_shim::cargo::Optimisation;
 use pontoon_shim::check::{FACTS, SPELLINGS};
 use pontoon_shim::link::Libraries;
+use pontoon_shim::{Recipe, compiled_from, progress};
 pub use shim::files::MARK;
+pub use verify::Compiled;
 
 use linkage::Linkage;
 use report::Report;
@@ -43,8 +45,8 @@ pub const FINGERPRINT: &str = env!("PONTOON_GEN_FINGERPRINT");
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Generated {
-    /// The Rust code, for `include!`.
-    pub rust: String,
+    /// The Rust files: path and text. [`BINDINGS`] includes the others.
+    pub rust: Vec<(String, String)>,
     /// The C and C++ files: name and text.
     pub shim: Vec<(String, String)>,
     /// How to check and build them.
@@ -57,16 +59,23 @@ pub struct Generated {
     pub lock: NameLock,
     /// What presets that inherit this one need.
     pub exports: Exports,
-    /// The compiled sources and shim, in the scratch folder. Beside each is its `.d` file.
+    /// The compiled sources and shim, in the scratch folder. Beside each new one is its `.d` file.
     pub objects: Vec<PathBuf>,
+    /// The new ones of the shim.
+    pub compiled: Vec<Compiled>,
     /// The libraries to link.
     pub libraries: Libraries,
-    /// Every header that libclang read.
+    /// Every header that libclang or the compiler read.
     pub headers: Vec<PathBuf>,
 }
 
-/// Generates bindings, and compiles their shim in `scratch`.
-pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> Result<Generated> {
+/// Generates bindings, and compiles their shim in `scratch`, less what is in the `earlier` files there.
+pub fn generate(
+    setup: &Setup,
+    scratch: &Path,
+    optimisation: &Optimisation,
+    earlier: &[Compiled],
+) -> Result<Generated> {
     let level = &optimisation.level;
     std::fs::write(scratch.join(shim::GLUE_NAME), shim::files::glue()).map_err(Error::file(scratch))?;
     let mut parsed =
@@ -79,6 +88,7 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         ),
     };
     let (api, language) = (&parsed.api, parsed.language);
+    progress::step("naming the declarations");
     let contracts = &contract::Contracts::new(api, setup.preset, &setup.inherited);
     let names = &name::Names::new(api, contracts, setup.preset, &setup.lock);
 
@@ -90,7 +100,7 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         symbols: &linkage.symbols,
         exposures: &parsed.exposures,
     };
-    let mut verifier = verify::Verifier::new(setup, &parsed, &linkage.symbols, scratch, level);
+    let mut verifier = verify::Verifier::new(setup, &parsed, &linkage.symbols, scratch, level, earlier);
     let mut plan = lower::lower(&inputs, &verifier.findings)?;
     // What a crate does not use was not read, so a rule about that matches nothing.
     if setup.preset.uses.is_none() {
@@ -99,17 +109,20 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
             .require_every_rule_used(&Vec::from_iter(api.heads().map(|head| head.qualified.as_str())))?;
     }
     while !setup.preset.is_sketch && !verifier.has_compiled(&plan.shim.pieces) {
-        // The compiler needs the memory that the rest of the plan takes.
-        let shim = plan.into_shim();
-        verifier.check(&shim.pieces, &shim.loaded)?;
-        plan = lower::lower(&inputs, &verifier.findings)?;
+        let known = verifier.findings.count();
+        verifier.check(&plan.shim.pieces, &plan.shim.loaded)?;
+        if verifier.findings.count() > known {
+            drop(plan);
+            plan = lower::lower(&inputs, &verifier.findings)?;
+        }
     }
     if optimisation.is_bitcode && language == Language::Cxx {
         verifier.compile_for_lto()?;
     }
 
+    progress::step("writing the bindings");
     let mut recipe = linkage.recipe(setup, &parsed);
-    let parts = verify::divide(&plan.shim.pieces, &Default::default(), setup.preset.split);
+    let parts = verify::divide(&plan.shim.pieces, &Default::default(), setup.preset.split, 1);
     let name = |at| language.file(&if at == 0 { "shim".to_owned() } else { format!("shim-{at}") });
     let mut files = Vec::from_iter(
         parts.iter().enumerate().map(|(at, it)| (name(at), shim::files::listing(setup, language, it))),
@@ -138,8 +151,9 @@ pub fn generate(setup: &Setup, scratch: &Path, optimisation: &Optimisation) -> R
         calls: emit::calls(&plan),
         lock: setup.lock.updated(names.to_lock(api)),
         exports: Exports { owners: linkage.owners.clone(), ..plan.exports },
-        objects: [linkage.objects.clone(), verifier.objects].concat(),
+        objects: linkage.objects.iter().chain(verifier.objects()).cloned().collect(),
+        compiled: verifier.made,
         libraries: linkage.libraries,
-        headers: parsed.files,
+        headers: [compiled_from(&scratch.join(FACTS)), parsed.files].concat(),
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pontoon_shim::isolate::{Owner, name_for_rust};
 use pontoon_shim::link::Libraries;
-use pontoon_shim::{Recipe, compiled_from, digest, native};
+use pontoon_shim::{Recipe, compiled_from, digest, native, progress};
 
 use crate::clang::decode;
 use crate::config::project::{Project, common_folder};
@@ -62,6 +62,7 @@ impl Symbols {
 impl Linkage {
     /// Compiles the preset's sources into `folder`, and reads what they and the libraries export.
     pub fn new(setup: &Setup, parsed: &Parsed, folder: &Path, level: &str) -> Result<Self> {
+        progress::step("reading the libraries");
         let objects = setup.toolchain.compile_all(&setup.sources, level, &[], folder)?;
         let libraries = Libraries::find(&setup.native, &setup.toolchain, parsed.language)?;
         let own = libraries.symbols_of(objects.iter())?;
@@ -70,8 +71,9 @@ impl Linkage {
             let all = [libraries.symbols()?.defined, libraries.standard_symbols()?.defined, own.defined];
             exports = Some(all.into_iter().flatten().chain(FROM_THE_LINKER.map(Into::into)).collect());
         }
-        let prefix =
-            format!("{}_{}", setup.label().replace('-', "_"), &identity(setup, parsed, &objects)?[..8]);
+        let identity =
+            setup.lineage().map_or_else(|| identity(setup, parsed, &objects), |it| Ok(digest(it)))?;
+        let prefix = format!("{}_{}", setup.label().replace('-', "_"), &identity[..8]);
         let owners = setup.inherited.owners.iter().cloned().chain(owner(setup, parsed)).collect();
         Ok(Self { symbols: Symbols { prefix, exports, own: own.strong }, libraries, objects, owners })
     }

@@ -1,5 +1,6 @@
 //! What cargo tells a build script, and how the script ends.
 
+use crate::check::NO_SHORTCUTS;
 use crate::{Error, Language, Result, Toolchain, lto};
 
 /// How a shim is compiled.
@@ -24,6 +25,21 @@ pub fn variable(name: &str) -> Result<String> {
 pub fn optimisation(toolchain: &Toolchain) -> Result<Optimisation> {
     let is_clang = || toolchain.version(Language::Cxx).is_ok_and(|it| it.contains("clang"));
     Ok(Optimisation { level: variable("OPT_LEVEL")?, is_bitcode: lto::applies(is_clang) })
+}
+
+/// How a build script that generates has its code compiled: as for a release, so that all profiles share the result.
+pub fn shared_optimisation(toolchain: &Toolchain) -> Result<Optimisation> {
+    let wanted = optimisation(toolchain)?;
+    let is_for_size = ["s", "z"].contains(&wanted.level.as_str());
+    Ok(if is_for_size { wanted } else { Optimisation { level: "3".into(), ..wanted } })
+}
+
+/// Tells the bindings whether they may reach fields and `noexcept` functions without a wrapper.
+pub fn use_shortcuts(is_right: bool) {
+    println!("cargo::rustc-check-cfg=cfg({NO_SHORTCUTS})");
+    if !is_right {
+        println!("cargo::rustc-cfg={NO_SHORTCUTS}");
+    }
 }
 
 /// Fails if cargo is building for another machine than this one.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::link::Libraries;
 use crate::{
-    Error, Language, Recipe, Result, Toolchain, cargo, compiled_from, digest, lto, output, package,
-    split_flag, watch,
+    Error, Language, Recipe, Result, Toolchain, cargo, compiled_from, digest, jobs, lto, output, package,
+    progress, split_flag, watch,
 };
 
 /// How many changes are named.
@@ -14,7 +14,8 @@ const SHOWN: usize = 20;
 
 /// Checks the headers, then compiles and links the shim. On an error it says why and ends the script.
 pub fn build() {
-    try_build().unwrap_or_else(|error| cargo::fail(error));
+    let name = cargo::variable("CARGO_PKG_NAME").unwrap_or_default();
+    progress::of_build_script(&name, try_build).unwrap_or_else(|error| cargo::fail(error));
 }
 
 fn try_build() -> Result<()> {
@@ -30,6 +31,7 @@ fn try_build() -> Result<()> {
     let optimisation = cargo::optimisation(&toolchain)?;
     let compiler = (&toolchain, optimisation.level.as_str());
 
+    progress::step("checking the headers and compiling the wrappers");
     let (changes, objects) = std::thread::scope(|scope| {
         let check =
             scope.spawn(|| recipe.expected.changes(compiler, recipe.language, Path::new("shim"), &out));
@@ -39,11 +41,12 @@ fn try_build() -> Result<()> {
     let stale =
         |error: Error| origin.stale(&folder, format!("{error}\nThe headers may have changed or moved."));
     let changes = changes.map_err(stale)?;
-    if !changes.is_empty() {
-        let mut text = describe(&changes);
+    cargo::use_shortcuts(!changes.spoils_shortcuts);
+    if !changes.breaking.is_empty() {
+        let mut text = describe(&changes.breaking);
         let unoptimised =
             || recipe.expected.changes((&toolchain, "0"), recipe.language, Path::new("shim"), &out);
-        if optimisation.level != "0" && unoptimised().is_ok_and(|changes| changes.is_empty()) {
+        if optimisation.level != "0" && unoptimised().is_ok_and(|changes| changes.breaking.is_empty()) {
             text += "\nOptimisation alone changes these. Choose one level for every profile: add `-O2` to the \
                      flags after `--`.";
         }
@@ -76,15 +79,16 @@ fn compile(
 ) -> Result<Vec<PathBuf>> {
     let debug: &[&str] = if cargo::variable("DEBUG").is_ok_and(|it| it == "true") { &["-g"] } else { &[] };
     let mut objects = toolchain.compile_all(&recipe.sources, level, debug, out)?;
-    // One at a time: a compiler can take gigabytes.
-    for file in &recipe.wrappers {
+    let compile = |_, file: &String| {
         let (source, object) = (Path::new("shim").join(file), out.join(file).with_extension("o"));
-        objects.push(if *is_bitcode && recipe.language == Language::Cxx {
-            lto::compile(toolchain, &source, &object, level)?
-        } else {
-            let mut command = toolchain.compile(&source, &object, level);
-            output(command.args(debug).args(split_flag(recipe.is_split, level))).map(|_| object)?
-        });
+        if *is_bitcode && recipe.language == Language::Cxx {
+            return lto::compile(toolchain, &source, &object, level);
+        }
+        let mut command = toolchain.compile(&source, &object, level);
+        output(command.args(debug).args(split_flag(recipe.is_split, level))).map(|_| object)
+    };
+    for object in jobs::in_parallel(&recipe.wrappers, compile) {
+        objects.push(object?);
     }
     Ok(objects)
 }

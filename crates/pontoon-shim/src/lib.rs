@@ -9,10 +9,12 @@ mod depfile;
 mod error;
 mod generated;
 pub mod isolate;
+pub mod jobs;
 pub mod link;
 pub mod lto;
 pub mod native;
 mod package;
+pub mod progress;
 mod recipe;
 pub mod target;
 mod toolchain;
@@ -33,7 +35,7 @@ pub fn version() -> &'static str {
 }
 
 /// Raised, with its twin in `pontoon::glue`, when generated crates stop fitting between two releases.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// A short name for some bytes.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {

@@ -91,6 +91,8 @@ impl Recipe {
         }
         self.expected.followed.iter().for_each(|symbol| line("follow", &[symbol]));
         self.expected.values.iter().for_each(|it| line("value", &[&it.what, &it.symbol, &it.data]));
+        self.expected.called.iter().for_each(|it| line("called", &[&it.what, &it.symbol, &it.data]));
+        self.expected.bodies.iter().for_each(|(file, text)| line("body", &[file, text]));
         for Spelling { what, tokens, parameter } in &self.expected.spellings {
             match parameter {
                 Some(it) => {
@@ -142,6 +144,8 @@ impl Recipe {
                 }),
                 "follow" => expected.followed.push(next()?),
                 "value" => expected.values.push(Value { what: next()?, symbol: next()?, data: next()? }),
+                "called" => expected.called.push(Value { what: next()?, symbol: next()?, data: next()? }),
+                "body" => expected.bodies.push((next()?, next()?)),
                 "macro" => {
                     expected.spellings.push(Spelling { what: next()?, tokens: next()?, parameter: None })
                 }

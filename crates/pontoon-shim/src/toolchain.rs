@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::target::Target;
-use crate::{Error, Result, native, output, run};
+use crate::{Error, Result, jobs, native, output, run};
 
 /// The compilers are chosen before one can be asked for its target.
 const TARGET: &str = Target::HOST.triple;
@@ -173,11 +173,11 @@ impl Toolchain {
         flags: &[&str],
         folder: &Path,
     ) -> Result<Vec<PathBuf>> {
-        let compile = |(at, source): (usize, &PathBuf)| {
+        let compile = |at, source: &PathBuf| {
             let object = folder.join(format!("source-{at}.o"));
             output(self.compile(source, &object, level).args(flags)).map(|_| object)
         };
-        sources.iter().enumerate().map(compile).collect()
+        jobs::in_parallel(sources, compile).into_iter().collect()
     }
 
     /// A command that prints a file as the preprocessor leaves it.

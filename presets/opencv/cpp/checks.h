@@ -44,11 +44,27 @@ template <class Match> bool are_matches(const std::vector<Match> &matches, size_
     return std::all_of(matches.begin(), matches.end(), [&](auto &match) { return are_matches(match, queries, trains); });
 }
 
+inline std::vector<cv::Mat> each_of(const cv::_InputArray &images) {
+    std::vector<cv::Mat> all;
+    if (images.isMatVector() || images.kind() == cv::_InputArray::STD_VECTOR_VECTOR) images.getMatVector(all);
+    else all.push_back(images.getMat());
+    return all;
+}
+
+inline bool are_filled(const cv::_InputArray &images) {
+    std::vector<cv::Mat> all = each_of(images);
+    return std::none_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.empty(); });
+}
+
+// A rotation is a vector or a matrix.
+inline bool is_a_pose(const cv::_InputArray &rotation, const cv::_InputArray &translation) {
+    auto count = [](const cv::_InputArray &array) { return array.total() * array.channels(); };
+    return (count(rotation) == 3 || count(rotation) == 9) && count(translation) == 3;
+}
+
 // Whether the image, or one of them, is a single row or column.
 inline bool is_a_line(const cv::_InputArray &images) {
-    std::vector<cv::Mat> all;
-    if (images.isMatVector()) images.getMatVector(all);
-    else all.push_back(images.getMat());
+    std::vector<cv::Mat> all = each_of(images);
     return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
 }
 

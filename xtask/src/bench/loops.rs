@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::Options;
-use super::builds::{with_pontoon, with_tch};
+use super::builds::{with_opencv_crate, with_pontoon, with_tch};
 use super::process::{build, folder, program};
 use super::row::{Round, Row};
 use crate::setup::{debian_packages, package_root};
@@ -89,4 +89,13 @@ pub fn tensors(names: &[&str], _: &Options) -> Result<Vec<Row>> {
     let mut rows = measure("first")?;
     rows.iter_mut().zip(measure("tch")?).for_each(|(row, tch)| row.tch = Some(tch.ratio));
     Ok(rows)
+}
+
+pub fn pixels(names: &[&str], _: &Options) -> Result<Vec<Row>> {
+    with_opencv_crate("--lib")?;
+    run(&mut build("first", "--package pontoon-bench-images --bin pixels"))?;
+    rows(
+        Command::new(program("first", "pixels")).env("BASELINE", program("opencv", "libpeer_opencv.so")),
+        names,
+    )
 }

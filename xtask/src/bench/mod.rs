@@ -3,6 +3,7 @@
 mod builds;
 mod loops;
 mod process;
+mod project;
 mod row;
 mod scaling;
 mod searches;
@@ -25,16 +26,38 @@ const GROUPS: &[(Measure, &[(&str, f64)])] = &[
             ("allocate", 2.0),
             ("by_value", 1.6),
             ("callback", 2.0),
+            ("inline_getter", 1.2),
+            ("string_held", 1.1),
+            ("string_checked", 2.0),
         ],
     ),
     (
         loops::calls,
         &[("map_field", 20.0), ("vector_field", 20.0), ("const_result", 20.0), ("by_reference", 20.0)],
     ),
-    (loops::static_calls, &[("c_call_static", 1.05), ("method_static", 1.6), ("by_value_static", 1.6)]),
+    (
+        loops::static_calls,
+        &[
+            ("c_call_static", 1.05),
+            ("method_static", 1.6),
+            ("by_value_static", 1.6),
+            ("noexcept_static", 1.4),
+        ],
+    ),
     (loops::float8, &[("float8_lto", 1.1)]),
-    (builds::generate_cuda, &[("generate_cuda", 2.0)]),
-    (builds::torch, &[("torch_cold_build", 1.0), ("torch_cached_build", 0.25)]),
+    (builds::generate_cuda, &[("generate_cuda", 1.5)]),
+    (
+        builds::torch,
+        &[
+            ("torch_cold_build", 0.7),
+            ("torch_cold_wall", 0.5),
+            ("torch_cached_build", 0.25),
+            ("torch_used_build", 0.35),
+            ("torch_rebuild", 2.0),
+        ],
+    ),
+    (builds::opencv, &[("opencv_cold_build", 1.25), ("opencv_used_build", 0.75)]),
+    (loops::pixels, &[("opencv_pixel", 0.25)]),
     (
         loops::tensors,
         &[
@@ -51,17 +74,20 @@ struct Options {
     /// The rows to measure. None means all.
     names: Vec<String>,
     is_json: bool,
-    /// How often libtorch's builds are repeated.
+    /// How often the builds are repeated.
     rounds: usize,
+    /// Whether their build scripts find an optimised `pontoon`.
+    is_installed: bool,
 }
 
 fn options(arguments: &[String]) -> Result<Options> {
-    let mut options = Options { names: Vec::new(), is_json: false, rounds: 1 };
+    let mut options = Options { names: Vec::new(), is_json: false, rounds: 1, is_installed: false };
     let known: Vec<&str> = GROUPS.iter().flat_map(|group| group.1).map(|row| row.0).collect();
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--json" => options.is_json = true,
+            "--installed" => options.is_installed = true,
             "--rounds" => {
                 let count = arguments.next().and_then(|it| it.parse().ok()).filter(|&count| count > 0);
                 options.rounds = count.ok_or("--rounds needs a number above 0")?;
@@ -74,8 +100,8 @@ fn options(arguments: &[String]) -> Result<Options> {
 }
 
 pub fn run(arguments: &[String]) -> Result {
-    if arguments == ["scaling"] {
-        return scaling::run();
+    if let Some((_, kinds)) = arguments.split_first().filter(|(first, _)| *first == "scaling") {
+        return scaling::run(kinds);
     }
     if arguments == ["searches"] {
         return searches::run();

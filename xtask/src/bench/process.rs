@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use crate::step::{Result, cargo_command, run, workspace};
 
 pub struct Cost {
     /// CPU seconds, those of its children included.
     pub seconds: f64,
+    pub wall_seconds: f64,
     /// The most memory that one of the processes held.
     pub peak_bytes: u64,
 }
@@ -26,6 +28,7 @@ pub fn remove(folder: &Path) -> Result {
 
 /// Runs a program that must succeed. Standard output is kept for the results, so its own goes to standard error.
 pub fn cost(command: &mut Command) -> Result<Cost> {
+    let started = Instant::now();
     let child = command
         .stdout(std::io::stderr())
         .spawn()
@@ -40,7 +43,11 @@ pub fn cost(command: &mut Command) -> Result<Cost> {
         return Err(format!("{command:?} failed").into());
     }
     let seconds = [usage.ru_utime, usage.ru_stime].map(|it| it.tv_sec as f64 + it.tv_usec as f64 * 1e-6);
-    Ok(Cost { seconds: seconds.iter().sum(), peak_bytes: usage.ru_maxrss as u64 * 1024 })
+    Ok(Cost {
+        seconds: seconds.iter().sum(),
+        wall_seconds: started.elapsed().as_secs_f64(),
+        peak_bytes: usage.ru_maxrss as u64 * 1024,
+    })
 }
 
 /// A release build into the [`folder`] named `target`.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// CPU seconds of the baseline and of Pontoon, taken one after the other.
+/// Seconds of the baseline and of Pontoon, taken one after the other.
 pub type Round = (f64, f64);
 
 #[derive(Default, Serialize)]
@@ -20,6 +20,9 @@ pub struct Row {
     /// tch's ratio to the same baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tch: Option<f64>,
+    /// For a build: whether an installed `pontoon` did the generating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    installed_pontoon: Option<bool>,
     /// The stripped size of the program that was built, and of tch's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub program_bytes: Option<[u64; 2]>,
@@ -42,6 +45,10 @@ impl Row {
             rounds: rounds.len(),
             ..Self::default()
         }
+    }
+
+    pub fn built(self, with_installed_pontoon: bool) -> Self {
+        Self { installed_pontoon: Some(with_installed_pontoon), ..self }
     }
 
     pub fn against(self, limit: f64) -> Self {
@@ -67,6 +74,9 @@ pub fn table(rows: &[Row]) -> String {
         );
         text += if row.holds { "  holds " } else { "  MISSES" };
         text.extend(row.tch.map(|ratio| format!("  tch {ratio:.2}")));
+        text.extend(
+            row.installed_pontoon.map(|is| if is { "  installed pontoon" } else { "  no installed pontoon" }),
+        );
         text.extend(row.program_bytes.map(|[ours, tch]| format!("  program {ours} bytes, tch's {tch}")));
     }
     text

@@ -8,6 +8,7 @@ use std::ops::Bound::{Excluded, Included};
 use std::ops::RangeBounds;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use pontoon_gen::{Error, Language, NameLock, Result, Setup};
 use pontoon_host::cache;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::json;
+use super::pool::Pool;
 use super::products::{self, Products};
 
 const MANIFEST: &str = "manifest.json";
@@ -52,11 +54,11 @@ fn digests(products: &Products, folder: &Path) -> Vec<Option<String>> {
     products.inputs().cloned().chain(files).map(|path| digest(&path)).collect()
 }
 
-/// A hash of all that the compiler and the linker would find now.
+/// A hash of all that the compiler and the linker would find now, and the preprocessor's output for the headers.
 ///
 /// The files that were read cannot show a header that has appeared since, earlier on the path or behind
 /// `__has_include`. The preprocessor's output does.
-fn view(setup: &Setup, level: &str, out: &Path) -> Result<String> {
+fn view(setup: &Setup, level: &str, out: &Path) -> Result<(String, Vec<u8>)> {
     let (prelude, toolchain) = (out.join("prelude"), setup.toolchain());
     fs::write(&prelude, setup.prelude(None)).map_err(Error::file(&prelude))?;
     let (mut hasher, mut commands) = (Xxh3::new(), Vec::new());
@@ -67,34 +69,43 @@ fn view(setup: &Setup, level: &str, out: &Path) -> Result<String> {
         commands.push(command);
         hasher.update(format!("{:?}", Libraries::find(setup.native(), toolchain, language)).as_bytes());
     }
-    commands
-        .extend(setup.sources().iter().map(|it| toolchain.preprocess(Language::of_source(it), it, level)));
     // Whatever fails here fails again while generating, with its message.
-    for done in commands.iter_mut().filter_map(|command| command.arg("-dD").output().ok()) {
-        hasher.update(&done.stdout);
+    let output =
+        |mut command: Command| command.arg("-dD").output().map(|done| done.stdout).unwrap_or_default();
+    let headers = Vec::from_iter(commands.into_iter().map(output)).concat();
+    hasher.update(&headers);
+    for source in setup.sources() {
+        hasher.update(&output(toolchain.preprocess(Language::of_source(source), source, level)));
     }
     fs::remove_file(&prelude).map_err(Error::file(&prelude))?;
-    Ok(format!("{:032x}", hasher.digest128()))
+    Ok((format!("{:032x}", hasher.digest128()), headers))
 }
 
 /// Puts the products of a setup into `out`: from a valid entry, or else generated now.
 pub fn provide(setup: &Setup, optimisation: &Optimisation, out: &Path) -> Result<Products> {
+    pontoon_shim::progress::step("looking in the cache");
     cache::remove(out)?;
     fs::create_dir_all(out).map_err(Error::file(out))?;
     let compilers = [Language::C, Language::Cxx].map(|language| setup.toolchain().version(language).ok());
-    let key = json::text(&(setup, optimisation, compilers, pontoon_gen::FINGERPRINT))?;
+    let tools = json::text(&(optimisation, compilers, pontoon_gen::FINGERPRINT))?;
+    let key = json::text(&(setup, &tools))?;
     let key = digest_of(key.as_bytes());
     // A cache that cannot be written costs time, not the build.
     let entry = Entry::hold(&key, format!("{} at -O{}", setup.label(), optimisation.level));
     let started = changed(out);
-    let view = view(setup, &optimisation.level, out)?;
+    let (view, preprocessed) = view(setup, &optimisation.level, out)?;
     let lock = digest_of(setup.lock().to_toml().as_bytes());
     if let Some(products) = entry.as_ref().and_then(|entry| entry.restore(&view, &lock, out)) {
         return Ok(products);
     }
 
     entry.iter().for_each(|entry| _ = entry.clear());
-    let made = products::make(setup, optimisation, &key[..12], out);
+    let lineage = setup.lineage().filter(|_| !optimisation.is_bitcode);
+    let pool = lineage.and_then(|it| {
+        Pool::new(&digest_of((it + &tools).as_bytes()), setup.label(), &preprocessed, started)
+    });
+    drop(preprocessed);
+    let made = products::make(setup, optimisation, &key[..12], pool.as_ref(), out);
     if let Some(entry) = entry
         && !made.as_ref().is_ok_and(|products| entry.store(products, view, lock, out, started).is_ok())
     {
@@ -160,11 +171,11 @@ impl Entry {
 }
 
 fn copy(products: &Products, from: &Path, to: &Path) -> Result<()> {
-    let copy = |name| fs::copy(from.join(name), to.join(name)).map(drop).map_err(Error::file(to.join(name)));
+    let copy = |name| products::put(&to.join(name), |file| fs::copy(from.join(name), file).map(drop));
     products.files.iter().try_for_each(copy)
 }
 
 /// When a file last changed, which unlike the time of modification no tool can set.
-fn changed(path: &Path) -> Option<(i64, i64)> {
+pub fn changed(path: &Path) -> Option<(i64, i64)> {
     path.metadata().ok().map(|data| (data.ctime(), data.ctime_nsec()))
 }

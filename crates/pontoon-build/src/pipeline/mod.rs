@@ -3,6 +3,7 @@
 mod cache;
 mod family;
 pub(crate) mod json;
+mod pool;
 mod products;
 
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use pontoon_gen::project::Project;
 use pontoon_gen::{Exports, NameLock, Result, Setup};
 use pontoon_shim::Toolchain;
 use pontoon_shim::cargo::Optimisation;
-pub use products::{BINDINGS, BOUND, CALLS, EXPORTS, Products, RECIPE, REPORT};
+pub use products::{BOUND, CALLS, EXPORTS, Products, RECIPE, REPORT};
 
 /// What is wanted of one member of a family.
 pub struct Order {

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode, Stdio};
 
 use pontoon_gen::FINGERPRINT;
+use pontoon_shim::progress::CARGO_PROCESS;
 
 use super::Setting;
 
@@ -20,6 +21,7 @@ const FAILED: u8 = 71;
 pub(super) fn hand_over(settings: &[Setting]) -> Option<Result<(), String>> {
     let mut command = Command::new("pontoon");
     command.args([COMMAND, "--", FINGERPRINT]).stdout(Stdio::inherit());
+    command.env(CARGO_PROCESS, std::os::unix::process::parent_id().to_string());
     let done = command
         .args(settings.iter().flat_map(|(key, value)| [key.as_ref(), value.as_os_str()]))
         .output()

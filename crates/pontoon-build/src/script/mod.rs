@@ -2,17 +2,18 @@
 
 mod installed;
 mod offers;
+mod trimming;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use installed::{COMMAND, serve};
-use pontoon_gen::{Error, Language, NameLock, Pattern, Preset, Result};
+use pontoon_gen::{BINDINGS, Error, Language, NameLock, Pattern, Preset, Result};
 use pontoon_host::libclang::{LastWords, crash_message};
-use pontoon_shim::cargo::{optimisation, refuse_cross_build, variable};
-use pontoon_shim::watch;
+use pontoon_shim::cargo::{refuse_cross_build, shared_optimisation, use_shortcuts, variable};
+use pontoon_shim::{progress, watch};
 
-use crate::pipeline::{self, BINDINGS, EXPORTS, Made, Member, Order};
+use crate::pipeline::{self, EXPORTS, Made, Member, Order};
 
 /// The search for a crate's uses sets this variable while rustc only looks at the bindings.
 pub const SKETCH: &str = "PONTOON_SEARCH_SKETCH";
@@ -72,7 +73,12 @@ fn folder_of(member: &Member, is_root: bool) -> Result<PathBuf> {
 }
 
 fn build(root: Member) -> Result<()> {
+    progress::of_build_script(&root.name.clone(), || build_family(root))
+}
+
+fn build_family(mut root: Member) -> Result<()> {
     refuse_cross_build()?;
+    root.preset.trimmed_to = trimming::names_for(&root)?;
     let family = pipeline::family(root, &offers::find)?;
     let mut made = Vec::new();
     for (at, member) in family.iter().enumerate() {
@@ -82,9 +88,11 @@ fn build(root: Member) -> Result<()> {
         return Ok(());
     };
     let latest = folder.with_file_name(BINDINGS);
-    std::fs::copy(folder.join(BINDINGS), &latest).map_err(Error::file(&latest))?;
+    let own = Path::new(folder.file_name().unwrap_or_default()).join(BINDINGS);
+    std::fs::write(&latest, format!("::core::include!({own:?});\n")).map_err(Error::file(&latest))?;
     println!("cargo::rustc-link-search=native={}", folder.display());
     products.directives.iter().for_each(|directive| println!("{directive}"));
+    use_shortcuts(true);
     offers::make(&root.preset, &folder.join(EXPORTS));
     Ok(())
 }
@@ -105,8 +113,9 @@ fn make(member: &Member, earlier: &[Made], out: PathBuf) -> Result<Made> {
     let made = pipeline::make(
         member,
         earlier,
-        Order { out, lock: NameLock::read(&lock)?, project: None, optimisation },
+        Order { out, lock: NameLock::read(&lock)?, project: None, optimisation: shared_optimisation },
     )?;
+    progress::step("telling cargo what to watch");
     watch::headers(&made.products.read, &made.toolchain, made.products.language, &made.folder)?;
     made.products.libraries.iter().for_each(|library| watch::file(library));
     Ok(made)

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use pontoon_gen::Error;
+use pontoon_gen::project::WRITTEN;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{FILES, manifest};
-use crate::output::{Content, Output, WRITTEN};
+use crate::output::{Content, Output};
 use crate::paths;
 
 /// The runtime's place in the repository.

@@ -6,7 +6,6 @@ mod check;
 mod lock;
 mod refusal;
 mod requests;
-mod source;
 
 use std::path::Path;
 
@@ -64,7 +63,8 @@ impl Search<'_> {
         if !self.user.join("Cargo.toml").is_file() {
             bail!("{}: it has no Cargo.toml, and `used-by` needs the folder of a crate", self.user.display());
         }
-        let mut uses = source::scan(self.user)?;
+        let mut uses = Uses::default();
+        uses.scan(self.user)?;
         let is_still_called = |it: &Instantiation| match &it.of {
             Called::Function(key) => uses.names.contains(key.rsplit(':').next().unwrap_or_default()),
             Called::Constructor(_) | Called::Operator(_) => true,

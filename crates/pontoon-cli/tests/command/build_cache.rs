@@ -42,7 +42,7 @@ fn build(project: &Project, out: &str) -> Command {
 fn bindings(project: &Project) -> (String, bool) {
     let before = project.read("compilations");
     succeed(&mut build(project, "out"));
-    (project.read("out/bindings.rs"), project.read("compilations") != before)
+    (project.read("out/shape/bindings.rs"), project.read("compilations") != before)
 }
 
 fn cache(project: &Project, arguments: &str) -> serde_json::Value {
@@ -102,7 +102,8 @@ fn builds_at_once_generate_once() {
     assert!(
         ["b", "c"]
             .iter()
-            .all(|out| project.read(&format!("{out}/bindings.rs")) == project.read("a/bindings.rs"))
+            .all(|out| project.read(&format!("{out}/shape/bindings.rs"))
+                == project.read("a/shape/bindings.rs"))
     );
 }
 
@@ -155,7 +156,7 @@ fn a_header_that_appears_or_a_new_include_path_is_never_missed() {
     project.write("pontoon.toml", "version = 1\nheaders = ['shape.h']\ninclude = ['first']\n");
     let with_path = |folder: &str| {
         succeed(build(&project, "out").env("CPATH", project.path(folder)));
-        project.read("out/bindings.rs")
+        project.read("out/shape/bindings.rs")
     };
     for (folder, size) in [("one", 1), ("two", 2), ("first", 3)] {
         project.write(&format!("{folder}/size.h"), format!("#define SIZE {size}\n"));
@@ -170,7 +171,7 @@ fn a_header_that_appears_or_a_new_include_path_is_never_missed() {
 fn a_cache_that_cannot_be_written_costs_only_time() {
     let project = project();
     succeed(build(&project, "out").env("PONTOON_CACHE", "/dev/null/cache"));
-    assert_mentions(&project.read("out/bindings.rs"), &["SIDES: i32 = 4"]);
+    assert_mentions(&project.read("out/shape/bindings.rs"), &["SIDES: i32 = 4"]);
 
     // This one fails only when the results are to be stored.
     project.write("meanwhile", "rm -r cache; touch cache");
@@ -218,7 +219,7 @@ fn only_a_command_of_the_same_source_takes_over_the_work() {
         ("exit 2".to_owned(), 4),
     ] {
         assert_mentions(&with_command(&script).1, &["cargo::rustc-link-lib=static"]);
-        assert_mentions(&project.read("out/bindings.rs"), &[&format!("SIDES: i32 = {sides}")]);
+        assert_mentions(&project.read("out/shape/bindings.rs"), &[&format!("SIDES: i32 = {sides}")]);
     }
     project.write("inner part.h", "\nint broken(;\n");
     let (status, printed) = with_command(&format!("exec {real} \"$@\""));

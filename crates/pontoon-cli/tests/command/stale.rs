@@ -254,3 +254,25 @@ fn a_runtime_of_another_version_says_to_bind_again() {
     project.write("out/shim/recipe", edited(&project.read("out/shim/recipe"), &[(version, "0.0.7")]));
     assert_mentions(&refusal(&project), &["Pontoon 0.0.7", "pontoon bind ../lib.h"]);
 }
+
+#[test]
+fn a_change_behind_a_shortcut_is_followed() {
+    let header = "class Tank {\npublic:\n    Tank();\n    ~Tank() {}\n    int level() const { return level_; }\n    \
+                  int spare() const noexcept;\n    int mark = 3;\nprivate:\n    int level_ = 1, spare_ = 2;\n};\n";
+    let source =
+        "#include \"lib.hpp\"\nTank::Tank() {}\nint Tank::spare() const noexcept { return spare_; }\n";
+    let main = r#""{:?}", lib::Tank::new().map(|it| (it.level().unwrap(), it.spare(), it.mark())).unwrap()"#;
+    let project =
+        bound("shortcuts", &[("lib.hpp", header), ("lib.cpp", source)], "lib.hpp --source lib.cpp", main);
+    assert_eq!(project.read("out/src/bindings.rs").matches("pontoon_no_shortcuts").count(), 4);
+    assert_eq!(printed(&project), "(1, 2, 3)");
+    for (edits, expected) in [
+        (&[("return level_", "return spare_")][..], "(2, 2, 3)"),
+        (&[("    int mark", "    long first = -1;\n    int mark")], "(1, 2, 3)"),
+        (&[("return level_", "return depth_"), ("int level_ = 1", "int depth_ = 5")], "(5, 2, 3)"),
+        (&[("int spare()", "virtual int spare()")], "(1, 2, 3)"),
+    ] {
+        project.write("lib.hpp", edited(header, edits));
+        assert_eq!(printed(&project), expected, "{edits:?}");
+    }
+}

@@ -102,7 +102,8 @@ fn the_lock_repeats_the_bindings_with_no_search() {
     let preset = pontoon_gen::Preset::read(&project.path("pontoon.toml"), |_| true).unwrap();
     let setup = pontoon_gen::Setup::new(&preset, "lib", &[], Default::default(), None).unwrap();
     let optimisation = pontoon_shim::cargo::Optimisation { level: "0".into(), is_bitcode: false };
-    let again = pontoon_gen::generate(&setup, tempfile::tempdir().unwrap().path(), &optimisation).unwrap();
+    let again =
+        pontoon_gen::generate(&setup, tempfile::tempdir().unwrap().path(), &optimisation, &[]).unwrap();
     assert_eq!(again.report.declarations.len(), project.report().len());
-    assert_mentions(&again.rust, &["half_Use<'a, 's, (f64,)> for ()"]);
+    assert_mentions(&again.rust[0].1, &["half_Use<'a, 's, (f64,)> for ()"]);
 }

@@ -1,5 +1,6 @@
 //! What the user has asked for, and what that means on this machine.
 
+mod crate_source;
 pub mod exports;
 pub mod limits;
 pub mod lock;

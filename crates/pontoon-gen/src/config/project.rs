@@ -2,6 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
+/// Lists the files that Pontoon wrote into a folder, which are the only ones that it replaces or removes.
+/// Where several outputs share the folder, an empty line parts their lists.
+pub const WRITTEN: &str = ".pontoon-files";
+
 /// Where a crate is being written, and what surrounds it.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Project {

@@ -84,6 +84,12 @@ impl<'p> Setup<'p> {
         self.preset.name.as_ref().unwrap_or(&self.name)
     }
 
+    /// What the builds of one preset have in common, whatever their parts. `None` unless they can share wrappers.
+    pub fn lineage(&self) -> Option<String> {
+        let can_share = self.preset.split && self.project.is_none();
+        can_share.then(|| format!("{:?}", (self.label(), &self.preset.folder, &self.toolchain)))
+    }
+
     /// The compilers, with the flags.
     pub fn toolchain(&self) -> &Toolchain {
         &self.toolchain

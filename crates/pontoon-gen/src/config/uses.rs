@@ -21,6 +21,9 @@ const SUFFIXES: [&str; 3] = ["as", "generic", "mut"];
 #[serde(deny_unknown_fields)]
 pub struct Uses {
     version: u32,
+    /// For the record of `pontoon trim`: the dependencies whose build scripts bind only these names.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub crates: BTreeSet<String>,
     /// The crate's identifiers.
     #[serde(default)]
     pub names: BTreeSet<String>,
@@ -78,14 +81,17 @@ pub enum Called {
 
 impl Default for Uses {
     fn default() -> Self {
-        let (names, operators, classes, calls, instantiations) = Default::default();
-        Self { version: VERSION, names, operators, classes, calls, instantiations }
+        let (crates, names, operators, classes, calls, instantiations) = Default::default();
+        Self { version: VERSION, crates, names, operators, classes, calls, instantiations }
     }
 }
 
 impl Uses {
     /// The file's name.
     pub const FILE_NAME: &str = "uses.lock";
+
+    /// Holds the path of the record of `pontoon trim`.
+    pub const VARIABLE: &str = "PONTOON_USES";
 
     /// The words with which Rust calls `begin` and `end`.
     pub const ITERATING: [&str; 4] = ["for", "into_iter", "iter", "iter_mut"];
@@ -105,6 +111,11 @@ impl Uses {
     pub fn to_toml(&self) -> String {
         let table = toml::to_string_pretty(self).expect("a lock holds only strings and numbers");
         format!("# Written by Pontoon. Commit it: it says what your crate uses of the library.\n{table}")
+    }
+
+    /// Only its `names`, which is all that trimming goes by.
+    pub fn only_names(self) -> Self {
+        Self { names: self.names, ..Self::default() }
     }
 
     /// Whether an identifier can be that of a declaration, of an overload of it, or of what it holds.

@@ -22,8 +22,8 @@ pub enum Answer {
 pub fn apply(api: &mut Api, fact: &Fact, answer: &Answer, versions: &HashSet<String>) {
     match answer {
         Answer::Unaskable => {
-            // Rust would rely on a layout that nothing has checked.
-            if let Claim::Layout(_) = fact.claim {
+            // Rust would rely on something that nothing has checked.
+            if let Claim::Layout(_) | Claim::Shortcut(_) = fact.claim {
                 object(api, fact.claim, "");
             }
         }
@@ -42,7 +42,8 @@ fn object(api: &mut Api, claim: Claim, message: &str) {
     let head = match claim {
         // Only clang can make every sample, and the fact of the field's type tells whether it is there.
         Claim::SignOfChar | Claim::Bits(..) => return,
-        Claim::Prepares(_) => return,
+        Claim::Prepares(_) | Claim::Offsets(_) => return,
+        Claim::Shortcut(id) => return api[id].shortcut = None,
         Claim::Layout(id) => {
             let skip = Skip::Layout(api[id].head.qualified.clone());
             api[id].head.objection.get_or_insert(skip);
@@ -120,6 +121,12 @@ fn accept(api: &mut Api, claim: Claim, data: Option<&Data>, installed: impl Fn(&
         // What the compiler takes for inline or static has no symbol to link to.
         (Claim::FunctionSymbol(id), Some(_), _) => {
             api[id].callee = symbol.map_or_else(|| Callee::Named(api[id].head.name.clone()), Callee::Symbol);
+        }
+        (Claim::Shortcut(id), ..) if matches!(api[id].shortcut, Some(Shortcut::Symbol(_))) => {
+            api[id].shortcut = symbol.map(Shortcut::Symbol);
+        }
+        (Claim::Layout(id) | Claim::Offsets(id), ..) => {
+            api[id].definition.iter_mut().for_each(|it| it.has_confirmed_offsets = true)
         }
         (Claim::VariableSymbol(id), ..) => api[id].value = symbol.map_or(Value::Place, Value::Symbol),
         (Claim::Value(id), Some(data), _) => {

@@ -32,6 +32,10 @@ pub enum Claim {
     Prototype(FunctionId),
     /// The function's address, which shows the symbol.
     FunctionSymbol(FunctionId),
+    /// What its [`Shortcut`] says, but for the body.
+    Shortcut(FunctionId),
+    /// Where the public fields lie in a class that stays in place.
+    Offsets(RecordId),
     VariableType(VariableId),
     VariableSymbol(VariableId),
     Value(VariableId),
@@ -46,12 +50,16 @@ impl Claim {
     pub fn subject(self) -> Option<Id> {
         Some(match self {
             Self::SignOfChar => return None,
-            Self::Prepares(id) | Self::Layout(id) | Self::FieldType(id, _) | Self::Bits(id, _) => {
-                Id::Record(id)
-            }
+            Self::Prepares(id)
+            | Self::Layout(id)
+            | Self::Offsets(id)
+            | Self::FieldType(id, _)
+            | Self::Bits(id, _) => Id::Record(id),
             Self::Underlying(id) | Self::Enumerator(id, _) => Id::Enum(id),
             Self::AliasTarget(id) => Id::Alias(id),
-            Self::Prototype(id) | Self::FunctionSymbol(id) | Self::Overload(_, id) => Id::Function(id),
+            Self::Prototype(id) | Self::FunctionSymbol(id) | Self::Shortcut(id) | Self::Overload(_, id) => {
+                Id::Function(id)
+            }
             Self::VariableType(id) | Self::VariableSymbol(id) => Id::Variable(id),
             Self::Value(id) => Id::Value(id),
             Self::Meaning(at, _) => Id::Using(at),
@@ -103,6 +111,9 @@ pub fn of(api: &Api, setup: &Setup) -> Vec<Fact> {
     let is_offered = |function: &Function| function.head.is_selected() && function.access == Access::Public;
     api.functions().filter(|(_, it)| is_offered(it)).for_each(|(id, _)| facts.function(id));
     api.variables().filter(|(_, it)| it.head.is_selected()).for_each(|(id, _)| facts.variable(id));
+    for (claim, head, text) in super::shortcuts::facts(api) {
+        facts.add(claim, "the shortcut", head, text);
+    }
     // Last, because these declare things in the library's namespaces.
     for (claim, head, text) in super::usings::facts(api) {
         facts.add(claim, "the meaning", head, text);

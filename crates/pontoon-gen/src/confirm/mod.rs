@@ -11,6 +11,7 @@
 mod corrections;
 mod facts;
 mod respell;
+mod shortcuts;
 mod spellings;
 mod usings;
 
@@ -18,6 +19,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use pontoon_shim::check::{Constants, Expected, FACTS, Value};
+use pontoon_shim::progress;
 
 use crate::config::setup::Setup;
 use crate::model::ir::Id;
@@ -35,6 +37,7 @@ pub struct Confirmed {
     /// Each with its bytes, printed, if it has any.
     facts: Vec<(Fact, Option<String>)>,
     questions: Vec<Question>,
+    bodies: Vec<shortcuts::Body>,
 }
 
 /// What a crate asks again when it is built.
@@ -46,6 +49,7 @@ pub struct Checks {
 }
 
 pub fn confirm(setup: &Setup, parsed: &mut Parsed, scratch: &Path, level: &str) -> Result<Confirmed> {
+    progress::step("preparing questions for the compiler");
     let facts = facts::of(&parsed.api, setup);
     let answers = ask(setup, parsed, &facts, scratch, level)?;
     let mut agreed = Vec::new();
@@ -59,8 +63,9 @@ pub fn confirm(setup: &Setup, parsed: &mut Parsed, scratch: &Path, level: &str) 
         }
     }
     corrections::settle_enums(&mut parsed.api);
-    let questions = spellings::correct(setup, &mut parsed.api, parsed.language, scratch, level)?;
-    Ok(Confirmed { facts: agreed, questions })
+    progress::step("asking the preprocessor");
+    let (questions, bodies) = spellings::correct(setup, &mut parsed.api, parsed.language, scratch, level)?;
+    Ok(Confirmed { facts: agreed, questions, bodies })
 }
 
 /// The answer to each fact, by its symbol.
@@ -82,6 +87,7 @@ fn ask(
         let open = pieces.iter().filter(|piece| !answers.contains_key(&piece.symbol));
         let exposures = parsed.exposures.iter().filter(|piece| !answers.contains_key(&piece.symbol));
         let open = with_needed(exposures, open.map(|&piece| piece.clone()).collect());
+        progress::step(format!("asking the compiler {} questions", open.len()));
         match compiler.compile(FACTS, &open)? {
             Ok(object) => {
                 let bytes = std::fs::read(&object).map_err(Error::file(&object))?;
@@ -118,6 +124,9 @@ impl Confirmed {
                 Some(_) if followed.contains(&symbol) => checks.expected.followed.push(symbol),
                 // Where the header defines it, its address is no concern of the bindings.
                 Some(data) if matches!(claim, Claim::FunctionSymbol(_)) && data.ends_with('?') => {}
+                Some(data) if matches!(claim, Claim::Shortcut(_)) => {
+                    checks.expected.called.push(Value { what, symbol, data })
+                }
                 Some(data) => checks.expected.values.push(Value { what, symbol, data }),
                 None => {}
             }
@@ -129,6 +138,8 @@ impl Confirmed {
                 checks.expected.spellings.push(answer);
             }
         }
+        let bodies = self.bodies.into_iter().filter(|body| bound.contains(&Id::Function(body.function)));
+        checks.expected.bodies.extend(bodies.map(|body| (body.file, body.text)));
         checks
     }
 }

@@ -1,4 +1,4 @@
-//! What only the preprocessor's output shows: default arguments, and the macros that rename.
+//! What only the preprocessor's output shows: default arguments, the macros that rename, and the bodies of getters.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -8,6 +8,7 @@ use pontoon_shim::check::spellings::Spellings;
 use pontoon_shim::check::{Parameter, SPELLINGS, Spelling, tokens};
 
 use super::respell::Respeller;
+use super::shortcuts::{self, Body};
 use crate::config::preset::Language;
 use crate::config::setup::Setup;
 use crate::model::ir::*;
@@ -34,7 +35,7 @@ pub fn correct(
     language: Language,
     scratch: &Path,
     level: &str,
-) -> Result<Vec<Question>> {
+) -> Result<(Vec<Question>, Vec<Body>)> {
     let mut defaults = Vec::new();
     for (id, function) in api.functions.iter_mut().enumerate() {
         for (at, param) in function.params.iter_mut().enumerate() {
@@ -44,8 +45,8 @@ pub fn correct(
     }
     let renames = api.usings.iter().enumerate().filter(|(_, it)| matches!(it.target, Target::Renamed(_)));
     let renames: Vec<usize> = renames.map(|(at, _)| at).collect();
-    if defaults.is_empty() && renames.is_empty() {
-        return Ok(Vec::new());
+    if defaults.is_empty() && renames.is_empty() && !shortcuts::has_bodies(api) {
+        return Ok(Default::default());
     }
 
     // Each default is asked for twice: one that says `__LINE__` then gives two answers.
@@ -97,7 +98,7 @@ pub fn correct(
         }
         known.respelled = Some(respelled);
     }
-    Ok(questions)
+    Ok((questions, shortcuts::confirm_bodies(api, &spellings)))
 }
 
 /// Tokens that cannot run on into the next question.
@@ -106,7 +107,7 @@ fn askable(text: &str) -> &str {
     if text.contains(['#', '\n']) || count("(") != count(")") { "" } else { text }
 }
 
-fn file_name(place: &Location) -> &str {
+pub fn file_name(place: &Location) -> &str {
     place.file.rsplit('/').next().unwrap_or_default()
 }
 

@@ -15,7 +15,7 @@ fn the_report_shows_the_signature_that_the_crate_has() {
     sample.method((table, Receiver::Const), "name", &[("type", int())], lent(text));
     let shown = "fn Table::name<'a>(&'a self, r#type: i32) -> Result<&'a BStr>";
     assert_eq!(entries(&sample, "safe = ['*']")[1].status, Status::Bound { rust: shown.into() });
-    let file = rust(&sample.api, &plan(&sample, "safe = ['*']")).unwrap();
+    let file = rust(&sample.api, &plan(&sample, "safe = ['*']")).unwrap().remove(0).1;
     let written = "pubfnname<'a>(&'aself,r#type:i32,)->::pontoon::Result<&'a::pontoon::BStr>";
     assert!(String::from_iter(file.split_whitespace()).contains(written), "{file}");
 }
@@ -26,7 +26,7 @@ fn an_unsafe_function_says_why_in_the_report_and_in_its_documentation() {
     sample.function("fill", &[("buffer", int().pointer())], void());
     let why = entries(&sample, "safe = ['*']").remove(0).why_unsafe.unwrap();
     assert!(why.starts_with("`buffer` is a raw pointer"), "{why}");
-    assert!(rust(&sample.api, &plan(&sample, "safe = ['*']")).unwrap().contains(&why));
+    assert!(rust(&sample.api, &plan(&sample, "safe = ['*']")).unwrap()[0].1.contains(&why));
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod shape;
 #[cfg(test)]
 pub mod tests;
 mod traits;
+mod trimming;
 mod types;
 mod usability;
 mod wrappers;
@@ -31,6 +32,7 @@ use call::parameters::Parameters;
 use containers::Containers;
 use output::Output;
 use shape::Shapes;
+use trimming::Trimming;
 use types::Types;
 use wrappers::Wrappers;
 
@@ -58,12 +60,14 @@ struct Context<'a> {
     shapes: &'a Shapes<'a>,
     calls: &'a Calls<'a>,
     parameters: &'a Parameters<'a>,
+    trimming: &'a Trimming<'a>,
 }
 
 impl Context<'_> {
     /// False if the bindings are for one crate, and that has no such name.
     fn may_be_called(&self, name: &str) -> bool {
-        self.setup.preset.uses.as_ref().is_none_or(|uses| uses.mentions(name))
+        let preset = self.setup.preset;
+        preset.uses.iter().chain(&preset.trimmed_to).all(|uses| uses.mentions(name))
     }
 
     /// Whether a virtual method was read only to learn which ones a subclass has to implement.
@@ -80,7 +84,9 @@ impl Context<'_> {
 
 pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
     let &Inputs { api, setup, contracts, names, symbols, exposures } = inputs;
-    let mut out = Output::new(api);
+    pontoon_shim::progress::step("planning the bindings");
+    let trimming = &Trimming::new(api, setup.preset, names);
+    let mut out = Output::new(api, |declaration| trimming.keeps_type(declaration));
     let mut wrappers = Wrappers::new(api, contracts, &symbols.prefix, findings);
     items::exceptions::plan_handler(api, setup, &mut wrappers, &mut out);
 
@@ -102,12 +108,14 @@ pub fn lower(inputs: &Inputs, findings: &Findings) -> crate::Result<Plan> {
         shapes,
         calls,
         parameters,
+        trimming,
     };
 
     items::loading::plan_libraries(cx, &mut out);
     // A type's traits depend on the free operators, so these come first.
     items::functions::plan_all(cx, &mut out, None);
-    api.variables().for_each(|(id, _)| items::variables::plan(cx, &mut out, id));
+    let variables = api.variables().filter(|(id, _)| trimming.keeps_variable(*id));
+    variables.for_each(|(id, _)| items::variables::plan(cx, &mut out, id));
     items::plan_needed_types(cx, &mut out);
     overloads::plan(cx, &mut out);
     let omissions = traits::plan_best(&mut out);

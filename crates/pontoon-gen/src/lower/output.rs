@@ -38,7 +38,8 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(api: &'a Api) -> Self {
+    /// It needs each selected type that `is_kept`.
+    pub fn new(api: &'a Api, is_kept: impl Fn(TypeDeclaration) -> bool) -> Self {
         let is_wanted = |head: &Head| head.selection != Selection::Needed;
         let records =
             api.records().filter(|it| is_wanted(&it.1.head)).map(|it| TypeDeclaration::Record(it.0));
@@ -47,7 +48,8 @@ impl<'a> Output<'a> {
         // Its enumerators can be selected, though it cannot.
         let is_unnamed = |head: &Head| head.name.is_empty() && !is_wanted(head);
         let unnamed = api.enums().filter(|it| is_unnamed(&it.1.head)).map(|it| TypeDeclaration::Enum(it.0));
-        let unplanned = Vec::from_iter(records.chain(enums).chain(aliases).chain(unnamed));
+        let unplanned =
+            Vec::from_iter(records.chain(enums).chain(aliases).chain(unnamed).filter(|it| is_kept(*it)));
         Self {
             api,
             plan: Plan::default(),

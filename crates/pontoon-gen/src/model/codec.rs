@@ -19,6 +19,7 @@ pub enum Family {
     Void,
     Array,
     Bitset,
+    Borrowed,
     Boxed,
     Buffer,
     CArray,
@@ -67,10 +68,10 @@ impl Family {
         use Family::*;
         match self {
             CArray | Either | Function | Unowned | View => true,
-            Void | Array | Bitset | Boxed | Buffer | Duration | EitherValue | Facade | WriteBack | Inline
-            | Nullable | Optional | Path | Pointee | Range | Ref | Sequence | Shared | Span | Through
-            | Tuple | Unique | UniqueArray | UniqueValue | UniqueWithDeleter | Unit | Value | Variant
-            | Weak | WithoutUnwinding | Ordering | Stream | TimePoint => false,
+            Void | Array | Bitset | Borrowed | Boxed | Buffer | Duration | EitherValue | Facade
+            | WriteBack | Inline | Nullable | Optional | Path | Pointee | Range | Ref | Sequence | Shared
+            | Span | Through | Tuple | Unique | UniqueArray | UniqueValue | UniqueWithDeleter | Unit
+            | Value | Variant | Weak | WithoutUnwinding | Ordering | Stream | TimePoint => false,
         }
     }
 }

@@ -37,6 +37,8 @@ pub enum Skip {
     NothingToOverride,
     #[error("a subclass can call none of its constructors")]
     NoConstructor,
+    #[error("it lies more than {0} classes below its first base")]
+    TooDeep(usize),
     #[error("the header marks it as unavailable")]
     Unavailable,
     #[error("its wrapper does not compile: {0}")]
@@ -83,7 +85,9 @@ impl Skip {
             Self::NeedsLinking => "link the library, or take its address from `Library::symbol`",
             Self::Allocation => "none is needed: constructors and `Owned` use it",
             Self::Abstract => "construct a derived class, or implement the class in Rust",
-            Self::NothingToOverride | Self::NoConstructor => "derive from it in the preset's `extra`",
+            Self::NothingToOverride | Self::NoConstructor | Self::TooDeep(_) => {
+                "derive from it in the preset's `extra`"
+            }
             Self::Unavailable => "none: C and C++ cannot call it either",
             Self::DoesNotCompile(_) => "C++ callers get the same error; if a header is missing, add it",
             Self::NotExported(_) => "link the library that defines it, or add its source file",

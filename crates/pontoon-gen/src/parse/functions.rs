@@ -55,7 +55,9 @@ impl<'u> Importer<'_, '_, 'u> {
             member.is_copy_constructor() || member.is_move_constructor() || member.is_default_constructor();
         let access = if is_constructor { member.access() } else { using.access() };
         if is_function && !is_special && member.access() != Access::Private {
-            self.function_as(member, Some(owner), access, None);
+            // The base may lie anywhere in the object.
+            let id = self.function_as(member, Some(owner), access, None);
+            id.into_iter().for_each(|id| self.api()[id].shortcut = None);
         }
     }
 
@@ -145,6 +147,10 @@ impl<'u> Importer<'_, '_, 'u> {
         self.api().functions.push(function);
         self.read_signature(id, cursor);
         as_truth_test(&mut self.api()[id]);
+        if self.state.api.is_cxx && self.state.api[id].head.is_selected() {
+            let locate = |cursor: Cursor| self.state.files.locate(cursor);
+            self.state.api[id].shortcut = super::shortcuts::of(&self.state.api[id], cursor, locate);
+        }
         Some(id)
     }
 

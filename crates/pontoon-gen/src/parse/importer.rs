@@ -168,6 +168,7 @@ impl State<'_> {
         let mut own = Function {
             head: self.moved_to(id, &method.head),
             inherited_from: Some(method.subject()),
+            shortcut: None,
             ..method.clone()
         };
         own.head.selection = self.selection(&own.head, &own.subjects());

@@ -41,7 +41,7 @@ fn is_owned_place(value: Cursor) -> bool {
 }
 
 /// The expression inside parentheses and implicit conversions.
-fn unwrapped(expression: Cursor) -> Cursor {
+pub fn unwrapped(expression: Cursor) -> Cursor {
     match (expression.kind(), &expression.children()[..]) {
         (CXCursor_UnexposedExpr | CXCursor_ParenExpr, [inner]) => unwrapped(*inner),
         _ => expression,

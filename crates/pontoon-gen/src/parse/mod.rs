@@ -24,6 +24,7 @@ mod members;
 mod operator_templates;
 mod probes;
 mod records;
+mod shortcuts;
 mod side_bases;
 mod templates;
 mod types;
@@ -34,6 +35,7 @@ mod versions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use pontoon_shim::progress;
 use pontoon_shim::target::Target;
 
 use crate::clang::{Diagnostic, Precompiled, Unit};
@@ -77,6 +79,7 @@ struct Attempt {
 }
 
 pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
+    progress::step("parsing the headers");
     bounds::check_named_headers(setup)?;
     let main = scratch.join(MAIN_FILE);
     std::fs::write(&main, setup.prelude(None)).map_err(Error::file(&main))?;
@@ -92,6 +95,7 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
     } else {
         BTreeSet::new()
     };
+    progress::step("reading the declarations");
     let mut importer = Importer::new(&mut state);
     importer.walk(&top_level);
     importer.ask_about_macros(&top_level)?;
@@ -101,6 +105,7 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
         unit.files().into_iter().map(PathBuf::from).filter(|file| !file.starts_with(scratch)).collect();
     drop(unit);
 
+    progress::step("instantiating templates");
     probes::answer_all(&mut state, &precompiled)?;
     let (own_files, versions) = (state.files.library().map(PathBuf::from).collect(), state.versions());
     let exposures = state.unnameable.exposures().cloned().collect();

@@ -24,12 +24,24 @@ pub struct Callable {
     pub route: Route,
     /// The function that the preset has called in its place.
     pub instead: Option<String>,
+    /// What Rust does in place of calling the wrapper, for as long as the headers stay as they are.
+    pub bypass: Option<Bypass>,
+}
+
+pub enum Bypass {
+    /// It copies the field at this offset.
+    Read(u64),
+    /// It gives that field's address.
+    Lend(u64),
+    Write(u64),
+    /// It calls this symbol as it would a C function, if the program [holds](Arg::held_text) each of the strings.
+    Call(String),
 }
 
 impl Callable {
     /// One that the generator has made up, behind the wrapper `symbol`.
     pub fn wrapped(function: Function, path: Path, call: Call, symbol: String) -> Self {
-        Self { function, path, call, route: Route::Shim(symbol), instead: None }
+        Self { function, path, call, route: Route::Shim(symbol), instead: None, bypass: None }
     }
 }
 
@@ -159,6 +171,17 @@ pub struct Arg {
     pub setter: Option<String>,
     /// C++ gets the address of a copy that ends with the call.
     pub is_lent_copy: bool,
+}
+
+impl Arg {
+    /// The type of `std::string` in the bindings, if C++ gets one of those itself, and a copy of any other text.
+    pub fn held_text(&self) -> Option<&RustType> {
+        self.shape
+            .container
+            .as_ref()
+            .filter(|_| self.shape.codec.family == Family::Borrowed)
+            .map(|it| &it.stored)
+    }
 }
 
 /// Makes some of C's arguments from one Rust value, or from none.

@@ -44,6 +44,7 @@ impl Item {
             | Self::Accessors(_)
             | Self::FlexibleArray(_)
             | Self::BaseMethods(..)
+            | Self::Relay(..)
             | Self::Impl(_)
             | Self::Comparisons(_) => {}
             Self::Downcasts(_)

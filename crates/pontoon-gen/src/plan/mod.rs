@@ -41,12 +41,6 @@ pub struct Plan {
     pub exports: Exports,
 }
 
-impl Plan {
-    pub fn into_shim(self) -> Shim {
-        self.shim
-    }
-}
-
 /// The C or C++ side.
 #[derive(Default)]
 pub struct Shim {
@@ -85,6 +79,8 @@ pub enum Item {
     Accessors(Box<Accessors>),
     FlexibleArray(Box<FlexibleArray>),
     Base(Rc<Base>),
+    /// The traits that lead to all bases of a base, and the one of those whose `Display` the class has.
+    Relay(Rc<Base>, Option<RustType>),
     /// `as_Base` and `as_Base_mut`.
     BaseMethods(Rc<Base>, [String; 2]),
     /// `downcast_ref` and `downcast_mut`.

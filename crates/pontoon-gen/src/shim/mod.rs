@@ -37,6 +37,8 @@ pub struct Piece {
     pub text: String,
     /// Whether other pieces use what it defines.
     pub is_shared: bool,
+    /// Whether it calls a preset's own function, which a further header could overload.
+    pub is_contextual: bool,
     /// Where the class is declared that it belongs to.
     pub class: Option<Location>,
 }
@@ -47,7 +49,13 @@ impl Piece {
         let hint: String =
             hint.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').take(40).collect();
         let symbol = format!("{prefix}_{hint}_{}", pontoon_shim::digest(text));
-        Self { text: text.replace("$name", &symbol), symbol, is_shared: false, class: None }
+        Self {
+            text: text.replace("$name", &symbol),
+            symbol,
+            is_shared: false,
+            is_contextual: false,
+            class: None,
+        }
     }
 }
 
@@ -84,6 +92,12 @@ pub struct Findings {
     pub failures: HashMap<String, Skip>,
     /// The functions that are loaded at first use and that the headers' inline functions call.
     pub called_by_shim: HashSet<String>,
+}
+
+impl Findings {
+    pub fn count(&self) -> usize {
+        self.failures.len() + self.called_by_shim.len()
+    }
 }
 
 /// Pieces as one text, which remembers whose each line is.

@@ -14,17 +14,19 @@ use crate::{Error, Result};
 /// The most pieces in one file of a split shim. The compiler's memory grows with it, but each further file
 /// reads the headers again.
 const FILE_SIZE: usize = 18_000;
+/// Fewer pieces are not worth a compiler of their own.
+const FEWEST_IN_FILE: usize = 2_000;
 
 /// An object file, or the pieces that were refused, each with the compiler's message.
 pub type Outcome<'p> = Result<PathBuf, Vec<(&'p Piece, String)>>;
 
-/// The pieces that are not `compiled`, as one file or, if the shim may be `split`, as a few.
-pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool) -> Vec<Vec<Piece>> {
+/// The pieces that are not `compiled`, as one file or, if the shim may be `split`, as enough for so many `jobs`.
+pub fn divide(pieces: &[Piece], compiled: &HashSet<String>, split: bool, jobs: usize) -> Vec<Vec<Piece>> {
     let new: Vec<&Piece> = pieces.iter().filter(|piece| !compiled.contains(&piece.symbol)).collect();
     if !split || new.is_empty() {
         return vec![pieces.to_vec()];
     }
-    let count = new.len().div_ceil(FILE_SIZE);
+    let count = new.len().div_ceil(FILE_SIZE).max(jobs.min(new.len() / FEWEST_IN_FILE));
     // A shared piece may be new itself and used by nothing, and has to be compiled all the same.
     let with_what_they_use = |own: &[&Piece]| {
         let shared = needed(pieces.iter().filter(|piece| piece.is_shared), own).into_iter();
@@ -110,7 +112,7 @@ mod tests {
         let pieces = [shared, Piece::new("p", "own", "void $name() {}")];
         let symbols = |compiled: &[&Piece]| -> Vec<String> {
             let compiled = compiled.iter().map(|piece| piece.symbol.clone()).collect();
-            divide(&pieces, &compiled, true).concat().into_iter().map(|piece| piece.symbol).collect()
+            divide(&pieces, &compiled, true, 1).concat().into_iter().map(|piece| piece.symbol).collect()
         };
         assert_eq!(symbols(&[]), [&*pieces[0].symbol, &pieces[1].symbol]);
         assert_eq!(symbols(&[&pieces[0]]), [&*pieces[1].symbol]);

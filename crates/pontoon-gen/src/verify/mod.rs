@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use pontoon_shim::target::ObjectFormat;
+use pontoon_shim::{jobs, progress};
 
 pub use compile::{Compiler, divide};
 pub use screen::screen;
@@ -23,6 +24,15 @@ use crate::parse::Parsed;
 use crate::shim::{Findings, Piece};
 use crate::{Error, Result};
 
+/// An object file of a shim. A split one with more headers can use it too.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// The file.
+    pub object: PathBuf,
+    /// The pieces that mean the same there.
+    pub symbols: HashSet<String>,
+}
+
 pub struct Verifier<'v> {
     setup: &'v Setup<'v>,
     parsed: &'v Parsed,
@@ -30,8 +40,10 @@ pub struct Verifier<'v> {
     folder: &'v Path,
     opt_level: &'v str,
     pub findings: Findings,
-    /// The object files of the shim.
-    pub objects: Vec<PathBuf>,
+    /// The object files that it has made.
+    pub made: Vec<Compiled>,
+    /// Those that earlier builds have made, and whether this one needs each.
+    earlier: Vec<(&'v Compiled, bool)>,
     /// The pieces that libclang has seen.
     screened: HashSet<String>,
     /// The pieces in the shim's object files.
@@ -46,6 +58,7 @@ impl<'v> Verifier<'v> {
         symbols: &'v Symbols,
         folder: &'v Path,
         opt_level: &'v str,
+        earlier: &'v [Compiled],
     ) -> Self {
         Self {
             setup,
@@ -54,7 +67,8 @@ impl<'v> Verifier<'v> {
             folder,
             opt_level,
             findings: Findings::default(),
-            objects: Vec::new(),
+            made: Vec::new(),
+            earlier: earlier.iter().map(|it| (it, false)).collect(),
             screened: HashSet::new(),
             compiled: HashSet::new(),
             files_written: 0,
@@ -68,12 +82,18 @@ impl<'v> Verifier<'v> {
 
     /// Whether the object files hold every piece.
     pub fn has_compiled(&self, pieces: &[Piece]) -> bool {
-        !self.objects.is_empty() && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
+        self.objects().next().is_some() && pieces.iter().all(|piece| self.compiled.contains(&piece.symbol))
+    }
+
+    /// The object files of the shim. The linker takes a wrapper from the first that has it.
+    pub fn objects(&self) -> impl Iterator<Item = &PathBuf> {
+        let reused = self.earlier.iter().filter(|(_, is_needed)| *is_needed).map(|(it, _)| *it);
+        self.made.iter().chain(reused).map(|it| &it.object)
     }
 
     /// Replaces each object file of a C++ shim with LLVM's form of it.
     pub fn compile_for_lto(&mut self) -> Result<()> {
-        for object in &mut self.objects {
+        for Compiled { object, .. } in &mut self.made {
             let source = object.with_extension("cpp");
             *object = pontoon_shim::lto::compile(&self.setup.toolchain, &source, object, self.opt_level)?;
         }
@@ -90,6 +110,7 @@ impl<'v> Verifier<'v> {
         let (shared, own): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_shared);
         let unchecked: Vec<&Piece> =
             own.into_iter().filter(|piece| !self.screened.contains(&piece.symbol)).collect();
+        progress::step(format!("trying {} wrappers", unchecked.len()));
         for (symbol, message) in screen(&self.parsed.precompiled, &shared, &unchecked)? {
             self.findings.failures.entry(symbol).or_insert(Skip::DoesNotCompile(message));
         }
@@ -101,16 +122,36 @@ impl<'v> Verifier<'v> {
     fn compile(&mut self, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
         if !self.setup.preset.split {
             self.compiled.clear();
-            self.objects.clear();
+            self.made.clear();
         }
-        let files = divide(pieces, &self.compiled, self.setup.preset.split);
+        for at in 0..self.earlier.len() {
+            let Compiled { object, symbols } = self.earlier[at].0;
+            let is_gained = |it: &&Piece| symbols.contains(&it.symbol) && !self.compiled.contains(&it.symbol);
+            let gained = Vec::from_iter(pieces.iter().filter(is_gained).cloned());
+            if !gained.is_empty() {
+                self.read_object(object, &gained, loaded)?;
+                self.earlier[at].1 = true;
+            }
+        }
+        if self.has_compiled(pieces) {
+            return Ok(());
+        }
+        let files = divide(pieces, &self.compiled, self.setup.preset.split, jobs::most());
+        progress::step(format!("compiling {} wrappers", files.iter().map(Vec::len).sum::<usize>()));
         let compiler = Compiler::new(self.setup, self.parsed.language, self.folder, self.opt_level);
-        // One at a time: a compiler can take gigabytes.
-        for file in &files {
-            let outcome = compiler.compile(&format!("{}-shim", self.files_written), file)?;
-            self.files_written += 1;
-            match outcome {
-                Ok(object) => self.read_object(object, file, loaded)?,
+        let first = self.files_written;
+        self.files_written += files.len();
+        let outcomes =
+            jobs::in_parallel(&files, |at, file| compiler.compile(&format!("{}-shim", first + at), file));
+        progress::step("checking what they link to");
+        for (file, outcome) in files.iter().zip(outcomes) {
+            match outcome? {
+                Ok(object) => {
+                    self.read_object(&object, file, loaded)?;
+                    let symbols =
+                        file.iter().filter(|it| !it.is_contextual).map(|it| it.symbol.clone()).collect();
+                    self.made.push(Compiled { object, symbols });
+                }
                 Err(refused) => {
                     refused.into_iter().for_each(|(piece, why)| self.fail(piece, Skip::DoesNotCompile(why)));
                 }
@@ -119,8 +160,8 @@ impl<'v> Verifier<'v> {
         Ok(())
     }
 
-    fn read_object(&mut self, path: PathBuf, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
-        let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
+    fn read_object(&mut self, path: &Path, pieces: &[Piece], loaded: &HashSet<String>) -> Result<()> {
+        let bytes = std::fs::read(path).map_err(Error::file(path))?;
         let shim = match self.parsed.api.target.objects {
             ObjectFormat::Elf(_) => object::Object::parse(&bytes),
         };
@@ -140,7 +181,6 @@ impl<'v> Verifier<'v> {
         }
         // The linker drops a wrapper that nothing calls, with what it needs.
         self.compiled.extend(pieces.iter().map(|piece| piece.symbol.clone()));
-        self.objects.push(path);
         Ok(())
     }
 }

@@ -1,9 +1,8 @@
 //! Asking libclang which pieces do not compile. Against the precompiled headers it takes seconds.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
+use pontoon_shim::jobs::in_parallel;
 
 use super::blame;
 use crate::Result;
@@ -13,8 +12,6 @@ use crate::shim::{Piece, needed};
 
 /// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.
 const BATCH: usize = 2000;
-/// How many batches are checked at once. Each can take half a gigabyte.
-const JOBS: usize = 2;
 
 /// The symbol of each piece that is refused, with the message.
 type Refused = Vec<(String, String)>;
@@ -84,22 +81,4 @@ fn names_class(error: &Diagnostic, piece: &Piece) -> bool {
         a.line == b.line && Path::new(&a.file).file_name() == Path::new(&b.file).file_name()
     };
     piece.class.as_ref().is_some_and(|class| error.notes.iter().any(|(place, _)| same(place, class)))
-}
-
-/// What `work` makes of each item and its position, on as many threads as cargo and [`JOBS`] allow.
-fn in_parallel<'i, T: Sync, R: Send>(items: &'i [T], work: impl Fn(usize, &'i T) -> R + Sync) -> Vec<R> {
-    let allowed = std::env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()).unwrap_or(JOBS);
-    let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-    let take_turns = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for (at, item) in turns.map_while(|at| Some((at, items.get(at)?))) {
-            let result = work(at, item);
-            done.lock().expect("inserting does not panic").insert(at, result);
-        }
-    };
-    std::thread::scope(|scope| {
-        (1..allowed.min(JOBS).min(items.len())).for_each(|_| _ = scope.spawn(take_turns));
-        take_turns();
-    });
-    done.into_inner().expect("inserting does not panic").into_values().collect()
 }

@@ -1,9 +1,11 @@
-//! Finding default arguments in a preprocessor's output.
+//! Finding default arguments and short bodies in a preprocessor's output.
 //!
-//! No expression of C++ asks for a default argument, so the compiler's word on one is its tokens. This is no
+//! No expression of C++ asks for either, so the compiler's word on one is its tokens. This is no
 //! parser: it may take other things for declarations, which nobody then looks for.
 
-use super::tokens::{Token, is_word};
+use std::ops::Range;
+
+use super::tokens::{Token, is_word, join};
 
 /// A function's declaration that gives some default.
 #[derive(Debug)]
@@ -32,37 +34,88 @@ impl Declaration<'_> {
 /// What can stand between `class` and the class's name.
 const ATTRIBUTES: [&str; 4] = ["__attribute__", "__attribute", "alignas", "__declspec"];
 
-/// Every declaration with a default, outside the bodies of functions.
-pub fn find<'d>(tokens: &[Token<'d>]) -> Vec<Declaration<'d>> {
-    let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
-    let (mut found, mut scopes, mut start, mut at) = (Vec::new(), Vec::<Vec<&str>>::new(), 0, 0);
+/// A function whose body is one short statement.
+#[derive(Debug)]
+pub struct ShortBody<'d> {
+    /// Its name.
+    pub name: Token<'d>,
+    /// The scopes around it, then its tokens from the qualified name to the closing brace.
+    pub text: String,
+    /// What stands between the name and the body.
+    pub signature: Vec<&'d str>,
+    /// What stands between the braces.
+    pub statement: Vec<&'d str>,
+}
+
+/// `this -> x = x ;`
+const LONGEST_STATEMENT: usize = 6;
+
+/// Calls `visit` for each group in brackets that lies outside the bodies of functions. It gets the scopes, the
+/// position where the declaration starts, and the group's positions, its brackets included.
+fn each_group<'d>(texts: &[&'d str], mut visit: impl FnMut(&[Vec<&'d str>], usize, Range<usize>)) {
+    let (mut scopes, mut start, mut at) = (Vec::<Vec<&str>>::new(), 0, 0);
     while at < texts.len() {
         let mut next = at + 1;
         match texts[at] {
             "{" => match scope_opened_by(&texts[start..at]) {
                 Some(names) => scopes.push(names),
-                None => next = after_group(&texts, at),
+                None => next = after_group(texts, at),
             },
             "}" => _ = scopes.pop(),
-            "(" | "[" => next = after_group(&texts, at),
+            "(" | "[" => next = after_group(texts, at),
             _ => {}
         }
-        let inside = texts.get(at + 1..next - 1).filter(|inside| texts[at] == "(" && inside.contains(&"="));
-        if let Some((inside, (name, place))) = inside.zip(name_at_end(&texts[start..at])) {
-            let (mut params, mut defaults) = (Vec::new(), Vec::new());
-            for param in parameters(inside).into_iter().filter(|param| *param != ["..."]) {
-                let equals = top_level(param).find(|&at| param[at] == "=");
-                params.extend(param[..equals.unwrap_or(param.len())].iter().chain(&[","]));
-                defaults.push(equals.map_or(Vec::new(), |at| param[at + 1..].to_vec()));
-            }
-            let Token { file, line, .. } = tokens[start + place];
-            found.push(Declaration { scope: scopes.concat(), name, file, line, params, defaults });
+        if next > at + 1 {
+            visit(&scopes, start, at..next);
         }
         if matches!(texts[at], "{" | "}" | ";") {
             start = next;
         }
         at = next;
     }
+}
+
+/// Every declaration with a default.
+pub fn find<'d>(tokens: &[Token<'d>]) -> Vec<Declaration<'d>> {
+    let (texts, mut found) = (Vec::from_iter(tokens.iter().map(|token| token.text)), Vec::new());
+    each_group(&texts, |scopes, start, group| {
+        let inside = &texts[group.start + 1..group.end - 1];
+        let has_default = texts[group.start] == "(" && inside.contains(&"=");
+        let Some((name, place)) = name_at_end(&texts[start..group.start]).filter(|_| has_default) else {
+            return;
+        };
+        let (mut params, mut defaults) = (Vec::new(), Vec::new());
+        for param in parameters(inside).into_iter().filter(|param| *param != ["..."]) {
+            let equals = top_level(param).find(|&at| param[at] == "=");
+            params.extend(param[..equals.unwrap_or(param.len())].iter().chain(&[","]));
+            defaults.push(equals.map_or(Vec::new(), |at| param[at + 1..].to_vec()));
+        }
+        let Token { file, line, .. } = tokens[start + place];
+        found.push(Declaration { scope: scopes.concat(), name, file, line, params, defaults });
+    });
+    found
+}
+
+/// Every function that may do nothing but return or assign a field.
+pub fn short_bodies<'d>(tokens: &[Token<'d>]) -> Vec<ShortBody<'d>> {
+    let (texts, mut found) = (Vec::from_iter(tokens.iter().map(|token| token.text)), Vec::new());
+    each_group(&texts, |scopes, start, body| {
+        if texts[body.start] != "{" || body.len() > LONGEST_STATEMENT + 2 {
+            return;
+        }
+        let head = &texts[start..body.start];
+        let is_name = |&at: &usize| {
+            is_word(head[at]) && !ATTRIBUTES.contains(&head[at]) && head.get(at + 1) == Some(&"(")
+        };
+        let Some(name) = top_level(head).find(is_name) else { return };
+        let qualifiers = head[..name].rchunks_exact(2).take_while(|pair| pair[1] == "::").count();
+        found.push(ShortBody {
+            name: tokens[start + name],
+            text: join(&[&scopes.concat(), &texts[start + name - 2 * qualifiers..body.end]].concat()),
+            signature: head[name + 1..].to_vec(),
+            statement: texts[body.start + 1..body.end - 1].to_vec(),
+        });
+    });
     found
 }
 
@@ -168,6 +221,14 @@ mod tests {
             found(text),
             ["a::b::C::C(1)", "a::b::C::operator()(|')')", "a::b::C::In::max(4)", "f(5)"]
         );
+    }
+
+    #[test]
+    fn a_short_body_comes_with_its_scope_and_signature() {
+        let text = "namespace a { class C { public: __attribute__((pure)) int x() const { return x_; }
+            int y() { ++n; return this->y_; } }; inline void C::set(int x) { this->x_ = x; } }";
+        let found = Vec::from_iter(short_bodies(&tokens::read(text, |_| true)).into_iter().map(|it| it.text));
+        assert_eq!(found, ["a C x ( ) const { return x_ ; }", "a C :: set ( int x ) { this -> x_ = x ; }"]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ pub mod declarations;
 pub mod spellings;
 pub mod tokens;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 pub use blame::blame;
@@ -29,6 +29,9 @@ pub const SPELLINGS: &str = "spellings";
 /// What starts the comment that says what the lines after it are about.
 pub const HEADING: &str = "/* Checks ";
 
+/// The macro that leaves out the facts of the shortcuts, and the `cfg` with which Rust takes none of them.
+pub const NO_SHORTCUTS: &str = "pontoon_no_shortcuts";
+
 /// What the compiler answered when a crate was made.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expected {
@@ -38,6 +41,21 @@ pub struct Expected {
     pub followed: Vec<String>,
     /// The defaults, and the macros that rename.
     pub spellings: Vec<Spelling>,
+    /// The symbols that Rust calls in place of a wrapper.
+    pub called: Vec<Value>,
+    /// The getters and setters whose fields Rust reaches itself: the name of a header, and a [`ShortBody`]'s text.
+    ///
+    /// [`ShortBody`]: declarations::ShortBody
+    pub bodies: Vec<(String, String)>,
+}
+
+/// What is different from the [`Expected`].
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// What makes the bindings wrong.
+    pub breaking: BTreeSet<String>,
+    /// Whether something else has changed, such as a private member, so that only the wrappers are still right.
+    pub spoils_shortcuts: bool,
 }
 
 /// A constant that Rust has a copy of.
@@ -83,28 +101,34 @@ impl Expected {
         language: Language,
         shim: &Path,
         out: &Path,
-    ) -> Result<BTreeSet<String>> {
+    ) -> Result<Changes> {
         let (source, object) = (shim.join(language.file(FACTS)), out.join("facts.o"));
-        let mut command = toolchain.compile(&source, &object, level);
-        let done = run(&mut command)?;
-        let mut changes = if done.status.success() {
-            self.changed_values(&object, out)?
+        let (mut command, mut changes) = (toolchain.compile(&source, &object, level), Changes::default());
+        let mut done = run(&mut command)?;
+        if !done.status.success() {
+            changes.spoils_shortcuts = true;
+            done = run(command.arg(format!("-D{NO_SHORTCUTS}")))?;
+        }
+        if done.status.success() {
+            self.compare_values(&object, out, &mut changes)?;
         } else {
             let messages = String::from_utf8_lossy(&done.stderr);
-            let refused = refused(&source, &messages)?;
-            if refused.is_empty() {
+            changes.breaking = refused(&source, &messages)?;
+            if changes.breaking.is_empty() {
                 return Err(Error::tool(&command, format!("cannot compile the headers:\n{messages}")));
             }
-            refused
-        };
-        if !self.spellings.is_empty() {
+        }
+        if !self.spellings.is_empty() || !self.bodies.is_empty() {
             let spellings = Spellings::ask(toolchain, &shim.join(language.file(SPELLINGS)), level)?;
-            changes.extend(self.changed_spellings(&spellings));
+            changes.breaking.extend(self.changed_spellings(&spellings));
+            let found = spellings.short_bodies(&self.bodies.iter().map(|(file, _)| file.as_str()).collect());
+            let found: HashSet<&String> = found.iter().map(|body| &body.text).collect();
+            changes.spoils_shortcuts |= self.bodies.iter().any(|(_, text)| !found.contains(text));
         }
         Ok(changes)
     }
 
-    fn changed_values(&self, object: &Path, out: &Path) -> Result<BTreeSet<String>> {
+    fn compare_values(&self, object: &Path, out: &Path, changes: &mut Changes) -> Result<()> {
         let bytes = read(object)?;
         let constants = Constants::parse(&bytes).map_err(Error::damaged(object))?;
         for symbol in &self.followed {
@@ -113,7 +137,9 @@ impl Expected {
         }
         let holds =
             |value: &Value| constants.get(&value.symbol).is_some_and(|it| it.to_string() == value.data);
-        Ok(self.values.iter().filter(|value| !holds(value)).map(|value| value.what.clone()).collect())
+        changes.breaking.extend(self.values.iter().filter(|it| !holds(it)).map(|it| it.what.clone()));
+        changes.spoils_shortcuts |= !self.called.iter().all(holds);
+        Ok(())
     }
 
     fn changed_spellings(&self, spellings: &Spellings) -> Vec<String> {

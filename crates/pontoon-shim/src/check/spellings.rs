@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::declarations::{self, Declaration};
-use super::tokens;
+use super::declarations::{self, Declaration, ShortBody};
+use super::tokens::{self, Token};
 use crate::{Error, Language, Result, Toolchain, run};
 
 /// Stands before each question, and after the last.
@@ -42,7 +42,16 @@ impl Spellings {
 
     /// The declarations with defaults, in the files of these names.
     pub fn declarations(&self, files: &HashSet<&str>) -> Vec<Declaration<'_>> {
+        declarations::find(&self.tokens_of(files))
+    }
+
+    /// The functions of one short statement there.
+    pub fn short_bodies(&self, files: &HashSet<&str>) -> Vec<ShortBody<'_>> {
+        declarations::short_bodies(&self.tokens_of(files))
+    }
+
+    fn tokens_of(&self, files: &HashSet<&str>) -> Vec<Token<'_>> {
         // The preprocessor escapes some letters of a name.
-        declarations::find(&tokens::read(&self.headers, |file| files.contains(file) || file.contains('\\')))
+        tokens::read(&self.headers, |file| files.contains(file) || file.contains('\\'))
     }
 }

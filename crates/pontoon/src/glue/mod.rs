@@ -2,6 +2,7 @@
 
 mod bits;
 mod closure;
+mod held;
 mod proxy;
 mod release;
 mod status;
@@ -19,6 +20,7 @@ use std::mem::MaybeUninit;
 
 pub use bits::{get_bits, get_member, get_signed_bits, set_bits, set_member};
 pub use closure::{Callable, Closure, Reply, Scoped, c_callback, drop_context, running};
+pub use held::{held_or, held_text};
 pub use proxy::Proxy;
 pub use release::{made_for, terminated};
 pub(crate) use status::Thrown;

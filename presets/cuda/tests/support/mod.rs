@@ -52,9 +52,10 @@ pub fn reported_functions() -> Vec<serde_json::Value> {
 
 /// The library and the symbol of each function that this crate's bindings look up.
 pub fn looked_up_symbols() -> Vec<(String, String)> {
-    let bindings = std::fs::read_to_string(Path::new(env!("OUT_DIR")).join("bindings.rs")).unwrap();
-    // Large bindings are spaced otherwise than small ones.
-    let bindings: String = bindings.split_whitespace().collect();
+    let folder = Path::new(env!("OUT_DIR")).join(env!("CARGO_PKG_NAME"));
+    let parts = folder.join("bindings").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+    let texts = parts.chain([folder.join("bindings.rs")]).map(|file| std::fs::read_to_string(file).unwrap());
+    let bindings: String = String::from_iter(texts).split_whitespace().collect();
     let parse = |call: &str| {
         let (library, rest) = call.split_once("libraries::")?.1.split_once(',')?;
         Some((library.to_owned(), rest.split('"').nth(1)?.to_owned()))

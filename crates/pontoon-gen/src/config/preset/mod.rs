@@ -89,6 +89,9 @@ macro_rules! keys {
             /// What that crate was last found to use.
             #[serde(skip_deserializing)]
             pub uses: Option<Uses>,
+            /// All that a program names. Unlike with `uses`, everything is read, and so what is bound is as it always is.
+            #[serde(skip_deserializing)]
+            pub trimmed_to: Option<Uses>,
             /// Whether the bindings are only for rustc to look at, so that no compiler is asked about them.
             #[serde(skip_deserializing)]
             pub is_sketch: bool,

@@ -6,7 +6,7 @@ use quote::quote;
 use super::calls::cast_call;
 use super::docs;
 use crate::model::keywords::ident;
-use crate::model::rust_type::Lifetime;
+use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::Base;
 
 /// `self` as its base, shared and exclusive.
@@ -59,15 +59,7 @@ pub fn traits(planned: &Base) -> TokenStream {
             }
         }
     });
-    let display = displays.then(|| {
-        quote! {
-            impl #generics ::core::fmt::Display for #derived {
-                fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    <#base as ::core::fmt::Display>::fmt(#shared, __out)
-                }
-            }
-        }
-    });
+    let display = displays.then(|| display(planned, base, &shared));
     quote! {
         #display
         unsafe impl #generics ::pontoon::Inherits<#base> for #heir {
@@ -78,6 +70,43 @@ pub fn traits(planned: &Base) -> TokenStream {
         #deref
         #as_mut
         #deref_mut
+    }
+}
+
+fn display(Base { derived, .. }: &Base, base: &RustType, as_base: &TokenStream) -> TokenStream {
+    let (generics, derived) = (derived.has_views().then(|| quote!(<'s>)), derived.with_views(Lifetime::S));
+    quote! {
+        impl #generics ::core::fmt::Display for #derived {
+            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                <#base as ::core::fmt::Display>::fmt(#as_base, __out)
+            }
+        }
+    }
+}
+
+pub fn relay(planned: &Base, displayed: Option<&RustType>) -> TokenStream {
+    let Base { derived, base, .. } = planned;
+    let (address, inherits) = (quote!(*mut ::core::ffi::c_void), quote!(::pontoon::Inherits));
+    let (far, shared) =
+        (quote!(__Far: ::pontoon::Native + ?::core::marker::Sized), quote!(::pontoon::glue::base(self)));
+    let display = displayed.map(|printed| display(planned, printed, &shared));
+    quote! {
+        #display
+        unsafe impl<#far> #inherits<__Far> for #derived where #base: #inherits<__Far> {
+            #[inline] unsafe fn upcast(__address: #address) -> #address {
+                unsafe { <#base as #inherits<__Far>>::upcast(<Self as #inherits<#base>>::upcast(__address)) }
+            }
+            #[inline] unsafe fn downcast(__address: #address) -> #address {
+                let __near = unsafe { <#base as #inherits<__Far>>::downcast(__address) };
+                if __near.is_null() { __near } else { unsafe { <Self as #inherits<#base>>::downcast(__near) } }
+            }
+        }
+        impl<#far> ::core::convert::AsRef<__Far> for #derived where #base: #inherits<__Far> {
+            #[inline] fn as_ref(&self) -> &__Far { #shared }
+        }
+        impl<#far> ::core::convert::AsMut<__Far> for #derived where #base: #inherits<__Far> + ::core::convert::AsMut<__Far> {
+            #[inline] fn as_mut(&mut self) -> &mut __Far { unsafe { ::pontoon::glue::base_mut(self) } }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The Rust side of a call.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::{adapters, loading};
 use crate::model::rust_type::{Lifetime, RustType};
@@ -19,7 +19,31 @@ pub fn cast_call(symbol: &str) -> TokenStream {
 /// `let name = ...;`, which turns what the caller gave into the shape's type.
 pub fn prepared(arg: &Arg) -> Option<TokenStream> {
     let (name, prepare) = (&arg.name, arg.prepare.as_ref()?);
-    Some(quote!(let __given = #name; let #name = #prepare;))
+    let Some(stored) = arg.held_text() else {
+        return Some(quote!(let __given = #name; let #name = #prepare;));
+    };
+    let held = held_name(arg);
+    Some(quote! {
+        let __given = #name;
+        let #held = ::pontoon::glue::held_text::<#stored, _>(&__given);
+        let #name = if #held.is_null() { #prepare } else { ::core::default::Default::default() };
+    })
+}
+
+/// The variable with the address of the `std::string` that the caller gave, or null for any other text.
+pub fn held_name(arg: &Arg) -> Ident {
+    format_ident!("__held_{}", arg.name)
+}
+
+pub fn object_address(call: &Call, object: &TokenStream) -> Option<TokenStream> {
+    let function = if call.object.as_ref()?.is_exclusive { quote!(address_mut) } else { quote!(address) };
+    Some(quote!(::pontoon::glue::#function(#object)))
+}
+
+/// For a number: the statements that come first, its type in a C call, and its value there.
+pub fn direct_value(arg: &Arg) -> (TokenStream, RustType, TokenStream) {
+    let Passing { before, abi, value, .. } = passing(arg, 0, None, true);
+    (before, abi, value)
 }
 
 /// One argument on its way: what is done before the call, what is passed, and what is done after.
@@ -44,16 +68,7 @@ pub fn body(call: &Call, route: &Route, object: &TokenStream, optionals: Optiona
     let plain =
         |abi: &RustType, value| Passing { before: quote!(), abi: abi.clone(), value, after: quote!() };
     let mut passings: Vec<Passing> = Vec::new();
-    passings.extend(call.object.as_ref().map(|it| {
-        plain(
-            &address,
-            if it.is_exclusive {
-                quote!(::pontoon::glue::address_mut(#object))
-            } else {
-                quote!(::pontoon::glue::address(#object))
-            },
-        )
-    }));
+    passings.extend(object_address(call, object).map(|value| plain(&address, value)));
     passings.extend(
         call.args
             .iter()
@@ -203,6 +218,7 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
     // Most arguments need no variable of their own, which rustc would spend time on.
     let at_once = match (optional, &shape.wire) {
         (Some(Optionals::Absent), _) => Some((None, nothing.clone())),
+        (None, _) if is_c && arg.held_text().is_some() => Some((None, held_name(arg).into_token_stream())),
         (None, _) if is_by_value => Some((None, quote!(#name))),
         (None, Wire::Direct(direct)) => {
             with_variable(&direct.send, name).map(|value| (rebind.clone(), value))
@@ -230,7 +246,10 @@ fn passing(arg: &Arg, at: usize, optional: Option<Optionals>, is_c: bool) -> Pas
             (quote!(let #local: #abi = #sent;), quote!(#local), quote!())
         }
         Wire::Span(span) => {
-            let sent = with_value(span, &nothing);
+            let mut sent = with_value(span, &nothing);
+            if let Some(held) = arg.held_text().map(|_| held_name(arg)) {
+                sent = quote!(::pontoon::glue::held_or(#held, #sent));
+            }
             (quote!(let #local = #sent;), quote!(::pontoon::glue::address(&#local)), quote!())
         }
         Wire::InOut(contents) => {

@@ -1,28 +1,36 @@
-//! The bindings as one file: its modules, and the paths between them.
+//! The files of the bindings: their modules, and the paths between those.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 
-use super::{item, print};
+use super::{impl_block, item, print};
 use crate::model::ir::Api;
 use crate::model::keywords::ident;
 use crate::plan::Item;
 use crate::shim::files::MARK;
 use crate::{Error, Result};
 
-/// The most declarations whose bindings are pretty-printed.
-const MOST_PRETTY: usize = 6000;
+/// The file that includes all others.
+pub const MAIN: &str = "bindings.rs";
 
-pub fn file(api: &Api, modules: &Modules, declarations: usize) -> Result<String> {
+/// The most declarations whose bindings are one pretty-printed file.
+const MOST_PRETTY: usize = 1500;
+/// A file of larger bindings ends with the item that takes it past this many bytes.
+const FILE_BYTES: usize = 200_000;
+/// A class with more members gets several `impl` blocks, so that they can lie in several files.
+const MEMBERS_IN_BLOCK: usize = 100;
+
+/// The path of each file, from the folder of the first, and its text.
+pub fn files(api: &Api, modules: &Modules, declarations: usize) -> Result<Vec<(String, String)>> {
     // Names are the vendor's, and the code is uniform rather than minimal.
     let allowed = quote! {
     #[allow(
         ambiguous_glob_reexports, clashing_extern_declarations, clippy::all, clippy::pedantic,
         clippy::restriction, deprecated, hidden_glob_reexports, improper_ctypes, improper_ctypes_definitions,
         mismatched_lifetime_syntaxes, missing_docs, mixed_script_confusables, nonstandard_style,
-        rustdoc::all, unknown_lints, unnecessary_transmutes, unused, useless_deprecated
+        rustdoc::all, unexpected_cfgs, unknown_lints, unnecessary_transmutes, unused, useless_deprecated
     )]
     };
     let (version, revision) = (pontoon_shim::version(), pontoon_shim::REVISION);
@@ -32,10 +40,11 @@ pub fn file(api: &Api, modules: &Modules, declarations: usize) -> Result<String>
         pub use self::__bindings::*;
     );
     if declarations > MOST_PRETTY {
-        let mut text = format!("// {MARK}\n{allowed}\nmod __bindings {{\n");
-        print::print(&mut text, check, &[], true);
-        print_module(&mut text, api, modules, &[]);
-        return Ok(format!("{text}}}\n{export}\n"));
+        let (mut text, mut files) = (format!("// {MARK}\n"), Vec::new());
+        let includes = including(api, modules, &[], &mut files);
+        print::print(&mut text, quote!(#allowed mod __bindings { #check #includes } #export), &[], 0);
+        files.insert(0, (MAIN.to_owned(), text));
+        return Ok(files);
     }
     let items = module(api, modules, &[]);
     let file = quote!(#allowed mod __bindings { #check #items } #export);
@@ -44,7 +53,7 @@ pub fn file(api: &Api, modules: &Modules, declarations: usize) -> Result<String>
         let wrong = items.find(|tokens| syn::parse2::<syn::File>(tokens.clone()).is_err());
         Error::Bug(format!("{error} in: {}", wrong.unwrap_or_default()))
     })?;
-    Ok(format!("// {MARK}\n{}", prettyplease::unparse(&file)))
+    Ok(vec![(MAIN.to_owned(), format!("// {MARK}\n{}", prettyplease::unparse(&file)))])
 }
 
 /// The items of each module, by its path.
@@ -71,15 +80,38 @@ fn module(api: &Api, modules: &Modules, path: &[String]) -> TokenStream {
     own.chain(inner).collect()
 }
 
-fn print_module(text: &mut String, api: &Api, modules: &Modules, path: &[String]) {
-    for it in modules.get(path).into_iter().flatten() {
-        print::print(text, item(api, it), path, true);
+/// The inside of a module, whose items are added to `files`.
+fn including(
+    api: &Api,
+    modules: &Modules,
+    path: &[String],
+    files: &mut Vec<(String, String)>,
+) -> TokenStream {
+    let mut texts: Vec<String> = Vec::new();
+    let mut add = |tokens: TokenStream| {
+        if texts.last().is_none_or(|text| text.len() > FILE_BYTES) {
+            texts.push(format!("// {MARK}\n"));
+        }
+        let last = texts.len() - 1;
+        print::print(&mut texts[last], tokens, path, 0);
+    };
+    for planned in modules.get(path).into_iter().flatten() {
+        match planned {
+            Item::Members(class, members) => {
+                members.chunks(MEMBERS_IN_BLOCK).for_each(|some| add(impl_block(api, class, some)));
+            }
+            _ => add(item(api, planned)),
+        }
     }
-    for (child, start) in children(modules, path) {
-        *text += &format!("{start} {{\n");
-        print_module(text, api, modules, &child);
-        *text += "}\n";
-    }
+    // No identifier has a dot or a hyphen.
+    let stem = String::from_iter(path.iter().map(|segment| format!("{segment}."))) + "part";
+    let names = Vec::from_iter((1..=texts.len()).map(|number| format!("bindings/{stem}-{number}.rs")));
+    files.extend(names.iter().cloned().zip(texts));
+    let inner = children(modules, path).into_iter().map(|(child, start)| {
+        let includes = including(api, modules, &child, files);
+        quote!(#start { #includes })
+    });
+    quote!(#(::core::include!(#names);)* #(#inner)*)
 }
 
 /// Turns each `__root::a::b::Item` into the shortest path from the module `here`.

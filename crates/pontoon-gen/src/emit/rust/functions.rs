@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::calls::{self, Optionals};
-use super::{docs, loading, parameters, signatures, unsafety};
+use super::{bypass, docs, loading, parameters, signatures, unsafety};
 use crate::contract::Hazard;
 use crate::model::ir::{Api, Origin};
 use crate::model::keywords::ident;
@@ -25,11 +25,12 @@ pub fn function(api: &Api, callable: &Callable) -> TokenStream {
 }
 
 /// Its body, for an `unsafe` block.
-pub fn statements(Callable { call, route, .. }: &Callable) -> TokenStream {
+pub fn statements(Callable { call, route, bypass, .. }: &Callable) -> TokenStream {
     let prepared =
         call.required_args().iter().flat_map(|arg| [parameters::fitted(arg), parameters::lent(arg)]);
     let body = calls::body(call, route, &quote!(self), Optionals::Absent);
-    quote!(#(#prepared)* #body)
+    let bypass = bypass.as_ref().map(|it| bypass::statement(call, it));
+    quote!(#(#prepared)* #bypass #body)
 }
 
 /// For the callable under this `name`. `remark` is a further paragraph of its documentation.

@@ -4,6 +4,7 @@ mod adapters;
 mod bases;
 mod braces;
 mod builders;
+mod bypass;
 mod calls;
 mod containers;
 mod docs;
@@ -28,7 +29,7 @@ mod values;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-pub use file::file;
+pub use file::{MAIN, files};
 
 use crate::model::ir::Api;
 use crate::model::keywords::ident;
@@ -38,10 +39,7 @@ use crate::plan::{ClassName, Item, Path, TypeAlias};
 
 fn item(api: &Api, planned: &Item) -> TokenStream {
     match planned {
-        Item::Members(class, members) => {
-            let (generics, members) = (class.generics(), members.iter().map(|member| item(api, member)));
-            quote!(impl #generics #class { #(#members)* })
-        }
+        Item::Members(class, members) => impl_block(api, class, members),
         Item::Function(callable) => functions::function(api, callable),
         Item::Variadic(variadic) => functions::variadic(variadic),
         Item::Overloaded(overloaded) => overloads::function(api, overloaded),
@@ -56,6 +54,7 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::Accessors(accessors) => members::accessors(accessors),
         Item::FlexibleArray(array) => members::flexible_array(array),
         Item::Base(base) => bases::traits(base),
+        Item::Relay(base, displayed) => bases::relay(base, displayed.as_ref()),
         Item::BaseMethods(base, names) => bases::methods(base, names),
         Item::Downcasts(names) => bases::downcasts(names),
         Item::Subclass(subclass) => subclass::definition(api, subclass),
@@ -82,6 +81,11 @@ fn item(api: &Api, planned: &Item) -> TokenStream {
         Item::Loader { name, libraries } => loading::loader(name, libraries),
         Item::Forwarder(forwarder) => loading::forwarder(forwarder),
     }
+}
+
+fn impl_block(api: &Api, class: &ClassName, members: &[Item]) -> TokenStream {
+    let (generics, members) = (class.generics(), members.iter().map(|member| item(api, member)));
+    quote!(impl #generics #class { #(#members)* })
 }
 
 fn type_alias(TypeAlias { name, doc, target, is_reexport }: &TypeAlias) -> TokenStream {

@@ -127,6 +127,8 @@ impl Calls<'_> {
                 !roles.out && !roles.is_static && matches!(shape.wire, Wire::Tape | Wire::InOut(_));
             let shape = if is_converted {
                 self.containers.widened(shape, &param.ty, allowed[at].generic_inside)
+            } else if allowed[at].generic_inside && at < function.required() {
+                self.containers.with_held_text(shape, &param.ty)
             } else {
                 shape
             };

@@ -65,6 +65,19 @@ impl<'a> Containers<'a> {
         (shape.is_ok() || !value.is_const && !is_raw).then_some(shape)
     }
 
+    /// Lets a `const std::string &` parameter take a string that the program holds, with no copy.
+    pub fn with_held_text(&self, shape: Shape, ty: &Type) -> Shape {
+        let TypeKind::Reference(text) = &ty.kind else { return shape };
+        let is_copied = text.is_const && shape.codec.family == Family::Span && shape.accepts.is_some();
+        match (is_copied && self.kind(text) == Library::Text).then(|| self.container(text)) {
+            Some(Ok(container)) => {
+                let codec = Family::Borrowed.of(text.with_const(false).spell(self.shapes.api));
+                Shape { codec, container: Some(container), ..shape }
+            }
+            _ => shape,
+        }
+    }
+
     /// Lets a parameter take the C++ object too. Only a `generic` one can, but its wrapper is the same for all.
     pub fn widened(&self, shape: Shape, ty: &Type, generic: bool) -> Shape {
         let value = ty.target();

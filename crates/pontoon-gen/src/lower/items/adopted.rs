@@ -14,7 +14,7 @@ use crate::plan::Form;
 
 pub fn plan(cx: &Context, out: &mut Output, id: RecordId) {
     let (names, scope) = (&cx.names.classes[id.0].adopted, cx.api[id].inner_scope(id));
-    for (member, name, builder) in &names.methods {
+    for (member, name, builder) in names.methods.iter().filter(|it| cx.trimming.keeps_function(it.0)) {
         let declared = &*cx.contracts.function(*member).called(&cx.api[*member]);
         let base = declared.head.scope.record.map(|base| &cx.api[base].spelling);
         let (Some(base), Some(receiver), Ok(())) = (base, declared.receiver(), declared.head.confirmed())

@@ -10,6 +10,11 @@ use crate::model::ir::*;
 use crate::model::rust_type::{Lifetime, RustType};
 use crate::plan::{Base, Item};
 
+/// A class with a longer line of bases reaches the far ones through a relay, or the code would grow with the square.
+const LONGEST_DIRECT_LINE: usize = 8;
+/// Every class at this distance is a relay. rustc follows at most 128 of them.
+const RELAY_DISTANCE: usize = 4;
+
 /// A class whose bases are being planned: one of the library's, or a generated subclass.
 pub struct Derived<'d> {
     pub record: Option<RecordId>,
@@ -21,15 +26,23 @@ pub struct Derived<'d> {
 pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId, path: RustType) {
     let (record, names, scope) = (&cx.api[id], &cx.names.classes[id.0], cx.api[id].inner_scope(id));
     let derived = Derived { record: Some(id), path, spelling: &record.spelling, scope: &record.head.scope };
-    let mut has_deref = false;
-    for (base, methods) in &names.bases {
+    let (mut has_deref, relay) = (false, relay_of(cx, id));
+    let far = relay.map(|relay| cx.api.ancestors(relay)).unwrap_or_default();
+    for (base, methods) in names.bases.iter().filter(|(base, _)| !far.contains(base)) {
         if cx.contracts.class(id).adopted_bases.contains(base) {
             plan_lent(cx, out, &scope, &Type::from(*base), &methods[0]);
             continue;
         }
         let derefs = !has_deref && record.bases().any(|direct| direct == *base);
+        let is_relay = relay == Some(*base);
         if let Ok(base) = plan(cx, out, &derived, *base, derefs) {
             has_deref |= derefs;
+            if is_relay {
+                let printed = printed_as(cx, id).filter(|class| far.contains(class));
+                let displayed =
+                    printed.and_then(|it| cx.types.record_path(it).ok()).filter(|it| out.traits.displays(it));
+                out.add_item(derived.scope, Item::Relay(base.clone(), displayed));
+            }
             out.add_member(&scope, Item::BaseMethods(base, methods.clone()));
         }
     }
@@ -39,6 +52,20 @@ pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId, path: RustType) {
     if let Some(methods) = &names.downcasts {
         out.add_member(&scope, Item::Downcasts(methods.clone()));
     }
+}
+
+/// The base whose own bases the class gets all at once. Rust allows that if it can see every impl of them.
+fn relay_of(cx: &Context, id: RecordId) -> Option<RecordId> {
+    let line = Vec::from_iter(cx.api.line_of_bases(id));
+    let is_simple = |class: RecordId| {
+        !cx.contracts.class(class).has_lifetime.value
+            && cx.api[class].kin.is_none()
+            && cx.api[class].holds.is_none()
+            && cx.types.inherited_record(class).is_none()
+    };
+    let can_relay =
+        line.len() > LONGEST_DIRECT_LINE && cx.api.ancestors(id).into_iter().chain([id]).all(is_simple);
+    can_relay.then(|| line[(line.len() - 1) % RELAY_DISTANCE])
 }
 
 /// The traits that lead to one base.

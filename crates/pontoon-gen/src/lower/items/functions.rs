@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{generics, loading, proxies, require_wanted, subclass, uses, variadics};
+use super::{bypass, generics, loading, proxies, require_wanted, subclass, uses, variadics};
 use crate::config::preset::Roles;
 use crate::contract::{Contract, Half, Source};
 use crate::lower::call::Holder;
@@ -18,6 +18,7 @@ use crate::model::rust_type::{Library, Lifetime};
 use crate::model::skip::Skip;
 use crate::name::BuilderNames;
 use crate::plan::{Arg, Builder, Call, Callable, Declaration, Form, Item, Route, Wire};
+use crate::shim::Piece;
 
 /// Plans the functions of a class, or with `None` the free ones.
 pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
@@ -25,7 +26,12 @@ pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
         |id: &RecordId| cx.names.classes[id.0].subclass.iter().all(|it| cx.may_be_called(&it.r#trait));
     let for_subclass = owner.filter(is_implemented).map(|id| subclass::plan(cx, out, id)).unwrap_or_default();
     let mut instances = HashMap::new();
-    for id in cx.contracts.members.of(owner).filter(|&id| !cx.is_unused_virtual(id)) {
+    for id in cx
+        .contracts
+        .members
+        .of(owner)
+        .filter(|&id| !cx.is_unused_virtual(id) && cx.trimming.keeps_function(id))
+    {
         let function = &cx.api[id];
         let is_public = function.access == Access::Public;
         let is_abstract =
@@ -175,7 +181,7 @@ pub fn plan(
     let planned = cx.calls.call(&function, contract, Holder::Caller).and_then(|call| {
         let builder = builder.filter(|_| !call.optional_args().is_empty());
         let held = builder.map(|_| cx.calls.call(&function, contract, Holder::Builder)).transpose()?;
-        Ok((route(cx, out, &function, name, &call)?, call, builder.zip(held)))
+        Ok((route(cx, out, &function, contract, name, &call)?, call, builder.zip(held)))
     });
     let (route, mut call, mut builder) =
         planned.inspect_err(|_| need_types_of(cx, out, &function, contract))?;
@@ -185,7 +191,8 @@ pub fn plan(
         builder.iter_mut().for_each(|(_, held)| held.args[at].fit = call.args[at].fit.clone());
     }
     let path = cx.types.member_path(&function.head.scope, name);
-    let callable = out.callable(Callable { function, path, call, route, instead: contract.instead.clone() });
+    let (bypass, instead) = (bypass::plan(cx, &function, &call), contract.instead.clone());
+    let callable = out.callable(Callable { function, path, call, route, instead, bypass });
     let scope = &callable.function.head.scope;
     out.add_member(scope, Item::Function(callable.clone()));
     let builder =
@@ -214,7 +221,14 @@ fn need_types_of(cx: &Context, out: &mut Output, function: &Function, contract: 
     }
 }
 
-fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: &Call) -> Outcome<Route> {
+fn route(
+    cx: &Context,
+    out: &mut Output,
+    function: &Function,
+    contract: &Contract,
+    name: &str,
+    call: &Call,
+) -> Outcome<Route> {
     if let Callee::Symbol(symbol) = &function.callee {
         let mut shapes = call.args.iter().map(|arg| &arg.shape).chain([&call.result]);
         let is_direct =
@@ -240,9 +254,9 @@ fn route(cx: &Context, out: &mut Output, function: &Function, name: &str, call: 
     }
     let other_way = |callee: &String| cx.wrappers.for_call(name, call, std::slice::from_ref(callee)).ok();
     let wrapper = cx.wrappers.for_call(name, call, &cx.wrappers.callees(function));
-    Ok(Route::Shim(
-        out.keep(wrapper.or_else(|skip| function.other_ways.iter().find_map(other_way).ok_or(skip))?),
-    ))
+    let wrapper = wrapper.or_else(|skip| function.other_ways.iter().find_map(other_way).ok_or(skip))?;
+    let is_contextual = call.checks.is_some() || contract.instead.is_some();
+    Ok(Route::Shim(out.keep(Piece { is_contextual, ..wrapper })))
 }
 
 /// Whether the Rust signature is the C signature.

@@ -3,6 +3,7 @@
 mod adopted;
 pub mod aliases;
 mod bases;
+mod bypass;
 mod constants;
 mod decoys;
 mod enums;

@@ -33,10 +33,14 @@ impl Place<'_> {
         &self,
         cx: &Context,
         out: &mut Output,
-        accessor: Function,
+        mut accessor: Function,
         roles: Roles,
         name: &str,
     ) -> Outcome<Form> {
+        let class = self.head.scope.record.and_then(|id| cx.api[id].definition.as_ref());
+        let placed =
+            self.field.filter(|it| it.has_place() && class.is_some_and(|it| it.has_confirmed_offsets));
+        accessor.shortcut = placed.map(|field| Shortcut::Field { offset: field.bit_offset / 8, body: None });
         let contract = Contract::generated(&accessor, Contracts::vouch_for_place(self.ty, self.field), roles);
         let contract = Contract { is_thread_local: self.is_thread_local, ..contract };
         functions::plan(cx, out, accessor, &contract, name, None)

@@ -17,6 +17,9 @@ use crate::name::{SubclassNames, module};
 use crate::plan::{Adapter, Arg, Call, Callable, Doc, Form, Item, Method, Opaque, Path, Subclass};
 use crate::shim::Piece;
 
+/// A subclass repeats the virtual methods of every base, so with no limit the code would grow with the square.
+const LONGEST_LINE: usize = 16;
+
 /// What is generated for one class, in Rust and in C++.
 struct Generated {
     r#trait: Path,
@@ -39,6 +42,9 @@ fn try_plan(
     names: &SubclassNames,
 ) -> Outcome<HashMap<FunctionId, Form>> {
     let Record { head, traits, .. } = &cx.api[id];
+    if cx.api.line_of_bases(id).count() > LONGEST_LINE {
+        return Err(Skip::TooDeep(LONGEST_LINE));
+    }
     let object_param = cx.names.parameter(&head.scope, "base", &[]);
     let usable = usable_methods(cx, names, &head.scope, &object_param)?;
     let text = cx.wrappers.subclass_text(id, usable.iter().map(|(method, _, call)| (*method, call)));

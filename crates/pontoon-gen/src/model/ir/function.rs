@@ -45,6 +45,25 @@ pub struct Function {
     pub callee: Callee,
     /// Expressions to try if the call does not compile.
     pub other_ways: Vec<String>,
+    /// What a call comes down to, if Rust could do that itself. `confirm` removes what the compiler does not bear out.
+    pub shortcut: Option<Shortcut>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shortcut {
+    /// It only returns the object's field at this offset, or only assigns its parameter to that.
+    Field { offset: u64, body: Option<Box<FieldBody>> },
+    /// It is `noexcept` and not virtual, and a library defines this symbol.
+    Symbol(String),
+}
+
+/// The inline body of a getter or a setter, as libclang has read it.
+#[derive(Clone, Debug)]
+pub struct FieldBody {
+    pub field: String,
+    /// What a setter's definition calls its parameter.
+    pub value: Option<String>,
+    pub place: Location,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,6 +244,7 @@ impl Function {
             inherited_from: None,
             callee,
             other_ways: Vec::new(),
+            shortcut: None,
         }
     }
 
@@ -336,13 +356,18 @@ impl Function {
 
     /// The address of exactly this overload, which does not compile if its types are others.
     pub fn address(&self, api: &Api, name: &str) -> String {
+        self.address_as(api, name, "")
+    }
+
+    /// The same with a `specifier` that the function has to have too.
+    pub fn address_as(&self, api: &Api, name: &str, specifier: &str) -> String {
         let result = self.result.with_const(self.has_const_result);
         let params = self.params.iter().map(|param| param.ty.spell(api));
         let params: Vec<String> = params.chain(self.is_variadic.then(|| "...".into())).collect();
         let scope = api.qualifier(&self.head.scope);
         let (class, qualifiers) = (self.receiver().map_or("", |_| &scope), self.qualifiers());
         format!(
-            "static_cast<{} ({class}*)({}){qualifiers}>(&{scope}{name})",
+            "static_cast<{} ({class}*)({}){qualifiers}{specifier}>(&{scope}{name})",
             result.spell(api),
             params.join(", ")
         )

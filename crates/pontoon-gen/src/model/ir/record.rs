@@ -1,5 +1,7 @@
 //! Structs, classes and unions.
 
+use std::collections::HashSet;
+
 use super::{Api, Head, MakeupId, RecordId, Scope, Type, TypeKind};
 use crate::model::kin::Kin;
 use crate::model::subject::Subject;
@@ -67,6 +69,8 @@ pub struct Definition {
     pub has_mutable_field: bool,
     /// Whether any member, public or not, is a pointer or a reference.
     pub has_pointer_field: bool,
+    /// Whether the compiler has agreed to the offsets of the [placed](Field::has_place) fields of a class that stays in place.
+    pub has_confirmed_offsets: bool,
     pub inner_pointers: InnerPointers,
     pub public_bases: Vec<Type>,
     /// For an instantiation: whether its template takes `this` for another class.
@@ -102,6 +106,11 @@ pub struct Field {
 }
 
 impl Field {
+    /// Whether its value is nothing but the bytes at its offset.
+    pub fn has_place(&self) -> bool {
+        self.bit_width.is_none() && !self.ty.is_reference() && !self.ty.is_volatile
+    }
+
     /// The element, if this is an array that runs on past the end of its struct.
     pub fn flexible_element(&self) -> Option<&Type> {
         if let TypeKind::Array(element, None | Some(0)) = &self.ty.kind { Some(element) } else { None }
@@ -165,7 +174,7 @@ impl Record {
         Scope { record: Some(id), ..self.head.scope.clone() }
     }
 
-    pub fn bases(&self) -> impl Iterator<Item = RecordId> {
+    pub fn bases(&self) -> impl DoubleEndedIterator<Item = RecordId> {
         self.definition.iter().flat_map(|definition| &definition.public_bases).filter_map(Type::record)
     }
 }
@@ -173,13 +182,28 @@ impl Record {
 impl Api {
     /// Every public base, direct or not, each once and before its own bases.
     pub fn ancestors(&self, id: RecordId) -> Vec<RecordId> {
-        let mut found: Vec<RecordId> = Vec::new();
-        for base in self[id].bases() {
-            let line: Vec<RecordId> = [base].into_iter().chain(self.ancestors(base)).collect();
-            found.retain(|known| !line.contains(known));
-            found.extend(line);
+        fn add_after_its_bases(
+            api: &Api,
+            id: RecordId,
+            seen: &mut HashSet<RecordId>,
+            found: &mut Vec<RecordId>,
+        ) {
+            for base in api[id].bases().rev() {
+                if seen.insert(base) {
+                    add_after_its_bases(api, base, seen, found);
+                    found.push(base);
+                }
+            }
         }
+        let mut found = Vec::new();
+        add_after_its_bases(self, id, &mut HashSet::new(), &mut found);
+        found.reverse();
         found
+    }
+
+    /// Its first base, the first base of that, and so on.
+    pub fn line_of_bases(&self, id: RecordId) -> impl Iterator<Item = RecordId> {
+        std::iter::successors(Some(id), |class| self[*class].bases().next()).skip(1)
     }
 }
 

@@ -258,6 +258,24 @@ template <class T, class E> struct EitherValue {
     }
 };
 
+// A const string: a copy of Rust's text, or for the largest length the string at that address.
+template <class T> class Borrowed {
+public:
+    static Borrowed read(Reader &reader) {
+        Word start = reader.value<Word>();
+        return Borrowed(start, reader.value<std::size_t>());
+    }
+    operator const T &() const { return held_ ? *held_ : copy_; }
+
+private:
+    Borrowed(Word start, std::size_t size)
+        : held_(size == std::size_t(-1) ? static_cast<const T *>(start) : nullptr),
+          copy_(held_ ? T() : T(static_cast<const typename T::value_type *>(start), size)) {}
+
+    const T *held_;
+    T copy_;
+};
+
 // A const vector that shows Rust's slice. The ABI makes it three pointers, and it is never destroyed.
 template <class T, class E> class Facade {
 public:

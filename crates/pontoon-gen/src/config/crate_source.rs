@@ -4,27 +4,25 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
-use pontoon_gen::Error;
-use pontoon_gen::uses::{CallForm, Uses};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-use crate::output::WRITTEN;
-use crate::paths::children;
+use super::project::WRITTEN;
+use super::uses::{CallForm, Uses};
+use crate::{Error, Result};
 
 /// The words that an expression can follow.
 const KEYWORDS: [&str; 7] = ["break", "if", "in", "match", "mut", "return", "while"];
 
-pub fn scan(folder: &Path) -> Result<Uses> {
-    let mut uses = Uses::default();
-    for file in rust_files(folder) {
-        let text = std::fs::read_to_string(&file).map_err(Error::file(&file))?;
-        let tokens = text
-            .parse()
-            .map_err(|_| anyhow!("{}: it is not Rust; is a bracket or a quote left open?", file.display()))?;
-        read(tokens, &mut uses);
+impl Uses {
+    /// Adds what the Rust files in a folder name, at any depth.
+    pub fn scan(&mut self, folder: &Path) -> Result<()> {
+        for file in rust_files(folder) {
+            let text = std::fs::read_to_string(&file).map_err(Error::file(&file))?;
+            let problem = "it is not Rust; is a bracket or a quote left open?";
+            read(text.parse().map_err(|_| Error::preset(file.display(), problem))?, self);
+        }
+        Ok(())
     }
-    Ok(uses)
 }
 
 /// Build output and generated crates are left out, and so are links to folders, which can form a cycle.
@@ -40,7 +38,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
         false if path.extension().is_some_and(|it| it == "rs") => vec![path],
         _ => Vec::new(),
     };
-    children(folder).into_iter().flat_map(files).collect()
+    folder.read_dir().into_iter().flatten().flatten().flat_map(|entry| files(entry.path())).collect()
 }
 
 fn read(tokens: TokenStream, uses: &mut Uses) {
