@@ -184,6 +184,8 @@ impl<'p> Printer<'p> {
                 self.text.push_str(&element.replace('\n', "\n    "));
             }
             self.start_line();
+        } else if commas.len() > 1 && self.text.ends_with(',') {
+            self.text.pop();
         }
         self.text.push(close);
     }
