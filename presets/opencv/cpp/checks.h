@@ -11,6 +11,9 @@ inline bool has_end(const cv::Rect &region) {
     return int64_t(region.x) + region.width <= INT_MAX && int64_t(region.y) + region.height <= INT_MAX;
 }
 
+// OpenCV subtracts one end of a line from the other, unchecked.
+inline bool is_near(const cv::Point &point) { return std::max(std::abs(int64_t(point.x)), std::abs(int64_t(point.y))) < 1 << 30; }
+
 // OpenCV multiplies the sizes unchecked, and gets no memory for a product that wraps around to 0.
 inline bool has_a_total(const std::vector<int> &sizes) {
     int64_t total = 1;

@@ -12,6 +12,8 @@ use crate::shim::{Piece, needed};
 
 /// How many pieces libclang gets at once. An error in a template costs another pass over its batch alone.
 const BATCH: usize = 2000;
+/// The size of the batches once one error has turned out to hide in several pieces, since each of those costs a pass.
+const SMALL_BATCH: usize = 150;
 
 /// The symbol of each piece that is refused, with the message.
 type Refused = Vec<(String, String)>;
@@ -32,6 +34,7 @@ fn screen_batch(
     mut batch: Vec<&Piece>,
     refused: &mut Refused,
 ) -> Result<()> {
+    let mut has_hidden = false;
     while !batch.is_empty() {
         let is_alive = |piece: &Piece, refused: &Refused| refused.iter().all(|it| it.0 != piece.symbol);
         let alive = shared.iter().copied().filter(|it| is_alive(it, refused));
@@ -53,8 +56,12 @@ fn screen_batch(
             batch.drain(..batch.iter().position(|piece| hides(piece)).unwrap_or(batch.len()));
         }
         batch.retain(|piece| is_alive(piece, refused));
-        // With the likeliest last, the next pass clears the most.
         let hiding = Vec::from_iter(blamed.iter().map(|(piece, _)| *piece).filter(|piece| hides(piece)));
+        if !hiding.is_empty() && std::mem::replace(&mut has_hidden, true) && batch.len() > 2 * SMALL_BATCH {
+            let mut parts = batch.chunks(SMALL_BATCH);
+            return parts.try_for_each(|part| screen_batch(precompiled, shared, part.to_vec(), refused));
+        }
+        // With the likeliest last, the next pass clears the most.
         batch.sort_by_cached_key(|piece| hiding.iter().map(|other| likeness(piece, other)).max());
 
         // What a vtable needs fails with no word of the piece, but names the class.
