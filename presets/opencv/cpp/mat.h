@@ -7,18 +7,9 @@ namespace __layer {
 // Lets the layer fail as OpenCV does.
 inline void fail(cv::Error::Code code, const std::string &message) { cv::error(code, message, "", "pontoon-opencv", 0); }
 
-// The elements of a matrix of at most two dimensions. One of more has no rows here.
-struct Grid {
-    uintptr_t start;
-    size_t row_step;
-    int rows, cols, depth, channels;
-};
-
-inline Grid grid_of(const cv::Mat &mat) noexcept {
-    bool is_flat = mat.data && mat.dims <= 2 && mat.rows > 0 && mat.cols > 0;
-    size_t row_step = mat.dims == 2 ? mat.step.p[0] : 0;
-    return {uintptr_t(mat.data), row_step, is_flat ? mat.rows : 0, is_flat ? mat.cols : 0, mat.depth(), mat.channels()};
-}
+// Where a matrix has `step.p`, which is an array in some versions and a pointer to one in others.
+constexpr size_t steps_offset = offsetof(cv::Mat, step) + offsetof(cv::MatStep, p);
+constexpr bool are_steps_in_place = std::is_array_v<decltype(cv::MatStep::p)>;
 
 inline std::vector<int> sizes_of(const cv::Mat &mat) {
     // OpenCV 5 has matrices of one element and no dimension.

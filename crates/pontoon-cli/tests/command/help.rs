@@ -2,8 +2,8 @@
 
 use crate::project::{Project, assert_mentions, succeed};
 
-const COMMANDS: [&str; 9] =
-    ["bind", "explain", "audit", "diff", "fetch", "doctor", "bundle", "cache", "completions"];
+const COMMANDS: [&str; 10] =
+    ["bind", "trim", "explain", "audit", "diff", "fetch", "doctor", "bundle", "cache", "completions"];
 
 #[test]
 fn every_command_shows_examples_that_use_only_its_own_options() {

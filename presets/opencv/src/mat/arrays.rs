@@ -33,7 +33,7 @@ impl Mat {
         if self.empty() {
             return Ok(ArrayViewMutD::from_shape(shape, &mut []).expect("one of its sizes is 0"));
         }
-        let grid = __layer::grid_of(&*self);
+        let grid = self.grid();
         grid.aligned_parts::<T>()?;
         let mut strides = Vec::from_iter(__layer::steps_of(&*self).iter().map(|step| step / size_of::<T>()));
         strides.resize(shape.ndim(), 1);

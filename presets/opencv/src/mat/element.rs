@@ -1,7 +1,7 @@
 //! The Rust types of a matrix's elements.
 
 use super::failure;
-use crate::__layer::Grid;
+use super::grid::Grid;
 use crate::cv::Error::StsUnmatchedFormats;
 use crate::{CV_8S, CV_8U, CV_16S, CV_16U, CV_32F, CV_32S, CV_64F, Error, Result, cv};
 
@@ -71,7 +71,7 @@ impl Grid {
     }
 
     #[cold]
-    pub(super) fn mismatch<T: Element>(&self) -> Error {
+    pub(super) fn mismatch<T: Element>(self) -> Error {
         let name = cv::depthToString(self.depth).ok().flatten().unwrap_or(c"?").to_string_lossy();
         let (channels, wanted) = (self.channels, std::any::type_name::<T>());
         failure(StsUnmatchedFormats, format!("The matrix holds {name}C{channels}, not `{wanted}`"))

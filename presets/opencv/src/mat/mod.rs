@@ -6,6 +6,7 @@
 #[cfg(feature = "ndarray")]
 mod arrays;
 mod element;
+mod grid;
 #[cfg(feature = "image")]
 mod images;
 mod making;

@@ -2,8 +2,9 @@
 
 use std::ptr::{self, NonNull};
 
+use super::grid::Grid;
 use super::{Element, failure};
-use crate::__layer::{self, Grid};
+use crate::__layer;
 use crate::cv::Error::{BadAlign, BadStep, StsBadArg};
 use crate::{Mat, Result};
 
@@ -37,7 +38,7 @@ impl Mat {
         if self.dims() > 2 {
             return Err(self.outside(format_args!("rows")));
         }
-        let grid = __layer::grid_of(self);
+        let grid = self.grid();
         let len = if grid.rows == 0 { 0 } else { grid.row_len::<T>()? };
         // SAFETY: as in `as_mut_slice`, and no two rows overlap.
         Ok((0..grid.rows).map(move |row| unsafe { std::slice::from_raw_parts_mut(grid.row(row), len) }))
@@ -59,12 +60,12 @@ impl Mat {
                 "The matrix has gaps between its rows. Take each row, or use `clone()`",
             ));
         }
-        let grid = __layer::grid_of(self);
+        let grid = self.grid();
         Ok(ptr::slice_from_raw_parts_mut(grid.row(0), self.total() * grid.aligned_parts::<T>()?))
     }
 
     pub(super) fn one_row<T: Element>(&self, row: i32) -> Result<*mut [T]> {
-        let grid = __layer::grid_of(self);
+        let grid = self.grid();
         if !(0..grid.rows).contains(&row) {
             return Err(self.outside(format_args!("row {row}")));
         }

@@ -1,9 +1,7 @@
 //! Copies of elements, which any matrix gives and takes.
 
-use std::ptr;
-
 use super::{Element, failure};
-use crate::__layer::{self, Grid};
+use crate::__layer;
 use crate::cv::Error::StsOutOfRange;
 use crate::cv::Size;
 use crate::{Error, Mat, Result};
@@ -11,7 +9,7 @@ use crate::{Error, Mat, Result};
 impl Mat {
     /// Its width and height. Both are 0 if it has more than two dimensions.
     pub fn size(&self) -> Size {
-        let grid = __layer::grid_of(self);
+        let grid = self.grid();
         Size { width: grid.cols, height: grid.rows }
     }
 
@@ -48,25 +46,24 @@ impl Mat {
 
     #[inline]
     fn place<T: Element>(&self, row: i32, col: i32) -> Result<*mut T> {
-        let grid = __layer::grid_of(self);
+        let grid = self.grid();
         if !grid.holds::<T>() {
             return Err(grid.mismatch::<T>());
         }
         if !(0..grid.rows).contains(&row) || !(0..grid.cols).contains(&col) {
-            return Err(self.outside(format_args!("({row}, {col})")));
+            return Err(self.no_place(row, col));
         }
         Ok(grid.row::<T>(row).wrapping_add(col as usize))
+    }
+
+    /// Apart, or each access would store its indices for the message.
+    #[cold]
+    fn no_place(&self, row: i32, col: i32) -> Error {
+        self.outside(format_args!("({row}, {col})"))
     }
 
     #[cold]
     pub(super) fn outside(&self, index: std::fmt::Arguments) -> Error {
         failure(StsOutOfRange, format!("A matrix of the sizes {:?} has no {index}", self.sizes()))
-    }
-}
-
-impl Grid {
-    #[inline]
-    pub(super) fn row<T>(&self, row: i32) -> *mut T {
-        ptr::with_exposed_provenance_mut(self.start + row as usize * self.row_step)
     }
 }
