@@ -14,13 +14,60 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn allocations_5eda89d6_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { allocations_5eda89d6_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod frugal {
         /// `Point frugal::mirrored(Point point)`
         #[inline]
@@ -89,21 +136,32 @@ mod __bindings {
         ) -> ::pontoon::Result<usize> {
             unsafe {
                 let __given = text;
-                let text = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &text;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_text = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let text = if __held_text.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_text,
+                    {
+                        let __value = &text;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
                 unsafe extern "C" {
-                    fn allocations_5eda89d6_length_4b5adce2b266(
+                    fn allocations_5eda89d6_length_cd0d6ac520b6(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = allocations_5eda89d6_length_4b5adce2b266(
+                let __status = allocations_5eda89d6_length_cd0d6ac520b6(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_mut_ptr().cast(),
                 );

@@ -71,3 +71,17 @@ using pontoon_fact_label_4715016b23d1 = decltype(static_cast<std::basic_string<c
 
 /* Checks the prototype of `frugal::Gauge::marks` */
 using pontoon_fact_marks_c30e3933e928 = decltype(static_cast<std::vector<int> const & (pontoon::Id<frugal::Gauge>::*)() const>(&pontoon::Id<frugal::Gauge>::marks));
+
+/* Checks the shortcut of `frugal::Gauge::label` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_label_17b7b84b49d9 : frugal::Gauge { pontoon_fact_label_17b7b84b49d9 *label() const; };
+template struct pontoon::Holds<pontoon_fact_label_17b7b84b49d9, __builtin_offsetof(frugal::Gauge, label_) == 16
+    && pontoon::is_field_of<decltype(pontoon::Id<frugal::Gauge>::label_), std::basic_string<char> const &>>;
+#endif
+
+/* Checks the shortcut of `frugal::Gauge::marks` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_marks_59dc20730752 : frugal::Gauge { pontoon_fact_marks_59dc20730752 *marks() const; };
+template struct pontoon::Holds<pontoon_fact_marks_59dc20730752, __builtin_offsetof(frugal::Gauge, marks_) == 48
+    && pontoon::is_field_of<decltype(pontoon::Id<frugal::Gauge>::marks_), std::vector<int> const &>>;
+#endif

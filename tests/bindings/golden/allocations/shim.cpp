@@ -13,8 +13,13 @@ extern "C" void *allocations_5eda89d6_rest_cba3cf7e2115(void *pn_0, void *pn_out
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *allocations_5eda89d6_length_4b5adce2b266(void *pn_0, void *pn_out) noexcept try {
-    *(unsigned long *)pn_out = (::frugal::length)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *allocations_5eda89d6_length_cd0d6ac520b6(void *pn_0, void *pn_out) noexcept try {
+    *(unsigned long *)pn_out = (::frugal::length)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *allocations_5eda89d6_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -785,13 +786,24 @@ mod __bindings {
                 match ::pontoon::Fits::__fit(name) {
                     ::pontoon::Variant2::V0(name) => {
                         let __given = name;
-                        let name = ::pontoon::BStr::new(&__given);
-                        let __passed_0 = {
-                            let __value = &name;
-                            ::pontoon::glue::span(
-                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                            )
+                        let __held_name = ::pontoon::glue::held_text::<
+                            super::cpp_containers::__stored::string,
+                            _,
+                        >(&__given);
+                        let name = if __held_name.is_null() {
+                            ::pontoon::BStr::new(&__given)
+                        } else {
+                            ::core::default::Default::default()
                         };
+                        let __passed_0 = ::pontoon::glue::held_or(
+                            __held_name,
+                            {
+                                let __value = &name;
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                )
+                            },
+                        );
                         let mut __out = ::pontoon::glue::Sink::<
                             ::pontoon::BString,
                             _,
@@ -799,12 +811,12 @@ mod __bindings {
                             &*__reader.span::<u8>(),
                         ));
                         unsafe extern "C" {
-                            fn arguments_4a2e0a52_named_c0084865a7bd(
+                            fn arguments_4a2e0a52_named_99f70e8b005f(
                                 _: *mut ::core::ffi::c_void,
                                 _: *mut ::core::ffi::c_void,
                             ) -> ::pontoon::glue::Status;
                         }
-                        let __status = arguments_4a2e0a52_named_c0084865a7bd(
+                        let __status = arguments_4a2e0a52_named_99f70e8b005f(
                             ::pontoon::glue::address(&__passed_0),
                             __out.as_ptr(),
                         );
@@ -2529,6 +2541,13 @@ mod __bindings {
             #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2708,6 +2727,13 @@ mod __bindings {
             #[track_caller]
             pub fn name_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2881,24 +2907,35 @@ mod __bindings {
             ) -> &'a mut BrushOptions {
                 unsafe {
                     let __given = new_tip;
-                    let new_tip = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &new_tip;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_new_tip = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let new_tip = if __held_new_tip.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_new_tip,
+                        {
+                            let __value = &new_tip;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
                     unsafe extern "C" {
-                        fn arguments_4a2e0a52_set_tip_aa9e5139c985(
+                        fn arguments_4a2e0a52_set_tip_4ddb08867cea(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = arguments_4a2e0a52_set_tip_aa9e5139c985(
+                    let __status = arguments_4a2e0a52_set_tip_4ddb08867cea(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
@@ -2918,6 +2955,11 @@ mod __bindings {
             #[track_caller]
             pub fn width(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn arguments_4a2e0a52_width_0ef7919986d5(

@@ -126,3 +126,20 @@ using pontoon_fact_width_ed8ec4e9e43c = decltype(static_cast<int (pontoon::Id<pa
 
 /* Checks the prototype of `paint::BrushOptions::tip` */
 using pontoon_fact_tip_3f864e0e5d80 = decltype(static_cast<std::basic_string<char> (pontoon::Id<paint::BrushOptions>::*)() const>(&pontoon::Id<paint::BrushOptions>::tip));
+
+/* Checks the shortcut of `paint::BrushOptions::width` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_width_0683867486af;
+template struct pontoon::Holds<pontoon_fact_width_0683867486af, __builtin_offsetof(paint::BrushOptions, width_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<paint::BrushOptions>::width_), int> && !__is_polymorphic(paint::BrushOptions)>;
+#endif
+
+/* Checks the shortcut of `paint::Level` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(paint::Level, text) == 0, "");
+#endif
+
+/* Checks the shortcut of `paint::Canvas` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(paint::Canvas, name) == 0, "");
+#endif

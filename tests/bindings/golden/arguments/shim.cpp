@@ -83,8 +83,13 @@ extern "C" void *arguments_4a2e0a52_count_unsigned_long_5e7dd3ce17d5(unsigned lo
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *arguments_4a2e0a52_named_c0084865a7bd(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::paint::named)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *arguments_4a2e0a52_named_99f70e8b005f(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::paint::named)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *arguments_4a2e0a52_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -184,11 +189,6 @@ extern "C" void *arguments_4a2e0a52_text_mut_584e05fea86c(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *arguments_4a2e0a52_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *arguments_4a2e0a52_set_text_53057e857bff(void *pn_self, void *pn_0) noexcept try {
     (void)(static_cast<paint::Level &>(*(paint::Level *)pn_self).text = static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
@@ -277,8 +277,8 @@ extern "C" void *arguments_4a2e0a52_set_width_16fb53d28009(void *pn_self, int pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *arguments_4a2e0a52_set_tip_aa9e5139c985(void *pn_self, void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = pontoon::address((static_cast<paint::BrushOptions &>(*(paint::BrushOptions *)pn_self).tip)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *arguments_4a2e0a52_set_tip_4ddb08867cea(void *pn_self, void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = pontoon::address((static_cast<paint::BrushOptions &>(*(paint::BrushOptions *)pn_self).tip)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

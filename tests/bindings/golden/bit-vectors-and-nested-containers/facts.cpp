@@ -41,3 +41,8 @@ using pontoon_fact_booked_61c4b11522a1 = decltype(static_cast<int (pontoon::Id<c
 
 /* Checks the prototype of `cinema::Hall::programme` */
 using pontoon_fact_programme_9f6dad784107 = decltype(static_cast<std::basic_string<char> (pontoon::Id<cinema::Hall>::*)() const>(&pontoon::Id<cinema::Hall>::programme));
+
+/* Checks the shortcut of `cinema::Hall` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(cinema::Hall, showings) == 0, "");
+#endif

@@ -149,8 +149,13 @@ extern "C" void *callbacks_ffe8745e_weigh_quietly_d5356cc6c3f8(void *pn_self, in
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *callbacks_ffe8745e_split_ff06ad3f773c(void *pn_self, void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (static_cast<relay::Filter &>(*(relay::Filter *)pn_self).split)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *callbacks_ffe8745e_split_f06d460df3ee(void *pn_self, void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Sequence<std::vector<std::basic_string<char>>, pontoon::Span<std::basic_string<char>, char const>>>(pn_out, (static_cast<relay::Filter &>(*(relay::Filter *)pn_self).split)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *callbacks_ffe8745e_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

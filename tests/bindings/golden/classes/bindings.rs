@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     #[doc(hidden)]
     pub mod __gnu_cxx {
         /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>`
@@ -182,12 +183,51 @@ mod __bindings {
         }
     }
     pub mod cpp_containers {
-        /// `std::vector<int>`
-        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        /// `std::vector<int>`
+        pub type vector_int = ::pontoon::containers::Vector<self::__stored::vector_int>;
         #[doc(hidden)]
         pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn classes_0a3b83ac_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe { classes_0a3b83ac_string_9beedca2624e(__request) }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
             pub enum vector_int {}
             unsafe impl ::pontoon::glue::Stored for self::vector_int {
                 type Object = super::vector_int;
@@ -240,45 +280,6 @@ mod __bindings {
             }
             unsafe impl ::pontoon::containers::MutArgument<self::vector_int>
             for ::std::vec::Vec<i32> {
-                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
-                    ::pontoon::glue::Changed::Converted(self)
-                }
-            }
-            pub enum string {}
-            unsafe impl ::pontoon::glue::Stored for self::string {
-                type Object = super::string;
-                type Value = ::pontoon::BString;
-                #[inline]
-                unsafe fn serve(
-                    __request: &::pontoon::glue::Request,
-                ) -> ::pontoon::glue::Status {
-                    unsafe extern "C" {
-                        fn classes_0a3b83ac_string_9beedca2624e(
-                            _: &::pontoon::glue::Request,
-                        ) -> ::pontoon::glue::Status;
-                    }
-                    unsafe { classes_0a3b83ac_string_9beedca2624e(__request) }
-                }
-                unsafe fn put(
-                    __tape: &mut ::pontoon::glue::Tape,
-                    __value: &mut Self::Value,
-                ) {
-                    unsafe {
-                        __tape
-                            .value(
-                                ::pontoon::glue::span(
-                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                ),
-                            );
-                    }
-                }
-                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
-                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
-                }
-            }
-            unsafe impl ::pontoon::glue::Copyable for self::string {}
-            unsafe impl ::pontoon::containers::MutArgument<self::string>
-            for ::pontoon::BString {
                 fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
                     ::pontoon::glue::Changed::Converted(self)
                 }
@@ -1051,24 +1052,35 @@ mod __bindings {
         ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let __given = value;
-                let value = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &value;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_value = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let value = if __held_value.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_value,
+                    {
+                        let __value = &value;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
                     _,
                 >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_twice_string_e33b61e70cfa(
+                    fn classes_0a3b83ac_twice_string_30841f6bf29c(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = classes_0a3b83ac_twice_string_e33b61e70cfa(
+                let __status = classes_0a3b83ac_twice_string_30841f6bf29c(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -3991,23 +4003,34 @@ mod __bindings {
                     match ::pontoon::Fits::__fit(text) {
                         ::pontoon::Variant2::V0(text) => {
                             let __given = text;
-                            let text = ::pontoon::BStr::new(&__given);
-                            let __passed_0 = {
-                                let __value = &text;
-                                ::pontoon::glue::span(
-                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                                )
+                            let __held_text = ::pontoon::glue::held_text::<
+                                super::cpp_containers::__stored::string,
+                                _,
+                            >(&__given);
+                            let text = if __held_text.is_null() {
+                                ::pontoon::BStr::new(&__given)
+                            } else {
+                                ::core::default::Default::default()
                             };
+                            let __passed_0 = ::pontoon::glue::held_or(
+                                __held_text,
+                                {
+                                    let __value = &text;
+                                    ::pontoon::glue::span(
+                                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                    )
+                                },
+                            );
                             let mut __out = ::core::mem::MaybeUninit::<
                                 ::pontoon::Owned<Name>,
                             >::uninit();
                             unsafe extern "C" {
-                                fn classes_0a3b83ac_new_11ab7e036864(
+                                fn classes_0a3b83ac_new_a8c945eeb3d4(
                                     _: *mut ::core::ffi::c_void,
                                     _: *mut ::core::ffi::c_void,
                                 ) -> ::pontoon::glue::Status;
                             }
-                            let __status = classes_0a3b83ac_new_11ab7e036864(
+                            let __status = classes_0a3b83ac_new_a8c945eeb3d4(
                                 ::pontoon::glue::address(&__passed_0),
                                 __out.as_mut_ptr().cast(),
                             );
@@ -4754,6 +4777,11 @@ mod __bindings {
             #[track_caller]
             pub fn serial(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(8)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn classes_0a3b83ac_serial_ba7991dcdee8(
@@ -4773,6 +4801,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_serial(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(8)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn classes_0a3b83ac_set_serial_ae0175a4d0a4(
                             _: *mut ::core::ffi::c_void,
@@ -4896,6 +4934,11 @@ mod __bindings {
             #[track_caller]
             pub fn dpi(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(8)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn classes_0a3b83ac_dpi_ae71ebc73c4e(
@@ -4915,6 +4958,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_dpi(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(8)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn classes_0a3b83ac_set_dpi_e21d7632b13c(
                             _: *mut ::core::ffi::c_void,
@@ -5046,6 +5099,11 @@ mod __bindings {
             #[track_caller]
             pub fn pages(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(8)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn classes_0a3b83ac_pages_4a5a854f6bd5(
@@ -5065,6 +5123,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_pages(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(8)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn classes_0a3b83ac_set_pages_cfe4e45ce874(
                             _: *mut ::core::ffi::c_void,
@@ -5623,6 +5691,13 @@ mod __bindings {
             #[track_caller]
             pub fn depth(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(0)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn classes_0a3b83ac_depth_3d67c5b75c2c(
@@ -5952,6 +6027,13 @@ mod __bindings {
             #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

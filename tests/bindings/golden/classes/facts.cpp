@@ -253,6 +253,33 @@ static_assert(pontoon::alike<__typeof__(::shop::visitors), int>, "");
 /* Checks the constness of `shop::visitors` */
 static_assert(!std::is_const_v<__typeof__(::shop::visitors)>, "");
 
+/* Checks the shortcut of `shop::StackOnly::depth` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_depth_91878ec5b3cd;
+template struct pontoon::Holds<pontoon_fact_depth_91878ec5b3cd, __builtin_offsetof(shop::StackOnly, depth_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<shop::StackOnly>::depth_), int> && !__is_polymorphic(shop::StackOnly)>;
+#endif
+
+/* Checks the shortcut of `shop::Device` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(shop::Device, serial) == 8, "");
+#endif
+
+/* Checks the shortcut of `shop::Scanner` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(shop::Scanner, dpi) == 8, "");
+#endif
+
+/* Checks the shortcut of `shop::Printer` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(shop::Printer, pages) == 8, "");
+#endif
+
+/* Checks the shortcut of `shop::Tag` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(shop::Tag, text) == 0, "");
+#endif
+
 /* Checks the meaning of `shop::Sign` */
 static_assert(pontoon::alike<::shop::Sign, ::shop::detail::Sign>, "");
 

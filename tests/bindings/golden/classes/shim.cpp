@@ -73,8 +73,13 @@ extern "C" void *classes_0a3b83ac_twice_double_78ccb1fe9a5d(double pn_0, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_twice_string_e33b61e70cfa(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::shop::twice <std::string>)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *classes_0a3b83ac_twice_string_30841f6bf29c(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::shop::twice <std::string>)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *classes_0a3b83ac_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -122,8 +127,8 @@ extern "C" void classes_0a3b83ac_copy_Name_de2afe85620e(void *pn_self, void *pn_
 
 extern "C" void *classes_0a3b83ac_catch_Name_a62e10a77538(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Name)); }
 
-extern "C" void *classes_0a3b83ac_new_11ab7e036864(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new shop::Name(pontoon::Id<shop::Name>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *classes_0a3b83ac_new_a8c945eeb3d4(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new shop::Name(pontoon::Id<shop::Name>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -763,11 +768,6 @@ extern "C" void *classes_0a3b83ac_text_901f3f62935f(void *pn_self, void *pn_out)
 
 extern "C" void *classes_0a3b83ac_text_mut_3dcf52782f14(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<shop::Tag &>(*(shop::Tag *)pn_self).text);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *classes_0a3b83ac_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::list<depot::Crate>`
         pub type list_Crate = ::pontoon::containers::Sequence<
@@ -1544,6 +1545,11 @@ mod __bindings {
             #[track_caller]
             pub fn weight(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn containers_37135b8b_weight_1104aa528098(
@@ -1563,6 +1569,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_weight(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(0)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn containers_37135b8b_set_weight_1b3dc6946484(
                             _: *mut ::core::ffi::c_void,
@@ -1587,6 +1603,11 @@ mod __bindings {
             #[track_caller]
             pub fn copies(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(4)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn containers_37135b8b_copies_b1684101da0c(
@@ -1606,6 +1627,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_copies(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(4)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn containers_37135b8b_set_copies_d62269d5eb0b(
                             _: *mut ::core::ffi::c_void,
@@ -1634,6 +1665,13 @@ mod __bindings {
                 &'a self,
             ) -> ::pontoon::Result<&'a super::cpp_containers::list_Crate> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok({
+                        let __abi = ::pontoon::glue::address(self).byte_add(200);
+                        &*<super::cpp_containers::list_Crate as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    });
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1909,6 +1947,13 @@ mod __bindings {
             #[track_caller]
             pub fn name_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2002,6 +2047,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(32);
+                        &mut *<super::cpp_containers::vector_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2060,6 +2112,13 @@ mod __bindings {
             #[track_caller]
             pub fn flags<'a>(&'a self) -> &'a super::cpp_containers::vector_bool {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(56);
+                        &*<super::cpp_containers::vector_bool as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2090,6 +2149,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_bool {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(56);
+                        &mut *<super::cpp_containers::vector_bool as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2155,6 +2221,13 @@ mod __bindings {
             #[track_caller]
             pub fn labels<'a>(&'a self) -> &'a super::cpp_containers::vector_string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(96);
+                        &*<super::cpp_containers::vector_string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2185,6 +2258,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::vector_string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(96);
+                        &mut *<super::cpp_containers::vector_string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2250,6 +2330,13 @@ mod __bindings {
             #[track_caller]
             pub fn queue<'a>(&'a self) -> &'a super::cpp_containers::deque_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(120);
+                        &*<super::cpp_containers::deque_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2280,6 +2367,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::deque_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(120);
+                        &mut *<super::cpp_containers::deque_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2345,6 +2439,13 @@ mod __bindings {
             #[track_caller]
             pub fn crates<'a>(&'a self) -> &'a super::cpp_containers::list_Crate {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(200);
+                        &*<super::cpp_containers::list_Crate as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2375,6 +2476,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::list_Crate {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(200);
+                        &mut *<super::cpp_containers::list_Crate as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2442,6 +2550,13 @@ mod __bindings {
                 &'a self,
             ) -> &'a super::cpp_containers::map_string_vector_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(224);
+                        &*<super::cpp_containers::map_string_vector_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2472,6 +2587,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::map_string_vector_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(224);
+                        &mut *<super::cpp_containers::map_string_vector_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2539,6 +2661,13 @@ mod __bindings {
                 &'a self,
             ) -> &'a super::cpp_containers::unordered_map_int_string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(272);
+                        &*<super::cpp_containers::unordered_map_int_string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2569,6 +2698,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::unordered_map_int_string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(272);
+                        &mut *<super::cpp_containers::unordered_map_int_string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2634,6 +2770,13 @@ mod __bindings {
             #[track_caller]
             pub fn visits<'a>(&'a self) -> &'a super::cpp_containers::multimap_int_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(328);
+                        &*<super::cpp_containers::multimap_int_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2664,6 +2807,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::multimap_int_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(328);
+                        &mut *<super::cpp_containers::multimap_int_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2731,6 +2881,13 @@ mod __bindings {
                 &'a self,
             ) -> &'a super::cpp_containers::set_int_greater_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(376);
+                        &*<super::cpp_containers::set_int_greater_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2761,6 +2918,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::set_int_greater_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(376);
+                        &mut *<super::cpp_containers::set_int_greater_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2852,6 +3016,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::optional_int {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(424);
+                        &mut *<super::cpp_containers::optional_int as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2953,6 +3124,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Crate>> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(432);
+                        &mut *<::core::option::Option<
+                            ::pontoon::Owned<Crate>,
+                        > as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

@@ -74,3 +74,32 @@ using pontoon_fact_stock_bcdb571bee96 = decltype(static_cast<std::list<depot::Cr
 
 /* Checks the prototype of `depot::Depot::describe` */
 using pontoon_fact_describe_4682136122ef = decltype(static_cast<std::basic_string<char> (pontoon::Id<depot::Depot>::*)() const>(&pontoon::Id<depot::Depot>::describe));
+
+/* Checks the shortcut of `depot::Depot::stock` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_stock_5a3802e141ff;
+template struct pontoon::Holds<pontoon_fact_stock_5a3802e141ff, __builtin_offsetof(depot::Depot, crates) == 200
+    && pontoon::is_field_of<decltype(pontoon::Id<depot::Depot>::crates), std::list<depot::Crate> const &> && !__is_polymorphic(depot::Depot)>;
+#endif
+
+/* Checks the shortcut of `depot::Crate` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(depot::Crate, weight) == 0
+    && __builtin_offsetof(depot::Crate, copies) == 4, "");
+#endif
+
+/* Checks the shortcut of `depot::Depot` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(depot::Depot, name) == 0
+    && __builtin_offsetof(depot::Depot, counts) == 32
+    && __builtin_offsetof(depot::Depot, flags) == 56
+    && __builtin_offsetof(depot::Depot, labels) == 96
+    && __builtin_offsetof(depot::Depot, queue) == 120
+    && __builtin_offsetof(depot::Depot, crates) == 200
+    && __builtin_offsetof(depot::Depot, bins) == 224
+    && __builtin_offsetof(depot::Depot, owners) == 272
+    && __builtin_offsetof(depot::Depot, visits) == 328
+    && __builtin_offsetof(depot::Depot, doors) == 376
+    && __builtin_offsetof(depot::Depot, limit) == 424
+    && __builtin_offsetof(depot::Depot, spare) == 432, "");
+#endif

@@ -59,3 +59,10 @@ static_assert(pontoon::alike<__typeof__(::press::kMargin), int const>, "");
 
 /* Checks the value of `press::kMargin` */
 extern "C" const __int128 pontoon_fact_kMargin_43b91681dba9 = (__int128)(::press::kMargin);
+
+/* Checks the shortcut of `press::Printer::trays` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_trays_bee63649dddb : press::Printer { pontoon_fact_trays_bee63649dddb *trays() const; };
+template struct pontoon::Holds<pontoon_fact_trays_bee63649dddb, __builtin_offsetof(press::Printer, trays_) == 8
+    && pontoon::is_field_of<decltype(pontoon::Id<press::Printer>::trays_), int>>;
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_std {
         /// `std::ostream`
         #[repr(C)]
@@ -1507,6 +1508,13 @@ mod __bindings {
             #[track_caller]
             pub fn hits<'a>(&'a self) -> &'a ::core::sync::atomic::AtomicUsize {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(0);
+                        &*<::core::sync::atomic::AtomicUsize as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1535,6 +1543,13 @@ mod __bindings {
             #[track_caller]
             pub fn is_open<'a>(&'a self) -> &'a ::core::sync::atomic::AtomicBool {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(8);
+                        &*<::core::sync::atomic::AtomicBool as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

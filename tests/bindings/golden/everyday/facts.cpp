@@ -109,3 +109,9 @@ static_assert(pontoon::alike<__typeof__(::daily::visits), std::atomic<int>>, "")
 
 /* Checks the constness of `daily::visits` */
 static_assert(!std::is_const_v<__typeof__(::daily::visits)>, "");
+
+/* Checks the shortcut of `daily::Tally` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(daily::Tally, hits) == 0
+    && __builtin_offsetof(daily::Tally, is_open) == 8, "");
+#endif

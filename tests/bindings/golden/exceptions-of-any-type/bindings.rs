@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_std {
         /// `std::runtime_error`
         #[repr(C)]
@@ -775,6 +776,11 @@ mod __bindings {
             #[track_caller]
             pub fn bar(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(16)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn exceptions_of_any_type_29baa70c_bar_291b57eb7fd8(
@@ -934,6 +940,20 @@ mod __bindings {
             #[track_caller]
             pub fn metres(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = {
+                            unsafe extern "C" {
+                                #[link_name = "_ZNK4pump4Hose6metresEv.exceptions_of_any_type_29baa70c"]
+                                fn __function(_: *mut ::core::ffi::c_void) -> i32;
+                            }
+                            __function(::pontoon::glue::address(self))
+                        };
+                        let __value = __abi;
+                        let __result = __value;
+                        ::pontoon::glue::resume_panic();
+                        __result
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn exceptions_of_any_type_29baa70c_metres_5182342a068f(
@@ -953,6 +973,20 @@ mod __bindings {
             #[track_caller]
             pub fn live() -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = {
+                            unsafe extern "C" {
+                                #[link_name = "_ZN4pump4Hose4liveEv.exceptions_of_any_type_29baa70c"]
+                                fn __function() -> i32;
+                            }
+                            __function()
+                        };
+                        let __value = __abi;
+                        let __result = __value;
+                        ::pontoon::glue::resume_panic();
+                        __result
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn exceptions_of_any_type_29baa70c_live_11b3c1e9ddca(

@@ -34,3 +34,20 @@ using pontoon_fact_metres_a279f99e014f = decltype(static_cast<int (pontoon::Id<p
 
 /* Checks the prototype of `pump::Hose::live` */
 using pontoon_fact_live_77f3b334e5e8 = decltype(static_cast<int (*)()>(&pontoon::Id<pump::Hose>::live));
+
+/* Checks the shortcut of `pump::Overpressure::bar` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_bar_b3c3d8385a05 : pump::Overpressure { pontoon_fact_bar_b3c3d8385a05 *bar() const; };
+template struct pontoon::Holds<pontoon_fact_bar_b3c3d8385a05, __builtin_offsetof(pump::Overpressure, bar_) == 16
+    && pontoon::is_field_of<decltype(pontoon::Id<pump::Overpressure>::bar_), int>>;
+#endif
+
+/* Checks the shortcut of `pump::Hose::metres` */
+#ifndef pontoon_no_shortcuts
+extern "C" const auto pontoon_fact_metres_ef63aa89e0d1 = static_cast<int (pontoon::Id<pump::Hose>::*)() const noexcept>(&pontoon::Id<pump::Hose>::metres);
+#endif
+
+/* Checks the shortcut of `pump::Hose::live` */
+#ifndef pontoon_no_shortcuts
+extern "C" const auto pontoon_fact_live_7d678e2a6669 = static_cast<int (*)() noexcept>(&pontoon::Id<pump::Hose>::live);
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod shop {
         /// `int shop::millilitres(Size size)`
         #[inline]
@@ -964,6 +965,11 @@ mod __bindings {
             #[track_caller]
             pub fn shots<'a>(&'a self) -> &'a i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(0);
+                        &*<i32 as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1097,6 +1103,13 @@ mod __bindings {
             #[track_caller]
             pub fn heat(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(12)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn handles_71c889b9_heat_20df723c1e6f(

@@ -98,3 +98,17 @@ static_assert(pontoon::alike<__typeof__(::shop::usual), shop::Size const>, "");
 
 /* Checks the value of `shop::usual` */
 extern "C" const __int128 pontoon_fact_usual_f119e3155094 = (__int128)(::shop::usual);
+
+/* Checks the shortcut of `shop::Recipe::shots` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_shots_8d4a1779d008;
+template struct pontoon::Holds<pontoon_fact_shots_8d4a1779d008, __builtin_offsetof(shop::Recipe, shots_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<shop::Recipe>::shots_), int const &> && !__is_polymorphic(shop::Recipe)>;
+#endif
+
+/* Checks the shortcut of `shop::MachineImpl::heat` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_heat_35276e077de6 : shop::MachineImpl { pontoon_fact_heat_35276e077de6 *heat() const; };
+template struct pontoon::Holds<pontoon_fact_heat_35276e077de6, __builtin_offsetof(shop::MachineImpl, heat_) == 12
+    && pontoon::is_field_of<decltype(pontoon::Id<shop::MachineImpl>::heat_), int>>;
+#endif

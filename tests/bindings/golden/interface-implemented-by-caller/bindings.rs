@@ -14,13 +14,64 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    pub mod cpp_containers {
+        /// `std::string`
+        pub type string = ::pontoon::containers::Text<self::__stored::string>;
+        #[doc(hidden)]
+        pub mod __stored {
+            pub enum string {}
+            unsafe impl ::pontoon::glue::Stored for self::string {
+                type Object = super::string;
+                type Value = ::pontoon::BString;
+                #[inline]
+                unsafe fn serve(
+                    __request: &::pontoon::glue::Request,
+                ) -> ::pontoon::glue::Status {
+                    unsafe extern "C" {
+                        fn interface_implemented_by_caller_1b3500ca_string_9beedca2624e(
+                            _: &::pontoon::glue::Request,
+                        ) -> ::pontoon::glue::Status;
+                    }
+                    unsafe {
+                        interface_implemented_by_caller_1b3500ca_string_9beedca2624e(
+                            __request,
+                        )
+                    }
+                }
+                unsafe fn put(
+                    __tape: &mut ::pontoon::glue::Tape,
+                    __value: &mut Self::Value,
+                ) {
+                    unsafe {
+                        __tape
+                            .value(
+                                ::pontoon::glue::span(
+                                    ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                                ),
+                            );
+                    }
+                }
+                unsafe fn get(__reader: &mut ::pontoon::glue::Reader) -> Self::Value {
+                    unsafe { ::pontoon::BString::from(&*__reader.span::<u8>()) }
+                }
+            }
+            unsafe impl ::pontoon::glue::Copyable for self::string {}
+            unsafe impl ::pontoon::containers::MutArgument<self::string>
+            for ::pontoon::BString {
+                fn __lend(&mut self) -> ::pontoon::glue::Changed<'_, Self> {
+                    ::pontoon::glue::Changed::Converted(self)
+                }
+            }
+        }
+    }
     pub mod quiz {
         /// `quiz::Named`
         #[repr(C)]
@@ -939,24 +990,35 @@ mod __bindings {
             ) -> ::pontoon::Result<i32> {
                 unsafe {
                     let __given = word;
-                    let word = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &word;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_word = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let word = if __held_word.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_word,
+                        {
+                            let __value = &word;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut sure = sure;
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
-                        fn interface_implemented_by_caller_1b3500ca_answer_word_c6c500652d0a(
+                        fn interface_implemented_by_caller_1b3500ca_answer_word_39e2fcea4296(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = interface_implemented_by_caller_1b3500ca_answer_word_c6c500652d0a(
+                    let __status = interface_implemented_by_caller_1b3500ca_answer_word_39e2fcea4296(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&__passed_0),
                         ::pontoon::glue::address_mut(&mut *sure),

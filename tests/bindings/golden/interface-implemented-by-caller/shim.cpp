@@ -114,8 +114,13 @@ extern "C" void *interface_implemented_by_caller_1b3500ca_answer_26c18e985b09(vo
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *interface_implemented_by_caller_1b3500ca_answer_word_c6c500652d0a(void *pn_self, void *pn_0, void * pn_1, void *pn_out) noexcept try {
-    *(int *)pn_out = (static_cast<quiz::Player &>(*(quiz::Player *)pn_self).answer)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<bool &>(*(bool *)pn_1));
+extern "C" void *interface_implemented_by_caller_1b3500ca_answer_word_39e2fcea4296(void *pn_self, void *pn_0, void * pn_1, void *pn_out) noexcept try {
+    *(int *)pn_out = (static_cast<quiz::Player &>(*(quiz::Player *)pn_self).answer)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())), static_cast<bool &>(*(bool *)pn_1));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *interface_implemented_by_caller_1b3500ca_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

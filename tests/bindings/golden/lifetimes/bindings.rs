@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::vector<fleeting::Note>`
         pub type vector_Note = ::pontoon::containers::Sequence<
@@ -559,24 +560,35 @@ mod __bindings {
         ) -> ::pontoon::Result<::core::option::Option<&'static ::core::ffi::CStr>> {
             unsafe {
                 let __given = text;
-                let text = ::pontoon::BStr::new(&__given);
+                let __held_text = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let text = if __held_text.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
+                };
                 let mut __out_1: *mut ::core::ffi::c_void = ::core::mem::zeroed();
                 let start = &mut *(&raw mut __out_1).cast();
                 let start: &mut *const ::core::ffi::c_char = start;
-                let __passed_0 = {
-                    let __value = &text;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
-                };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_text,
+                    {
+                        let __value = &text;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut start = start;
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_locate_7f78ed89b5c6(
+                    fn lifetimes_42e6d996_locate_ffe8d66330f8(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = lifetimes_42e6d996_locate_7f78ed89b5c6(
+                let __status = lifetimes_42e6d996_locate_ffe8d66330f8(
                     ::pontoon::glue::address(&__passed_0),
                     ::pontoon::glue::address_mut(&mut *start),
                 );
@@ -600,13 +612,24 @@ mod __bindings {
         ) -> ::pontoon::Result<(&'static ::pontoon::BStr, i32)> {
             unsafe {
                 let __given = text;
-                let text = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &text;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_text = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let text = if __held_text.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_text,
+                    {
+                        let __value = &text;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     (&::pontoon::BStr, i32),
                     _,
@@ -615,12 +638,12 @@ mod __bindings {
                     __reader.value::<i32>(),
                 ));
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_tied_a442a785cc77(
+                    fn lifetimes_42e6d996_tied_9d0e15676bf1(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = lifetimes_42e6d996_tied_a442a785cc77(
+                let __status = lifetimes_42e6d996_tied_9d0e15676bf1(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -827,13 +850,24 @@ mod __bindings {
         ) -> ::pontoon::Result<::core::option::Option<::pontoon::SharedPtr<Note>>> {
             unsafe {
                 let __given = text;
-                let text = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &text;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_text = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let text = if __held_text.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_text,
+                    {
+                        let __value = &text;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::core::option::Option<::pontoon::SharedPtr<Note>>,
                     _,
@@ -844,12 +878,12 @@ mod __bindings {
                         })
                 });
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_share_1c27462daf4d(
+                    fn lifetimes_42e6d996_share_0e462733cd6b(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = lifetimes_42e6d996_share_1c27462daf4d(
+                let __status = lifetimes_42e6d996_share_0e462733cd6b(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_ptr(),
                 );
@@ -1572,23 +1606,34 @@ mod __bindings {
             ) -> ::pontoon::Result<::pontoon::Owned<Note>> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Note>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn lifetimes_42e6d996_new_74d9f30b16ee(
+                        fn lifetimes_42e6d996_new_b95060529e59(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = lifetimes_42e6d996_new_74d9f30b16ee(
+                    let __status = lifetimes_42e6d996_new_b95060529e59(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1908,6 +1953,11 @@ mod __bindings {
             #[track_caller]
             pub fn lodger(&self) -> ::core::ffi::c_char {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(9)
+                        .cast::<::core::ffi::c_char>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::core::ffi::c_char,
                     >::uninit();
@@ -1929,6 +1979,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_lodger(&mut self, value: ::core::ffi::c_char) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(9)
+                                .cast::<::core::ffi::c_char>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn lifetimes_42e6d996_set_lodger_5f1de9daaa98(
                             _: *mut ::core::ffi::c_void,
@@ -2091,6 +2151,11 @@ mod __bindings {
             #[track_caller]
             pub fn padded(&self) -> Padded {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<Padded>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<Padded>::uninit();
                     unsafe extern "C" {
                         fn lifetimes_42e6d996_padded_2fe0c1b807ba(
@@ -2115,6 +2180,11 @@ mod __bindings {
             #[track_caller]
             pub unsafe fn padded_mut<'a>(&'a mut self) -> &'a mut Padded {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<Padded as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2169,6 +2239,11 @@ mod __bindings {
             #[track_caller]
             pub fn lodger(&self) -> ::core::ffi::c_char {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(9)
+                        .cast::<::core::ffi::c_char>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::core::ffi::c_char,
                     >::uninit();
@@ -2190,6 +2265,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_lodger(&mut self, value: ::core::ffi::c_char) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(9)
+                                .cast::<::core::ffi::c_char>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn lifetimes_42e6d996_set_lodger_2ea77c328ef6(
                             _: *mut ::core::ffi::c_void,
@@ -2361,6 +2446,13 @@ mod __bindings {
             #[track_caller]
             pub fn line_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

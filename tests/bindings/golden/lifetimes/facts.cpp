@@ -102,3 +102,26 @@ using pontoon_fact_operator_f03e58b496ee = decltype(static_cast<fleeting::Lines:
 
 /* Checks the prototype of `fleeting::Lines::Cursor::operator!=` */
 using pontoon_fact_operator_c1f36b8ab2c4 = decltype(static_cast<bool (pontoon::Id<fleeting::Lines::Cursor>::*)(fleeting::Lines::Cursor const &) const>(&pontoon::Id<fleeting::Lines::Cursor>::operator!=));
+
+/* Checks the shortcut of `fleeting::Note::text` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_text_b8857778b023;
+template struct pontoon::Holds<pontoon_fact_text_b8857778b023, __builtin_offsetof(fleeting::Note, text_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<fleeting::Note>::text_), std::basic_string<char> const &> && !__is_polymorphic(fleeting::Note)>;
+#endif
+
+/* Checks the shortcut of `fleeting::Tenant` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(fleeting::Tenant, lodger) == 9, "");
+#endif
+
+/* Checks the shortcut of `fleeting::Packer` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(fleeting::Packer, padded) == 0
+    && __builtin_offsetof(fleeting::Packer, lodger) == 9, "");
+#endif
+
+/* Checks the shortcut of `fleeting::Lines::Cursor` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(fleeting::Lines::Cursor, line) == 0, "");
+#endif

@@ -43,13 +43,18 @@ extern "C" void *lifetimes_42e6d996_either_0d3279d324cb(void *pn_0, void *pn_out
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_locate_7f78ed89b5c6(void *pn_0, void * pn_1) noexcept try {
-    (void)((::fleeting::locate)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<char const * *>((char const * *)pn_1)));
+extern "C" void *lifetimes_42e6d996_locate_ffe8d66330f8(void *pn_0, void * pn_1) noexcept try {
+    (void)((::fleeting::locate)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())), static_cast<char const * *>((char const * *)pn_1)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_tied_a442a785cc77(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Tuple<std::pair<const std::basic_string<char> &, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>(pn_out, (::fleeting::tied)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *lifetimes_42e6d996_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *lifetimes_42e6d996_tied_9d0e15676bf1(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Tuple<std::pair<const std::basic_string<char> &, int>, pontoon::Span<std::basic_string<char>, char const>, pontoon::Value<int>>>(pn_out, (::fleeting::tied)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -68,8 +73,8 @@ extern "C" void *lifetimes_42e6d996_or_seven_7319ac04c047(int pn_0, unsigned lon
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_share_1c27462daf4d(void *pn_0, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Nullable<std::shared_ptr<fleeting::Note>, pontoon::Shared<std::shared_ptr<fleeting::Note>>>>(pn_out, (::fleeting::share)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *lifetimes_42e6d996_share_0e462733cd6b(void *pn_0, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Nullable<std::shared_ptr<fleeting::Note>, pontoon::Shared<std::shared_ptr<fleeting::Note>>>>(pn_out, (::fleeting::share)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -92,8 +97,8 @@ extern "C" void lifetimes_42e6d996_copy_Note_56af403a8658(void *pn_self, void *p
 
 extern "C" void *lifetimes_42e6d996_catch_Note_52d2e3a40a0c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Note)); }
 
-extern "C" void *lifetimes_42e6d996_new_74d9f30b16ee(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new fleeting::Note(pontoon::Id<fleeting::Note>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *lifetimes_42e6d996_new_b95060529e59(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new fleeting::Note(pontoon::Id<fleeting::Note>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -285,11 +290,6 @@ extern "C" void *lifetimes_42e6d996_line_527753dd0bab(void *pn_self, void *pn_ou
 
 extern "C" void *lifetimes_42e6d996_line_mut_a8674ef219c4(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<fleeting::Lines::Cursor &>(*(fleeting::Lines::Cursor *)pn_self).line);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *lifetimes_42e6d996_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

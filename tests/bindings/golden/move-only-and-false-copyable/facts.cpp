@@ -38,3 +38,8 @@ using pontoon_fact_load_ab81303387fc = decltype(static_cast<void (pontoon::Id<de
 
 /* Checks the prototype of `depot::Lorry::kilos` */
 using pontoon_fact_kilos_783fb692e7d0 = decltype(static_cast<int (pontoon::Id<depot::Lorry>::*)(int) const>(&pontoon::Id<depot::Lorry>::kilos));
+
+/* Checks the shortcut of `depot::Lorry` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(depot::Lorry, bays) == 0, "");
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod stage {
         /// `int stage::rpm_or_zero(const Motor *motor)`
         #[inline]
@@ -1222,6 +1223,13 @@ mod __bindings {
             #[track_caller]
             pub fn id(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(0)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn multiple_inheritance_and_covariance_ea7ad43a_id_25533c57e65c(
@@ -1693,6 +1701,13 @@ mod __bindings {
             #[track_caller]
             pub fn beam(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(28)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn multiple_inheritance_and_covariance_ea7ad43a_beam_d94652d4f825(

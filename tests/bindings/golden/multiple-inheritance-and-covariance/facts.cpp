@@ -49,3 +49,17 @@ using pontoon_fact_beam_5d971a11b157 = decltype(static_cast<int (pontoon::Id<sta
 
 /* Checks the prototype of `stage::Spotlight::live` */
 using pontoon_fact_live_d372061b16fe = decltype(static_cast<int (*)()>(&pontoon::Id<stage::Spotlight>::live));
+
+/* Checks the shortcut of `stage::Labelled::id` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_id_38a528bf5f13;
+template struct pontoon::Holds<pontoon_fact_id_38a528bf5f13, __builtin_offsetof(stage::Labelled, label) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<stage::Labelled>::label), int> && !__is_polymorphic(stage::Labelled)>;
+#endif
+
+/* Checks the shortcut of `stage::Spotlight::beam` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_beam_1581e7e59807 : stage::Spotlight { pontoon_fact_beam_1581e7e59807 *beam() const; };
+template struct pontoon::Holds<pontoon_fact_beam_1581e7e59807, __builtin_offsetof(stage::Spotlight, beam_) == 28
+    && pontoon::is_field_of<decltype(pontoon::Id<stage::Spotlight>::beam_), int>>;
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     /// `#define ODD_DIRECTORY DT_DIR`
     pub const ODD_DIRECTORY: u32 = 4;
     #[doc(hidden)]
@@ -277,7 +278,15 @@ mod __bindings {
         ) -> ::pontoon::Result<::std::path::PathBuf> {
             unsafe {
                 let __given = name;
-                let name = ::pontoon::BStr::new(&__given);
+                let __held_name = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let name = if __held_name.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
+                };
                 let __passed_0 = {
                     let __value = &file;
                     ::pontoon::glue::span(
@@ -289,12 +298,15 @@ mod __bindings {
                         ),
                     )
                 };
-                let __passed_1 = {
-                    let __value = &name;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
-                };
+                let __passed_1 = ::pontoon::glue::held_or(
+                    __held_name,
+                    {
+                        let __value = &name;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::std::path::PathBuf,
                     _,
@@ -307,13 +319,13 @@ mod __bindings {
                         .to_owned()
                 });
                 unsafe extern "C" {
-                    fn oddities_4385f179_beside_0e070b030bdb(
+                    fn oddities_4385f179_beside_6ccb627aaad9(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = oddities_4385f179_beside_0e070b030bdb(
+                let __status = oddities_4385f179_beside_6ccb627aaad9(
                     ::pontoon::glue::address(&__passed_0),
                     ::pontoon::glue::address(&__passed_1),
                     __out.as_ptr(),
@@ -1515,6 +1527,13 @@ mod __bindings {
             #[track_caller]
             pub fn title_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1578,6 +1597,11 @@ mod __bindings {
             #[track_caller]
             pub fn cells<'a>(&'a self) -> &'a [[i32; 2]; 2] {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(32);
+                        &*<[[i32; 2]; 2] as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1604,6 +1628,11 @@ mod __bindings {
             #[track_caller]
             pub fn cells_mut<'a>(&'a mut self) -> &'a mut [[i32; 2]; 2] {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(32);
+                        &mut *<[[i32; 2]; 2] as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1694,6 +1723,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1767,6 +1803,11 @@ mod __bindings {
             #[track_caller]
             pub unsafe fn number(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn oddities_4385f179_number_c3a86531c0c0(
@@ -1791,6 +1832,16 @@ mod __bindings {
             #[track_caller]
             pub unsafe fn set_number(&mut self, value_: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(0)
+                                .cast::<i32>()
+                                .write_unaligned(value_)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn oddities_4385f179_set_number_4b736f41ee02(
                             _: *mut ::core::ffi::c_void,
@@ -1826,21 +1877,32 @@ mod __bindings {
             ) -> ::pontoon::Result<Slice> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<Slice>::uninit();
                     unsafe extern "C" {
-                        fn oddities_4385f179_new_9d62e48c9bf1(
+                        fn oddities_4385f179_new_58c6fcecd4e8(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = oddities_4385f179_new_9d62e48c9bf1(
+                    let __status = oddities_4385f179_new_58c6fcecd4e8(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1951,6 +2013,13 @@ mod __bindings {
             #[track_caller]
             pub fn theme_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2065,6 +2134,11 @@ mod __bindings {
             #[track_caller]
             pub fn hollow<'a>(&'a self) -> &'a Hollow {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address(self).byte_add(0);
+                        &*<Hollow as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2091,6 +2165,11 @@ mod __bindings {
             #[track_caller]
             pub fn hollow_mut<'a>(&'a mut self) -> &'a mut Hollow {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<Hollow as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

@@ -138,3 +138,25 @@ static_assert(pontoon::alike<decltype(operator-(std::declval<odd::Counter<int>>(
 
 /* Checks the value of `ODD_DIRECTORY` */
 extern "C" const __int128 pontoon_fact_ODD_DIRECTORY_2854afb1bd2e = (__int128)(ODD_DIRECTORY);
+
+/* Checks the shortcut of `odd::Board` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(odd::Board, title) == 0
+    && __builtin_offsetof(odd::Board, cells) == 32, "");
+#endif
+
+/* Checks the shortcut of `odd::Either` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(odd::Either, text) == 0
+    && __builtin_offsetof(odd::Either, number) == 0, "");
+#endif
+
+/* Checks the shortcut of `odd::Settings` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(odd::Settings, theme) == 0, "");
+#endif
+
+/* Checks the shortcut of `odd::Reef` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(odd::Reef, hollow) == 0, "");
+#endif

@@ -23,8 +23,13 @@ extern "C" void *oddities_4385f179_joined_d79463f9ee3e(void *pn_0, void *pn_out)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_beside_0e070b030bdb(void *pn_0, void *pn_1, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Path<std::filesystem::path>>(pn_out, (::odd::beside)(static_cast<std::filesystem::path const &>(pontoon::Path<std::filesystem::path>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_1).self()))));
+extern "C" void *oddities_4385f179_beside_6ccb627aaad9(void *pn_0, void *pn_1, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Path<std::filesystem::path>>(pn_out, (::odd::beside)(static_cast<std::filesystem::path const &>(pontoon::Path<std::filesystem::path>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_1).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *oddities_4385f179_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -115,11 +120,6 @@ extern "C" void *oddities_4385f179_title_mut_984d8c271395(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *oddities_4385f179_set_title_8c692b7376bc(void *pn_self, void *pn_0) noexcept try {
     (void)(static_cast<odd::Board &>(*(odd::Board *)pn_self).title = static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
@@ -174,8 +174,8 @@ extern "C" void *oddities_4385f179_set_number_4b736f41ee02(void *pn_self, int pn
 
 extern "C" void *oddities_4385f179_catch_Slice_94707570c3e3(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Slice)); }
 
-extern "C" void *oddities_4385f179_new_9d62e48c9bf1(void *pn_0, void *pn_out) noexcept try {
-    ::new (pn_out) odd::Slice(pontoon::Id<odd::Slice>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *oddities_4385f179_new_58c6fcecd4e8(void *pn_0, void *pn_out) noexcept try {
+    ::new (pn_out) odd::Slice(pontoon::Id<odd::Slice>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -1862,23 +1863,34 @@ mod __bindings {
             ) -> ::pontoon::Result<::pontoon::Owned<Node>> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Node>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_new_8aa8c13bdfcc(
+                        fn operators_5d34280d_new_3e91db9e212d(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_new_8aa8c13bdfcc(
+                    let __status = operators_5d34280d_new_3e91db9e212d(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -1971,6 +1983,13 @@ mod __bindings {
             #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2072,23 +2091,34 @@ mod __bindings {
             ) -> ::pontoon::Result<::pontoon::Owned<Label>> {
                 unsafe {
                     let __given = arg0;
-                    let arg0 = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &arg0;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_arg0 = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let arg0 = if __held_arg0.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_arg0,
+                        {
+                            let __value = &arg0;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Label>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_new_string_b5c174c7e412(
+                        fn operators_5d34280d_new_string_df53f71aa756(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_new_string_b5c174c7e412(
+                    let __status = operators_5d34280d_new_string_df53f71aa756(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2240,6 +2270,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2643,23 +2680,34 @@ mod __bindings {
             ) -> ::pontoon::Result<::pontoon::Owned<Cell>> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Cell>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn operators_5d34280d_new_d3b183bc050e(
+                        fn operators_5d34280d_new_1b28af87962e(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = operators_5d34280d_new_d3b183bc050e(
+                    let __status = operators_5d34280d_new_1b28af87962e(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );
@@ -2837,6 +2885,13 @@ mod __bindings {
             #[track_caller]
             pub fn text_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

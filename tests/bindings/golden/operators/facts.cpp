@@ -137,3 +137,18 @@ using pontoon_fact_width_b80da7d77eda = decltype(static_cast<int (*)(long long)>
 
 /* Checks the prototype of `ops::width<long>` */
 using pontoon_fact_width_d59333ce26ca = decltype(static_cast<int (*)(long)>(&::ops::width <long>));
+
+/* Checks the shortcut of `ops::Node` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(ops::Node, text) == 0, "");
+#endif
+
+/* Checks the shortcut of `ops::Label` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(ops::Label, source) == 0, "");
+#endif
+
+/* Checks the shortcut of `ops::Cell` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(ops::Cell, text) == 0, "");
+#endif

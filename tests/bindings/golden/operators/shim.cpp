@@ -59,8 +59,13 @@ extern "C" void operators_5d34280d_copy_Node_f19f662c27cb(void *pn_self, void *p
 
 extern "C" void *operators_5d34280d_catch_Node_30f0b2c9890b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Node)); }
 
-extern "C" void *operators_5d34280d_new_8aa8c13bdfcc(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new ops::Node(pontoon::Id<ops::Node>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *operators_5d34280d_new_3e91db9e212d(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new ops::Node(pontoon::Id<ops::Node>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *operators_5d34280d_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -84,11 +89,6 @@ extern "C" void *operators_5d34280d_text_mut_cc94b9f862f8(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *operators_5d34280d_set_text_cb57de9fe350(void *pn_self, void *pn_0) noexcept try {
     (void)(static_cast<ops::Node &>(*(ops::Node *)pn_self).text = static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
@@ -108,8 +108,8 @@ extern "C" void *operators_5d34280d_new_5a8c388ae796(void *pn_0, void *pn_out) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_new_string_b5c174c7e412(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *operators_5d34280d_new_string_df53f71aa756(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -252,8 +252,8 @@ extern "C" void operators_5d34280d_copy_Cell_7a18e238ed5b(void *pn_self, void *p
 
 extern "C" void *operators_5d34280d_catch_Cell_06fd7ab92ba5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Cell)); }
 
-extern "C" void *operators_5d34280d_new_d3b183bc050e(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new ops::Cell(pontoon::Id<ops::Cell>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *operators_5d34280d_new_1b28af87962e(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new ops::Cell(pontoon::Id<ops::Cell>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

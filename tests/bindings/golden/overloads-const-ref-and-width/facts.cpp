@@ -69,3 +69,17 @@ using pontoon_fact_take_4524eaca15a6 = decltype(static_cast<int (pontoon::Id<sca
 
 /* Checks the prototype of `scale::Tray::take` */
 using pontoon_fact_take_4414dfe86ad4 = decltype(static_cast<int (pontoon::Id<scale::Tray>::*)() &&>(&pontoon::Id<scale::Tray>::take));
+
+/* Checks the shortcut of `scale::Tray::load` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_load_25d255dc626b;
+template struct pontoon::Holds<pontoon_fact_load_25d255dc626b, __builtin_offsetof(scale::Tray, grams_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<scale::Tray>::grams_), int const &> && !__is_polymorphic(scale::Tray)>;
+#endif
+
+/* Checks the shortcut of `scale::Tray::writes` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_writes_bd53dbb0f05e;
+template struct pontoon::Holds<pontoon_fact_writes_bd53dbb0f05e, __builtin_offsetof(scale::Tray, writes_) == 4
+    && pontoon::is_field_of<decltype(pontoon::Id<scale::Tray>::writes_), int> && !__is_polymorphic(scale::Tray)>;
+#endif

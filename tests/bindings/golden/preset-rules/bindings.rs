@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     /// `#define RULES_LIMITS { 3 , 9 }`
     pub const RULES_LIMITS: self::rules::Limits = self::rules::Limits {
         low: 3,
@@ -1672,6 +1673,11 @@ mod __bindings {
             #[track_caller]
             pub fn owners(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn preset_rules_37a7ad9b_owners_6bb92f6b95c8(
@@ -1691,6 +1697,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_owners(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(0)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn preset_rules_37a7ad9b_set_owners_ed5412eea39d(
                             _: *mut ::core::ffi::c_void,
@@ -1890,20 +1906,31 @@ mod __bindings {
             ) -> ::pontoon::Result<()> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     unsafe extern "C" {
-                        fn preset_rules_37a7ad9b_write_ca97a9032624(
+                        fn preset_rules_37a7ad9b_write_28c13a33f5b5(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = preset_rules_37a7ad9b_write_ca97a9032624(
+                    let __status = preset_rules_37a7ad9b_write_28c13a33f5b5(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&__passed_0),
                     );
@@ -2157,6 +2184,13 @@ mod __bindings {
             #[track_caller]
             pub fn bookmarks(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(24)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn preset_rules_37a7ad9b_bookmarks_b819f1a7f1d3(
@@ -2379,6 +2413,13 @@ mod __bindings {
             #[track_caller]
             pub fn label_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

@@ -132,3 +132,27 @@ using pontoon_fact_cube_833e6cc7fef6 = decltype(static_cast<int (*)(int)>(&::rul
 
 /* Checks the value of `RULES_LIMITS` */
 extern "C" rules::Limits const pontoon_fact_RULES_LIMITS_b7fb967e33b2 = RULES_LIMITS;
+
+/* Checks the shortcut of `rules::Page::text` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_text_9a1c9d6bad70;
+template struct pontoon::Holds<pontoon_fact_text_9a1c9d6bad70, __builtin_offsetof(rules::Page, text_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<rules::Page>::text_), std::basic_string<char> const &> && !__is_polymorphic(rules::Page)>;
+#endif
+
+/* Checks the shortcut of `rules::Book::bookmarks` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_bookmarks_dd544045f35d;
+template struct pontoon::Holds<pontoon_fact_bookmarks_dd544045f35d, __builtin_offsetof(rules::Book, bookmarks_) == 24
+    && pontoon::is_field_of<decltype(pontoon::Id<rules::Book>::bookmarks_), int> && !__is_polymorphic(rules::Book)>;
+#endif
+
+/* Checks the shortcut of `rules::Node` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(rules::Node, owners) == 0, "");
+#endif
+
+/* Checks the shortcut of `rules::Parcel` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(rules::Parcel, label) == 0, "");
+#endif

@@ -204,8 +204,13 @@ extern "C" void preset_rules_37a7ad9b_copy_Book_135ec732ea98(void *pn_self, void
 
 extern "C" void *preset_rules_37a7ad9b_catch_Book_71d81ca7f2d7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Book)); }
 
-extern "C" void *preset_rules_37a7ad9b_write_ca97a9032624(void *pn_self, void *pn_0) noexcept try {
-    (void)((static_cast<rules::Book &>(*(rules::Book *)pn_self).write)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *preset_rules_37a7ad9b_write_28c13a33f5b5(void *pn_self, void *pn_0) noexcept try {
+    (void)((static_cast<rules::Book &>(*(rules::Book *)pn_self).write)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
+
+extern "C" void *preset_rules_37a7ad9b_string_ac7ac975b208(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
@@ -314,11 +319,6 @@ extern "C" void *preset_rules_37a7ad9b_label_2a6b9528e43c(void *pn_self, void *p
 
 extern "C" void *preset_rules_37a7ad9b_label_mut_9b7ef8665ead(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<rules::Parcel &>(*(rules::Parcel *)pn_self).label);
-    return nullptr;
-} catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
-
-extern "C" void *preset_rules_37a7ad9b_string_ac7ac975b208(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod vault {
         /// `Keyhole vault::keyhole()`
         #[inline]
@@ -405,6 +406,13 @@ mod __bindings {
             #[track_caller]
             pub fn code(&self) -> ::pontoon::Result<i32> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok(
+                        ::pontoon::glue::address(self)
+                            .byte_add(0)
+                            .cast::<i32>()
+                            .read_unaligned(),
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn restricted_constructors_and_destructors_290473d4_code_52d1d8d03b9a(

@@ -42,3 +42,10 @@ using pontoon_fact_twice_bf0ca9bf74c9 = decltype(static_cast<int (pontoon::Id<va
 
 /* Checks the prototype of `vault::close_drawer` */
 using pontoon_fact_close_drawer_fca301d6a78e = decltype(static_cast<void (*)(vault::Drawer *)>(&::vault::close_drawer));
+
+/* Checks the shortcut of `vault::Lockable::code` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_code_387786743c73;
+template struct pontoon::Holds<pontoon_fact_code_387786743c73, __builtin_offsetof(vault::Lockable, code_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<vault::Lockable>::code_), int> && !__is_polymorphic(vault::Lockable)>;
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cloak {
         /// `Peg cloak::peg_for(int number)`
         #[inline]
@@ -624,6 +625,11 @@ mod __bindings {
             #[track_caller]
             pub fn number(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn small_nontrivial_by_value_aa875868_number_29a3375e93f3(
@@ -643,6 +649,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_number(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(0)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn small_nontrivial_by_value_aa875868_set_number_6c373f68674c(
                             _: *mut ::core::ffi::c_void,

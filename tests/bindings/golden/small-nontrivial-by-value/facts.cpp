@@ -51,3 +51,8 @@ using pontoon_fact_next_fae80dcbf7a6 = decltype(static_cast<cloak::Ticket (ponto
 
 /* Checks the prototype of `cloak::Ticket::outstanding` */
 using pontoon_fact_outstanding_aee4d5bbcc4b = decltype(static_cast<int (*)()>(&pontoon::Id<cloak::Ticket>::outstanding));
+
+/* Checks the shortcut of `cloak::Stub` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(cloak::Stub, number) == 0, "");
+#endif

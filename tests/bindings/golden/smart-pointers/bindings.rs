@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::weak_ptr<zoo::Animal>`
         pub type weak_ptr_Animal = ::pontoon::containers::Place<
@@ -1676,6 +1677,11 @@ mod __bindings {
             #[track_caller]
             pub fn tag(&self) -> i64 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(8)
+                        .cast::<i64>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i64>::uninit();
                     unsafe extern "C" {
                         fn smart_pointers_681c304b_tag_924d34e4dfd6(
@@ -1695,6 +1701,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_tag(&mut self, value: i64) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(8)
+                                .cast::<i64>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn smart_pointers_681c304b_set_tag_1365a016449b(
                             _: *mut ::core::ffi::c_void,
@@ -2225,6 +2241,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Animal>> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<::core::option::Option<
+                            ::pontoon::Owned<Animal>,
+                        > as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -2310,6 +2333,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::weak_ptr_Animal_ {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(8);
+                        &mut *<super::cpp_containers::weak_ptr_Animal_ as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

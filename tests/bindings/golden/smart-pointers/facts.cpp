@@ -109,3 +109,14 @@ static_assert(pontoon::alike<__typeof__(::zoo::retired), int>, "");
 
 /* Checks the constness of `zoo::retired` */
 static_assert(!std::is_const_v<__typeof__(::zoo::retired)>, "");
+
+/* Checks the shortcut of `zoo::Tagged` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(zoo::Tagged, tag) == 8, "");
+#endif
+
+/* Checks the shortcut of `zoo::Pen` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(zoo::Pen, keeper) == 0
+    && __builtin_offsetof(zoo::Pen, favourite) == 8, "");
+#endif

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -4693,6 +4694,11 @@ mod __bindings {
             #[track_caller]
             pub fn id(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn standard_types_6bcc66c1_id_7a40f76a5d54(
@@ -4935,6 +4941,13 @@ mod __bindings {
                 &'a self,
             ) -> ::pontoon::Result<&'a super::cpp_containers::vector_Key> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok({
+                        let __abi = ::pontoon::glue::address(self).byte_add(64);
+                        &*<super::cpp_containers::vector_Key as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    });
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -4964,6 +4977,13 @@ mod __bindings {
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut super::cpp_containers::vector_Key> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok({
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(64);
+                        &mut *<super::cpp_containers::vector_Key as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    });
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -5010,6 +5030,13 @@ mod __bindings {
                 &'a mut self,
             ) -> ::pontoon::Result<&'a mut super::cpp_containers::list_Token> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::core::result::Result::Ok({
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(88);
+                        &mut *<super::cpp_containers::list_Token as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    });
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -5084,6 +5111,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut super::cpp_containers::optional_string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::optional_string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -5208,6 +5242,13 @@ mod __bindings {
             #[track_caller]
             pub fn on_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::bitset_3 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::bitset_3 as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();

@@ -229,3 +229,43 @@ using pontoon_fact_tokens_a007e2ab5477 = decltype(static_cast<std::list<kin::Tok
 
 /* Checks the prototype of `kin::Shelf::token_count` */
 using pontoon_fact_token_count_4dcb75322f8f = decltype(static_cast<int (pontoon::Id<kin::Shelf>::*)() const>(&pontoon::Id<kin::Shelf>::token_count));
+
+/* Checks the shortcut of `kin::Token::id` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_id_1de66aa8c58e;
+template struct pontoon::Holds<pontoon_fact_id_1de66aa8c58e, __builtin_offsetof(kin::Token, id_) == 0
+    && pontoon::is_field_of<decltype(pontoon::Id<kin::Token>::id_), int> && !__is_polymorphic(kin::Token)>;
+#endif
+
+/* Checks the shortcut of `kin::Shelf::numbers` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_numbers_64f6bce2e042;
+template struct pontoon::Holds<pontoon_fact_numbers_64f6bce2e042, __builtin_offsetof(kin::Shelf, numbers_) == 40
+    && pontoon::is_field_of<decltype(pontoon::Id<kin::Shelf>::numbers_), std::vector<int> const &> && !__is_polymorphic(kin::Shelf)>;
+#endif
+
+/* Checks the shortcut of `kin::Shelf::keys` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_keys_3cd83337dc91;
+template struct pontoon::Holds<pontoon_fact_keys_3cd83337dc91, __builtin_offsetof(kin::Shelf, keys_) == 64
+    && pontoon::is_field_of<decltype(pontoon::Id<kin::Shelf>::keys_), std::vector<kin::Key> const &> && !__is_polymorphic(kin::Shelf)>;
+#endif
+
+/* Checks the shortcut of `kin::Shelf::keys` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_keys_ef5330b690f4;
+template struct pontoon::Holds<pontoon_fact_keys_ef5330b690f4, __builtin_offsetof(kin::Shelf, keys_) == 64
+    && pontoon::is_field_of<decltype(pontoon::Id<kin::Shelf>::keys_), std::vector<kin::Key> &> && !__is_polymorphic(kin::Shelf)>;
+#endif
+
+/* Checks the shortcut of `kin::Shelf::tokens` */
+#ifndef pontoon_no_shortcuts
+struct pontoon_fact_tokens_c5ae9c810e18;
+template struct pontoon::Holds<pontoon_fact_tokens_c5ae9c810e18, __builtin_offsetof(kin::Shelf, tokens_) == 88
+    && pontoon::is_field_of<decltype(pontoon::Id<kin::Shelf>::tokens_), std::list<kin::Token> &> && !__is_polymorphic(kin::Shelf)>;
+#endif
+
+/* Checks the shortcut of `kin::Shelf` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(kin::Shelf, note) == 0, "");
+#endif

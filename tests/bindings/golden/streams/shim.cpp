@@ -38,8 +38,13 @@ extern "C" void *streams_cf0f854a_text_of_abea1acd9718(void * pn_0, void *pn_out
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_filter_4198db722db1(void *pn_0, void *pn_1, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::io::filter)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<std::function<void (std::basic_istream<char> &, std::basic_ostream<char> &)>>(pontoon::Function<std::function<void (std::basic_istream<char> &, std::basic_ostream<char> &)>, void(std::basic_istream<char> &, std::basic_ostream<char> &), void, pontoon::Stream<std::basic_istream<char>>, pontoon::Stream<std::basic_ostream<char>>>::read(pontoon::Reader(pn_1, pontoon::Store()).self()))));
+extern "C" void *streams_cf0f854a_filter_65a1c86d3fc3(void *pn_0, void *pn_1, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::io::filter)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())), static_cast<std::function<void (std::basic_istream<char> &, std::basic_ostream<char> &)>>(pontoon::Function<std::function<void (std::basic_istream<char> &, std::basic_ostream<char> &)>, void(std::basic_istream<char> &, std::basic_ostream<char> &), void, pontoon::Stream<std::basic_istream<char>>, pontoon::Stream<std::basic_ostream<char>>>::read(pontoon::Reader(pn_1, pontoon::Store()).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *streams_cf0f854a_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

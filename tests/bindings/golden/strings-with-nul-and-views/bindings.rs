@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -100,21 +101,32 @@ mod __bindings {
         ) -> ::pontoon::Result<usize> {
             unsafe {
                 let __given = text;
-                let text = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &text;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_text = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let text = if __held_text.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_text,
+                    {
+                        let __value = &text;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
                 unsafe extern "C" {
-                    fn strings_with_nul_and_views_9b605673_count_nuls_1c9a030e7ee6(
+                    fn strings_with_nul_and_views_9b605673_count_nuls_446b8cdeba96(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = strings_with_nul_and_views_9b605673_count_nuls_1c9a030e7ee6(
+                let __status = strings_with_nul_and_views_9b605673_count_nuls_446b8cdeba96(
                     ::pontoon::glue::address(&__passed_0),
                     __out.as_mut_ptr().cast(),
                 );
@@ -244,33 +256,55 @@ mod __bindings {
         ) -> ::pontoon::Result<::pontoon::BString> {
             unsafe {
                 let __given = a;
-                let a = ::pontoon::BStr::new(&__given);
+                let __held_a = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let a = if __held_a.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
+                };
                 let __given = b;
-                let b = ::pontoon::BStr::new(&__given);
-                let __passed_0 = {
-                    let __value = &a;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
+                let __held_b = ::pontoon::glue::held_text::<
+                    super::cpp_containers::__stored::string,
+                    _,
+                >(&__given);
+                let b = if __held_b.is_null() {
+                    ::pontoon::BStr::new(&__given)
+                } else {
+                    ::core::default::Default::default()
                 };
-                let __passed_1 = {
-                    let __value = &b;
-                    ::pontoon::glue::span(
-                        ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                    )
-                };
+                let __passed_0 = ::pontoon::glue::held_or(
+                    __held_a,
+                    {
+                        let __value = &a;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
+                let __passed_1 = ::pontoon::glue::held_or(
+                    __held_b,
+                    {
+                        let __value = &b;
+                        ::pontoon::glue::span(
+                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                        )
+                    },
+                );
                 let mut __out = ::pontoon::glue::Sink::<
                     ::pontoon::BString,
                     _,
                 >::new(|__reader| ::pontoon::BString::from(&*__reader.span::<u8>()));
                 unsafe extern "C" {
-                    fn strings_with_nul_and_views_9b605673_longer_ee5a7c5c4d66(
+                    fn strings_with_nul_and_views_9b605673_longer_bd6b10e28690(
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                         _: *mut ::core::ffi::c_void,
                     ) -> ::pontoon::glue::Status;
                 }
-                let __status = strings_with_nul_and_views_9b605673_longer_ee5a7c5c4d66(
+                let __status = strings_with_nul_and_views_9b605673_longer_bd6b10e28690(
                     ::pontoon::glue::address(&__passed_0),
                     ::pontoon::glue::address(&__passed_1),
                     __out.as_ptr(),

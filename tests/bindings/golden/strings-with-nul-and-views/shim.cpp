@@ -8,8 +8,13 @@ extern "C" void *strings_with_nul_and_views_9b605673_preamble_80fb57ca2e87(void 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *strings_with_nul_and_views_9b605673_count_nuls_1c9a030e7ee6(void *pn_0, void *pn_out) noexcept try {
-    *(unsigned long *)pn_out = (::telegram::count_nuls)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *strings_with_nul_and_views_9b605673_count_nuls_446b8cdeba96(void *pn_0, void *pn_out) noexcept try {
+    *(unsigned long *)pn_out = (::telegram::count_nuls)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *strings_with_nul_and_views_9b605673_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -23,18 +28,13 @@ extern "C" void *strings_with_nul_and_views_9b605673_append_stop_faf179fae877(vo
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *strings_with_nul_and_views_9b605673_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
 extern "C" void *strings_with_nul_and_views_9b605673_first_word_8fe8f1402d1f(void *pn_0, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::basic_string_view<char>, char const>>(pn_out, (::telegram::first_word)(static_cast<std::basic_string_view<char>>(pontoon::Span<std::basic_string_view<char>, char const>::read(pontoon::Reader(pn_0).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *strings_with_nul_and_views_9b605673_longer_ee5a7c5c4d66(void *pn_0, void *pn_1, void *pn_out) noexcept try {
-    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::telegram::longer)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_1).self()))));
+extern "C" void *strings_with_nul_and_views_9b605673_longer_bd6b10e28690(void *pn_0, void *pn_1, void *pn_out) noexcept try {
+    pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (::telegram::longer)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_1).self()))));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 

@@ -14,13 +14,14 @@
     mixed_script_confusables,
     nonstandard_style,
     rustdoc::all,
+    unexpected_cfgs,
     unknown_lints,
     unnecessary_transmutes,
     unused,
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 4u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -856,6 +857,13 @@ mod __bindings {
             #[track_caller]
             pub fn name_mut<'a>(&'a mut self) -> &'a mut super::cpp_containers::string {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(0);
+                        &mut *<super::cpp_containers::string as ::pontoon::Native>::from_address(
+                            __abi,
+                        )
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1082,22 +1090,33 @@ mod __bindings {
             ) -> ::pontoon::Result<usize> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
                     unsafe extern "C" {
-                        fn views_b0b16366_peek_7f5732eef378(
+                        fn views_b0b16366_peek_9c5f0d1f42cd(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = views_b0b16366_peek_7f5732eef378(
+                    let __status = views_b0b16366_peek_9c5f0d1f42cd(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
@@ -1119,22 +1138,33 @@ mod __bindings {
             ) -> ::pontoon::Result<usize> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<usize>::uninit();
                     unsafe extern "C" {
-                        fn views_b0b16366_hold_8078558d8217(
+                        fn views_b0b16366_hold_b25c92bf9b75(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = views_b0b16366_hold_8078558d8217(
+                    let __status = views_b0b16366_hold_b25c92bf9b75(
                         ::pontoon::glue::address_mut(self),
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
@@ -1639,6 +1669,11 @@ mod __bindings {
             #[track_caller]
             pub fn value(&self) -> i32 {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return ::pontoon::glue::address(self)
+                        .byte_add(0)
+                        .cast::<i32>()
+                        .read_unaligned();
                     let mut __out = ::core::mem::MaybeUninit::<i32>::uninit();
                     unsafe extern "C" {
                         fn views_b0b16366_value_abcbc38fab2d(
@@ -1658,6 +1693,16 @@ mod __bindings {
             #[track_caller]
             pub fn set_value(&mut self, value: i32) -> &mut Self {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        {
+                            ::pontoon::glue::address_mut(self)
+                                .byte_add(0)
+                                .cast::<i32>()
+                                .write_unaligned(value)
+                        };
+                        self
+                    };
                     unsafe extern "C" {
                         fn views_b0b16366_set_value_75dd9789c83b(
                             _: *mut ::core::ffi::c_void,
@@ -1709,6 +1754,13 @@ mod __bindings {
                 &'a mut self,
             ) -> &'a mut ::core::option::Option<::pontoon::Owned<Cell>> {
                 unsafe {
+                    #[cfg(not(pontoon_no_shortcuts))]
+                    return {
+                        let __abi = ::pontoon::glue::address_mut(self).byte_add(8);
+                        &mut *<::core::option::Option<
+                            ::pontoon::Owned<Cell>,
+                        > as ::pontoon::Native>::from_address(__abi)
+                    };
                     let mut __out = ::core::mem::MaybeUninit::<
                         *mut ::core::ffi::c_void,
                     >::uninit();
@@ -1898,23 +1950,34 @@ mod __bindings {
             ) -> ::pontoon::Result<::pontoon::Owned<Blob>> {
                 unsafe {
                     let __given = text;
-                    let text = ::pontoon::BStr::new(&__given);
-                    let __passed_0 = {
-                        let __value = &text;
-                        ::pontoon::glue::span(
-                            ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
-                        )
+                    let __held_text = ::pontoon::glue::held_text::<
+                        super::cpp_containers::__stored::string,
+                        _,
+                    >(&__given);
+                    let text = if __held_text.is_null() {
+                        ::pontoon::BStr::new(&__given)
+                    } else {
+                        ::core::default::Default::default()
                     };
+                    let __passed_0 = ::pontoon::glue::held_or(
+                        __held_text,
+                        {
+                            let __value = &text;
+                            ::pontoon::glue::span(
+                                ::core::convert::AsRef::<[u8]>::as_ref(&*__value),
+                            )
+                        },
+                    );
                     let mut __out = ::core::mem::MaybeUninit::<
                         ::pontoon::Owned<Blob>,
                     >::uninit();
                     unsafe extern "C" {
-                        fn views_b0b16366_new_ccaf5323e74e(
+                        fn views_b0b16366_new_7997b26a3424(
                             _: *mut ::core::ffi::c_void,
                             _: *mut ::core::ffi::c_void,
                         ) -> ::pontoon::glue::Status;
                     }
-                    let __status = views_b0b16366_new_ccaf5323e74e(
+                    let __status = views_b0b16366_new_7997b26a3424(
                         ::pontoon::glue::address(&__passed_0),
                         __out.as_mut_ptr().cast(),
                     );

@@ -102,3 +102,14 @@ static_assert(pontoon::alike<__typeof__(::shown::current), shown::Chain const *>
 
 /* Checks the constness of `shown::current` */
 static_assert(!std::is_const_v<__typeof__(::shown::current)>, "");
+
+/* Checks the shortcut of `shown::Cell` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(shown::Cell, value) == 0
+    && __builtin_offsetof(shown::Cell, next) == 8, "");
+#endif
+
+/* Checks the shortcut of `ruled::Desk` */
+#ifndef pontoon_no_shortcuts
+static_assert(__builtin_offsetof(ruled::Desk, name) == 0, "");
+#endif

@@ -106,8 +106,13 @@ extern "C" void *views_b0b16366_drop_Blob_c3fb41ae819b(void *pn_self) noexcept t
 
 extern "C" void *views_b0b16366_catch_Blob_dfbb25d7d1a0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Blob)); }
 
-extern "C" void *views_b0b16366_new_ccaf5323e74e(void *pn_0, void *pn_out) noexcept try {
-    *(void **)pn_out = new shown::Blob(pontoon::Id<shown::Blob>(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
+extern "C" void *views_b0b16366_new_7997b26a3424(void *pn_0, void *pn_out) noexcept try {
+    *(void **)pn_out = new shown::Blob(pontoon::Id<shown::Blob>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
+    return nullptr;
+} catch (...) { return pontoon::caught(); }
+
+extern "C" void *views_b0b16366_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
+    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -154,11 +159,6 @@ extern "C" void *views_b0b16366_name_94f153feb29b(void *pn_self, void *pn_out) n
 
 extern "C" void *views_b0b16366_name_mut_71d09c4e073b(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<ruled::Desk &>(*(ruled::Desk *)pn_self).name);
-    return nullptr;
-} catch (...) { return pontoon::caught(); }
-
-extern "C" void *views_b0b16366_string_9beedca2624e(const pontoon::Request *pn_request) noexcept try {
-    pontoon::Text<std::basic_string<char>, pontoon::Span<std::basic_string<char>, char const>>::serve(*pn_request);
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
@@ -217,13 +217,13 @@ extern "C" void *views_b0b16366_try_clone_d5e49e97e49d(void *pn_self, void *pn_o
 
 extern "C" void *views_b0b16366_catch_Peeker_48e881f6ef35(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Peeker)); }
 
-extern "C" void *views_b0b16366_peek_7f5732eef378(void *pn_self, void *pn_0, void *pn_out) noexcept try {
-    *(unsigned long *)pn_out = (static_cast<ruled::Peeker &>(*(ruled::Peeker *)pn_self).peek)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *views_b0b16366_peek_9c5f0d1f42cd(void *pn_self, void *pn_0, void *pn_out) noexcept try {
+    *(unsigned long *)pn_out = (static_cast<ruled::Peeker &>(*(ruled::Peeker *)pn_self).peek)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_hold_8078558d8217(void *pn_self, void *pn_0, void *pn_out) noexcept try {
-    *(unsigned long *)pn_out = (static_cast<ruled::Peeker &>(*(ruled::Peeker *)pn_self).hold)(static_cast<std::basic_string<char> const &>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())));
+extern "C" void *views_b0b16366_hold_b25c92bf9b75(void *pn_self, void *pn_0, void *pn_out) noexcept try {
+    *(unsigned long *)pn_out = (static_cast<ruled::Peeker &>(*(ruled::Peeker *)pn_self).hold)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
