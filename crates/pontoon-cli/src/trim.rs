@@ -16,7 +16,7 @@ use crate::terminal::{self, counted};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  pontoon trim && cargo build --release
+  pontoon trim
   pontoon trim path/to/workspace";
 
 /// From the workspace's root.

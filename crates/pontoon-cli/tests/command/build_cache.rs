@@ -133,7 +133,7 @@ fn pruning_takes_what_is_old_and_leaves_packages_unless_asked() {
             .map(|it| it["kind"].as_str().unwrap().to_owned())
             .collect()
     };
-    assert_eq!(cache(&project, "list")["items"][0]["name"], "shape at -O0");
+    assert_eq!(cache(&project, "list")["items"][0]["name"], "shape at -O3");
     assert!(removed("").is_empty());
 
     let lock = File::open(entry(&project).with_extension("lock")).unwrap();

@@ -7,6 +7,8 @@ fn bypassing() -> Vec<&'static str> {
     let functions = include_str!(concat!(env!("OUT_DIR"), "/shortcuts/bindings.rs")).split("pub fn ").skip(1);
     let bypassing = functions.filter(|text| text.contains("pontoon_no_shortcuts"));
     let mut names = Vec::from_iter(bypassing.filter_map(|text| text.split(['(', '<']).next()));
+    // clang has that body too, and gcc another.
+    names.retain(|name| *name != "by_compiler");
     names.sort();
     names
 }

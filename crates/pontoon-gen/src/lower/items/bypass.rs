@@ -3,6 +3,7 @@
 use crate::lower::Context;
 use crate::model::codec::Family;
 use crate::model::ir::*;
+use crate::model::rust_type::RustType;
 use crate::plan::{Arg, Bypass, Call, Shape, Wire};
 
 pub fn plan(cx: &Context, function: &Function, call: &Call) -> Option<Bypass> {
@@ -41,8 +42,8 @@ fn is_scalar(ty: &Type, shape: &Shape) -> bool {
     ty.is_scalar() && is_copied(shape)
 }
 
-/// Whether Rust has the address behind a C++ reference.
+/// Whether Rust has just the address behind a C++ reference. An array of objects also needs their size.
 fn is_lent(ty: &Type, shape: &Shape) -> bool {
-    matches!((&ty.kind, &shape.wire), (TypeKind::Reference(_), Wire::Direct(_)))
-        && shape.codec.family == Family::Ref
+    let is_address = matches!(&shape.wire, Wire::Direct(direct) if direct.out == RustType::address());
+    matches!(ty.kind, TypeKind::Reference(_)) && shape.codec.family == Family::Ref && is_address
 }
