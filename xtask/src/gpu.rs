@@ -1,13 +1,9 @@
 //! The tests of the presets that plain `cargo test` ignores.
 
-use std::path::PathBuf;
+use pontoon_host::Target;
 
-use pontoon_host::conda::Conda;
-
+use crate::fetch::Pontoon;
 use crate::step::{Result, cargo, cargo_with};
-
-/// NVIDIA's link stub of the driver, for the CUDA release that the preset pins.
-const STUB_PACKAGE: &str = "cuda-driver-dev_linux-64=13.0";
 
 /// Runs the tests that need a GPU. Each fails if there is none. They take turns, since a capture forbids
 /// other threads to allocate. The one that needs two GPUs is run by its name.
@@ -15,28 +11,16 @@ pub fn tests() -> Result {
     cargo("test --workspace --all-features --test gpu -- --ignored --test-threads 1 --skip a_rank_that_dies")
 }
 
-/// Looks up every function of the driver in its link stub.
+/// Looks up every function of the driver and of NVML in NVIDIA's link stubs.
 pub fn driver_symbols() -> Result {
-    let Some(stub) = driver_stub()? else {
-        eprintln!("Left ignored: the stub comes from conda-forge, which needs micromamba, mamba or conda.");
-        return Ok(());
+    let stubs = |name, package| {
+        let prefix = Pontoon::WithTheTests.environment(name, &[package])?;
+        Result::Ok(prefix.join(Target::HOST.prefix_folder).join("lib/stubs").display().to_string())
     };
+    // The driver's is of the release that the preset pins, and NVML's of the next.
+    let driver = stubs("driver-stub", format!("cuda-driver-dev_{}=13.0", Target::HOST.conda))?;
+    let nvml = stubs("nvml-stub", "cuda-nvml-dev=13.1".into())?;
     // The whole workspace is named so that cargo reuses what the other tests built.
-    let variables = [("PONTOON_TEST_DRIVER_STUB", &*stub.to_string_lossy())];
+    let variables = [("PONTOON_TEST_STUBS", &*format!("{driver}:{nvml}"))];
     cargo_with(&variables, "test --workspace --all-features --test cuda_libraries -- --ignored")
-}
-
-/// The stub in the cache, installed now if need be. `None` if there is no client to install it with.
-fn driver_stub() -> Result<Option<PathBuf>> {
-    let prefix = pontoon_host::cache_dir()?.join("driver-stub");
-    let stub = prefix.join("targets/x86_64-linux/lib/stubs/libcuda.so");
-    if stub.is_file() {
-        return Ok(Some(stub));
-    }
-    let Ok(conda) = Conda::find() else { return Ok(None) };
-    if prefix.exists() {
-        std::fs::remove_dir_all(&prefix)?;
-    }
-    conda.create(&prefix, &["--quiet", "--no-deps", STUB_PACKAGE])?;
-    Ok(Some(stub))
 }

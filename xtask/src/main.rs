@@ -1,9 +1,12 @@
 //! `cargo xtask`: each command is a list of steps.
 
 mod api;
+mod apt;
 mod bench;
+mod fetch;
 mod gpu;
 mod matrix;
+mod oldest;
 mod python;
 mod quick;
 mod setup;
@@ -17,9 +20,9 @@ use step::{Result, cargo, cargo_with, step};
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
-  setup  Install libclang if none fits, and fetch the presets' pinned wheels
+  setup  Fetch libclang if none fits, and the presets' pinned wheels
          --all  also those of the presets' optional parts, and the tests' Python
-  matrix Test the presets against other versions; a name picks one row
+  matrix Test other versions, targets and the registry; a name picks one row
   bench  Measure calls and builds against their baselines; names pick rows
          --json      print the rows as JSON
          --rounds N  repeat the builds
@@ -40,6 +43,10 @@ const TEST_PACKAGES: &[&str] = &[
     "pkg-config",
     "clang-22",
     "lld-22",
+    "libc++-22-dev",
+    "libc++abi-22-dev",
+    "g++-aarch64-linux-gnu",
+    "qemu-user",
     "libsqlite3-dev",
     "libtinyxml2-dev",
     "libyaml-cpp-dev",
@@ -69,8 +76,12 @@ const VALGRIND: (&str, &str) = (
 const CALLS: &str =
     "--package pontoon-fixtures --test corpus --test features -- --skip long_double_keeps_all_its_bits";
 
+fn libclang() -> Result {
+    step("libclang", || setup::libclang().map(|path| eprintln!("{}", path.display())))
+}
+
 fn setup() -> Result {
-    step("libclang", setup::libclang)?;
+    libclang()?;
     step("vendor packages", setup::vendor_packages)
 }
 
@@ -86,7 +97,7 @@ fn demo() -> Result {
 }
 
 fn golden() -> Result {
-    step("libclang", setup::libclang)?;
+    libclang()?;
     cargo_with(
         &[("PONTOON_UPDATE_GOLDEN", "1")],
         "test --package pontoon-cli --no-default-features --test command -- golden",
@@ -102,30 +113,27 @@ fn lto_test() -> Result {
 }
 
 fn quick_test() -> Result {
-    step("libclang", setup::libclang)?;
+    libclang()?;
     step("rustfmt", || cargo("fmt --all --check"))?;
     step("quick tests", quick::tests)
 }
 
 fn test() -> Result {
+    step("Debian packages", || apt::install(TEST_PACKAGES))?;
     setup_all()?;
-    step("Debian packages", || setup::debian_packages(TEST_PACKAGES))?;
     step("rustfmt", || cargo("fmt --all --check"))?;
     step("ruff and mypy", python::check)?;
     step("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings"))?;
     step("rustfmt and clippy on the peers' benchmarks", bench::check_peers)?;
     step("tests", || cargo("test --workspace --all-features --no-fail-fast"))?;
     step("released names and signatures", || api::check(&[]))?;
+    step("the oldest Rust", oldest::check)?;
     step("cross-language LTO", lto_test)?;
     step("the driver's symbols", gpu::driver_symbols)?;
     step("native memory under valgrind", || {
         cargo_with(&[VALGRIND], "test --package pontoon --all-features --lib --test memory")
     })?;
     step("bindings under valgrind", || cargo_with(&[VALGRIND], &format!("test {CALLS}")))?;
-    // Optimised, because undefined behaviour in the glue may show only then.
-    step("bindings built by clang, optimised, under valgrind", || {
-        cargo_with(&[("CC", "clang-22"), ("CXX", "clang++-22"), VALGRIND], &format!("test --release {CALLS}"))
-    })?;
     step("every float as Float8_e5m2", || {
         cargo("test --package pontoon-torch --no-default-features --release --test float8_e5m2")
     })

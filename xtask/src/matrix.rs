@@ -1,14 +1,15 @@
-//! Builds and tests the presets against other versions than the pinned ones.
+//! The slow tests: other versions than the pinned ones, other targets and other compilers.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use pontoon_host::conda::Conda;
 use serde::Deserialize;
 
-use crate::step::{Result, cargo_with, run, step};
+use crate::fetch::Pontoon;
+use crate::step::{Result, cargo_command, run, step};
+use crate::{apt, oldest, setup};
 
 /// Each of these could win over the install under test. An empty one counts as unset.
 const OTHER_INSTALLS: [&str; 8] = [
@@ -23,21 +24,24 @@ const OTHER_INSTALLS: [&str; 8] = [
 ];
 
 /// A table of `matrix.toml`. With no packages, it tests the pinned ones.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Row {
     /// What follows `cargo test`.
     tests: String,
-    #[serde(default)]
+    /// The same for further runs.
+    more_tests: Vec<String>,
     wheels: Vec<String>,
     /// Packages of conda-forge.
-    #[serde(default)]
     conda: Vec<String>,
-    /// A row that has these needs no vendor's package.
-    #[serde(default)]
+    /// A row that has these needs no vendor's package, but what it fetches.
     debian: Vec<String>,
-    /// What `pontoon fetch` installs. The row's `conda` packages are then only programs for the tests.
+    /// What follows `pontoon fetch`. The row's `conda` packages are then only programs for the tests.
     fetch: Option<String>,
+    /// Whether it takes the oldest Rust, which can build for the other targets.
+    oldest_rust: bool,
+    /// Variables for the tests.
+    env: BTreeMap<String, String>,
 }
 
 /// Runs the row of `matrix.toml` that has this name, or else every row.
@@ -52,61 +56,52 @@ pub fn run_rows(only: Option<&str>) -> Result {
 }
 
 fn run_row(name: &str, row: &Row) -> Result {
-    let (libclang, home) =
-        (pontoon_host::libclang::install()?.path, pontoon_host::cache_dir()?.join("matrix").join(name));
-    let mut paths = vec![("LIBCLANG_PATH", libclang), ("CARGO_TARGET_DIR", home.join("target"))];
-    if !row.debian.is_empty() {
-        let packages = Vec::from_iter(row.debian.iter().map(String::as_str));
-        step(&format!("{name}: packages"), || crate::setup::debian_packages(&packages))?;
-    } else if let Some(package) = &row.fetch {
-        step(&format!("{name}: programs"), || install(&home, row))?;
-        let (cache, command) = (home.join("cache"), format!("run --package pontoon-cli -- fetch {package}"));
-        step(&format!("{name}: fetch"), || {
-            cargo_with(&[("PONTOON_CACHE", &cache.to_string_lossy())], &command)
-        })?;
-        let inherited = env::var_os("PATH").unwrap_or_default();
-        let programs =
-            env::join_paths([home.join("prefix/bin")].into_iter().chain(env::split_paths(&inherited)))?;
-        paths.extend([("PATH", programs.into()), ("PONTOON_CACHE", cache)]);
-    } else if row.wheels.is_empty() && row.conda.is_empty() {
-        step(&format!("{name}: packages"), crate::setup::part_packages)?;
-    } else {
-        step(&format!("{name}: packages"), || install(&home, row))?;
-        let variable = if row.conda.is_empty() { "VIRTUAL_ENV" } else { "CONDA_PREFIX" };
-        // With a cache of its own, a build cannot fall back on the pinned wheels.
-        paths.extend([(variable, home.join("prefix")), ("PONTOON_CACHE", home.join("cache"))]);
+    let home = pontoon_host::cache_dir()?.join("matrix").join(name);
+    let mut paths = vec![("LIBCLANG_PATH", setup::libclang()?), ("CARGO_TARGET_DIR", home.join("target"))];
+    step(&format!("{name}: packages"), || install(name, row, &home).map(|more| paths.extend(more)))?;
+    for tests in [&row.tests].into_iter().chain(&row.more_tests) {
+        let mut cargo = if row.oldest_rust { oldest::cargo(Pontoon::Alone)? } else { cargo_command("") };
+        cargo.args(["test", "--no-fail-fast"]).args(tests.split_whitespace()).env("CARGO_INCREMENTAL", "0");
+        cargo.envs(OTHER_INSTALLS.map(|variable| (variable, ""))).envs(paths.clone()).envs(&row.env);
+        step(&format!("{name}: tests"), || run(&mut cargo))?;
     }
-    let paths: Vec<_> = paths.iter().map(|(variable, path)| (*variable, path.to_string_lossy())).collect();
-    let mut variables = OTHER_INSTALLS.map(|variable| (variable, "")).to_vec();
-    variables.extend(paths.iter().map(|(variable, path)| (*variable, &**path)));
-    variables.push(("CARGO_INCREMENTAL", "0"));
-    step(&format!("{name}: tests"), || cargo_with(&variables, &format!("test --no-fail-fast {}", row.tests)))
+    Ok(())
 }
 
-/// Lays the packages out as an environment has them, unless that is done.
-fn install(home: &Path, row: &Row) -> Result {
-    let (prefix, record) = (home.join("prefix"), home.join("installed.txt"));
-    let wanted = [&row.wheels[..], &row.conda].concat().join("\n");
+/// Returns the variables that lead to what it has installed.
+fn install(name: &str, row: &Row, home: &Path) -> Result<Vec<(&'static str, PathBuf)>> {
+    apt::install(&Vec::from_iter(row.debian.iter().map(String::as_str)))?;
+    let conda = (!row.conda.is_empty()).then(|| Pontoon::Alone.environment(name, &row.conda)).transpose()?;
+    // With a cache of its own, a build cannot fall back on the pinned wheels.
+    let cache = ("PONTOON_CACHE", home.join("cache"));
+    Ok(match (&row.fetch, conda) {
+        (Some(packages), programs) => {
+            run(Pontoon::Alone.fetch()?.args(packages.split_whitespace()).env(cache.0, &cache.1))?;
+            let inherited = env::var_os("PATH").unwrap_or_default();
+            let folders = programs.map(|it| it.join("bin")).into_iter().chain(env::split_paths(&inherited));
+            vec![cache, ("PATH", env::join_paths(folders)?.into())]
+        }
+        (None, Some(prefix)) => vec![cache, ("CONDA_PREFIX", prefix)],
+        (None, None) if !row.wheels.is_empty() => {
+            vec![cache, ("VIRTUAL_ENV", environment(home, &row.wheels)?)]
+        }
+        (None, None) if row.debian.is_empty() => setup::part_packages().map(|()| Vec::new())?,
+        (None, None) => Vec::new(),
+    })
+}
+
+/// Lays the wheels out as a virtual environment has them, unless that is done.
+fn environment(home: &Path, wheels: &[String]) -> Result<PathBuf> {
+    let (prefix, record, wanted) = (home.join("prefix"), home.join("installed.txt"), wheels.join("\n"));
     if fs::read_to_string(&record).is_ok_and(|installed| installed == wanted) {
-        return Ok(());
+        return Ok(prefix);
     }
     if home.exists() {
         fs::remove_dir_all(home)?;
     }
-    if row.conda.is_empty() {
-        let mut pip = Command::new("python3");
-        pip.args([
-            "-m",
-            "pip",
-            "install",
-            "--no-cache-dir",
-            "--no-compile",
-            "--only-binary=:all:",
-            "--target",
-        ]);
-        run(pip.arg(prefix.join("lib/python3/site-packages")).args(&row.wheels))?;
-    } else {
-        Conda::find()?.create(&prefix, &row.conda)?;
-    }
-    Ok(fs::write(record, wanted)?)
+    let mut pip = Command::new("python3");
+    pip.args(["-m", "pip", "install", "--no-cache-dir", "--no-compile", "--only-binary=:all:", "--target"]);
+    run(pip.arg(prefix.join("lib/python3/site-packages")).args(wheels))?;
+    fs::write(record, wanted)?;
+    Ok(prefix)
 }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pontoon_host::{Package, apt, fetch};
+use pontoon_host::{Package, Target, fetch, libclang};
 use serde::Deserialize;
 
-use crate::step::{Result, workspace};
+use crate::apt;
+use crate::fetch::Pontoon;
+use crate::step::{Result, run, workspace};
 
 /// The part of a `pontoon.toml` that set-up reads. The generator checks the other keys.
 #[derive(Deserialize)]
@@ -18,10 +20,12 @@ struct Preset {
     parts: BTreeMap<String, Preset>,
 }
 
-pub fn libclang() -> Result {
-    let libclang = pontoon_host::libclang::install()?;
-    eprintln!("libclang {}: {}", libclang.major, libclang.path.display());
-    Ok(())
+/// The library that builds will take, fetched now if none fits.
+pub fn libclang() -> Result<PathBuf> {
+    if libclang::find().is_err_and(|error| error.is_missing_libclang()) {
+        run(Pontoon::Alone.fetch()?.arg("libclang"))?;
+    }
+    Ok(libclang::find()?.path)
 }
 
 /// Fetches the presets' base packages. Those of optional parts are left until a user asks for them.
@@ -41,7 +45,7 @@ pub fn package_root(name: &str) -> Result<PathBuf> {
     let mut tables = presets.iter().flat_map(|preset| preset.parts.values().chain([preset]));
     let package =
         tables.find_map(|table| table.packages.get(name)).ok_or(format!("no preset names {name}"))?;
-    Ok(package.locate(name)?.root)
+    Ok(package.locate(name, Target::HOST)?.root)
 }
 
 fn provide(mut packages: Vec<(String, Package)>) -> Result {
@@ -53,7 +57,7 @@ fn provide(mut packages: Vec<(String, Package)>) -> Result {
     for (name, package) in &packages {
         let has_variable =
             package.env.iter().any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
-        match package.locate(name) {
+        match package.locate(name, Target::HOST) {
             // The user's own choice, by variable or active environment, would win over a download.
             Ok(_) if has_variable => {}
             Err(error) if has_variable => return Err(error.into()),
@@ -61,27 +65,18 @@ fn provide(mut packages: Vec<(String, Package)>) -> Result {
             _ => wanted.push(package),
         }
     }
-    match fetch(wanted.iter().copied()) {
+    match fetch(wanted.iter().copied(), Target::HOST) {
         // Debian's Python comes without pip.
         Err(error) if error.is_missing_pip() => {
-            apt::install_missing(&["python3-pip"]).map_err(|apt_error| format!("{error}\n{apt_error}"))?;
-            fetch(wanted)?;
+            apt::install(&["python3-pip"]).map_err(|apt_error| format!("{error}\n{apt_error}"))?;
+            fetch(wanted, Target::HOST)?;
         }
         result => result?,
     }
     for (name, package) in &packages {
-        eprintln!("{name}: {}", package.locate(name)?.root.display());
+        eprintln!("{name}: {}", package.locate(name, Target::HOST)?.root.display());
     }
     Ok(())
-}
-
-pub fn debian_packages(packages: &[&str]) -> Result {
-    // Other systems name their packages differently; there, a test that lacks one says so by failing.
-    if !Path::new("/etc/debian_version").exists() {
-        eprintln!("This is not Debian. The tests need the equivalents of: {}", packages.join(" "));
-        return Ok(());
-    }
-    Ok(apt::install_missing(packages)?)
 }
 
 fn presets() -> Result<Vec<Preset>> {

@@ -70,7 +70,7 @@ impl Builder {
         self.with("pkg-config", package.into())
     }
 
-    /// Links a library, by the name that follows `-l`.
+    /// Links a library, by the name that follows `-l`. `static=NAME` takes its archive.
     pub fn link(self, library: impl Into<String>) -> Self {
         self.with("link", library.into())
     }
@@ -97,7 +97,7 @@ impl Builder {
 
     /// [`bind`](Self::bind), but it returns the error.
     pub fn try_bind(self) -> Result<Bindings> {
-        script::run(&self.0).map_err(Error).and_then(Bindings::read)
+        script::run(&self.0).map_err(Error)
     }
 
     fn with(mut self, key: &str, value: impl Into<OsString>) -> Self {

@@ -9,24 +9,28 @@ use crate::pipeline;
 #[derive(Clone)]
 pub struct Bindings {
     report: PathBuf,
-    names: String,
+    /// `None` for an outline.
+    names: Option<String>,
 }
 
 impl Bindings {
-    pub(crate) fn read(folder: PathBuf) -> Result<Self> {
+    pub(crate) fn read(folder: &Path) -> Result<Self, String> {
         let file = folder.join(pipeline::BOUND);
-        let names =
-            std::fs::read_to_string(&file).map_err(|why| Error(format!("{}: {why}", file.display())))?;
-        Ok(Self { report: folder.join(pipeline::REPORT), names })
+        let names = std::fs::read_to_string(&file).map_err(|why| format!("{}: {why}", file.display()))?;
+        Ok(Self { names: Some(names), ..Self::outline(folder) })
+    }
+
+    pub(crate) fn outline(folder: &Path) -> Self {
+        Self { report: folder.join(pipeline::REPORT), names: None }
     }
 
     /// Whether a declaration with this qualified C or C++ name is bound. A build script can set a `cfg` by it,
-    /// for what only some versions of a library have.
+    /// for what only some versions of a library have. On docs.rs every name counts as bound, so that the docs show all.
     pub fn contains(&self, name: &str) -> bool {
-        self.names.lines().any(|bound| bound == name)
+        self.names.as_ref().is_none_or(|names| names.lines().any(|bound| bound == name))
     }
 
-    /// The file `report.json`, which says what became of every declaration.
+    /// The file `report.json`, which says what became of every declaration. On docs.rs it is not written.
     pub fn report_path(&self) -> &Path {
         &self.report
     }

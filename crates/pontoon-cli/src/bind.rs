@@ -9,6 +9,7 @@ use pontoon_gen::project::Project;
 use pontoon_gen::uses::Uses;
 use pontoon_gen::{Error, Language, Pattern, Preset};
 use pontoon_shim::native;
+use pontoon_shim::target::Target;
 
 use crate::crates::Crates;
 use crate::output::Output;
@@ -23,7 +24,7 @@ Examples:
   pontoon bind tinyxml2.h --pkg-config tinyxml2 --safe 'tinyxml2::XMLDocument::*' --out xml
   pontoon bind include/shapes.hpp --source src/shapes.cpp --out shapes -- -std=c++20 -DFAST
   pontoon bind include/shapes.hpp --compile-commands build --write-preset pontoon.toml --out shapes
-  pontoon bind --preset pontoon.toml --out shapes";
+  pontoon bind --preset pontoon.toml --target aarch64-unknown-linux-gnu --out shapes-arm";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Lang {
@@ -52,7 +53,7 @@ pub struct Options {
     /// Take flags and libraries from a pkg-config package
     #[arg(long, value_name = "NAME")]
     pkg_config: Vec<String>,
-    /// Link a library
+    /// Link a library; static=NAME takes its archive
     #[arg(long, value_name = "NAME")]
     link: Vec<String>,
     /// Vouch that the functions which match are safe to call
@@ -64,14 +65,17 @@ pub struct Options {
     /// The language [default: .h is C unless it only parses as C++]
     #[arg(long)]
     lang: Option<Lang>,
+    /// Bind for another kind of machine, such as aarch64-unknown-linux-gnu
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
     /// Take the compiler's flags from a compile_commands.json, or from the one in a folder
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
     /// Also write these options as a new pontoon.toml, to refine and use with --preset
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]
     write_preset: Option<PathBuf>,
-    /// Where the crate takes Pontoon's runtime from: a folder to keep a copy in, or a git URL
-    /// [default: one place for this machine]
+    /// Where the crate takes Pontoon's runtime from: a folder to keep a copy in, a git URL, or crates-io
+    /// [default: the registry if this command is from there, or else one place for this machine]
     #[arg(long, value_name = "DIR|URL")]
     runtime: Option<String>,
     /// Print the summary as JSON
@@ -94,6 +98,7 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     if let Some(file) = options.write_preset.as_ref().filter(|file| file.symlink_metadata().is_ok()) {
         bail!("{}: it exists, and --write-preset will not replace it", file.display());
     }
+    let target = options.target.as_deref().map_or(Ok(Target::HOST), Target::named)?;
     let preset = options.preset()?;
     let name = preset.crate_name()?;
     let runtime = Runtime::new(options.runtime.as_deref())?;
@@ -101,8 +106,13 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
     let spinner = terminal::spinner(format!("Binding {name}"));
     let here = std::env::current_dir().map_err(Error::file("."))?;
     let project = origin::project(&out, &here, &preset, &options.paths());
-    let crates =
-        Crates { project: &project, command: options.command(&project, &here), runtime: &runtime, scratch };
+    let crates = Crates {
+        project: &project,
+        command: options.command(&project, &here),
+        runtime: &runtime,
+        target,
+        scratch,
+    };
     let new_preset =
         options.write_preset.as_ref().map(|it| paths::resolved(it).map_err(Error::file(it))).transpose()?;
     let lock_folder = match (&new_preset, &options.preset) {
@@ -127,14 +137,14 @@ pub fn run(options: Options, scratch: &Path) -> Result<()> {
         if let Some(uses) = uses {
             output.add_unlisted(lock.clone(), used_by::recorded(uses, &made)?.to_toml());
         }
-        if !matches!(runtime, Runtime::Git(_)) {
+        if matches!(runtime, Runtime::Shared | Runtime::Folder(_)) {
             runtime.provide()?;
         }
         output.commit()?;
         Ok(made)
     };
     let made = match preset.used_by.as_ref().map(|user| preset.folder.join(user)) {
-        Some(user) => Search { user: &user, lock: &lock, progress: &spinner }
+        Some(user) => Search { user: &user, lock: &lock, target, progress: &spinner }
             .run(|uses, stage| bind(Some(uses), stage))?,
         None => bind(None, Stage::Final)?,
     };
@@ -169,10 +179,11 @@ impl Options {
         let from_crate = |path: &Path| project.portable(&here.join(path));
         let text = |path: &PathBuf| from_crate(path).display().to_string();
         let name_or_path = |it: &PathBuf| if it.exists() { text(it) } else { it.display().to_string() };
-        let folder_or_url = |it: &String| if it.contains("://") { it.clone() } else { text(&it.into()) };
+        let folder_or_url = |it: &String| if Runtime::is_folder(it) { text(&it.into()) } else { it.clone() };
         let lang = self.lang.and_then(|lang| Some(lang.to_possible_value()?.get_name().to_owned()));
         let mut options = vec![
             ("--out", vec![".".to_owned()]),
+            ("--target", Vec::from_iter(self.target.clone())),
             ("--runtime", self.runtime.iter().map(folder_or_url).collect()),
             (
                 "--preset",

@@ -2,16 +2,30 @@
 
 use pontoon_build::pipeline::{CALLS, Made, Member, RECIPE, REPORT};
 use pontoon_gen::project::Project;
-use pontoon_gen::{MARK, Result};
+use pontoon_gen::{MARK, Preset, Result};
 use pontoon_shim::{Origin, Recipe};
 
 use crate::paths::relative;
 use crate::shipped::Source;
 use crate::used_by::SEARCHING;
 
+const FIRST_VERSION: &str = "0.1.0";
+
+/// Generated code fits only the release that made it.
+pub fn own_release() -> String {
+    format!("={}", pontoon_shim::version())
+}
+
+/// The version of the crate that is written for a preset.
+pub fn version_of(preset: &Preset) -> String {
+    preset.manifest.get("version").and_then(toml::Value::as_str).unwrap_or(FIRST_VERSION).to_owned()
+}
+
 pub struct Dependency {
     pub name: String,
     pub source: Source,
+    /// What a registry is asked for, once the crate is published.
+    pub version: Option<String>,
     /// Whether it is one of Pontoon's own presets.
     pub is_shipped: bool,
 }
@@ -53,29 +67,51 @@ impl Crate<'_> {
     }
 
     fn manifest(&self) -> String {
-        let line = |name: &str, source: &Source| {
-            let (key, value) = match source {
-                Source::Absolute(folder) => ("path", self.project.portable(folder).display().to_string()),
-                Source::Relative(folder) => {
-                    ("path", relative(folder, &self.project.folder).display().to_string())
+        let line = |name: &str, source: &Source, version: Option<&String>| {
+            let place = match source {
+                Source::Absolute(folder) => {
+                    Some(("path", self.project.portable(folder).display().to_string()))
                 }
-                Source::Git(url) => ("git", url.clone()),
+                Source::Relative(folder) => {
+                    Some(("path", relative(folder, &self.project.folder).display().to_string()))
+                }
+                Source::Git(url) => Some(("git", url.clone())),
+                Source::Registry => None,
             };
-            format!("{name} = {{ {key} = {} }}\n", toml::Value::from(value))
+            let entries = place.into_iter().chain(version.map(|it| ("version", it.clone())));
+            let entries = entries.map(|(key, value)| format!("{key} = {}", toml::Value::from(value)));
+            format!("{name} = {{ {} }}\n", Vec::from_iter(entries).join(", "))
         };
-        let parents: String = self.parents.iter().map(|parent| line(&parent.name, &parent.source)).collect();
-        let (name, runtime, build) =
-            (&self.member.name, line("pontoon", &self.runtime[0]), line("pontoon-shim", &self.runtime[1]));
+        let parents =
+            String::from_iter(self.parents.iter().map(|it| line(&it.name, &it.source, it.version.as_ref())));
+        let release = own_release();
+        let [runtime, build] =
+            [0, 1].map(|at| line(["pontoon", "pontoon-shim"][at], &self.runtime[at], Some(&release)));
+
+        let mut package = self.member.preset.manifest.clone();
+        package.entry("version").or_insert(FIRST_VERSION.into());
+        package
+            .entry("description")
+            .or_insert(format!("Bindings to {}", self.header_names().join(", ")).into());
+        let package = String::from_iter(
+            package.iter().map(|(key, value)| format!("{} = {value}\n", toml_edit::Key::new(key))),
+        );
         format!(
-            "# {MARK}\n[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
-             [dependencies]\n{runtime}{parents}\n[build-dependencies]\n{build}"
+            "# {MARK}\n[package]\nname = \"{}\"\nedition = \"2024\"\n{package}\n\
+             [dependencies]\n{runtime}{parents}\n[build-dependencies]\n{build}",
+            self.member.name
         )
     }
 
-    fn library(&self) -> String {
+    fn header_names(&self) -> Vec<String> {
         let names = self.member.preset.headers.iter().filter_map(|header| header.file_name());
-        let headers: Vec<String> =
-            names.map(|it| format!("`{}`", it.to_string_lossy().replace('`', "'").escape_debug())).collect();
+        names.map(|name| name.to_string_lossy().into_owned()).collect()
+    }
+
+    fn library(&self) -> String {
+        let headers = Vec::from_iter(
+            self.header_names().iter().map(|it| format!("`{}`", it.replace('`', "'").escape_debug())),
+        );
         let modules = self.member.preset.module.iter().flat_map(|path| path.rsplit("::"));
         let bindings = modules.fold("include!(\"bindings.rs\");".to_owned(), |inner, module| {
             format!("pub mod {module} {{ {inner} }}")

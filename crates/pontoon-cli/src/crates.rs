@@ -8,8 +8,9 @@ use pontoon_gen::project::Project;
 use pontoon_gen::{Error, NameLock, Preset};
 use pontoon_shim::Origin;
 use pontoon_shim::cargo::Optimisation;
+use pontoon_shim::target::Target;
 
-use crate::crate_files::{Crate, Dependency};
+use crate::crate_files::{Crate, Dependency, own_release, version_of};
 use crate::output::Output;
 use crate::paths::relative;
 use crate::shipped::{self, Runtime, Source};
@@ -20,6 +21,7 @@ pub struct Crates<'c> {
     /// The command that makes them all again, from that crate's folder.
     pub command: String,
     pub runtime: &'c Runtime,
+    pub target: Target,
     pub scratch: &'c Path,
 }
 
@@ -83,7 +85,7 @@ impl Crates<'_> {
         // Unoptimised code needs the most symbols, so what links now links in every profile.
         let optimisation = |_: &_| Ok(Optimisation { level: "0".into(), is_bitcode: false });
         let out = self.scratch.join(earlier.len().to_string());
-        Ok(pipeline::make(member, earlier, Order { out, lock, project, optimisation })?)
+        Ok(pipeline::make(member, earlier, Order { out, target: self.target, lock, project, optimisation })?)
     }
 
     /// One of Pontoon's own presets, for an entry of `inherits` that leads to no `file`.
@@ -99,6 +101,11 @@ impl Crates<'_> {
             None if parent.is_crate => Source::Absolute(parent.preset.folder.clone()),
             None => Source::Relative(self.project.folder.join(&parent.name)),
         };
-        Ok(Dependency { name: parent.name.clone(), source, is_shipped })
+        let version = match (is_shipped, parent.is_crate) {
+            (true, _) => Some(own_release()),
+            (_, true) => None,
+            _ => Some(version_of(&parent.preset)),
+        };
+        Ok(Dependency { name: parent.name.clone(), source, version, is_shipped })
     }
 }

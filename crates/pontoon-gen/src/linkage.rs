@@ -64,7 +64,7 @@ impl Linkage {
     pub fn new(setup: &Setup, parsed: &Parsed, folder: &Path, level: &str) -> Result<Self> {
         progress::step("reading the libraries");
         let objects = setup.toolchain.compile_all(&setup.sources, level, &[], folder)?;
-        let libraries = Libraries::find(&setup.native, &setup.toolchain, parsed.language)?;
+        let libraries = Libraries::find(&setup.native, &setup.toolchain, parsed.language, &setup.sources)?;
         let own = libraries.symbols_of(objects.iter())?;
         let mut exports = None;
         if !libraries.links.is_empty() || !objects.is_empty() || !setup.preset.load.is_empty() {
@@ -94,6 +94,7 @@ impl Linkage {
         Recipe {
             prefix: self.symbols.prefix.clone(),
             language: parsed.language,
+            target: parsed.api.target,
             is_split: setup.preset.split,
             native,
             sources: setup.sources.iter().map(|source| portable(source)).collect(),

@@ -2,24 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::libclang::DONE_MARKER;
 #[cfg(feature = "fetch")]
 use crate::{error::Error, files};
 
 /// The folder of the cache that has all of them.
 pub(crate) const FOLDER: &str = "conda";
 
+/// The file that is written last.
+pub(crate) const DONE_MARKER: &str = ".pontoon-done";
+
 /// A conda environment cannot be moved. So it is made in place, and counts once it lists what it was made for.
 pub struct CondaPrefix {
     path: PathBuf,
-    specs: String,
+    specs: Vec<String>,
 }
 
 impl CondaPrefix {
     /// The one for the package `name`, whose `conda` key has these `specs`.
     pub fn new(cache: &Path, name: &str, specs: &[String]) -> Self {
         let name = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-        Self { path: cache.join(FOLDER).join(format!("{name}-env")), specs: specs.join("\n") }
+        Self { path: cache.join(FOLDER).join(format!("{name}-env")), specs: specs.to_vec() }
     }
 
     /// Its folder.
@@ -27,8 +29,14 @@ impl CondaPrefix {
         &self.path
     }
 
-    pub(crate) fn is_complete(&self) -> bool {
-        std::fs::read_to_string(self.path.join(DONE_MARKER)).is_ok_and(|specs| specs == self.specs)
+    /// The packages that it is for.
+    pub fn specs(&self) -> &[String] {
+        &self.specs
+    }
+
+    /// Whether all is there.
+    pub fn is_complete(&self) -> bool {
+        std::fs::read_to_string(self.path.join(DONE_MARKER)).is_ok_and(|specs| specs == self.specs.join("\n"))
     }
 
     /// Calls `install` unless all is there. That may be killed, and only one process runs it at a time.
@@ -43,7 +51,7 @@ impl CondaPrefix {
             files::remove_file(&self.path.join(DONE_MARKER))?;
             files::remove_folder(&self.path)?;
             install()?;
-            files::write_whole(&self.path.join(DONE_MARKER), &self.specs)?;
+            files::write_whole(&self.path.join(DONE_MARKER), &self.specs.join("\n"))?;
         }
         Ok(())
     }

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use pontoon_shim::target::Target;
 
 use crate::error::{Cause, Error, Result};
 
@@ -16,6 +19,16 @@ pub fn cache_dir() -> std::result::Result<PathBuf, Error> {
     Environment::current().cache_dir()
 }
 
+/// The part of the cache that has a target's fetched packages.
+pub fn packages_dir(target: Target) -> std::result::Result<PathBuf, Error> {
+    Environment::of(target).packages_dir()
+}
+
+/// pkg-config, as it has to be run for a target.
+pub fn pkg_config(target: Target) -> Command {
+    Environment::of(target).pkg_config()
+}
+
 /// Where Pontoon keeps what cannot be deleted at will: `XDG_DATA_HOME/pontoon`, else
 /// `~/.local/share/pontoon`. There is none without a home.
 pub fn data_dir() -> Option<PathBuf> {
@@ -24,24 +37,55 @@ pub fn data_dir() -> Option<PathBuf> {
     Some(xdg.or_else(|| Some(environment.path("HOME")?.join(".local/share")))?.join("pontoon"))
 }
 
-/// A set of environment variables. It is a value so that tests running side by side can each have their own.
+/// Environment variables, and the target that things are wanted for. It is a value so that tests running side by side can each have their own.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Environment(pub(crate) BTreeMap<OsString, OsString>);
+pub(crate) struct Environment {
+    variables: BTreeMap<OsString, OsString>,
+    pub(crate) target: Target,
+}
 
 impl Environment {
     pub(crate) fn current() -> Self {
-        Self(std::env::vars_os().collect())
+        Self::of(Target::HOST)
+    }
+
+    pub(crate) fn of(target: Target) -> Self {
+        Self { variables: std::env::vars_os().collect(), target }
+    }
+
+    /// A command that sees these variables.
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables);
+        command
+    }
+
+    pub(crate) fn pkg_config(&self) -> Command {
+        let mut command = self.command("pkg-config");
+        // Its own folders have this machine's packages.
+        if self.target.is_foreign() && self.get("PKG_CONFIG_LIBDIR").is_none() {
+            let folders = format!(
+                "/usr/lib/{0}/pkgconfig:/usr/{0}/lib/pkgconfig:/usr/share/pkgconfig",
+                self.target.multiarch
+            );
+            command.env("PKG_CONFIG_LIBDIR", folders);
+        }
+        command
+    }
+
+    pub(crate) fn packages_dir(&self) -> Result<PathBuf> {
+        Ok(packages_in(&self.cache_dir()?, self.target))
     }
 
     #[cfg(test)]
     pub(crate) fn with(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        self.0.insert(name.into(), value.as_ref().to_owned());
+        self.variables.insert(name.into(), value.as_ref().to_owned());
         self
     }
 
     /// An empty variable counts as unset, as `NAME= command` intends.
     pub(crate) fn get(&self, name: &str) -> Option<&OsStr> {
-        self.0.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 
     /// The variable as an absolute path, so that it still holds in another working folder.
@@ -57,6 +101,10 @@ impl Environment {
             .or_else(|| Some(self.path("HOME")?.join(".cache/pontoon")))
             .ok_or_else(|| Cause::NoCache.into())
     }
+}
+
+pub(crate) fn packages_in(cache: &Path, target: Target) -> PathBuf {
+    if target.is_foreign() { cache.join(target.triple) } else { cache.to_owned() }
 }
 
 #[cfg(test)]

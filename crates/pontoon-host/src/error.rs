@@ -13,9 +13,15 @@ pub struct Error(pub(crate) Box<Cause>);
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-#[cfg(feature = "fetch")]
 impl Error {
+    /// Whether fetching libclang is the remedy, which it is not for a wrong `LIBCLANG_PATH`.
+    #[doc(hidden)]
+    pub fn is_missing_libclang(&self) -> bool {
+        matches!(*self.0, Cause::NoLibclang { .. })
+    }
+
     /// Whether installing pip is the remedy.
+    #[cfg(feature = "fetch")]
     #[doc(hidden)]
     pub fn is_missing_pip(&self) -> bool {
         matches!(*self.0, Cause::NoPip { .. })
@@ -28,9 +34,8 @@ impl From<Cause> for Error {
     }
 }
 
-const LIBCLANG_REMEDY: &str = "Install it with `apt-get install libclang1-22 libclang-common-22-dev`, or with \
-    `conda install -c conda-forge libclang13=22 clang-22` in the active conda environment, or set \
-    LIBCLANG_PATH to a copy.";
+const LIBCLANG_REMEDY: &str = "Run `pontoon fetch libclang`, or on Debian \
+    `apt-get install libclang1-22 libclang-common-22-dev`, or set LIBCLANG_PATH to a copy.";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Cause {
@@ -39,10 +44,6 @@ pub(crate) enum Cause {
 
     #[error("cannot {action} {}: {error}", path.display())]
     Io { action: &'static str, path: PathBuf, error: io::Error },
-
-    #[cfg(feature = "fetch")]
-    #[error("`{command}` failed ({status}); its own message is above")]
-    Command { command: String, status: ExitStatus },
 
     #[error("`{} -vV` gave no version of Rust. It printed: {printed}", program.display())]
     NoRustVersion { program: PathBuf, printed: String },
@@ -55,18 +56,6 @@ pub(crate) enum Cause {
          Correct it, or unset it to let Pontoon search."
     )]
     UnfitLibclangPath { minimum: u32, places: Places },
-
-    #[cfg(feature = "fetch")]
-    #[error("cannot install libclang. Tried:{attempts}\n{LIBCLANG_REMEDY}")]
-    CannotInstallLibclang { attempts: Places },
-
-    #[cfg(feature = "fetch")]
-    #[error("cannot install {packages}, because {reason}. Install them with the system's package manager.")]
-    AptUnavailable { packages: String, reason: &'static str },
-
-    #[cfg(feature = "fetch")]
-    #[error("none of micromamba, mamba and conda is on the PATH")]
-    NoConda,
 
     #[error("cannot find the package `{name}`. Searched:{places}\n{remedy}")]
     NoPackage { name: String, places: Places, remedy: String },

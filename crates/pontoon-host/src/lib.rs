@@ -1,16 +1,9 @@
 //! What is installed on this machine: libclang, vendors' packages and Pontoon's cache.
 //!
 //! Searching ([`libclang::find`], [`Package::locate`]) only reads, so build scripts may do it.
-//! `libclang::install` and `fetch` download. They are for commands that a person runs, and need the
-//! feature `fetch`.
+//! `fetch` downloads. It is for commands that a person runs, and needs the feature of its name.
 
-#[cfg(feature = "fetch")]
-#[doc(hidden)]
-pub mod apt;
 pub mod cache;
-#[cfg(feature = "fetch")]
-#[doc(hidden)]
-pub mod conda;
 mod conda_prefix;
 mod environment;
 mod error;
@@ -18,8 +11,6 @@ mod fetch;
 mod files;
 pub mod libclang;
 mod package;
-#[cfg(feature = "fetch")]
-mod programs;
 #[doc(hidden)]
 pub mod rustc;
 #[cfg(test)]
@@ -28,9 +19,10 @@ mod wheel;
 
 #[doc(hidden)]
 pub use conda_prefix::CondaPrefix;
-pub use environment::{cache_dir, data_dir};
+pub use environment::{cache_dir, data_dir, packages_dir, pkg_config};
 pub use error::Error;
 #[cfg(feature = "fetch")]
 pub use fetch::fetch;
 pub use package::{Installation, Package};
+pub use pontoon_shim::target::Target;
 pub use wheel::Wheel;

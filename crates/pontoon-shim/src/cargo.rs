@@ -1,6 +1,7 @@
 //! What cargo tells a build script, and how the script ends.
 
 use crate::check::NO_SHORTCUTS;
+use crate::target::Target;
 use crate::{Error, Language, Result, Toolchain, lto};
 
 /// How a shim is compiled.
@@ -42,14 +43,18 @@ pub fn use_shortcuts(is_right: bool) {
     }
 }
 
-/// Fails if cargo is building for another machine than this one.
-pub fn refuse_cross_build() -> Result<()> {
+/// What cargo is building for.
+pub fn target() -> Result<Target> {
     match (variable("TARGET"), variable("HOST")) {
-        (Ok(target), Ok(host)) if target != host => {
-            Err(Error::Target(format!("cargo is building for {target} on {host}")))
-        }
-        _ => Ok(()),
+        (Ok(target), Ok(host)) if target != host => Target::named(&target),
+        _ => Ok(Target::HOST),
     }
+}
+
+/// Whether docs.rs is building, which has no network, no libclang and no vendor's headers.
+pub fn is_docs_rs() -> bool {
+    println!("cargo::rerun-if-env-changed=DOCS_RS");
+    std::env::var_os("DOCS_RS").is_some_and(|it| !it.is_empty())
 }
 
 /// Shows an error through cargo, and ends the build script.

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fmt, io};
 
+use crate::target::{CxxLibrary, Target};
+
 /// A `Result` whose error is this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -25,9 +27,32 @@ pub enum Error {
         name: String,
         /// The folders searched.
         searched: Vec<PathBuf>,
+        /// A file of that name which is for another machine.
+        foreign: Option<PathBuf>,
     },
-    /// Something asks for code for another machine. Holds what does.
-    Target(String),
+    /// A library was built with another C++ standard library than the shim is.
+    OtherCxxLibrary {
+        /// The library.
+        file: PathBuf,
+        /// The library's, then the shim's.
+        used: [CxxLibrary; 2],
+    },
+    /// The name of a target that is not supported.
+    UnknownTarget(String),
+    /// A compiler or a flag is for another machine, or another ABI.
+    OtherTarget {
+        /// What is, as the start of a sentence.
+        cause: String,
+        /// The triple that the bindings are for.
+        wanted: &'static str,
+    },
+    /// A generated crate is built for another target than it was bound for.
+    BoundForOther {
+        /// The triple that it was bound for.
+        bound: &'static str,
+        /// Cargo's.
+        built: &'static str,
+    },
     /// A generated crate no longer fits its headers or its runtime.
     Stale {
         /// What is different.
@@ -43,14 +68,36 @@ impl fmt::Display for Error {
         match self {
             Self::File(path, why) => write!(f, "{}: {why}", path.display()),
             Self::Tool { program, problem } => write!(f, "`{program}` {problem}"),
-            Self::Library { name, searched } => {
+            Self::Library { name, searched, foreign } => {
                 let searched: Vec<_> = searched.iter().map(|folder| folder.to_string_lossy()).collect();
-                write!(f, "cannot find the library `{name}`; searched {}", searched.join(", "))
+                write!(f, "cannot find the library `{name}`; searched {}", searched.join(", "))?;
+                foreign.iter().try_for_each(|it| write!(f, ". {} is for another target", it.display()))
             }
-            Self::Target(cause) => write!(
+            Self::OtherCxxLibrary { file, used: [theirs, ours] } => write!(
                 f,
-                "{cause}. Pontoon cannot bind for another target yet: it takes every size and value \
-                 from this machine, which has to be x86-64 Linux."
+                "{} was built with {theirs}, and these bindings would use {ours}. The two standard libraries lay \
+                 their types out differently. Compile with {theirs}, as `CXX=clang++ CXXFLAGS=-stdlib={theirs}` \
+                 does, or link a build of the library with {ours}.",
+                file.display(),
+                theirs = theirs.name(),
+                ours = ours.name(),
+            ),
+            Self::UnknownTarget(name) => write!(
+                f,
+                "Pontoon cannot bind for the target `{name}`. It supports {}, and not yet macOS or Windows.",
+                Target::ALL.map(|it| it.triple).join(" and ")
+            ),
+            Self::OtherTarget { cause, wanted } => write!(
+                f,
+                "{cause} for another target than {wanted}, or for another ABI than Rust's there. `--target` of \
+                 `pontoon bind` or of cargo chooses the target, and CC_{name} and CXX_{name} its compilers.",
+                name = wanted.replace('-', "_")
+            ),
+            Self::BoundForOther { bound, built } => write!(
+                f,
+                "This crate was bound for the target {bound}, and cargo is building for {built}, where sizes and \
+                 values differ. Bind another with `pontoon bind --target {built}`, or generate from a build script, \
+                 which takes cargo's target."
             ),
             Self::Stale { problem, command } => write!(f, "{problem}\nBind again with:\n  {command}"),
         }

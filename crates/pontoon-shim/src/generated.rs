@@ -19,15 +19,26 @@ pub fn build() {
 }
 
 fn try_build() -> Result<()> {
-    cargo::refuse_cross_build()?;
     let folder = PathBuf::from(cargo::variable("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(cargo::variable("OUT_DIR")?);
     watch::file(Path::new(Recipe::FILE));
     watch::variables([]);
     let (mut recipe, origin) = Recipe::read(&folder)?;
+    if cargo::is_docs_rs() {
+        cargo::use_shortcuts(true);
+        return recipe.expected.write_followed(&out);
+    }
+    let built = cargo::target()?;
+    if built.triple != recipe.target.triple {
+        return Err(Error::BoundForOther { bound: recipe.target.triple, built: built.triple });
+    }
     recipe.native.library_folders.iter_mut().for_each(|it| *it = resolved(&folder.join(&it)));
-    let toolchain = Toolchain::new(&recipe.native.flags)?;
-    toolchain.target(recipe.language)?;
+    let toolchain = Toolchain::new(built, &recipe.native.flags)?;
+    let [bound, now] = [recipe.target, toolchain.target(recipe.language)?].map(|it| it.cxx_library.name());
+    if bound != now {
+        return Err(origin
+            .stale(&folder, format!("This crate was bound with {bound}, and the compiler now uses {now}.")));
+    }
     let optimisation = cargo::optimisation(&toolchain)?;
     let compiler = (&toolchain, optimisation.level.as_str());
 
@@ -57,7 +68,7 @@ fn try_build() -> Result<()> {
     let checked = out.join("facts.o");
     let read = objects.iter().chain([&checked]).flat_map(|object| compiled_from(object)).collect();
     watch::headers(&read, &toolchain, recipe.language, &out)?;
-    let libraries = Libraries::find(&recipe.native, &toolchain, recipe.language)?;
+    let libraries = Libraries::find(&recipe.native, &toolchain, recipe.language, &recipe.sources)?;
     libraries.files().for_each(|file| watch::file(file));
     let place = digest(out.as_os_str().as_encoded_bytes());
     println!("cargo::rustc-link-search=native={}", out.display());

@@ -26,7 +26,7 @@ pub use generated::build;
 pub use native::Native;
 pub use package::package;
 pub use recipe::{Origin, Recipe, split_flag};
-pub use toolchain::{Language, Toolchain};
+pub use toolchain::{Language, Probe, Toolchain};
 
 /// The release of Pontoon. Generated code needs the runtime of the same one.
 pub fn version() -> &'static str {
@@ -35,7 +35,7 @@ pub fn version() -> &'static str {
 }
 
 /// Raised, with its twin in `pontoon::glue`, when generated crates stop fitting between two releases.
-pub const REVISION: u32 = 5;
+pub const REVISION: u32 = 6;
 
 /// A short name for some bytes.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {

@@ -1,10 +1,11 @@
-//! From object files to what cargo links: one archive, and a stand-in for each library that needs one.
+//! From object files to what cargo links: one archive, and for each library a stand-in or a linker script.
 
 use std::path::{Path, PathBuf};
 
+use crate::error::write;
 use crate::isolate::{Renaming, rivals};
 use crate::link::{Libraries, build_stand_in};
-use crate::{Error, Language, Recipe, Result, Toolchain, output};
+use crate::{Error, Recipe, Result, Toolchain, output};
 
 /// Writes the libraries into `out`, and returns the lines that make cargo link them from a searched folder.
 ///
@@ -30,17 +31,14 @@ pub fn package(
     // As in a C++ program, a file's initialisers run even if nothing names anything in it.
     let mut directives = vec![format!("cargo::rustc-link-lib=static:+whole-archive={name}")];
 
-    for (at, link) in libraries.links.iter().enumerate() {
+    for (at, link) in libraries.links.iter().chain(&libraries.runtime).enumerate() {
+        let library = out.join(format!("lib{name}-{at}.so"));
         if link.needs_stand_in() {
-            build_stand_in(link, toolchain, scratch, &out.join(format!("lib{name}-{at}.so")))?;
-            directives.push(format!("cargo::rustc-link-lib=dylib={name}-{at}"));
+            build_stand_in(link, toolchain, scratch, &library)?;
         } else {
-            directives.extend(link.directives());
+            write(&library, link.script())?;
         }
-    }
-    let mut languages = recipe.sources.iter().map(|source| Language::of_source(source));
-    if recipe.language == Language::Cxx || languages.any(|language| language == Language::Cxx) {
-        directives.push(format!("cargo::rustc-link-lib={}", libraries.target.cxx_library.link_name()));
+        directives.push(format!("cargo::rustc-link-lib=dylib={name}-{at}"));
     }
     Ok(directives)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::{Expected, Parameter, Spelling, Value};
 use crate::isolate::Owner;
+use crate::target::{CxxLibrary, Target};
 use crate::{Error, Language, Native, REVISION, Result, version};
 
 /// How to build the C or C++ side of one set of bindings.
@@ -16,6 +17,8 @@ pub struct Recipe {
     pub prefix: String,
     /// The language of the shim.
     pub language: Language,
+    /// What it was bound for. The file has only its name and its C++ library.
+    pub target: Target,
     /// The files of wrappers, in the folder `shim`.
     pub wrappers: Vec<String>,
     /// Whether the preset says `split`.
@@ -80,6 +83,7 @@ impl Recipe {
         let mut text = String::new();
         let mut line = |key: &str, values: &[&str]| text += &line(key, values);
         line("shim", &[self.language.name(), &self.prefix, if self.is_split { "split" } else { "whole" }]);
+        line("target", &[self.target.triple, self.target.cxx_library.name()]);
         self.wrappers.iter().for_each(|file| line("wrappers", &[file]));
         self.native.flags.iter().for_each(|flag| line("flag", &[flag]));
         self.native.library_folders.iter().for_each(|folder| line("search", &[&folder.to_string_lossy()]));
@@ -89,7 +93,9 @@ impl Recipe {
             let names = Vec::from_iter(names.iter().map(String::as_str)).join(" ");
             line("owner", &[&home.clone().unwrap_or_default().to_string_lossy(), &names]);
         }
-        self.expected.followed.iter().for_each(|symbol| line("follow", &[symbol]));
+        for (symbol, bytes) in &self.expected.followed {
+            line("follow", &[symbol, &Vec::from_iter(bytes.iter().map(u8::to_string)).join(",")]);
+        }
         self.expected.values.iter().for_each(|it| line("value", &[&it.what, &it.symbol, &it.data]));
         self.expected.called.iter().for_each(|it| line("called", &[&it.what, &it.symbol, &it.data]));
         self.expected.bodies.iter().for_each(|(file, text)| line("body", &[file, text]));
@@ -133,6 +139,11 @@ impl Recipe {
                     recipe.language = if next()? == "c" { Language::C } else { Language::Cxx };
                     (recipe.prefix, recipe.is_split) = (next()?, next()? == "split");
                 }
+                "target" => {
+                    let (machine, library) = (Target::named(&next()?).ok()?, next()?);
+                    let cxx_library = CxxLibrary::ALL.into_iter().find(|it| it.name() == library)?;
+                    recipe.target = Target { cxx_library, ..machine };
+                }
                 "wrappers" => recipe.wrappers.push(next()?),
                 "flag" => native.flags.push(next()?),
                 "search" => native.library_folders.push(next()?.into()),
@@ -142,7 +153,9 @@ impl Recipe {
                     home: Some(next()?).filter(|home| !home.is_empty()).map(Into::into),
                     names: next()?.split_whitespace().map(Into::into).collect(),
                 }),
-                "follow" => expected.followed.push(next()?),
+                "follow" => {
+                    expected.followed.push((next()?, next()?.split(',').flat_map(str::parse).collect()))
+                }
                 "value" => expected.values.push(Value { what: next()?, symbol: next()?, data: next()? }),
                 "called" => expected.called.push(Value { what: next()?, symbol: next()?, data: next()? }),
                 "body" => expected.bodies.push((next()?, next()?)),
@@ -178,12 +191,17 @@ mod tests {
             Spelling { what: "`f`".into(), tokens: "R\"(\n# '$x')\"".into(), parameter: Some(parameter) };
         let recipe = Recipe {
             language: Language::Cxx,
+            target: Target { cxx_library: CxxLibrary::Libcxx, ..Target::AARCH64_LINUX },
             native: Native { flags: vec!["-DX=\"é\"".into()], ..Native::default() },
             owners: vec![
                 Owner::default(),
                 Owner { home: Some("..".into()), names: ["a".into(), "b".into()].into() },
             ],
-            expected: Expected { spellings: vec![spelling], ..Expected::default() },
+            expected: Expected {
+                spellings: vec![spelling],
+                followed: vec![("v".into(), vec![7, 0])],
+                ..Expected::default()
+            },
             ..Recipe::default()
         };
         (recipe, Origin { command: "pontoon bind --safe '*'".into(), folder: ".".into() })

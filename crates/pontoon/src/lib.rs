@@ -18,10 +18,12 @@ mod exception;
 pub mod glue;
 mod inline_vec;
 mod library;
+mod long_double;
 mod members;
 pub mod memory;
 mod numbers;
 mod objects;
+mod outline;
 pub mod parameters;
 mod plain;
 mod pointer;
@@ -38,10 +40,11 @@ pub use inline_vec::InlineVec;
 #[doc(hidden)]
 pub use library::Symbol;
 pub use library::{Library, LoadError};
+pub use long_double::LongDouble;
 pub use members::{FieldPtr, MethodPtr};
 #[cfg(feature = "ndarray")]
 pub use ndarray;
-pub use numbers::{Complex, LongDouble, VaList};
+pub use numbers::{Complex, VaList};
 pub use objects::*;
 pub use parameters::Fits;
 pub use plain::{AnyBits, Padding, Plain};

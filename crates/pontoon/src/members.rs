@@ -21,7 +21,9 @@ macro_rules! member_pointer {
 
             /// Whether it leads to no member.
             pub fn is_null(self) -> bool {
-                self.words[0] == $null
+                // Arm marks a virtual method in the second word, and the first in a vtable has the offset 0.
+                let is_virtual = cfg!(target_arch = "aarch64") && self.words.get(1).is_some_and(|it| it & 1 == 1);
+                self.words[0] == $null && !is_virtual
             }
         }
 

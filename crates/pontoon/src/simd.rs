@@ -1,11 +1,12 @@
-//! SIMD vectors, such as `__m128`. Each is an array of lanes that is aligned to its size.
+//! SIMD vectors, such as `__m128`. Each is an array of lanes that is aligned to its size, or on Arm to at most 16.
 
 use crate::{AnyBits, Padding, Plain};
 
 macro_rules! vectors {
-    ($($name:ident $bytes:literal,)*) => {$(
+    ($($name:ident $bytes:literal $on_arm:literal,)*) => {$(
         #[doc = concat!("A SIMD vector of ", $bytes, " bytes. `A` is the array of its lanes.")]
-        #[repr(C, align($bytes))]
+        #[cfg_attr(not(target_arch = "aarch64"), repr(C, align($bytes)))]
+        #[cfg_attr(target_arch = "aarch64", repr(C, align($on_arm)))]
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct $name<A>(pub A);
 
@@ -28,4 +29,4 @@ macro_rules! vectors {
     )*};
 }
 
-vectors! { Simd8 8, Simd16 16, Simd32 32, Simd64 64, }
+vectors! { Simd8 8 8, Simd16 16 16, Simd32 32 16, Simd64 64 16, }

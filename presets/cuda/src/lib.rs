@@ -8,6 +8,9 @@
 //! | Graphs | [`Graph`], [`Stream::capture`], [`MemOp`], [`EdgeKind`], [`GraphExec`] |
 //! | Calling `sys` | [`Status`], [`Stream::submit`], [`Access`], [`Resource`] |
 
+// rustdoc needs no more than the outline, but rustc would.
+#![cfg(any(doc, not(pontoon_outline)))]
+
 mod array;
 mod buffer;
 mod context;

@@ -154,10 +154,33 @@ status!(curandStatus_t in curand: CURAND_STATUS_SUCCESS, |_| ptr::null());
 status!(cusolverStatus_t in cusolver: CUSOLVER_STATUS_SUCCESS, |_| ptr::null());
 #[cfg(feature = "cusparse")]
 status!(cusparseStatus_t in cusparse: CUSPARSE_STATUS_SUCCESS, sys::cusparseGetErrorString);
+#[cfg(feature = "cutensor")]
+status!(cutensorStatus_t in cutensor: CUTENSOR_STATUS_SUCCESS, sys::cutensorGetErrorString);
+#[cfg(feature = "nvcomp")]
+status!(nvcompStatus_t in nvcomp: nvcompSuccess, |_| ptr::null());
+#[cfg(feature = "nvfatbin")]
+status!(nvFatbinResult in nvfatbin: NVFATBIN_SUCCESS, sys::nvFatbinGetErrorString);
+#[cfg(feature = "nvjpeg")]
+status!(nvjpegStatus_t in nvjpeg: NVJPEG_STATUS_SUCCESS, |_| ptr::null());
+#[cfg(feature = "nvml")]
+status!(nvmlReturn_t in nvml: NVML_SUCCESS | NVML_ERROR_NOT_READY, sys::nvmlErrorString);
 #[cfg(feature = "nvjitlink")]
 status!(nvJitLinkResult in nvjitlink: NVJITLINK_SUCCESS, |_| ptr::null());
 #[cfg(feature = "nvrtc")]
 status!(nvrtcResult in nvrtc: NVRTC_SUCCESS, sys::nvrtcGetErrorString);
+
+/// A positive status is a warning: the work is done.
+#[cfg(feature = "npp")]
+impl Status for sys::NppStatus {
+    fn check(self) -> Result<Progress> {
+        if self.0 >= 0 {
+            return Ok(Progress::Done);
+        }
+        libraries::nppc.load()?;
+        // SAFETY: null stands for no text.
+        unsafe { failure(self, self.0.into(), ptr::null()) }
+    }
+}
 
 #[cfg(feature = "cupti")]
 fn cupti_text(status: sys::CUptiResult) -> *const c_char {

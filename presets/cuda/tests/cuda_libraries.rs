@@ -11,7 +11,10 @@ use pontoon_cuda::sys::{self, libraries};
 use pontoon_cuda::{Device, ErrorKind, Progress, Status};
 use support::{looked_up_symbols, message};
 
-/// Every library but the driver.
+/// These come with a GPU.
+const OF_THE_DRIVER: [&str; 2] = ["driver", "nvml"];
+
+/// Every other library.
 fn libraries() -> BTreeMap<&'static str, &'static Library> {
     let mut all = BTreeMap::new();
     macro_rules! add {
@@ -23,6 +26,9 @@ fn libraries() -> BTreeMap<&'static str, &'static Library> {
     add!("cublas" cublas "cublaslt" cublaslt "cudnn" cudnn "cufft" cufft "cufile" cufile "cupti" cupti);
     add!("curand" curand "cusolver" cusolver "cusolver" cusolvermg "cusparse" cusparse);
     add!("nvjitlink" nvjitlink "nvrtc" nvrtc);
+    add!("cusparselt" cusparselt "cutensor" cutensor "cutensor" cutensormg);
+    add!("npp" nppc "npp" nppial "npp" nppicc "npp" nppidei "npp" nppif "npp" nppig "npp" nppim "npp" nppist);
+    add!("npp" nppisu "npp" nppitc "npp" npps "nvcomp" nvcomp "nvfatbin" nvfatbin "nvjpeg" nvjpeg);
     all.insert("runtime", &libraries::runtime);
     all
 }
@@ -54,7 +60,11 @@ fn every_function_resolves_in_its_library() {
         assert!(absent.len() < own.len());
         missing.extend(absent);
     }
-    assert!(symbols.iter().all(|(library, _)| library == "driver" || libraries.contains_key(&**library)));
+    assert!(
+        symbols
+            .iter()
+            .all(|(library, _)| OF_THE_DRIVER.contains(&&**library) || libraries.contains_key(&**library))
+    );
     assert_listed(&missing);
 }
 
@@ -71,22 +81,34 @@ fn each_library_loads_by_itself() {
     }
 }
 
+fn assert_resolves_in_stub(name: &str, library: &Library, file: &str) {
+    let folders =
+        std::env::var_os("PONTOON_TEST_STUBS").expect("PONTOON_TEST_STUBS lists the stubs' folders");
+    let file = std::env::split_paths(&folders).map(|it| it.join(file)).find(|it| it.exists()).unwrap();
+    // SAFETY: a stub has no initialisers.
+    let _stub = unsafe { libloading::Library::new(&file) }.unwrap();
+    assert_eq!(library.path().unwrap(), file);
+    let symbols = looked_up_symbols();
+    let own =
+        Vec::from_iter(symbols.iter().filter(|(library, _)| library == name).map(|(_, it)| it.as_str()));
+    let absent = Vec::from_iter(own.iter().copied().filter(|symbol| library.symbol(symbol).is_err()));
+    println!("{name}: {} functions, not exported: {absent:?}", own.len());
+    assert!(own.len() > 300);
+    assert_listed(&absent);
+}
+
 #[test]
 #[ignore = "needs the driver's link stub, which `cargo xtask test` installs"]
 fn every_driver_function_resolves_in_the_link_stub() {
-    let file = std::env::var_os("PONTOON_TEST_DRIVER_STUB").expect("PONTOON_TEST_DRIVER_STUB names the stub");
-    // SAFETY: the stub has no initialisers.
-    let _stub = unsafe { libloading::Library::new(&file) }.unwrap();
-    assert_eq!(libraries::driver.path().unwrap(), file);
-    let symbols = looked_up_symbols();
-    let own: Vec<_> =
-        symbols.iter().filter(|(library, _)| library == "driver").map(|(_, it)| it.as_str()).collect();
-    let absent: Vec<_> =
-        own.iter().copied().filter(|symbol| libraries::driver.symbol(symbol).is_err()).collect();
-    println!("driver: {} functions, not exported: {absent:?}", own.len());
-    assert!(own.len() > 400);
-    assert_listed(&absent);
+    assert_resolves_in_stub("driver", &libraries::driver, "libcuda.so");
     assert!(message(Device::count()).ends_with("is only a link stub"));
+}
+
+#[cfg(feature = "nvml")]
+#[test]
+#[ignore = "needs NVML's link stub, which `cargo xtask test` installs"]
+fn every_nvml_function_resolves_in_the_link_stub() {
+    assert_resolves_in_stub("nvml", &libraries::nvml, "libnvidia-ml.so");
 }
 
 #[test]
@@ -134,6 +156,11 @@ fn statuses_have_the_vendors_name_and_text() {
         "curand" CURAND_STATUS_TYPE_ERROR false,
         "cusolver" CUSOLVER_STATUS_ALLOC_FAILED false,
         "cusparse" CUSPARSE_STATUS_ALLOC_FAILED true,
+        "cutensor" CUTENSOR_STATUS_INVALID_VALUE true,
+        "npp" NPP_NULL_POINTER_ERROR false,
+        "nvcomp" nvcompErrorBadChecksum false,
+        "nvfatbin" NVFATBIN_ERROR_INVALID_ARCH true,
+        "nvjpeg" NVJPEG_STATUS_BAD_JPEG false,
         "nvjitlink" NVJITLINK_ERROR_MISSING_ARCH false,
         "nvrtc" NVRTC_ERROR_INVALID_INPUT true,
     }

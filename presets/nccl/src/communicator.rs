@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{mem, ptr, thread};
 
-use pontoon_cuda::{Context, Resource};
+use crate::cuda::{Context, Resource};
 
 use crate::status::{call, invalid, require};
 use crate::{Config, ErrorKind, Progress, Result, Status, UniqueId, sys};

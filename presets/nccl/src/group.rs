@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use pontoon_cuda::{Access, Stream};
+use crate::cuda::{Access, Stream};
 
 use crate::status::{call, require};
 use crate::{Communicator, Progress, Queue, Result, sys};
@@ -25,7 +25,7 @@ pub(crate) enum Transfer {
     Recv(usize),
 }
 
-pub(crate) type Start = dyn Fn(sys::ncclComm_t, pontoon_cuda::sys::cudaStream_t) -> Result<Progress>;
+pub(crate) type Start = dyn Fn(sys::ncclComm_t, crate::cuda::sys::cudaStream_t) -> Result<Progress>;
 
 /// Operations that start as one: sends and receives that depend on each other, or those of several ranks
 /// that one thread drives.

@@ -3,6 +3,9 @@
 //! Make a [`Communicator`] on each rank, then add operations to a stream through [`Communicator::on`], or
 //! several at once through a [`Group`].
 
+// rustdoc needs no more than the outline, but rustc would.
+#![cfg(any(doc, not(pontoon_outline)))]
+
 mod communicator;
 mod config;
 mod group;
@@ -13,15 +16,18 @@ mod unique_id;
 
 pub use communicator::Communicator;
 pub use config::Config;
+pub use cuda::{Error, ErrorKind, Progress, Result, Status};
 pub use group::Group;
 pub use operations::Queue;
 pub use pontoon;
+#[cfg(not(pontoon_outline))]
 pub use pontoon_cuda as cuda;
-pub use pontoon_cuda::{Error, ErrorKind, Progress, Result, Status};
+#[cfg(pontoon_outline)]
+pub use sys::cuda;
 pub use types::{BFloat16, DataType, Float8E4M3, Float8E5M2, Float16, Reduction};
 pub use unique_id::UniqueId;
 
-/// All of `nccl.h`. Its streams are those of [`pontoon_cuda::sys`].
+/// All of `nccl.h`. Its streams are those of [`cuda::sys`].
 ///
 /// The library is loaded at first use, so a program starts on a machine without it.
 pub mod sys {

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use pontoon_cuda::{Access, DeviceBuffer, Stream};
+use crate::cuda::{Access, DeviceBuffer, Stream};
 
 use crate::group::{self, Operation, Transfer};
 use crate::status::{call, invalid, require};
@@ -37,7 +37,7 @@ struct Call {
     recv: *mut c_void,
     kind: sys::ncclDataType_t,
     comm: sys::ncclComm_t,
-    stream: pontoon_cuda::sys::cudaStream_t,
+    stream: crate::cuda::sys::cudaStream_t,
 }
 
 impl Queue<'_, '_> {

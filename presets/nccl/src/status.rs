@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use pontoon_cuda::StatusError;
+use crate::cuda::StatusError;
 
 use crate::{Error, ErrorKind, Progress, Result, Status, sys};
 

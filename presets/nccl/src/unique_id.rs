@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pontoon_cuda::Device;
+use crate::cuda::Device;
 
 use crate::status::call;
 use crate::{Result, sys};

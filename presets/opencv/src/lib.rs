@@ -3,6 +3,9 @@
 //! The namespace `cv` is a module here, with the names of OpenCV's C++ manual. The items beside it are the
 //! hand-written layer: checked access to a [`Mat`]'s elements, and handing one to another thread.
 
+// rustdoc needs no more than the outline, but rustc would.
+#![cfg(any(doc, not(pontoon_outline)))]
+
 pub use pontoon::{self, Error, Result};
 
 pontoon::include_bindings!();

@@ -2,7 +2,10 @@
 //!
 //! Streams come from [`c10::cuda`], as in `getStreamFromPool`. Their handles are `pontoon-cuda`'s types.
 
+#[cfg(pontoon_outline)]
+use crate::pontoon_cuda;
 use pontoon::Owned;
+#[cfg(not(pontoon_outline))]
 pub use pontoon_cuda;
 
 use crate::at::cuda::CUDAGraph;

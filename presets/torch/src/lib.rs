@@ -4,6 +4,9 @@
 //! manual. The items beside them are the hand-written layer: data in and out, models, threads, and what
 //! Python has and C++ lacks.
 
+// rustdoc needs no more than the outline, but rustc would.
+#![cfg(any(doc, not(pontoon_outline)))]
+
 pub use pontoon::{self, Error, Result};
 
 pontoon::include_bindings!();

@@ -24,9 +24,7 @@ pub fn check_peers() -> Result {
 /// The `opencv` crate runs clang as well as libclang.
 fn with_clang(command: &mut Command) -> Result<&mut Command> {
     debian_packages(&["clang-22", "libopencv-dev", "pkg-config"])?;
-    Ok(command
-        .env("CLANG_PATH", "/usr/bin/clang-22")
-        .env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path))
+    Ok(command.env("CLANG_PATH", "/usr/bin/clang-22").env("LIBCLANG_PATH", crate::setup::libclang()?))
 }
 
 pub fn generate_cuda(_: &[&str], _: &Options) -> Result<Vec<Row>> {
@@ -34,7 +32,7 @@ pub fn generate_cuda(_: &[&str], _: &Options) -> Result<Vec<Row>> {
     let header = package_root("cuda")?.join("include/cuda.h");
     let mut bindgen = Command::new(program("bindgen", "peer-bindgen"));
     bindgen.arg(&header).arg(folder("bindgen/cuda.rs"));
-    bindgen.env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path);
+    bindgen.env("LIBCLANG_PATH", crate::setup::libclang()?);
     let round = |_| Ok((cost(&mut bindgen)?.seconds, cost(&mut bind(&header)?)?.seconds));
     Ok(vec![Row::new("generate_cuda", &(0..15).map(round).collect::<Result<Vec<_>>>()?)])
 }
@@ -43,7 +41,7 @@ pub fn generate_cuda(_: &[&str], _: &Options) -> Result<Vec<Row>> {
 pub fn with_pontoon(target: &str, program: &str) -> Result<Command> {
     let mut command = build(target, &format!("--package pontoon-bench-tensors --bin {program}"));
     command.env("PONTOON_CACHE", folder("cache")).env("LIBTORCH", package_root("torch")?);
-    command.env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path);
+    command.env("LIBCLANG_PATH", crate::setup::libclang()?);
     Ok(command)
 }
 

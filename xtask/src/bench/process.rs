@@ -75,8 +75,6 @@ pub fn command() -> Result<Command> {
     run(&mut build("cli", "--quiet --package pontoon-cli --no-default-features"))?;
     remove(&folder("bind-cache"))?;
     let mut command = Command::new(program("cli", "pontoon"));
-    command
-        .env("PONTOON_CACHE", folder("bind-cache"))
-        .env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path);
+    command.env("PONTOON_CACHE", folder("bind-cache")).env("LIBCLANG_PATH", crate::setup::libclang()?);
     Ok(command)
 }

@@ -61,7 +61,7 @@ impl Project {
         let mut build = cargo_command("build --release --offline");
         build.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target")).env("PATH", path);
         build.env("PONTOON_CACHE", folder(cache)).env("LIBTORCH", package_root("torch")?);
-        cost(build.env("LIBCLANG_PATH", pontoon_host::libclang::install()?.path))
+        cost(build.env("LIBCLANG_PATH", crate::setup::libclang()?))
     }
 
     pub fn build_cold(&self, cache: &str) -> Result<Cost> {

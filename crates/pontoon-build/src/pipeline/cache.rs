@@ -67,7 +67,9 @@ fn view(setup: &Setup, level: &str, out: &Path) -> Result<(String, Vec<u8>)> {
         let mut command = toolchain.preprocess(language, "-", level);
         command.stdin(File::open(&prelude).map_err(Error::file(&prelude))?);
         commands.push(command);
-        hasher.update(format!("{:?}", Libraries::find(setup.native(), toolchain, language)).as_bytes());
+        hasher.update(
+            format!("{:?}", Libraries::find(setup.native(), toolchain, language, setup.sources())).as_bytes(),
+        );
     }
     // Whatever fails here fails again while generating, with its message.
     let output =

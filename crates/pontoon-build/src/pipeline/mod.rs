@@ -13,12 +13,15 @@ use pontoon_gen::project::Project;
 use pontoon_gen::{Exports, NameLock, Result, Setup};
 use pontoon_shim::Toolchain;
 use pontoon_shim::cargo::Optimisation;
+use pontoon_shim::target::Target;
 pub use products::{BOUND, CALLS, EXPORTS, Products, RECIPE, REPORT};
 
 /// What is wanted of one member of a family.
 pub struct Order {
     /// The folder for its files. Whatever is there is removed.
     pub out: PathBuf,
+    /// What it is for.
+    pub target: Target,
     /// The names that its functions have had so far.
     pub lock: NameLock,
     /// Set if a crate is to be written, which compiles its own shim.
@@ -52,7 +55,7 @@ pub fn make(member: &Member, earlier: &[Made], order: Order) -> Result<Made> {
         Parent::Built(exports) => Ok(Exports::clone(exports)),
     };
     let parents = member.parents.iter().map(exports).collect::<Result<Vec<_>>>()?;
-    let setup = Setup::new(&member.preset, &member.name, &parents, order.lock, order.project)?;
+    let setup = Setup::new(&member.preset, &member.name, order.target, &parents, order.lock, order.project)?;
     let products = cache::provide(&setup, &(order.optimisation)(setup.toolchain())?, &order.out)?;
     Ok(Made { folder: order.out, products, toolchain: setup.toolchain().clone() })
 }

@@ -2,6 +2,7 @@
 
 mod installed;
 mod offers;
+mod outline;
 mod trimming;
 
 use std::ffi::OsString;
@@ -10,9 +11,10 @@ use std::path::{Path, PathBuf};
 pub use installed::{COMMAND, serve};
 use pontoon_gen::{BINDINGS, Error, Language, NameLock, Pattern, Preset, Result};
 use pontoon_host::libclang::{LastWords, crash_message};
-use pontoon_shim::cargo::{refuse_cross_build, shared_optimisation, use_shortcuts, variable};
+use pontoon_shim::cargo::{is_docs_rs, shared_optimisation, target, use_shortcuts, variable};
 use pontoon_shim::{progress, watch};
 
+use crate::Bindings;
 use crate::pipeline::{self, EXPORTS, Made, Member, Order};
 
 /// The search for a crate's uses sets this variable while rustc only looks at the bindings.
@@ -21,12 +23,25 @@ pub const SKETCH: &str = "PONTOON_SEARCH_SKETCH";
 /// A key of `pontoon.toml` with one value, or `preset` with the path of a whole file.
 pub(crate) type Setting = (String, OsString);
 
-/// Generates, compiles and links, and returns the folder of the results.
-pub(crate) fn run(settings: &[Setting]) -> Result<PathBuf, String> {
-    let root = root(settings).map_err(|error| error.to_string())?;
-    let folder = folder_of(&root, true).map_err(|error| error.to_string())?;
-    installed::hand_over(settings).unwrap_or_else(|| build(root).map_err(|error| error.to_string()))?;
-    Ok(folder)
+/// Generates, compiles and links.
+pub(crate) fn run(settings: &[Setting]) -> Result<Bindings, String> {
+    let text = |error: Error| error.to_string();
+    let root = root(settings).map_err(text)?;
+    let folder = folder_of(&root, true).map_err(text)?;
+    println!("cargo::rustc-check-cfg=cfg({})", outline::CFG);
+    if is_docs_rs() {
+        outline::write(&root.preset, &folder).and_then(|()| make_latest(&folder)).map_err(text)?;
+        return Ok(Bindings::outline(&folder));
+    }
+    installed::hand_over(settings).unwrap_or_else(|| build(root).map_err(text))?;
+    Bindings::read(&folder)
+}
+
+/// Has `include_bindings!()` without a name take the bindings in `folder`.
+fn make_latest(folder: &Path) -> Result<()> {
+    let latest = folder.with_file_name(BINDINGS);
+    let own = Path::new(folder.file_name().unwrap_or_default()).join(BINDINGS);
+    std::fs::write(&latest, format!("::core::include!({own:?});\n")).map_err(Error::file(&latest))
 }
 
 fn root(settings: &[Setting]) -> Result<Member> {
@@ -77,7 +92,6 @@ fn build(root: Member) -> Result<()> {
 }
 
 fn build_family(mut root: Member) -> Result<()> {
-    refuse_cross_build()?;
     root.preset.trimmed_to = trimming::names_for(&root)?;
     let family = pipeline::family(root, &offers::find)?;
     let mut made = Vec::new();
@@ -87,9 +101,7 @@ fn build_family(mut root: Member) -> Result<()> {
     let (Some(root), Some(Made { folder, products, .. })) = (family.last(), made.last()) else {
         return Ok(());
     };
-    let latest = folder.with_file_name(BINDINGS);
-    let own = Path::new(folder.file_name().unwrap_or_default()).join(BINDINGS);
-    std::fs::write(&latest, format!("::core::include!({own:?});\n")).map_err(Error::file(&latest))?;
+    make_latest(folder)?;
     println!("cargo::rustc-link-search=native={}", folder.display());
     products.directives.iter().for_each(|directive| println!("{directive}"));
     use_shortcuts(true);
@@ -99,8 +111,10 @@ fn build_family(mut root: Member) -> Result<()> {
 
 /// Makes a member's bindings, and has cargo watch what they are made from.
 fn make(member: &Member, earlier: &[Made], out: PathBuf) -> Result<Made> {
-    let (preset, fixed) =
-        (&member.preset, ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH"].map(String::from));
+    let (preset, fixed) = (
+        &member.preset,
+        ["PONTOON_CACHE", "LIBCLANG_PATH", "PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"].map(String::from),
+    );
     watch::variables(preset.variables().into_iter().chain(fixed));
     let lock = preset.folder.join(NameLock::FILE_NAME);
     member.file.iter().chain(lock.exists().then_some(&lock)).for_each(|file| watch::file(file));
@@ -113,7 +127,13 @@ fn make(member: &Member, earlier: &[Made], out: PathBuf) -> Result<Made> {
     let made = pipeline::make(
         member,
         earlier,
-        Order { out, lock: NameLock::read(&lock)?, project: None, optimisation: shared_optimisation },
+        Order {
+            out,
+            target: target()?,
+            lock: NameLock::read(&lock)?,
+            project: None,
+            optimisation: shared_optimisation,
+        },
     )?;
     progress::step("telling cargo what to watch");
     watch::headers(&made.products.read, &made.toolchain, made.products.language, &made.folder)?;

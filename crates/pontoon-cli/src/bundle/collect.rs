@@ -2,25 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, bail};
 use object::elf::{DT_NEEDED, DT_SONAME};
 use pontoon_gen::Error;
 use pontoon_shim::target::Target;
 
-use super::elf::{Elf, PLATFORM};
+use super::elf::Elf;
 use super::first_use::{self, Declared, name};
+use super::loader::{Loader, search_folders};
 
 /// The C library's files, which have to be of one release with the machine's loader.
 const C_LIBRARY: &str = "libc libm libmvec libdl libpthread librt libutil libresolv libanl";
-const LOADER: &str = PLATFORM.loader;
-
-/// In a folder that all the system's libraries share, a name in a library's text means little.
-fn is_shared(folder: &Path) -> bool {
-    let folder = folder.parent().filter(|_| folder.ends_with(Target::HOST.multiarch)).unwrap_or(folder);
-    ["/usr/lib", "/usr/lib64", "/lib", "/lib64"].iter().any(|shared| folder == Path::new(shared))
-}
 
 #[derive(Default)]
 pub struct Libraries {
@@ -32,6 +25,7 @@ pub struct Libraries {
     pub expected: BTreeSet<String>,
     /// What would be opened on demand, or is needed by such a library, and is not on this machine either.
     pub not_found: BTreeSet<String>,
+    target: Target,
     /// How the names start of libraries to leave out.
     left_out: Vec<String>,
     /// The libraries whose text has not been searched for others yet.
@@ -46,7 +40,7 @@ impl Libraries {
         extra: &[PathBuf],
         left_out: Vec<String>,
     ) -> Result<Self> {
-        let mut libraries = Self { left_out, ..Self::default() };
+        let mut libraries = Self { left_out, target: program.target, ..Self::default() };
         // Added first, these can stand for libraries that the loader does not find.
         for file in extra {
             libraries.add(file)?;
@@ -107,7 +101,16 @@ impl Libraries {
                 Ok(false)
             }
             None => {
-                if let Some(other) = self.files.insert(name.clone(), Elf::open(file)?) {
+                let elf = Elf::open(file)?;
+                if elf.target != self.target {
+                    bail!(
+                        "{}: it is for {}, and the program for {}",
+                        file.display(),
+                        elf.target.triple,
+                        self.target.triple
+                    );
+                }
+                if let Some(other) = self.files.insert(name.clone(), elf) {
                     bail!("two libraries are called {name}: {} and {}", other.path.display(), file.display());
                 }
                 self.unsearched.push_back(name);
@@ -123,21 +126,22 @@ impl Libraries {
             elf.texts(DT_NEEDED).into_iter().map(move |needed| (needed, user.clone()))
         };
         let mut unread: VecDeque<_> = needs(root).collect();
-        let found = if unread.is_empty() { BTreeMap::new() } else { loaded_with(&root.path)? };
+        if unread.is_empty() {
+            return Ok(Vec::new());
+        }
+        let loader = Loader::of(root)?;
         let mut missing = Vec::new();
         while let Some((needed, user)) = unread.pop_front() {
             let name = name(Path::new(&needed));
             let is_path = needed.starts_with('/') && Path::new(&needed).is_file();
-            if Path::new(LOADER).ends_with(&name)
+            if Path::new(root.platform().loader).ends_with(&name)
                 || C_LIBRARY.split(' ').any(|stem| name.starts_with(&format!("{stem}.so")))
                 || self.has(&name) && !is_path
             {
                 continue;
             }
-            let file = if is_path { Some(PathBuf::from(&needed)) } else { found.get(&name).cloned() };
-            let file = file.or_else(|| {
-                search_folders(Path::new(&user)).into_iter().map(|it| it.join(&name)).find(|it| it.is_file())
-            });
+            let file =
+                if is_path { Some(PathBuf::from(&needed)) } else { loader.find(&name, Path::new(&user)) };
             match file {
                 _ if self.is_left_out(&name) && !self.has(&name) => _ = self.expected.insert(name),
                 Some(file) if self.add(&file)? => unread.extend(needs(&self.files[&name])),
@@ -167,7 +171,8 @@ impl Libraries {
         while let Some(next) = self.unsearched.pop_front() {
             let elf = &self.files[&next];
             let mut folders = search_folders(&elf.path);
-            folders.retain(|folder| !is_shared(folder));
+            // In a folder that all the system's libraries share, a name in a library's text means little.
+            folders.retain(|folder| !self.target.is_system_folder(folder));
             if !folders.is_empty() {
                 let files = first_use::mentioned(elf, &folders).map_err(Error::file(&elf.path))?;
                 files.iter().try_for_each(|file| self.add_opened(file))?;
@@ -175,23 +180,4 @@ impl Libraries {
         }
         Ok(())
     }
-}
-
-/// A library's own folder, then those of its search path.
-fn search_folders(library: &Path) -> Vec<PathBuf> {
-    let origin = library.parent().unwrap_or(Path::new(".")).to_string_lossy();
-    let written = Elf::open(library).map(|elf| elf.search_path()).unwrap_or_default();
-    let folders = ["$ORIGIN".to_owned()].into_iter().chain(written).map(|it| it.replace("$ORIGIN", &origin));
-    folders.filter_map(|folder| Path::new(&folder).canonicalize().ok()).collect()
-}
-
-/// Each library that the loader finds for a file, by name. Asked this way, it runs none of their code.
-fn loaded_with(file: &Path) -> Result<BTreeMap<String, PathBuf>> {
-    let mut loader = Command::new(LOADER);
-    loader.arg(file).env("LD_TRACE_LOADED_OBJECTS", "1").env_remove("LD_PRELOAD");
-    let listing = loader.output().map_err(Error::file(LOADER))?.stdout;
-    let listing = String::from_utf8_lossy(&listing);
-    let entries = listing.lines().filter_map(|line| Some(line.trim_start().rsplit_once(" (0x")?.0));
-    let files = entries.map(|entry| PathBuf::from(entry.split_once(" => ").map_or(entry, |(_, file)| file)));
-    Ok(files.map(|file| (name(&file), file)).collect())
 }

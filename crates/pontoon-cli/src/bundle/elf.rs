@@ -19,6 +19,7 @@ pub struct Elf {
     pub path: PathBuf,
     pub file: File,
     pub len: u64,
+    pub target: Target,
     pub header: FileHeader64<Le>,
     pub segments: Vec<Segment>,
     pub sections: Vec<SectionHeader64<Le>>,
@@ -28,27 +29,39 @@ pub struct Elf {
     pub strings: Vec<u8>,
 }
 
-/// A bundle is for the machine that makes it.
-pub const PLATFORM: target::Elf = match Target::HOST.objects {
-    ObjectFormat::Elf(platform) => platform,
-};
+fn platform(target: Target) -> target::Elf {
+    match target.objects {
+        ObjectFormat::Elf(platform) => platform,
+    }
+}
 
 impl Elf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(Error::file(path))?;
         let len = file.metadata().map_err(Error::file(path))?.len();
-        let is_ours = |header: &FileHeader64<Le>| {
-            (header.e_ident.magic, header.e_ident.class) == (elf::ELFMAG, elf::ELFCLASS64)
-                && header.e_machine.get(Le) == PLATFORM.machine
-                && [elf::ET_EXEC, elf::ET_DYN].contains(&header.e_type.get(Le))
+        let with_target = |header: FileHeader64<Le>| {
+            let is_loadable = (header.e_ident.magic, header.e_ident.class) == (elf::ELFMAG, elf::ELFCLASS64)
+                && [elf::ET_EXEC, elf::ET_DYN].contains(&header.e_type.get(Le));
+            let target =
+                Target::ALL.into_iter().find(|it| platform(*it).machine == header.e_machine.get(Le))?;
+            is_loadable.then_some((header, target))
         };
-        let Some(header) = read_at(&file, len, 0, 1).ok().and_then(|mut it| it.pop()).filter(is_ours) else {
-            bail!("{}: it is not a program or a shared library for Linux on x86-64", path.display());
+        let Some((header, target)) = read_at(&file, len, 0, 1).ok().and_then(|mut it| with_target(it.pop()?))
+        else {
+            bail!(
+                "{}: it is not a program or a shared library for Linux on x86-64 or aarch64",
+                path.display()
+            );
         };
         let (segments, sections, dynamic, strings) = Default::default();
-        let mut elf = Self { path: path.to_owned(), file, len, header, segments, sections, dynamic, strings };
+        let mut elf =
+            Self { path: path.to_owned(), file, len, target, header, segments, sections, dynamic, strings };
         elf.read_tables().map_err(Error::file(path))?;
         Ok(elf)
+    }
+
+    pub fn platform(&self) -> target::Elf {
+        platform(self.target)
     }
 
     fn read_tables(&mut self) -> io::Result<()> {

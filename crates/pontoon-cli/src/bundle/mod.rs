@@ -7,6 +7,7 @@ mod collect;
 mod copy;
 mod elf;
 mod first_use;
+mod loader;
 mod neighbours;
 mod rewrite;
 

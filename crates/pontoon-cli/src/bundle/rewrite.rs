@@ -13,8 +13,6 @@ use object::{LittleEndian as Le, U32, U64};
 
 use super::elf::{Elf, Segment, damaged};
 
-const PAGE: u64 = super::elf::PLATFORM.page_size;
-
 /// Where a table is, in the file and in memory.
 #[derive(Clone, Copy)]
 struct Place {
@@ -32,9 +30,10 @@ pub fn redirect(elf: &Elf, copy: &File, search_path: &str) -> io::Result<()> {
     entries.extend(elf.dynamic.iter().filter(|entry| ![elf::DT_RPATH, elf::DT_RUNPATH].contains(&entry.0)));
     entries.push((elf::DT_NULL, 0));
 
+    let page = elf.platform().page_size;
     let ends = elf.segments_of(elf::PT_LOAD).map(|it| it.p_vaddr.get(Le).saturating_add(it.p_memsz.get(Le)));
-    let address = ends.max().filter(|end| *end < 1 << 48).ok_or_else(damaged)?.next_multiple_of(PAGE);
-    let dynamic = Place { offset: elf.len.next_multiple_of(PAGE), address, size: 16 * entries.len() as u64 };
+    let address = ends.max().filter(|end| *end < 1 << 48).ok_or_else(damaged)?.next_multiple_of(page);
+    let dynamic = Place { offset: elf.len.next_multiple_of(page), address, size: 16 * entries.len() as u64 };
     let string_table = Place {
         offset: dynamic.offset + dynamic.size,
         address: address + dynamic.size,
@@ -76,8 +75,10 @@ fn write_segments(elf: &Elf, copy: &File, dynamic: Place, added: u64) -> io::Res
     let no_room = || io::Error::other("its segment table has no room; link it with `-Wl,--build-id`");
     segments.remove(note.ok_or_else(no_room)?);
     // Loadable segments are listed in the order of their addresses.
-    segments
-        .insert(last(&segments, elf::PT_LOAD).ok_or_else(damaged)? + 1, segment(elf::PT_LOAD, added, PAGE));
+    segments.insert(
+        last(&segments, elf::PT_LOAD).ok_or_else(damaged)? + 1,
+        segment(elf::PT_LOAD, added, elf.platform().page_size),
+    );
     let old = last(&segments, elf::PT_DYNAMIC).ok_or_else(damaged)?;
     segments[old] = segment(elf::PT_DYNAMIC, dynamic.size, 8);
     copy.write_all_at(bytes_of_slice(&segments), elf.header.e_phoff.get(Le))

@@ -5,13 +5,16 @@ use std::process::Command;
 
 use anyhow::Result;
 use pontoon_gen::Preset;
-use pontoon_host::Package;
+use pontoon_host::{Package, Target};
 
 use super::{Check, Finding};
 use crate::shipped::{self, Runtime};
 
 pub fn checks(preset: Option<&Preset>) -> Result<Vec<Check>> {
-    let runtime = Runtime::Shared.folder().map(|it| it.display().to_string()).map_err(|why| why.to_string());
+    let runtime = match Runtime::new(None)? {
+        Runtime::Registry => Ok("cargo's registry".to_owned()),
+        shared => shared.folder().map(|it| it.display().to_string()).map_err(|why| why.to_string()),
+    };
     let mut checks = vec![Check::required("cache", cache()), Check::optional("runtime", runtime)];
     if let Some(preset) = preset {
         checks.extend(preset.packages().map(|(name, package)| Check::required(name, located(name, package))));
@@ -34,7 +37,10 @@ pub fn checks(preset: Option<&Preset>) -> Result<Vec<Check>> {
 }
 
 fn located(name: &str, package: &Package) -> Finding {
-    package.locate(name).map(|found| found.root.display().to_string()).map_err(|why| why.to_string())
+    package
+        .locate(name, Target::HOST)
+        .map(|found| found.root.display().to_string())
+        .map_err(|why| why.to_string())
 }
 
 fn cache() -> Finding {

@@ -31,7 +31,7 @@ pub fn checks() -> Vec<Check> {
             "pkg-config",
             or(described(&mut Command::new("pkg-config")), "Only --pkg-config needs it."),
         ),
-        Check::optional("pip", or(pip(), "Only `pontoon fetch` needs it.")),
+        Check::optional("pip", or(pip(), "Only `pontoon fetch` needs it, for wheels.")),
         Check::optional("cross-language LTO", cross_language_lto()),
     ]
 }

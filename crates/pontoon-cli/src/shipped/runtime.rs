@@ -15,6 +15,8 @@ use crate::paths;
 
 /// The runtime's place in the repository.
 const RUNTIME: &str = "crates/pontoon";
+/// Cargo's name for its usual registry, as the value of `--runtime`.
+const REGISTRY: &str = "crates-io";
 const MANIFEST: &str = "Cargo.toml.in";
 
 /// How a manifest names a dependency.
@@ -23,6 +25,7 @@ pub enum Source {
     /// A folder that moves with the crate.
     Relative(PathBuf),
     Git(String),
+    Registry,
 }
 
 pub enum Runtime {
@@ -30,16 +33,25 @@ pub enum Runtime {
     Shared,
     Folder(PathBuf),
     Git(String),
+    Registry,
 }
 
 impl Runtime {
     /// The value of `--runtime`.
     pub fn new(option: Option<&str>) -> Result<Self> {
         Ok(match option {
+            None if is_from_registry() => Self::Registry,
             None => Self::Shared,
-            Some(url) if url.contains("://") => Self::Git(url.to_owned()),
-            Some(folder) => Self::Folder(paths::resolved(folder.as_ref()).map_err(Error::file(folder))?),
+            Some(folder) if Self::is_folder(folder) => {
+                Self::Folder(paths::resolved(folder.as_ref()).map_err(Error::file(folder))?)
+            }
+            Some(REGISTRY) => Self::Registry,
+            Some(url) => Self::Git(url.to_owned()),
         })
+    }
+
+    pub fn is_folder(option: &str) -> bool {
+        option != REGISTRY && !option.contains("://")
     }
 
     /// The folder with the sources, which may not be written yet.
@@ -66,6 +78,7 @@ impl Runtime {
             Self::Shared => Source::Absolute(self.folder()?.join(place)),
             Self::Folder(folder) => Source::Relative(folder.join(place)),
             Self::Git(url) => Source::Git(url.clone()),
+            Self::Registry => Source::Registry,
         })
     }
 
@@ -96,6 +109,11 @@ impl Runtime {
 fn checkout() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)?;
     (is_checkout(folder) && !folder.join(".cargo-ok").exists()).then(|| folder.to_owned())
+}
+
+/// Then `cargo add` takes the presets from there, and they have to share their runtime with generated crates.
+fn is_from_registry() -> bool {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).is_some_and(|it| it.ends_with("registry/src"))
 }
 
 fn is_checkout(folder: &Path) -> bool {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use pontoon_shim::target::Target;
 use serde_json::Value;
 
 use crate::cargo::{Messages, Metadata, cargo, place_of};
@@ -17,7 +18,7 @@ pub struct Complaint {
 }
 
 /// `is_sketch` lets a build script that makes the bindings itself leave the compiler out too.
-pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
+pub fn complaints(folder: &Path, target: Target, is_sketch: bool) -> Result<Vec<Complaint>> {
     let mut check = cargo(folder);
     check.args([
         "check",
@@ -34,6 +35,7 @@ pub fn complaints(folder: &Path, is_sketch: bool) -> Result<Vec<Complaint>> {
     );
     // A folder of its own, since the flags differ from those of the crate's builds.
     check.arg(Metadata::<Value>::of(folder)?.target_directory.join("pontoon-uses")).env("RUSTFLAGS", flags);
+    check.args(target.is_foreign().then(|| format!("--target={}", target.triple)));
     check.envs(is_sketch.then_some((pontoon_build::script::SKETCH, "1")));
     let output = check.output().context("cannot run `cargo check`, which finds the uses of templates")?;
 

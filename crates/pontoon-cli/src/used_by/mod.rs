@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use pontoon_build::pipeline::{EXPORTS, Made, REPORT};
 use pontoon_gen::uses::{Called, Instantiation, Uses};
+use pontoon_shim::target::Target;
 
 use check::Complaint;
 pub use check::SEARCHING;
@@ -37,6 +38,7 @@ pub struct Search<'s> {
     pub user: &'s Path,
     /// The `uses.lock` of the last search, if there was one.
     pub lock: &'s Path,
+    pub target: Target,
     pub progress: &'s ProgressBar,
 }
 
@@ -87,7 +89,7 @@ impl Search<'_> {
             self.progress.set_message(format!("Round {round}: checking {}", self.user.display()));
             let (exports, complaints) = (
                 serde_json::from_str(&made.read(EXPORTS)?)?,
-                check::complaints(self.user, stage == Stage::Sketch)?,
+                check::complaints(self.user, self.target, stage == Stage::Sketch)?,
             );
             let (translator, known) = (Translator(&exports), uses.clone());
             for Complaint { message, .. } in &complaints {

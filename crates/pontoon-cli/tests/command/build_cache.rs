@@ -179,12 +179,24 @@ fn a_cache_that_cannot_be_written_costs_only_time() {
 }
 
 #[test]
-fn a_build_for_another_target_is_refused() {
+fn each_target_has_its_own_entry() {
     let project = project();
-    let targets = [("HOST", "x86_64-unknown-linux-gnu"), ("TARGET", "aarch64-unknown-linux-gnu")];
+    project.write("inner part.h", "#define SIDES ((char)-1 < 0)\n");
+    let arm = [("TARGET", "aarch64-unknown-linux-gnu"), ("TARGET_CC", "aarch64-linux-gnu-gcc")];
+    for (variables, value) in [(&[][..], "= 1"), (&arm, "= 0"), (&[], "= 1")] {
+        succeed(build(&project, "out").env("HOST", "x86_64-unknown-linux-gnu").envs(variables.to_vec()));
+        assert_mentions(&project.read("out/shape/bindings.rs"), &[&format!("SIDES: i32 {value}")]);
+    }
+    assert_eq!(project.read("compilations"), "\n");
+}
+
+#[test]
+fn a_build_for_an_unknown_target_is_refused() {
+    let project = project();
+    let targets = [("HOST", "x86_64-unknown-linux-gnu"), ("TARGET", "aarch64-apple-darwin")];
     let (status, printed) = outcome(build(&project, "out").envs(targets));
     assert_eq!(status, Some(1));
-    assert_mentions(&printed, &["cargo::error=", "aarch64-unknown-linux-gnu", "another target"]);
+    assert_mentions(&printed, &["cargo::error=", "aarch64-apple-darwin", "not yet macOS"]);
 }
 
 #[test]

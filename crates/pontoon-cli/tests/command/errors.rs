@@ -88,3 +88,12 @@ fn another_target_is_refused() {
         assert_mentions(&project.refusal(&format!("shape.h -- {flag}")), &["another target"]);
     }
 }
+
+#[test]
+fn an_instantiation_that_fails_has_its_own_error() {
+    let header = "#define SEALED final\ntemplate <class T> struct Jar { T one; };\n\
+                  struct Shelf { Jar<int> a; Jar<long> b; Jar<char> c; template <class T> T take(); };\n";
+    let preset = "version = 1\nheaders = ['shelf.hpp']\ninstantiate = ['Shelf::take<Spoon>']\n";
+    let project = Project::with(&[("shelf.hpp", header), ("pontoon.toml", preset)]);
+    assert_mentions(&project.refusal("--preset pontoon.toml"), &["does not compile", "identifier 'Spoon'"]);
+}

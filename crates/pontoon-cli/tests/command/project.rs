@@ -1,12 +1,16 @@
 //! A folder outside the workspace in which to run `pontoon` and cargo.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use pontoon_shim::Language;
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::platform;
 
 /// Makes `cargo run` fail if the program touches memory that it should not.
 pub const VALGRIND: (&str, &str) =
@@ -74,7 +78,18 @@ impl Project {
     }
 
     pub fn pontoon(&self, arguments: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_pontoon"), arguments)
+        let for_target = platform::foreign().and_then(|target| {
+            Some(format!("bind --target {} {}", target.triple, arguments.strip_prefix("bind ")?))
+        });
+        self.command(env!("CARGO_BIN_EXE_pontoon"), for_target.as_deref().unwrap_or(arguments))
+    }
+
+    /// What a program in C or C++ prints, which the compiler makes from these arguments.
+    #[track_caller]
+    pub fn run_original(&self, language: Language, arguments: &[impl AsRef<OsStr>]) -> String {
+        let mut compiler = platform::compiler(language);
+        succeed(compiler.current_dir(self.0.path()).args(["-w", "-o", "original"]).args(arguments));
+        succeed(platform::program(self.path("original")).current_dir(self.0.path()))
     }
 
     /// The same for one that runs cargo, which then shares the programs' target folder.
@@ -144,7 +159,7 @@ impl Project {
     ) -> String {
         self.write_program(name, dependencies, options, main);
         succeed(&mut self.cargo("build", "app"));
-        succeed(Command::new(shared_target().join("debug").join(name)).env_clear())
+        succeed(&mut platform::program(built(name)))
     }
 
     /// Writes such a program into the folder `app`.
@@ -165,6 +180,7 @@ impl Project {
             self.command(env!("CARGO"), &format!("{command} --quiet --manifest-path {folder}/Cargo.toml"));
         cargo.env("CARGO_TARGET_DIR", shared_target());
         cargo.envs([("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")]);
+        cargo.envs(platform::foreign().map(|target| ("CARGO_BUILD_TARGET", target.triple)));
         cargo.envs([("RUSTFLAGS", "-Dwarnings"), ("RUSTDOCFLAGS", "-Dwarnings")]);
         cargo
     }
@@ -172,4 +188,9 @@ impl Project {
 
 pub fn shared_target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs")
+}
+
+/// The file of a program that [`Project::run_program`] has built.
+pub fn built(name: &str) -> PathBuf {
+    shared_target().join(platform::foreign().map_or("", |target| target.triple)).join("debug").join(name)
 }

@@ -1,8 +1,7 @@
 //! The CUDA, NCCL and libtorch presets as ordinary dependencies.
 
-use std::process::Command;
-
-use crate::project::{Project, shared_target, succeed, workspace};
+use crate::platform;
+use crate::project::{Project, built, succeed, workspace};
 
 #[test]
 fn a_crate_with_no_build_script_runs_with_an_empty_environment() {
@@ -23,14 +22,14 @@ fn a_crate_with_no_build_script_runs_with_an_empty_environment() {
 }
 
 #[test]
-#[ignore = "generating libtorch again takes minutes: `cargo xtask matrix torch-outside` runs it"]
+#[ignore = "generating libtorch again takes minutes: `cargo xtask matrix torch-outside` and `torch-aarch64` run it"]
 fn so_does_one_with_tensors_and_its_bundle() {
     let (project, crates) = (Project::with(&[]), [("pontoon-torch", workspace().join("presets/torch"))]);
     let printed = project.run_program("tensors", &crates, include_str!("../programs/tensors.rs"));
     assert_eq!(printed, "12, with the CUDA back end\n");
 
-    let program = shared_target().join("debug/tensors");
+    let program = built("tensors");
     succeed(project.command(env!("CARGO_BIN_EXE_pontoon"), "bundle --out dist").arg(program));
-    let bundled = succeed(Command::new(project.path("dist/tensors")).env_clear().arg(project.path("dist")));
+    let bundled = succeed(platform::program(project.path("dist/tensors")).arg(project.path("dist")));
     assert_eq!(bundled, printed);
 }

@@ -100,7 +100,8 @@ fn the_lock_repeats_the_bindings_with_no_search() {
     assert!(lock.contains("function = \"half\"") && !lock.contains("unrelated"), "{lock}");
 
     let preset = pontoon_gen::Preset::read(&project.path("pontoon.toml"), |_| true).unwrap();
-    let setup = pontoon_gen::Setup::new(&preset, "lib", &[], Default::default(), None).unwrap();
+    let setup =
+        pontoon_gen::Setup::new(&preset, "lib", Default::default(), &[], Default::default(), None).unwrap();
     let optimisation = pontoon_shim::cargo::Optimisation { level: "0".into(), is_bitcode: false };
     let again =
         pontoon_gen::generate(&setup, tempfile::tempdir().unwrap().path(), &optimisation, &[]).unwrap();

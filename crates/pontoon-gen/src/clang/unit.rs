@@ -94,6 +94,23 @@ impl Unit {
         Ok(usable)
     }
 
+    /// The flags that make libclang read the standard headers of a compiler that looks in these `folders`.
+    ///
+    /// Each compiler's own headers, such as `stdarg.h`, use its builtins, so libclang's stand in their place.
+    pub fn standard_header_flags(folders: &[PathBuf]) -> Result<Vec<String>> {
+        let builtin = api::load()?.resource_dir.as_ref().map(|dir| dir.join("include"));
+        let is_builtin = |it: &Path| it.join("stdarg.h").exists() && !it.join("stdio.h").exists();
+        let mut folders = Vec::from_iter(folders.iter().filter(|it| !it.ends_with("include-fixed")));
+        let at = folders.iter().position(|it| is_builtin(it)).unwrap_or(folders.len());
+        folders.retain(|it| !is_builtin(it));
+        folders.splice(at..at, &builtin);
+        // Unlike those of `-isystem`, these come after the folders of `CPLUS_INCLUDE_PATH`.
+        let flags = |folder: &PathBuf| {
+            ["-Xclang", "-internal-isystem", "-Xclang", &folder.to_string_lossy()].map(String::from)
+        };
+        Ok(["-nostdinc".to_owned()].into_iter().chain(folders.into_iter().flat_map(flags)).collect())
+    }
+
     fn parse(file: &Path, flags: &[String], options: CXTranslationUnit_Flags) -> Result<Self> {
         let resources =
             api::load()?.resource_dir.as_ref().map(|dir| format!("-resource-dir={}", dir.display()));

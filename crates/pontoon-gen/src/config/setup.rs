@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+use pontoon_shim::target::Target;
 use pontoon_shim::{Native, Toolchain, link, output};
 use serde::Serialize;
 
@@ -47,11 +47,12 @@ impl<'p> Setup<'p> {
     pub fn new(
         preset: &'p Preset,
         name: &str,
+        target: Target,
         parents: &[Exports],
         lock: NameLock,
         project: Option<Project>,
     ) -> Result<Self> {
-        let mut native = native(preset)?;
+        let mut native = native(preset, target)?;
         let inherited = Exports::union(parents);
         native.extend(&inherited.native);
 
@@ -71,7 +72,7 @@ impl<'p> Setup<'p> {
             parents: parents.iter().map(|parent| parent.name.clone()).collect(),
             headers,
             sources,
-            toolchain: Toolchain::new(&native.flags)?,
+            toolchain: Toolchain::new(target, &native.flags)?,
             native,
             inherited,
             lock,
@@ -147,10 +148,10 @@ impl<'p> Setup<'p> {
 }
 
 /// What the preset's own keys say.
-fn native(preset: &Preset) -> Result<Native> {
+fn native(preset: &Preset, target: Target) -> Result<Native> {
     let mut native = Native::default();
     for (name, package) in &preset.packages {
-        let found = package.locate(name)?;
+        let found = package.locate(name, target)?;
         // Naming the system's own folder would break `#include_next`.
         let own = found.include.iter().filter(|path| *path != Path::new("/usr/include"));
         let flags = own.map(|path| format!("-I{}", path.display())).collect();
@@ -158,9 +159,7 @@ fn native(preset: &Preset) -> Result<Native> {
     }
     let mut listed = Native::default();
     for package in &preset.pkg_config {
-        // The pkg-config crate keeps only folders and macros, and the macros in no order.
-        let flags = output(Command::new("pkg-config").args(["--cflags", "--libs", "--", package]))?;
-        listed.extend(&Native::from_flags(&shlex::split(&flags).unwrap_or_default(), &preset.folder));
+        listed.extend(&pkg_config(package, target, &preset.folder)?);
     }
     // The preset's own flags win: among macros the last does, and among folders the first.
     let macros = listed.flags.extract_if(.., |flag| flag.starts_with("-D") || flag.starts_with("-U"));
@@ -169,13 +168,36 @@ fn native(preset: &Preset) -> Result<Native> {
     let own = Native::from_flags(&preset.flags, &preset.folder).library_folders;
     let folders = [own, native.library_folders.clone(), listed.library_folders.clone()].concat();
     let link = preset.link.iter().filter_map(|library| match library.strip_prefix('?') {
-        Some(name) => link::find(name, &folders).is_ok().then(|| format!("-l{name}")),
+        Some(name) => link::find(name, &folders, target).is_ok().then(|| format!("-l{name}")),
         None => Some(format!("-l{library}")),
     });
     let flags: Vec<String> = macros.chain(include).chain(preset.flags.iter().cloned()).chain(link).collect();
     native.extend(&Native::from_flags(&flags, &preset.folder));
     native.extend(&listed);
     Ok(native)
+}
+
+/// The flags and libraries of a package. With `static=` they are its archives, and whatever those need.
+fn pkg_config(package: &str, target: Target, folder: &Path) -> Result<Native> {
+    let name = package.strip_prefix(link::STATIC);
+    // The pkg-config crate keeps only folders and macros, and the macros in no order.
+    let ask = |options: &[&str]| {
+        let mut command = pontoon_host::pkg_config(target);
+        let flags =
+            output(command.args(options).args(["--cflags", "--libs", "--", name.unwrap_or(package)]))?;
+        Ok::<_, Error>(Native::from_flags(&shlex::split(&flags).unwrap_or_default(), folder))
+    };
+    let shared = ask(&[])?;
+    if name.is_none() {
+        return Ok(shared);
+    }
+    let mut whole = ask(&["--static"])?;
+    // The archives of glibc work only in a program that is static throughout.
+    let is_own = |library: &&mut String| {
+        shared.libraries.contains(library) && !["c", "dl", "m", "pthread", "rt"].contains(&library.as_str())
+    };
+    whole.libraries.iter_mut().filter(is_own).for_each(|library| library.insert_str(0, link::STATIC));
+    Ok(whole)
 }
 
 /// How to include a header: by its path if it is a file, or else by name from the include path.

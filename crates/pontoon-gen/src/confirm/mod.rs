@@ -18,7 +18,7 @@ mod usings;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use pontoon_shim::check::{Constants, Expected, FACTS, Value};
+use pontoon_shim::check::{Constants, Data, Expected, FACTS, Value};
 use pontoon_shim::progress;
 
 use crate::config::setup::Setup;
@@ -34,8 +34,8 @@ use spellings::Question;
 /// What the compiler has agreed to.
 #[derive(Default)]
 pub struct Confirmed {
-    /// Each with its bytes, printed, if it has any.
-    facts: Vec<(Fact, Option<String>)>,
+    /// Each with its bytes, if it has any.
+    facts: Vec<(Fact, Option<Data>)>,
     questions: Vec<Question>,
     bodies: Vec<shortcuts::Body>,
 }
@@ -59,7 +59,7 @@ pub fn confirm(setup: &Setup, parsed: &mut Parsed, scratch: &Path, level: &str) 
         let is_fleeting =
             matches!(fact.claim, Claim::AliasTarget(id) if names_a_release(&parsed.api[id].head.name));
         if let (Answer::Accepted(data), false) = (answer, is_fleeting) {
-            agreed.push((fact, data.as_ref().filter(|_| setup.project.is_some()).map(ToString::to_string)));
+            agreed.push((fact, data.as_ref().filter(|_| setup.project.is_some()).cloned()));
         }
     }
     corrections::settle_enums(&mut parsed.api);
@@ -121,13 +121,16 @@ impl Confirmed {
             }
             let symbol = piece.symbol.clone();
             match data {
-                Some(_) if followed.contains(&symbol) => checks.expected.followed.push(symbol),
-                // Where the header defines it, its address is no concern of the bindings.
-                Some(data) if matches!(claim, Claim::FunctionSymbol(_)) && data.ends_with('?') => {}
-                Some(data) if matches!(claim, Claim::Shortcut(_)) => {
-                    checks.expected.called.push(Value { what, symbol, data })
+                Some(data) if followed.contains(&symbol) => {
+                    checks.expected.followed.push((symbol, data.for_rust().to_vec()))
                 }
-                Some(data) => checks.expected.values.push(Value { what, symbol, data }),
+                // Where the header defines it, its address is no concern of the bindings.
+                Some(data)
+                    if matches!(claim, Claim::FunctionSymbol(_)) && data.to_string().ends_with('?') => {}
+                Some(data) if matches!(claim, Claim::Shortcut(_)) => {
+                    checks.expected.called.push(Value { what, symbol, data: data.to_string() })
+                }
+                Some(data) => checks.expected.values.push(Value { what, symbol, data: data.to_string() }),
                 None => {}
             }
             checks.facts.push(piece);

@@ -108,7 +108,7 @@ impl Contracts<'_> {
             Sugar::PointerSized => {
                 names.push(Subject::named(function.result_spelling.trim_start_matches("std::")))
             }
-            Sugar::None => {}
+            Sugar::None | Sugar::VaListByValue => {}
         }
         match result.kind {
             TypeKind::Enum(id) => names.push(api[id].head.subject()),

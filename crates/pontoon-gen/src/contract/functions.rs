@@ -234,8 +234,9 @@ fn fits(roles: &Roles, ty: &Type, is_result: bool, kin: Option<Kin>) -> bool {
             }
         }
     }
-    let is_text = matches!(pointee.prim(), Some(Prim::Char | Prim::CharUnsigned | Prim::UChar))
-        && (pointee.is_const || is_result || roles.out);
+    let is_text =
+        matches!(pointee.prim(), Some(Prim::Char | Prim::CharSigned | Prim::CharUnsigned | Prim::UChar))
+            && (pointee.is_const || is_result || roles.out);
     let is_object = !pointee.is_void() && pointee.function().is_none();
     (!roles.c_string || is_text)
         && (!roles.is_reference() || is_object)

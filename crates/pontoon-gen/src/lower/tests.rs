@@ -12,7 +12,7 @@ use crate::plan::{Call, Callable, Form, Item, Route, Trait};
 /// The plan for a sample under the preset with this text.
 pub fn plan_with(sample: &Sample, preset: &str, findings: &Findings) -> crate::Result<Plan> {
     let (api, preset) = (&sample.api, &Source::preset(preset));
-    let setup = &Setup::new(preset, "sample", &[], NameLock::default(), None)?;
+    let setup = &Setup::new(preset, "sample", Default::default(), &[], NameLock::default(), None)?;
     let contracts = &Contracts::new(api, preset, &setup.inherited);
     let names = &Names::new(api, contracts, preset, &setup.lock);
     lower(&Inputs { api, setup, contracts, names, symbols: &Symbols::default(), exposures: &[] }, findings)

@@ -14,8 +14,21 @@ use crate::model::kin::Kin;
 /// The standard templates that hold their arguments, beside those that are converted.
 const HOLDERS: [&str; 6] = ["atomic", "expected", "forward_list", "priority_queue", "queue", "stack"];
 
-/// How libstdc++'s names start for the iterators that point at nodes.
-const NODE_ITERATORS: [&str; 6] = ["_Bit", "_Fwd_list", "_List", "_Local", "_Node", "_Rb_tree"];
+/// How the names start for the iterators that point at nodes: libstdc++'s, then libc++'s.
+const NODE_ITERATORS: [&str; 12] = [
+    "_Bit",
+    "_Fwd_list",
+    "_List",
+    "_Local",
+    "_Node",
+    "_Rb_tree",
+    "__bit",
+    "__forward_list",
+    "__hash",
+    "__list",
+    "__map",
+    "__tree",
+];
 
 #[derive(Default)]
 pub struct Dissector {
@@ -136,7 +149,9 @@ impl Dissector {
                     ..Pointer::default()
                 });
             }
-            _ if name.contains("iterator") && ty.size().is_some() => self.open_class(ty, makeup, pending),
+            _ if (name.contains("iterator") || name == "__wrap_iter") && ty.size().is_some() => {
+                self.open_class(ty, makeup, pending)
+            }
             _ => {}
         }
     }

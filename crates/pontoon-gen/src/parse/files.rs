@@ -153,9 +153,14 @@ fn home(header: &Path, include_folders: &[PathBuf]) -> String {
 
 fn is_shared(folder: &Path) -> bool {
     let is_conda = folder.ends_with("include") && folder.with_file_name("conda-meta").is_dir();
-    let system = Path::new("/usr/include");
+    let is_a_targets = |target: Target| {
+        folder == Path::new("/usr/include").join(target.multiarch)
+            || folder.ends_with(Path::new(target.multiarch).join("include"))
+    };
+    // A cross compiler has its own `usr`, in its sysroot.
     is_conda
-        || [system, &system.join(Target::HOST.multiarch), Path::new("/usr/local/include")].contains(&folder)
+        || ["usr/include", "usr/local/include"].iter().any(|it| folder.ends_with(it))
+        || Target::ALL.into_iter().any(is_a_targets)
 }
 
 /// Some libraries write `#include "stdio.h"`, which in a system folder looks like a neighbour.

@@ -35,8 +35,8 @@ mod versions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use pontoon_shim::progress;
 use pontoon_shim::target::Target;
+use pontoon_shim::{Probe, progress};
 
 use crate::clang::{Diagnostic, Precompiled, Unit};
 use crate::config::preset::Language;
@@ -123,14 +123,16 @@ pub fn parse(setup: &Setup, scratch: &Path) -> Result<Parsed> {
 
 fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {
     // A compiler can have a sign of its own for `char`, with no flag to show it.
-    let target = setup.toolchain.target(language)?;
+    let Probe { target, header_folders } = setup.toolchain.probe(language)?;
     let own = [
         format!("-x{}", language.name()),
+        format!("--target={}", target.triple),
         format!("-f{}signed-char", if target.is_char_signed { "" } else { "un" }),
     ];
     let empty = main.with_file_name("empty");
     std::fs::write(&empty, "").map_err(Error::file(&empty))?;
-    let flags = Unit::usable_flags(&empty, &[&own[..], &setup.toolchain.flags(language)].concat())?;
+    let mut flags = Unit::usable_flags(&empty, &[&own[..], &setup.toolchain.flags(language)].concat())?;
+    flags.extend(Unit::standard_header_flags(&header_folders)?);
 
     // The compiler reads what `-include` names before the shim's first line, too.
     let glue = format!("-include{}", main.with_file_name(shim::GLUE_NAME).display());

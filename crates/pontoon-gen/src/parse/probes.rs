@@ -88,8 +88,9 @@ pub fn answer_all(state: &mut State, precompiled: &Precompiled) -> Result<()> {
         let mut line = source.lines().count();
         let mut spans = Vec::new();
         for probe in &probes {
-            spans.push(line + 1..=line + probe.source.lines().count());
-            line += probe.source.lines().count();
+            let last = line + 1 + probe.source.matches('\n').count();
+            spans.push(line + 1..=last);
+            line = last;
             source = source + &probe.source + "\n";
         }
 

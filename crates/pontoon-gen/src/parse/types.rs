@@ -17,7 +17,9 @@ const BASIC: &str = "string string_view ios istream ostream iostream streambuf s
 
 /// How the shim names a record or an enum.
 pub fn shim_spelling(ty: Ty) -> String {
-    ty.canonical().unqualified().spelling().replace("(anonymous namespace)::", "")
+    let spelling = ty.canonical().unqualified().spelling().replace("(anonymous namespace)::", "");
+    // No program can name these, which are what a `va_list` parameter is on x86-64 and on Arm.
+    spelling.replace("__va_list_tag *", "__builtin_va_list").replace("std::__va_list", "__builtin_va_list")
 }
 
 /// What tells a type from all others. Two functions can each have a class of one name.
@@ -72,6 +74,9 @@ impl<'u> Importer<'_, '_, 'u> {
         match ty.kind {
             TypeKind::Array(element, _) => TypeKind::Pointer(element).into(),
             TypeKind::Function(_) => TypeKind::Pointer(Box::new(ty)).into(),
+            TypeKind::VaList => {
+                Type { sugar: Sugar::VaListByValue, ..Type::from(TypeKind::VaList).pointer() }
+            }
             _ => ty.with_const(false),
         }
     }
@@ -137,7 +142,12 @@ impl<'u> Importer<'_, '_, 'u> {
     }
 
     fn arithmetic(&self, kind: CXTypeKind) -> Option<Prim> {
-        prim(kind, self.state.api.target.data_model)
+        let target = self.state.api.target;
+        Some(match prim(kind, target.data_model)? {
+            Prim::Char if !target.is_c_char_signed => Prim::CharSigned,
+            Prim::WChar if !target.abi.is_wchar_signed() => Prim::WCharUnsigned,
+            other => other,
+        })
     }
 
     fn vector(&self, ty: Ty) -> Option<TypeKind> {
@@ -167,7 +177,7 @@ impl<'u> Importer<'_, '_, 'u> {
     fn record_type(&mut self, written: Ty<'u>) -> Option<TypeKind> {
         let canonical = written.canonical();
         let declaration = canonical.declaration()?;
-        if declaration.name() == self.state.api.target.abi.va_list_element() {
+        if declaration.name() == self.state.api.target.abi.va_list_struct() {
             return Some(TypeKind::VaList);
         }
         let is_unnameable = is_local(declaration) || canonical.spelling().contains("(lambda at");

@@ -9,7 +9,8 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use crate::environment::cache_dir;
+use crate::Target;
+use crate::environment::{cache_dir, packages_in};
 use crate::error::{Error, IoContext};
 use crate::fetch::Tree;
 use crate::files::{self, entries};
@@ -45,9 +46,7 @@ pub enum ItemKind {
     Packages,
     /// A wheel that is kept because only part of it is unpacked.
     Download,
-    /// libclang from conda-forge.
-    Libclang,
-    /// A vendor's package from conda-forge, with all that it needs.
+    /// libclang or a vendor's package from conda-forge, with all that it needs.
     Conda,
     /// What a build or a fetch is writing, or left when it was stopped.
     Unfinished,
@@ -60,7 +59,6 @@ impl ItemKind {
             Self::Bindings => "bindings",
             Self::Packages => "packages",
             Self::Download => "download",
-            Self::Libclang => "libclang",
             Self::Conda => "conda",
             Self::Unfinished => "unfinished",
         }
@@ -99,7 +97,14 @@ fn items_in(cache: &Path) -> Vec<Item> {
     let mut items: Vec<Item> =
         entries(&cache.join(BINDINGS), "").into_iter().filter(is_entry).map(Item::bindings).collect();
     items.sort_by_key(|item| std::cmp::Reverse(item.last_used));
+    items.extend(Target::ALL.into_iter().flat_map(|target| fetched(&packages_in(cache, target))));
+    items.retain(|item| item.path.symlink_metadata().is_ok());
+    items
+}
 
+/// What has been fetched for one target.
+fn fetched(cache: &Path) -> Vec<Item> {
+    let mut items = Vec::new();
     let (tree, lock) = (Tree::new(cache), cache.join(FETCH_LOCK));
     // Every fetch makes its lock first.
     if lock.exists() {
@@ -110,17 +115,12 @@ fn items_in(cache: &Path) -> Vec<Item> {
         }
         add(ItemKind::Unfinished, "a fetch".into(), cache.join("staging"));
     }
-    let lock = cache.join("libclang.lock");
-    if lock.exists() {
-        items.push(Item::new(ItemKind::Libclang, "from conda-forge".into(), cache.join("libclang"), lock));
-    }
     for prefix in entries(&cache.join(crate::conda_prefix::FOLDER), "") {
         let (name, lock) = (prefix.file_name().unwrap_or_default().display(), prefix.with_extension("lock"));
         if prefix.is_dir() && lock.exists() {
             items.push(Item::new(ItemKind::Conda, name.to_string(), prefix, lock));
         }
     }
-    items.retain(|item| item.path.symlink_metadata().is_ok());
     items
 }
 
@@ -157,7 +157,7 @@ impl Item {
         }
         // What vouches for the rest goes first, in case this is stopped half way.
         if self.path.is_dir() {
-            for record in [SEAL, crate::libclang::DONE_MARKER, crate::fetch::RECORDS] {
+            for record in [SEAL, crate::conda_prefix::DONE_MARKER, crate::fetch::RECORDS] {
                 remove(&self.path.join(record))?;
             }
         }

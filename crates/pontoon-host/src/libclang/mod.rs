@@ -1,8 +1,6 @@
-//! Finds and installs libclang.
+//! Finds libclang.
 
 mod crash;
-#[cfg(feature = "fetch")]
-mod install;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -11,19 +9,22 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 pub use self::crash::{LastWords, crash_message};
-#[cfg(feature = "fetch")]
-pub use self::install::install;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, Places};
 use crate::files::{entries, existing_folders};
+use crate::{CondaPrefix, Target};
 
 /// The first release that can list the members of an instantiated template.
 const MINIMUM: u32 = 21;
 
-/// The conda environment in the cache.
-const CACHE_FOLDER: &str = "libclang";
-/// A conda environment cannot be moved, so it is made in place and counts once it has this file.
-pub(crate) const DONE_MARKER: &str = ".pontoon-done";
+/// conda-forge's packages of the release that Pontoon is tested with. The library is named for its SONAME, and
+/// `clang-N` has the builtin headers.
+const PACKAGES: [&str; 2] = ["libclang13=22", "clang-22"];
+
+/// Where in a `cache` a fetch puts libclang.
+pub fn conda_prefix(cache: &Path) -> CondaPrefix {
+    CondaPrefix::new(cache, "libclang", &PACKAGES.map(String::from))
+}
 
 /// A libclang that is new enough for Pontoon.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,12 +67,12 @@ fn in_conda(environment: &Environment, places: &mut Places) -> Option<Libclang> 
 
 fn in_cache(environment: &Environment, places: &mut Places) -> Option<Libclang> {
     let cache = environment.cache_dir().inspect_err(|error| places.add("the cache", error)).ok()?;
-    let prefix = cache.join(CACHE_FOLDER);
-    if !prefix.join(DONE_MARKER).is_file() {
-        places.add(prefix.display(), "not installed");
+    let prefix = conda_prefix(&cache);
+    if !prefix.is_complete() {
+        places.add(prefix.path().display(), "not installed");
         return None;
     }
-    newest(&[prefix.join("lib")], places)
+    newest(&[prefix.path().join("lib")], places)
 }
 
 /// The library folders that Debian, Fedora, Arch, Gentoo and a build from source use.
@@ -80,7 +81,8 @@ fn system_folders(usr: &Path) -> Vec<PathBuf> {
         .into_iter()
         .flat_map(|(folder, prefix)| entries(&usr.join(folder), prefix))
         .flat_map(|llvm| [llvm.join("lib"), llvm.join("lib64")]);
-    let plain = ["lib/x86_64-linux-gnu", "lib64", "lib", "local/lib"].map(|folder| usr.join(folder));
+    let plain = [&format!("lib/{}", Target::HOST.multiarch), "lib64", "lib", "local/lib"]
+        .map(|folder| usr.join(folder));
     existing_folders(versioned.chain(plain))
 }
 

@@ -5,19 +5,19 @@ use super::*;
 use crate::testing::{Scratch, assert_error, shown, succeed};
 
 /// Lays out what Debian's two packages install. The library is empty, so it could never be loaded.
-pub(super) fn debian(scratch: &Scratch, major: u32) -> PathBuf {
+fn debian(scratch: &Scratch, major: u32) -> PathBuf {
     scratch.write(&format!("usr/lib/llvm-{major}/lib/clang/{major}/include/stddef.h"), "");
-    scratch.write(&format!("usr/lib/x86_64-linux-gnu/libclang-{major}.so.{major}"), "")
+    scratch.write(&format!("usr/lib/{}/libclang-{major}.so.{major}", Target::HOST.multiarch), "")
 }
 
 /// Lays out what conda-forge installs.
-pub(super) fn conda(scratch: &Scratch, prefix: &str, major: u32) -> PathBuf {
+fn conda(scratch: &Scratch, prefix: &str, major: u32) -> PathBuf {
     scratch.write(&format!("{prefix}/conda-meta/libclang13-{major}.1.0-default_0.json"), "");
     scratch.write(&format!("{prefix}/lib/clang/{major}/include/stddef.h"), "");
     scratch.write(&format!("{prefix}/lib/libclang.so.13"), "")
 }
 
-pub(super) fn environment(scratch: &Scratch) -> Environment {
+fn environment(scratch: &Scratch) -> Environment {
     Environment::default().with("PONTOON_CACHE", scratch.path("cache")).with("PATH", scratch.path("bin"))
 }
 
@@ -38,8 +38,9 @@ fn the_newest_complete_system_copy_is_taken() {
 fn the_search_goes_from_variable_to_conda_to_cache_to_system() {
     let scratch = Scratch::new();
     let named = conda(&scratch, "named", 21);
-    let others = [conda(&scratch, "conda", 22), conda(&scratch, "cache/libclang", 23), debian(&scratch, 24)];
-    scratch.write("cache/libclang/.pontoon-done", "");
+    let others =
+        [conda(&scratch, "conda", 22), conda(&scratch, "cache/conda/libclang-env", 23), debian(&scratch, 24)];
+    scratch.write("cache/conda/libclang-env/.pontoon-done", &PACKAGES.join("\n"));
     let environment = environment(&scratch).with("CONDA_PREFIX", scratch.path("conda"));
     for value in [&named, &scratch.path("named/lib")] {
         assert_eq!(find(&scratch, &environment.clone().with("LIBCLANG_PATH", value)).unwrap().path, named);
@@ -56,14 +57,14 @@ fn the_error_names_old_incomplete_and_half_installed_copies() {
     let old = debian(&scratch, 14);
     let bare = scratch.write("usr/lib64/libclang.so.22.1.0", "");
     scratch.write("usr/lib/libclang-cpp.so.22.1", "");
-    conda(&scratch, "cache/libclang", 22);
+    conda(&scratch, "cache/conda/libclang-env", 22);
     assert_error(
         find(&scratch, &environment(&scratch)),
         &[
             &shown(old, "libclang 14 is too old"),
             &shown(bare, "libclang 22 lacks its builtin headers"),
             &shown(scratch.path("usr/lib"), "has no libclang"),
-            &shown(scratch.path("cache/libclang"), "not installed"),
+            &shown(scratch.path("cache/conda/libclang-env"), "not installed"),
             "apt-get install",
         ],
     );

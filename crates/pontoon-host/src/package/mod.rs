@@ -6,10 +6,10 @@ mod tests;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Target;
 use crate::conda_prefix::CondaPrefix;
 use crate::environment::{CACHE_VARIABLES, Environment};
 use crate::error::{Cause, Error, Places};
@@ -23,8 +23,8 @@ const ENVIRONMENT_VARIABLES: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 
 const PKG_CONFIG_VARIABLES: [&str; 2] = ["PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"];
 
-/// Where conda puts packages that can also be installed for other platforms.
-const CONDA_TARGET: &str = "targets/x86_64-linux";
+/// In a package's folders, it stands for Debian's name of the target.
+const MULTIARCH: &str = "{multiarch}";
 
 /// How to recognise, find and fetch a vendor's install.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ impl Default for Package {
             system: Vec::new(),
             needs: Vec::new(),
             include: vec!["include".into()],
-            lib: vec!["lib".into(), "lib64".into(), "lib/x86_64-linux-gnu".into()],
+            lib: vec!["lib".into(), "lib64".into(), format!("lib/{MULTIARCH}").into()],
             wheels: Vec::new(),
             conda: Vec::new(),
         }
@@ -81,8 +81,8 @@ impl Default for Package {
 impl Package {
     /// Finds the install: by variable, then in the active Python or conda environment, then in
     /// Pontoon's cache, then through pkg-config and on the system. `name` is for the error, which lists every place searched.
-    pub fn locate(&self, name: &str) -> Result<Installation, Error> {
-        self.locate_in(name, &Environment::current())
+    pub fn locate(&self, name: &str, target: Target) -> Result<Installation, Error> {
+        self.locate_in(name, &Environment::of(target))
     }
 
     /// The environment variables that affect [`locate`](Self::locate).
@@ -93,7 +93,7 @@ impl Package {
     }
 
     pub(crate) fn locate_in(&self, name: &str, environment: &Environment) -> Result<Installation, Error> {
-        let mut places = Places::default();
+        let (mut places, target) = (Places::default(), environment.target);
         for variable in &self.env {
             let Some(root) = environment.path(variable) else {
                 places.add(variable, "not set");
@@ -101,16 +101,16 @@ impl Package {
             };
             // Falling back would quietly build against another version than the user asked for.
             let mut places = Places::default();
-            return self.first_fit(prefix_roots(&root), &mut places).ok_or_else(|| {
+            return self.first_fit(prefix_roots(&root, target), target, &mut places).ok_or_else(|| {
                 Cause::UnfitVariable { variable: variable.clone(), name: name.to_owned(), places }.into()
             });
         }
         self.in_active_environment(environment, &mut places)
             .or_else(|| self.in_cache(name, environment, &mut places))
             .or_else(|| self.through_pkg_config(environment, &mut places))
-            .or_else(|| self.first_fit(self.system.iter().cloned(), &mut places))
+            .or_else(|| self.on_system(target, &mut places))
             .ok_or_else(|| {
-                Cause::NoPackage { name: name.to_owned(), places, remedy: self.remedy(name) }.into()
+                Cause::NoPackage { name: name.to_owned(), places, remedy: self.remedy(name, target) }.into()
             })
     }
 
@@ -120,31 +120,47 @@ impl Package {
                 places.add(variable, "not set");
                 return None;
             };
+            let target = environment.target;
+            // The rest of an environment is for this machine.
+            if target.is_foreign() {
+                return self.first_fit([prefix.join(target.prefix_folder)], target, places);
+            }
             let pythons = ["lib", "lib64"].into_iter().flat_map(|lib| entries(&prefix.join(lib), "python3"));
             let sites = existing_folders(pythons.map(|python| python.join("site-packages")));
             let mut roots: Vec<_> = sites.iter().flat_map(|site| self.python_roots(site)).collect();
             // Every environment has `include` and `lib`, so only `needs` can tell that the package is there.
             if !self.needs.is_empty() {
-                roots.extend(prefix_roots(&prefix));
+                roots.extend(prefix_roots(&prefix, target));
             }
-            self.first_fit(roots, places)
+            self.first_fit(roots, target, places)
         })
+    }
+
+    fn on_system(&self, target: Target, places: &mut Places) -> Option<Installation> {
+        let roots = |root: &PathBuf| {
+            if target.is_foreign() { prefix_roots(root, target) } else { vec![root.clone()] }
+        };
+        self.first_fit(self.system.iter().flat_map(roots), target, places)
     }
 
     fn through_pkg_config(&self, environment: &Environment, places: &mut Places) -> Option<Installation> {
         self.pkg_config.iter().find_map(|module| {
             let unknown = |why: &String| places.add(format!("pkg-config's `{module}`"), why);
             let prefix = pkg_config_prefix(module, environment).inspect_err(unknown).ok()?;
-            self.first_fit([prefix], places)
+            self.first_fit([prefix], environment.target, places)
         })
     }
 
     fn in_cache(&self, name: &str, environment: &Environment, places: &mut Places) -> Option<Installation> {
-        let cache = environment.cache_dir().inspect_err(|error| places.add("the cache", error)).ok()?;
+        let cache = environment.packages_dir().inspect_err(|error| places.add("the cache", error)).ok()?;
         if !self.conda.is_empty() {
             let fetched = CondaPrefix::new(&cache, name, &self.conda);
             if fetched.is_complete() {
-                return self.first_fit(prefix_roots(fetched.path()), places);
+                return self.first_fit(
+                    prefix_roots(fetched.path(), environment.target),
+                    environment.target,
+                    places,
+                );
             }
             places.add(fetched.path().display(), "not fetched");
         }
@@ -154,7 +170,7 @@ impl Package {
             places.add(tree.root().display(), reason);
             return None;
         }
-        self.first_fit(self.python_roots(tree.root()), places)
+        self.first_fit(self.python_roots(tree.root()), environment.target, places)
     }
 
     fn python_roots(&self, site_packages: &Path) -> Vec<PathBuf> {
@@ -164,18 +180,22 @@ impl Package {
     fn first_fit(
         &self,
         roots: impl IntoIterator<Item = PathBuf>,
+        target: Target,
         places: &mut Places,
     ) -> Option<Installation> {
-        roots.into_iter().find_map(|root| self.at(&root).map_err(|why| places.add(root.display(), why)).ok())
+        roots
+            .into_iter()
+            .find_map(|root| self.at(&root, target).map_err(|why| places.add(root.display(), why)).ok())
     }
 
     /// The install under `root`, or why there is none.
-    fn at(&self, root: &Path) -> Result<Installation, String> {
+    fn at(&self, root: &Path, target: Target) -> Result<Installation, String> {
         if !root.is_dir() {
             return Err("no such folder".to_owned());
         }
-        let under_root =
-            |folders: &[PathBuf]| existing_folders(folders.iter().map(|folder| root.join(folder)));
+        let filled =
+            |folder: &PathBuf| root.join(folder.to_string_lossy().replace(MULTIARCH, target.multiarch));
+        let under_root = |folders: &[PathBuf]| existing_folders(folders.iter().map(filled));
         let (include, lib) = (under_root(&self.include), under_root(&self.lib));
         let is_missing = |header: &&PathBuf| !include.iter().any(|folder| folder.join(header).is_file());
         let missing = list(self.needs.iter().filter(is_missing));
@@ -188,7 +208,8 @@ impl Package {
         Ok(Installation { root: root.to_owned(), include, lib })
     }
 
-    fn remedy(&self, name: &str) -> String {
+    fn remedy(&self, name: &str, target: Target) -> String {
+        let option = if target.is_foreign() { format!(" --target {}", target.triple) } else { String::new() };
         let own_copy = match self.env.first() {
             Some(variable) => format!("set {variable} to the folder where it is installed"),
             None => format!("add the folder where it is installed to `system` in [packages.{name}]"),
@@ -196,7 +217,7 @@ impl Package {
         if self.wheels.is_empty() && !self.conda.is_empty() {
             return format!(
                 "Install the system's package for developing with it, or to download conda-forge's, run \
-                 `pontoon fetch {name}` (for a preset of your own, `pontoon fetch --preset FILE`). \
+                 `pontoon fetch {name}{option}` (for a preset of your own, `pontoon fetch --preset FILE`). \
                  To use your own copy, {own_copy}."
             );
         }
@@ -205,7 +226,7 @@ impl Package {
         }
         let pins: Vec<_> = self.wheels.iter().map(|wheel| wheel.pin.as_str()).collect();
         format!(
-            "To download it ({}), run `pontoon fetch {name}` (for a preset of your own, \
+            "To download it ({}), run `pontoon fetch {name}{option}` (for a preset of your own, \
              `pontoon fetch --preset FILE`), or in an active Python environment `pip install {}`. \
              To use your own copy, {own_copy}.",
             total_size(&self.wheels),
@@ -216,8 +237,8 @@ impl Package {
 
 /// The folder that a module of pkg-config is installed under, or why that is unknown.
 fn pkg_config_prefix(module: &str, environment: &Environment) -> Result<PathBuf, String> {
-    let mut command = Command::new("pkg-config");
-    command.env_clear().envs(&environment.0).args(["--variable=prefix", "--", module]);
+    let mut command = environment.pkg_config();
+    command.args(["--variable=prefix", "--", module]);
     let output = command.output().map_err(|error| format!("cannot run pkg-config: {error}"))?;
     let prefix = OsStr::from_bytes(output.stdout.trim_ascii());
     if output.status.success() { Ok(prefix.into()) } else { Err("not installed".into()) }
@@ -225,9 +246,9 @@ fn pkg_config_prefix(module: &str, environment: &Environment) -> Result<PathBuf,
 
 /// The roots that a prefix may stand for. The target folder is first because it has all the
 /// headers, where the prefix itself may have links to only some.
-fn prefix_roots(prefix: &Path) -> Vec<PathBuf> {
-    let target = Some(prefix.join(CONDA_TARGET)).filter(|target| target.is_dir());
-    target.into_iter().chain([prefix.to_owned()]).collect()
+fn prefix_roots(prefix: &Path, target: Target) -> Vec<PathBuf> {
+    let own = Some(prefix.join(target.prefix_folder)).filter(|folder| folder.is_dir());
+    own.into_iter().chain([prefix.to_owned()]).collect()
 }
 
 fn list<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> String {

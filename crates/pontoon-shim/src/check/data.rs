@@ -26,6 +26,11 @@ pub enum Address {
 }
 
 impl Data {
+    /// Its bytes, or those of the string that it points at.
+    pub fn for_rust(&self) -> &[u8] {
+        self.text(0).unwrap_or(&self.bytes)
+    }
+
     /// The string that the pointer at `offset` leads to.
     pub fn text(&self, offset: usize) -> Option<&[u8]> {
         if let Address::Text(text) = self.addresses.get(&offset)? { Some(text) } else { None }

@@ -37,8 +37,8 @@ pub const NO_SHORTCUTS: &str = "pontoon_no_shortcuts";
 pub struct Expected {
     /// The constants of the file `facts`.
     pub values: Vec<Value>,
-    /// The symbols of the constants there that may change. Rust reads their bytes from a file of that name.
-    pub followed: Vec<String>,
+    /// The symbols of the constants there that may change, with their bytes. Rust reads those from a file of that name.
+    pub followed: Vec<(String, Vec<u8>)>,
     /// The defaults, and the macros that rename.
     pub spellings: Vec<Spelling>,
     /// The symbols that Rust calls in place of a wrapper.
@@ -128,12 +128,17 @@ impl Expected {
         Ok(changes)
     }
 
+    /// Gives Rust the constants that may change as they were, where there are no headers to ask.
+    pub(crate) fn write_followed(&self, out: &Path) -> Result<()> {
+        self.followed.iter().try_for_each(|(symbol, bytes)| write(&out.join(symbol), bytes))
+    }
+
     fn compare_values(&self, object: &Path, out: &Path, changes: &mut Changes) -> Result<()> {
         let bytes = read(object)?;
         let constants = Constants::parse(&bytes).map_err(Error::damaged(object))?;
-        for symbol in &self.followed {
+        for (symbol, _) in &self.followed {
             let data = constants.get(symbol).ok_or_else(|| Error::damaged(object)(format!("no {symbol}")))?;
-            write(&out.join(symbol), data.text(0).unwrap_or(&data.bytes))?;
+            write(&out.join(symbol), data.for_rust())?;
         }
         let holds =
             |value: &Value| constants.get(&value.symbol).is_some_and(|it| it.to_string() == value.data);

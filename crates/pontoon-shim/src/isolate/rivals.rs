@@ -4,7 +4,6 @@
 //! a few markers for each library, in a group named after the file's contents. Equal files share the group;
 //! different ones make the linker report a duplicate, whose name is the explanation.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use crate::error::{read, write};
@@ -26,20 +25,24 @@ pub fn guard(libraries: &Libraries, toolchain: &Toolchain, scratch: &Path) -> Re
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let name: String =
             name.split_inclusive(".so").take(1).flat_map(str::chars).filter(is_plain).collect();
-        let group = format!("pontoon.{name}.{contents}");
+        let group = format!("{name}.{contents}");
         if assembly.contains(&group) {
             continue;
         }
-        _ = writeln!(assembly, ".section .rodata.pontoon,\"aG\",@progbits,\"{group}\",comdat");
         let defined = libraries.symbols_of([file].into_iter())?.defined;
         let own = defined.iter().filter(|symbol| is_own(symbol));
         let mut picked: Vec<_> = own.map(|it| (xxhash_rust::xxh3::xxh3_64(it.as_bytes()), it)).collect();
         picked.sort_unstable();
-        for (_, symbol) in picked.into_iter().take(MARKERS) {
-            let marker =
-                format!("\"a program cannot link two versions of {name} that both define {symbol}\"");
-            _ = writeln!(assembly, ".globl {marker}; .hidden {marker}; {marker}: .byte 0");
-        }
+        let explain =
+            |(_, symbol)| format!("a program cannot link two versions of {name} that both define {symbol}");
+        assembly += &markers(&group, picked.into_iter().take(MARKERS).map(explain));
+    }
+    // Every shim has the same inline functions, whose types depend on the standard library.
+    if !libraries.runtime.is_empty() {
+        assembly += &markers(
+            libraries.target.cxx_library.name(),
+            ["a program cannot use both libstdc++ and libc++".into()],
+        );
     }
     if assembly.is_empty() {
         return Ok(None);
@@ -48,6 +51,12 @@ pub fn guard(libraries: &Libraries, toolchain: &Toolchain, scratch: &Path) -> Re
     write(&source, assembly + ".section .note.GNU-stack,\"\",@progbits\n")?;
     output(toolchain.driver(Language::C).arg("-c").arg(&source).arg("-o").arg(&object))?;
     Ok(Some(object))
+}
+
+fn markers(group: &str, names: impl IntoIterator<Item = String>) -> String {
+    let marker = |name| format!(".globl \"{name}\"; .hidden \"{name}\"; \"{name}\": .byte 0\n");
+    format!(".section .rodata.pontoon,\"aG\",@progbits,\"pontoon.{group}\",comdat\n")
+        + &String::from_iter(names.into_iter().map(marker))
 }
 
 fn is_plain(letter: &char) -> bool {

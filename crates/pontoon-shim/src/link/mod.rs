@@ -1,16 +1,19 @@
 //! How a program links to the libraries, so that it starts without `LD_LIBRARY_PATH`.
 
+mod runtime;
+mod search;
 mod stand_in;
 mod symbols;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use search::{STATIC, find};
 pub(crate) use stand_in::build as build_stand_in;
 pub use symbols::Symbols;
 
 use crate::target::Target;
-use crate::{Error, Language, Native, Result, Toolchain};
+use crate::{Language, Native, Result, Toolchain};
 
 /// One library to link.
 #[derive(Clone, Debug)]
@@ -30,15 +33,23 @@ pub struct Link {
 pub struct Libraries {
     /// In the linker's order.
     pub links: Vec<Link>,
+    /// The files of the C++ standard library, if there is any C++.
+    pub(crate) runtime: Vec<Link>,
     folders: Vec<PathBuf>,
     /// What the libraries are for.
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Target,
 }
 
 impl Libraries {
-    /// Looks for each library where the linker would.
-    pub fn find(native: &Native, toolchain: &Toolchain, language: Language) -> Result<Self> {
+    /// Looks for each library where the linker would, for a shim in a `language` and the `sources` beside it.
+    pub fn find(
+        native: &Native,
+        toolchain: &Toolchain,
+        language: Language,
+        sources: &[PathBuf],
+    ) -> Result<Self> {
+        let has_cxx_source = sources.iter().any(|source| Language::of_source(source) == Language::Cxx);
+        let language = if has_cxx_source { Language::Cxx } else { language };
         let target = toolchain.target(language)?;
         let folders = [native.library_folders.clone(), toolchain.library_folders(language, true)?].concat();
         let known = toolchain.library_folders(language, false)?;
@@ -66,12 +77,20 @@ impl Libraries {
                 }
             }
         };
-        let files = native.libraries.iter().map(|name| find(name, &folders)).collect::<Result<Vec<_>>>()?;
+        let files =
+            native.libraries.iter().map(|name| find(name, &folders, target)).collect::<Result<Vec<_>>>()?;
         files.iter().for_each(|file| add(file.clone(), false));
         // A library that comes with its own C++ runtime may not work with the system's, which is older.
         let mut runtimes = files.iter().map(|file| file.with_file_name(target.cxx_library.soname()));
         runtimes.find(|it| it.is_file() && is_private(it)).into_iter().for_each(|runtime| add(runtime, true));
-        Ok(Self { links, folders, target })
+        let runtime = match language {
+            Language::C => Vec::new(),
+            Language::Cxx => {
+                files.iter().try_for_each(|file| runtime::refuse_other(file, target.cxx_library))?;
+                runtime::links(target, toolchain.has_static_runtime(), &folders)?
+            }
+        };
+        Ok(Self { links, runtime, folders, target })
     }
 
     /// Every file that is linked, or stood in for.
@@ -84,17 +103,16 @@ impl Libraries {
         self.symbols_of(self.files())
     }
 
-    /// The symbols of what every program links: Rust's standard library the first three, a C++ shim the last.
+    /// The symbols of what Rust's standard library links, and of C++'s.
     pub fn standard_symbols(&self) -> Result<Symbols> {
-        let files = ["c", "m", "gcc_s", self.target.cxx_library.link_name()]
-            .map(|name| find(name, &self.folders).ok());
-        self.symbols_of(files.iter().flatten())
+        let files = ["c", "m", "gcc_s"].map(|name| find(name, &self.folders, self.target).ok());
+        self.symbols_of(files.iter().flatten().chain(self.runtime.iter().map(|link| &link.file)))
     }
 
     /// The symbols of libraries or object files.
     pub fn symbols_of<'f>(&self, mut files: impl Iterator<Item = &'f PathBuf>) -> Result<Symbols> {
         let mut symbols = Symbols::default();
-        files.try_for_each(|file| symbols.add(file, &self.folders))?;
+        files.try_for_each(|file| symbols.add(file, &self.folders, self.target))?;
         Ok(symbols)
     }
 }
@@ -105,35 +123,13 @@ impl Link {
         self.is_private && !is_archive(&self.file)
     }
 
-    /// The lines that tell cargo to link the file itself.
-    pub(crate) fn directives(&self) -> [String; 2] {
-        let (folder, name) = (self.file.parent().unwrap_or(Path::new("/")), self.file.file_name());
-        let kind = if is_archive(&self.file) { "static:-bundle," } else { "dylib:" };
-        [
-            format!("cargo::rustc-link-search=native={}", folder.display()),
-            format!("cargo::rustc-link-lib={kind}+verbatim={}", name.unwrap_or_default().display()),
-        ]
+    /// A linker script that leads to the file. rustc refuses to be given one exact file twice, as two sets of
+    /// bindings in one crate would.
+    pub(crate) fn script(&self) -> Vec<u8> {
+        [b"INPUT(\"", self.file.as_os_str().as_encoded_bytes(), b"\")\n"].concat()
     }
 }
 
 fn is_archive(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == "a")
-}
-
-/// The file that `-lNAME` means. A pip wheel has only the versioned name, which will do.
-pub fn find(name: &str, folders: &[PathBuf]) -> Result<PathBuf> {
-    let in_folder = |folder: &PathBuf| {
-        let exact = match name.strip_prefix(':') {
-            Some(file) => vec![folder.join(file)],
-            None => ["so", "a"].map(|extension| folder.join(format!("lib{name}.{extension}"))).into(),
-        };
-        exact.into_iter().find(|path| path.is_file())
-    };
-    let start = format!("lib{name}.so.");
-    let versioned = |folder: &PathBuf| {
-        let files = folder.read_dir().ok()?.flatten();
-        files.filter(|file| file.file_name().to_string_lossy().starts_with(&start)).map(|it| it.path()).min()
-    };
-    let found = folders.iter().find_map(in_folder).or_else(|| folders.iter().find_map(versioned));
-    found.ok_or_else(|| Error::Library { name: name.to_owned(), searched: folders.to_vec() })
 }

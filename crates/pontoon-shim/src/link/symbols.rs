@@ -10,6 +10,7 @@ use object::read::elf::{Dyn, ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectKind, ObjectSymbol, ReadCache};
 
 use crate::error::read;
+use crate::target::Target;
 use crate::{Error, Result};
 
 /// The global symbols of some libraries or object files.
@@ -30,7 +31,7 @@ pub(super) fn open(path: &Path) -> Result<ReadCache<File>> {
 }
 
 impl Symbols {
-    pub(super) fn add(&mut self, path: &Path, folders: &[PathBuf]) -> Result<()> {
+    pub(super) fn add(&mut self, path: &Path, folders: &[PathBuf], target: Target) -> Result<()> {
         let data = open(path)?;
         if let Ok(file) = Library::parse(&data) {
             let all =
@@ -54,9 +55,15 @@ impl Symbols {
             let words =
                 script.rsplit("*/").next().unwrap_or_default().split([' ', '\n', '\t', '(', ')', ',']);
             for word in words.filter(|it| it.starts_with("-l") || it.contains(".so") || it.ends_with(".a")) {
-                let name = word.strip_prefix("-l").map_or(format!(":{word}"), Into::into);
-                let mut listed = super::find(&name, folders).into_iter().filter(|file| file != path);
-                listed.try_for_each(|file| self.add(&file, folders))?;
+                let find = |name: &str| super::find(name, folders, target).ok().filter(|file| file != path);
+                // In a cross compiler's script, an absolute path starts from its sysroot.
+                let listed = match word.strip_prefix("-l") {
+                    Some(name) => find(name),
+                    None => {
+                        find(&format!(":{word}")).or_else(|| find(&format!(":{}", word.rsplit('/').next()?)))
+                    }
+                };
+                listed.iter().try_for_each(|file| self.add(file, folders, target))?;
             }
         }
         Ok(())
@@ -65,6 +72,11 @@ impl Symbols {
 
 /// The real paths of the libraries beside this one that the loader loads along with it.
 pub(super) fn neighbours_loaded_by(library: &Path) -> Vec<PathBuf> {
+    needed_by(library).iter().filter_map(|name| library.with_file_name(name).canonicalize().ok()).collect()
+}
+
+/// The names of the libraries that the loader loads along with this one.
+pub(super) fn needed_by(library: &Path) -> Vec<String> {
     let listed = || {
         let data = open(library).ok()?;
         let file = Library::parse(&data).ok()?;
@@ -73,7 +85,7 @@ pub(super) fn neighbours_loaded_by(library: &Path) -> Vec<PathBuf> {
         let strings = sections.strings(endian, &data, strings).ok()?;
         let needed = entries.iter().filter(|entry| entry.tag32(endian) == Some(DT_NEEDED));
         let names = needed.filter_map(|entry| str::from_utf8(strings.get(entry.val32(endian)?).ok()?).ok());
-        Some(names.filter_map(|name| library.with_file_name(name).canonicalize().ok()).collect())
+        Some(names.map(Into::into).collect())
     };
     listed().unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 
 /// Raised, with its twin in `pontoon-shim`, when generated crates stop fitting between two releases.
-const REVISION: u32 = 5;
+const REVISION: u32 = 6;
 
 /// Stops the build of bindings that another release has made. No release may change its name or its types.
 #[track_caller]

@@ -22,7 +22,7 @@ pub fn preset(name: &str) -> toml::Table {
 pub fn installation(preset_name: &str, name: &str) -> Installation {
     let preset = preset(preset_name);
     let packages = if name == preset_name { &preset["packages"] } else { &preset["parts"][name]["packages"] };
-    packages[name].clone().try_into::<Package>().unwrap().locate(name).unwrap()
+    packages[name].clone().try_into::<Package>().unwrap().locate(name, Default::default()).unwrap()
 }
 
 /// The C compiler, with the real headers on its path.

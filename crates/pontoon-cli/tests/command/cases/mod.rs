@@ -13,6 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use pontoon_shim::Language;
 use serde_json::Value;
 
 use crate::project::{Project, VALGRIND, assert_mentions, outcome, succeed};
@@ -64,10 +65,14 @@ impl Case {
     /// What the program in C or C++ prints, if there is one.
     fn original(&self) -> Option<String> {
         let program = self.files(|name| name.starts_with("expect.c")).pop()?;
-        let compiler = if program.ends_with("expect.c") { "cc" } else { "c++" };
-        let mut compile = self.project.command(compiler, "-w -o original");
-        succeed(compile.arg(program).args(self.sources()).args(self.flags()));
-        Some(succeed(&mut self.project.command("./original", "")))
+        let language = Language::of_source(&program);
+        let files = [program].into_iter().chain(self.sources());
+        Some(
+            self.project.run_original(
+                language,
+                &Vec::from_iter(files.chain(self.flags().into_iter().map(Into::into))),
+            ),
+        )
     }
 
     fn check_report(&self) {
@@ -196,6 +201,7 @@ cases! {
     symbol_labels_and_versions
     unsigned_plain_char
     usings_that_depend_on_the_compiler
+    values_of_the_target
 }
 
 cases! {

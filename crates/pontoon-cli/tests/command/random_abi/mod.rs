@@ -5,9 +5,9 @@
 
 mod model;
 
-use std::process::Command;
+use pontoon_shim::Language;
 
-use crate::project::{Project, succeed};
+use crate::project::Project;
 pub use model::Random;
 use model::{Function, Library, SCALARS, Type};
 
@@ -121,8 +121,7 @@ fn compare(language: &str, extension: &str) {
     let file = format!("random.{extension}");
     let project =
         Project::with(&[("random.h", &header), (&file, &source), ("main.cpp", &(source.clone() + &cxx))]);
-    succeed(&mut project.command("c++", "-w main.cpp -o reference"));
-    let expected = succeed(&mut Command::new(project.path("reference")));
+    let expected = project.run_original(Language::Cxx, &["main.cpp"]);
 
     project.bind(&format!("random.h --source {file} --lang {language}"));
     let printed =

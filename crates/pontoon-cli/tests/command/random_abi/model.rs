@@ -83,8 +83,12 @@ impl Library {
     pub fn new(random: &mut Random, size: usize) -> Self {
         let mut library = Self { records: Vec::new(), functions: Vec::new() };
         for _ in 0..size {
-            let fields: Vec<Type> = (0..=random.below(4)).map(|_| library.field(random)).collect();
-            let is_union = random.below(8) == 0;
+            // Arm has rules of its own for up to four floats of one type.
+            let float = (random.below(4) == 0).then(|| INTEGERS + random.below(2));
+            let field =
+                |random: &mut Random| float.map_or(library.field(random), |it| library.floats(it, random));
+            let fields: Vec<Type> = (0..=random.below(4)).map(|_| field(random)).collect();
+            let is_union = random.below(if float.is_some() { 3 } else { 8 }) == 0;
             let live = if is_union { vec![random.below(fields.len())] } else { (0..fields.len()).collect() };
             let attributes = ["__attribute__((packed))", "__attribute__((aligned(16)))"];
             let attribute = attributes.get(random.below(10)).copied().unwrap_or_default();
@@ -100,6 +104,19 @@ impl Library {
             library.functions.push(Function { result: value(random), params });
         }
         library
+    }
+
+    /// A field whose values are all of one scalar type.
+    fn floats(&self, scalar: usize, random: &mut Random) -> Type {
+        let inner = Type::Record(random.below(self.records.len().max(1)));
+        let fits = |leaves: Vec<Leaf>| {
+            leaves.len() <= 3 && leaves.iter().all(|it| SCALARS[it.scalar] == SCALARS[scalar])
+        };
+        match random.below(4) {
+            _ if !self.records.is_empty() && fits(self.leaves(&inner)) => inner,
+            0 => Type::Array(Box::new(Type::Scalar(scalar, None)), 1 + random.below(3)),
+            _ => Type::Scalar(scalar, None),
+        }
     }
 
     fn field(&self, random: &mut Random) -> Type {

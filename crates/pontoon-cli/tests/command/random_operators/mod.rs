@@ -9,9 +9,9 @@ mod model;
 mod promised;
 mod rust;
 
-use std::process::Command;
+use pontoon_shim::Language;
 
-use crate::project::{Project, succeed};
+use crate::project::Project;
 use crate::random_abi::Random;
 use model::{CLASSES, Function, Holding, Kind};
 
@@ -91,8 +91,7 @@ fn named_functions_and_traits_give_what_cxx_gives() {
 
     let (cxx, rust) = callers(&functions, &header, &signatures(&project, &header), &mut random);
     project.write("main.cpp", cxx);
-    succeed(&mut project.command("c++", "-std=c++17 -w main.cpp -o reference"));
-    let expected = succeed(&mut Command::new(project.path("reference")));
+    let expected = project.run_original(Language::Cxx, &["-std=c++17", "main.cpp"]);
     let printed = project.run_program("random-operators", &[("operators", project.path("out"))], &rust);
 
     let wrong: Vec<_> = printed.lines().zip(expected.lines()).filter(|(rust, cxx)| rust != cxx).collect();

@@ -36,6 +36,9 @@ const VERSION: u32 = 1;
 const USED_CRATES: [&str; 8] =
     ["pontoon", "pontoon_shim", "std", "core", "alloc", "test", "proc_macro", "cc"];
 
+/// The keys of `[package]` that generated code depends on.
+const OWN_MANIFEST_KEYS: [&str; 3] = ["name", "edition", "build"];
+
 /// A library that is loaded at first use instead of being linked.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -98,6 +101,9 @@ macro_rules! keys {
             /// What `pontoon audit` needs to know.
             #[serde(skip_serializing)]
             pub audit: Option<Audit>,
+            /// Keys for the `[package]` of a crate that is written out.
+            #[serde(rename = "crate", skip_serializing)]
+            pub manifest: toml::Table,
             pub(crate) requires: Requires,
             parts: BTreeMap<String, Preset>,
             $($(#[$doc])* $visibility $key: $collection,)*
@@ -136,7 +142,8 @@ keys! {
     pub sources: Vec<PathBuf>,
     /// Compiler flags.
     pub flags: Vec<String>,
-    /// Libraries to link, by the name that follows `-l`. One that starts with `?` may be absent.
+    /// Libraries to link, by the name that follows `-l`. One that starts with `?` may be absent,
+    /// and `static=NAME` is an archive.
     pub link: Vec<String>,
     /// pkg-config packages to take flags and libraries from.
     pub pkg_config: Vec<String>,
@@ -209,6 +216,9 @@ impl Preset {
         if let Some((key, word)) = words.find(|(_, word)| !is_word(word)) {
             return Err(preset.error(&[key], format!("`{word}` cannot name a crate or a module")));
         }
+        if let Some(key) = OWN_MANIFEST_KEYS.into_iter().find(|key| preset.manifest.contains_key(*key)) {
+            return Err(preset.error(&["crate", key], format!("Pontoon sets the crate's `{key}` itself")));
+        }
         let mut parts = std::mem::take(&mut preset.parts);
         let known: Vec<String> = parts.keys().cloned().collect();
         for (name, part) in &parts {
@@ -221,9 +231,10 @@ impl Preset {
                 || part.lang.is_some()
                 || part.used_by.is_some()
                 || part.audit.is_some()
+                || !part.manifest.is_empty()
                 || !part.parts.is_empty()
             {
-                "sets `name`, `module`, `lang`, `used-by`, `audit` or `parts`, which belong to the whole preset"
+                "sets `name`, `module`, `lang`, `used-by`, `audit`, `crate` or `parts`, which belong to the whole preset"
                         .to_owned()
             } else {
                 continue;

@@ -109,7 +109,10 @@ fn slot(slot: &Slot, members: &[Member]) -> TokenStream {
     let (name, len) = (format_ident!("_bytes_at_{}", range.start), number(range.end - range.start));
     match storage {
         // Public, so that a struct literal can end with `..Default::default()`.
-        Storage::Float => quote!(#[doc(hidden)] pub #name: f32),
+        Storage::Float => {
+            let float = format_ident!("f{}", 8 * (range.end - range.start));
+            quote!(#[doc(hidden)] pub #name: #float)
+        }
         Storage::Bytes => quote!(#[doc(hidden)] pub #name: [u8; #len]),
         Storage::Private => quote!(#name: ::pontoon::glue::Private<#len>),
     }

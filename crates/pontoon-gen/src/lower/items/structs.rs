@@ -2,7 +2,7 @@
 
 use super::fields::member;
 use crate::config::preset::Pattern;
-use crate::lower::types::layout::{Layout, Part, Placement};
+use crate::lower::types::layout::{Layout, Part, Placement, Stored};
 use crate::lower::{Context, Output};
 use crate::model::ir::*;
 use crate::model::rust_type::RustType;
@@ -22,10 +22,10 @@ pub fn plan(
     let is_private = layout.is_private || !layout.bytes.any_bits && stores_invariant(cx, definition, &layout);
     let slot = |part: &Part| match part {
         Part::Field(at) => positions.binary_search(at).ok().map(Slot::Member),
-        Part::Storage { range, is_float } if *is_float && !layout.is_private => {
+        Part::Storage(Stored { range, is_float }) if *is_float && !layout.is_private => {
             Some(Slot::Storage(range.clone(), Storage::Float))
         }
-        Part::Storage { range, .. } => {
+        Part::Storage(Stored { range, .. }) => {
             Some(Slot::Storage(range.clone(), if is_private { Storage::Private } else { Storage::Bytes }))
         }
         Part::Padding(_) => None,
@@ -66,7 +66,7 @@ fn padding(cx: &Context, definition: &Definition, layout: &Layout) -> Vec<Paddin
             }
             _ => None,
         },
-        Part::Storage { .. } => None,
+        Part::Storage(_) => None,
     };
     layout.parts.iter().filter_map(padding).collect()
 }

@@ -51,6 +51,10 @@ impl Shapes<'_> {
         shape.is_raw = self.types.bytes(ty).exposes_pointers;
         shape.is_key = self.api.underlying(ty).is_some_and(|prim| !prim.is_float());
         shape.is_temporary = true;
+        if let (Wire::Direct(direct), Sugar::VaListByValue) = (&mut shape.wire, ty.sugar) {
+            direct.argument = format!("*({spelled} *)$");
+            shape.codec = Family::Ref.of(&spelled);
+        }
         if let (Wire::Direct(direct), false) = (&mut shape.wire, ty.is_scalar()) {
             (direct.abi, direct.cpp) = (RustType::address(), "void *".to_owned());
             (direct.send, direct.argument) =

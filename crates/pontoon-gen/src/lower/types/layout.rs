@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::Types;
-use super::registers::{self, Leaf, overlap, span};
+pub use super::registers::Stored;
+use super::registers::{self, overlap, span};
 use crate::model::class::Bytes;
 use crate::model::ir::*;
 use crate::model::rust_type::{Lifetime, RustType};
@@ -14,10 +15,7 @@ use crate::model::rust_type::{Lifetime, RustType};
 pub enum Part {
     /// The member at this position among the record's fields.
     Field(usize),
-    Storage {
-        range: Range<u64>,
-        is_float: bool,
-    },
+    Storage(Stored),
     Padding(Range<u64>),
 }
 
@@ -96,7 +94,11 @@ impl Types<'_> {
             .filter(|at| placed.iter().all(|it| it.0 != *at))
             .map(|at| span(&fields[at]))
             .collect();
-        let leaves = (definition.align >= 4 && !is_packed).then(|| registers::leaves(api, id)).flatten();
+        let storage = |range: Range<u64>| {
+            let floats =
+                (definition.align >= 4 && !is_packed).then(|| registers::storage(api, id, range.clone()));
+            floats.flatten().unwrap_or(vec![Stored { range, is_float: false }]).into_iter().map(Part::Storage)
+        };
         let (mut parts, mut end) = (Vec::new(), 0);
         let stops = placed.iter().map(|&(at, offset, align)| (Some(at), offset, align)).chain([(
             None,
@@ -108,7 +110,7 @@ impl Types<'_> {
             if !gap.is_empty() {
                 let holds_data = is_private || stored.iter().any(|range| overlap(range, &gap));
                 if holds_data || end.next_multiple_of(align) != offset {
-                    parts.extend(storage(gap, leaves.as_deref()));
+                    parts.extend(storage(gap));
                 } else {
                     parts.push(Part::Padding(gap));
                 }
@@ -118,7 +120,7 @@ impl Types<'_> {
         }
 
         bytes.has_padding |= parts.iter().any(|part| matches!(part, Part::Padding(_)));
-        bytes.has_storage = parts.iter().any(|part| matches!(part, Part::Storage { .. }));
+        bytes.has_storage = parts.iter().any(|part| matches!(part, Part::Storage(_)));
         let raised =
             Some(definition.align).filter(|&align| align > placed.iter().map(|it| it.2).max().unwrap_or(1));
         // An empty array raises the alignment too, but is a field that a struct literal would have to name.
@@ -132,18 +134,4 @@ impl Types<'_> {
 /// A `bool` in storage is read as "not zero", so any byte will do.
 fn is_flag(field: &Field) -> bool {
     field.ty.prim() == Some(Prim::Bool)
-}
-
-/// Bytes would make C's floats travel in integer registers, so where only floats lie the storage is `f32`.
-fn storage(gap: Range<u64>, leaves: Option<&[Leaf]>) -> Vec<Part> {
-    let Some(leaves) = leaves.filter(|leaves| leaves.iter().any(|leaf| leaf.is_float)) else {
-        return vec![Part::Storage { range: gap, is_float: false }];
-    };
-    let chunk = |start: u64| {
-        let range = start.max(gap.start)..(start + 4).min(gap.end);
-        let is_float =
-            range == (start..start + 4) && leaves.iter().all(|it| it.is_float || !overlap(&it.range, &range));
-        Part::Storage { range, is_float }
-    };
-    (gap.start / 4 * 4..gap.end).step_by(4).map(chunk).collect()
 }

@@ -103,7 +103,7 @@ impl<'a> Wrappers<'a> {
     /// Gives the address of a thrown exception's object, if it is of this class.
     pub fn catch(&self, id: RecordId) -> Outcome<Piece> {
         let Record { spelling, head, .. } = &self.api[id];
-        let body = format!("return pontoon::catch_as(pn_thrown, typeid({spelling}));");
+        let body = format!("return pontoon::catch_as<{spelling}>(pn_thrown);");
         self.draft(
             &format!("catch_{}", head.name),
             &format!("extern \"C\" void *$name(void *pn_thrown) {{ {body} }}"),

@@ -1,11 +1,13 @@
 //! Types.
 
+use pontoon_shim::target::Abi;
+
 use super::{AliasId, Api, EnumId, RecordId};
 
 macro_rules! prims {
     ($($prim:ident $c:literal $rust:literal $size:literal,)*) => {
         /// An arithmetic type, with its size under the data model LP64. Where a target's flags choose, as for the
-        /// sign of `char`, each choice is a variant.
+        /// sign of `char`, each choice is a variant. `Char` is the one that is a signed `c_char`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Prim {$($prim),*}
 
@@ -29,6 +31,7 @@ macro_rules! prims {
 prims! {
     Bool "bool" "bool" 1,
     Char "char" "i8" 1,
+    CharSigned "char" "i8" 1,
     CharUnsigned "char" "u8" 1,
     SChar "signed char" "i8" 1,
     UChar "unsigned char" "u8" 1,
@@ -37,6 +40,7 @@ prims! {
     Char16 "char16_t" "u16" 2,
     Char32 "char32_t" "u32" 4,
     WChar "wchar_t" "i32" 4,
+    WCharUnsigned "wchar_t" "u32" 4,
     WCharShort "wchar_t" "u16" 2,
     Short "short" "i16" 2,
     UShort "unsigned short" "u16" 2,
@@ -64,7 +68,7 @@ impl Prim {
 
     /// Whether it is `char`, with either sign.
     pub fn is_plain_char(self) -> bool {
-        matches!(self, Self::Char | Self::CharUnsigned)
+        matches!(self, Self::Char | Self::CharSigned | Self::CharUnsigned)
     }
 
     /// The usual integer type with this many bytes.
@@ -100,6 +104,8 @@ pub enum Sugar {
     /// `size_t` and its kin, which are `usize` and `isize`.
     PointerSized,
     Alias(AliasId),
+    /// A `va_list` parameter where that is a struct. The ABI passes the address of a copy, so Rust has a pointer.
+    VaListByValue,
 }
 
 #[derive(Clone, Debug)]
@@ -108,7 +114,7 @@ pub enum TypeKind {
     Prim(Prim),
     Complex(Prim),
     Nullptr,
-    /// The element of the array that `va_list` is.
+    /// The struct that `va_list` is, or is an array of.
     VaList,
     Enum(EnumId),
     /// A class, with its template's type arguments as they were written here.
@@ -258,7 +264,11 @@ impl Type {
             TypeKind::Atomic(_, spelling) => spelling.clone(),
             TypeKind::Member(pointer) => format!("pontoon::Id<{}>", pointer.spelling),
             TypeKind::Nullptr => "decltype(nullptr)".to_owned(),
-            TypeKind::VaList => "__typeof__(**(__builtin_va_list *)0)".to_owned(),
+            TypeKind::VaList => match api.target.abi {
+                Abi::SystemV => "__typeof__(**(__builtin_va_list *)0)".to_owned(),
+                Abi::Aapcs64 => "__builtin_va_list".to_owned(),
+            },
+            TypeKind::Pointer(list) if self.sugar == Sugar::VaListByValue => list.spell(api),
             TypeKind::Enum(id) => api[*id].spelling.clone(),
             TypeKind::Record(id, _) => api[*id].spelling.clone(),
             TypeKind::Pointer(to) => format!("{} *", to.spell(api)),

@@ -278,7 +278,9 @@ impl<'u> Body<'_, 'u> {
         {
             Known::Copy
         } else if callee.is_standard()
-            || callee.parent().is_some_and(|class| class.name() == "__normal_iterator")
+            || callee
+                .parent()
+                .is_some_and(|class| ["__normal_iterator", "__wrap_iter"].contains(&class.name().as_str()))
         {
             Known::Standard(name)
         } else {
@@ -307,7 +309,8 @@ fn is_standard_view(expression: Cursor) -> bool {
     expression.ty().canonical().declaration().is_some_and(|class| {
         let name = class.name();
         let is_view = ["basic_string_view", "span", "reference_wrapper"].contains(&name.as_str())
-            || name.contains("iterator");
+            || name.contains("iterator")
+            || name == "__wrap_iter";
         is_view && (class.is_standard() || name.starts_with("__"))
     })
 }

@@ -93,6 +93,7 @@ __attribute__((cold, noinline)) inline Thrown *caught(bool (*own_rule)(std::stri
     return thrown;
 }
 
+#ifdef __GLIBCXX__
 // What `catch (T &)` would catch, asked of libstdc++ directly: a handler for every class is slow to compile.
 __attribute__((noinline)) inline void *catch_as(void *thrown, const std::type_info &type) noexcept {
     const std::exception_ptr &exception = static_cast<Thrown *>(thrown)->exception;
@@ -101,6 +102,19 @@ __attribute__((noinline)) inline void *catch_as(void *thrown, const std::type_in
     std::memcpy(&object, &exception, sizeof(object));
     return object && type.__do_catch(exception.__cxa_exception_type(), &object, 1) ? object : nullptr;
 }
+
+template <class T> void *catch_as(void *thrown) noexcept { return catch_as(thrown, typeid(T)); }
+#else
+template <class T> void *catch_as(void *thrown) noexcept {
+    try {
+        if (std::exception_ptr exception = static_cast<Thrown *>(thrown)->exception) std::rethrow_exception(exception);
+    } catch (T &object) {
+        return std::addressof(object);
+    } catch (...) {
+    }
+    return nullptr;
+}
+#endif
 
 template <class F> Thrown *guarded(F &&action) noexcept {
     try {

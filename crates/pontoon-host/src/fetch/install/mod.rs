@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use super::python::Python;
 use super::tree::Tree;
 use super::unzip::{self, Failure};
+use crate::Target;
 use crate::environment::Environment;
 use crate::error::{Cause, Error, IoContext, Result};
 use crate::files::{self, entries};
@@ -21,13 +22,16 @@ use crate::wheel::{Wheel, total_size};
 ///
 /// What the cache has is not downloaded again. It holds one version of each wheel, so a changed pin
 /// replaces the old one. A fetch may be killed, or run twice at once.
-pub fn fetch<'a>(packages: impl IntoIterator<Item = &'a Package>) -> std::result::Result<(), Error> {
-    fetch_in(packages, &Environment::current())
+pub fn fetch<'a>(
+    packages: impl IntoIterator<Item = &'a Package>,
+    target: Target,
+) -> std::result::Result<(), Error> {
+    fetch_in(packages, &Environment::of(target))
 }
 
 fn fetch_in<'a>(packages: impl IntoIterator<Item = &'a Package>, environment: &Environment) -> Result<()> {
     let mut wheels = distinct_wheels(packages)?;
-    let cache = environment.cache_dir()?;
+    let cache = environment.packages_dir()?;
     let tree = Tree::new(&cache);
     // Checked before locking too, so that a full cache may be read-only.
     if wheels.iter().all(|wheel| tree.is_intact(wheel)) {

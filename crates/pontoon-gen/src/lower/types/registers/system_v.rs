@@ -1,54 +1,47 @@
-//! How the target's calling convention passes a struct by value.
+//! x86-64: each eight bytes of a small struct take one register, whose kind depends on the scalars that lie there.
 
 use std::ops::Range;
 
-use pontoon_shim::target::Abi;
-
+use super::{Stored, overlap, span};
 use crate::model::ir::*;
 
-/// The size of the largest struct that travels in registers. Each eight bytes of it take one register, whose
-/// kind depends on the scalars that lie there. An ABI with other rules needs its own `has_c_abi`.
-fn in_registers(api: &Api) -> u64 {
-    match api.target.abi {
-        Abi::SystemV => 16,
-    }
-}
+/// The size of the largest struct that travels in registers.
+const IN_REGISTERS: u64 = 16;
 
 /// A number or pointer inside a struct.
-pub struct Leaf {
-    pub range: Range<u64>,
-    pub is_float: bool,
+struct Leaf {
+    range: Range<u64>,
+    is_float: bool,
 }
 
-pub fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
-    a.start < b.end && b.start < a.end
-}
-
-pub fn span(field: &Field) -> Range<u64> {
-    field.bit_offset / 8
-        ..field
-            .bit_width
-            .map_or(field.bit_offset / 8 + field.size, |width| (field.bit_offset + width).div_ceil(8))
-}
-
-/// Whether Rust passes its struct for a record as C passes the record.
 pub fn has_c_abi(api: &Api, id: RecordId) -> bool {
     let size = api[id].definition.as_ref().map_or(0, |definition| definition.size);
-    let is_in_memory = size > in_registers(api)
+    let is_in_memory = size > IN_REGISTERS
         && api[id].fields().iter().all(|it| {
             !matches!(it.ty.kind, TypeKind::Vector(..) | TypeKind::Atomic(..) | TypeKind::Unsupported(_))
         });
     let fills_its_registers = |leaves: Vec<Leaf>| {
         (0..size).step_by(8).all(|at| leaves.iter().any(|it| overlap(&it.range, &(at..at + 8))))
     };
-    is_in_memory
-        || (1..=in_registers(api)).contains(&size) && leaves(api, id).is_some_and(fills_its_registers)
+    is_in_memory || (1..=IN_REGISTERS).contains(&size) && leaves(api, id).is_some_and(fills_its_registers)
+}
+
+/// Where only floats lie, each four bytes are one.
+pub fn storage(api: &Api, id: RecordId, gap: Range<u64>) -> Option<Vec<Stored>> {
+    let leaves = leaves(api, id).filter(|leaves| leaves.iter().any(|leaf| leaf.is_float))?;
+    let chunk = |start: u64| {
+        let range = start.max(gap.start)..(start + 4).min(gap.end);
+        let is_float =
+            range == (start..start + 4) && leaves.iter().all(|it| it.is_float || !overlap(&it.range, &range));
+        Stored { range, is_float }
+    };
+    Some((gap.start / 4 * 4..gap.end).step_by(4).map(chunk).collect())
 }
 
 /// The scalars of a small struct. `None` if it is larger, or one is misaligned, hidden or of a kind that Rust
 /// passes otherwise.
-pub fn leaves(api: &Api, id: RecordId) -> Option<Vec<Leaf>> {
-    api[id].definition.as_ref().filter(|definition| definition.size <= in_registers(api))?;
+fn leaves(api: &Api, id: RecordId) -> Option<Vec<Leaf>> {
+    api[id].definition.as_ref().filter(|definition| definition.size <= IN_REGISTERS)?;
     let mut leaves = Vec::new();
     add_leaves(api, &id.into(), 0..0, &mut leaves).map(|()| leaves)
 }

@@ -1,28 +1,18 @@
 //! The C and C++ compilers, and the one list of flags that they and libclang get.
 
+mod probe;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use probe::Probe;
+
 use crate::target::Target;
-use crate::{Error, Result, jobs, native, output, run};
+use crate::{Error, Result, jobs, native, output};
 
-/// The compilers are chosen before one can be asked for its target.
-const TARGET: &str = Target::HOST.triple;
-
-/// Flags that change how values are passed or stored, where Rust cannot follow.
-const OTHER_ABI: [&str; 10] = [
-    "-fpcc-struct-return",
-    "-fsso-struct=big-endian",
-    "-mabi=ms",
-    "-mlong-double-64",
-    "-mlong-double-128",
-    "-mgeneral-regs-only",
-    "-mno-sse",
-    "-mno-80387",
-    "-mno-fp-ret-in-387",
-    "-msoft-float",
-];
+/// gcc's and clang's flag for linking the C++ standard library statically, whichever that is.
+const STATIC_RUNTIME: &str = "-static-libstdc++";
 
 /// The language to read headers as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +48,8 @@ impl Language {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Toolchain {
+    /// What they are to compile for.
+    wanted: Target,
     c: Compiler,
     cxx: Compiler,
     own_flags: Vec<String>,
@@ -73,9 +65,9 @@ struct Compiler {
 }
 
 /// What the environment says, and nothing of `cc`'s own: libclang could not be told the same.
-fn environment() -> cc::Build {
+fn environment(target: Target) -> cc::Build {
     let mut build = cc::Build::new();
-    build.target(TARGET).host(TARGET).opt_level(0).debug(false).shell_escaped_flags(true);
+    build.target(target.triple).host(Target::HOST.triple).opt_level(0).debug(false).shell_escaped_flags(true);
     build.no_default_flags(true).inherit_rustflags(false).warnings(false).extra_warnings(false);
     build.cargo_metadata(false).cargo_warnings(false);
     build
@@ -86,8 +78,8 @@ fn unusable(why: cc::Error) -> Error {
 }
 
 impl Compiler {
-    fn from_env(language: Language) -> Result<Self> {
-        let tool = environment().cpp(language == Language::Cxx).try_get_compiler().map_err(unusable)?;
+    fn from_env(target: Target, language: Language) -> Result<Self> {
+        let tool = environment(target).cpp(language == Language::Cxx).try_get_compiler().map_err(unusable)?;
         let command = tool.to_command();
         let words = [command.get_program()].into_iter().chain(command.get_args());
         let mut program: Vec<String> = words.map(|word| word.to_string_lossy().into_owned()).collect();
@@ -95,25 +87,40 @@ impl Compiler {
         let mut flags = native::joined(&program.split_off(first_flag.max(1)));
         // Environments such as conda's set one for whatever is built in them.
         flags.retain(|flag| !native::is_old_standard(flag));
+        // One clang compiles for every machine.
+        if target.is_foreign() && tool.is_like_clang() {
+            flags.insert(0, format!("--target={}", target.triple));
+        }
         Ok(Self { program, flags })
     }
 }
 
 impl Toolchain {
     /// `own_flags` come after the environment's, and so override them.
-    pub fn new(own_flags: &[String]) -> Result<Self> {
-        let (c, cxx) = (Compiler::from_env(Language::C)?, Compiler::from_env(Language::Cxx)?);
-        Ok(Self { c, cxx, own_flags: own_flags.to_vec() })
+    pub fn new(wanted: Target, own_flags: &[String]) -> Result<Self> {
+        let (c, cxx) = (Compiler::from_env(wanted, Language::C)?, Compiler::from_env(wanted, Language::Cxx)?);
+        Ok(Self { wanted, c, cxx, own_flags: own_flags.to_vec() })
     }
 
     /// The environment variables that choose the compilers, or tell them where to look.
     pub fn variables() -> Vec<String> {
-        let spellings = |name: &str| {
-            let target = TARGET.replace('-', "_");
-            [name.to_owned(), format!("HOST_{name}"), format!("{name}_{TARGET}"), format!("{name}_{target}")]
+        let spellings = |name: &'static str| {
+            let triples =
+                Target::ALL.into_iter().flat_map(|it| [it.triple.into(), it.triple.replace('-', "_")]);
+            let general = ["", "HOST_", "TARGET_"].map(|kind| format!("{kind}{name}"));
+            general.into_iter().chain(triples.map(move |triple: String| format!("{name}_{triple}")))
         };
-        let searched = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"].map(String::from);
-        ["CC", "CFLAGS", "CXX", "CXXFLAGS"].into_iter().flat_map(spellings).chain(searched).collect()
+        let others = probe::HEADER_VARIABLES.into_iter().chain(["LIBRARY_PATH", "CROSS_COMPILE"]);
+        ["CC", "CFLAGS", "CXX", "CXXFLAGS"]
+            .into_iter()
+            .flat_map(spellings)
+            .chain(others.map(Into::into))
+            .collect()
+    }
+
+    /// Whether a flag asks for the C++ standard library's archive.
+    pub(crate) fn has_static_runtime(&self) -> bool {
+        self.cxx.flags.iter().chain(&self.own_flags).any(|flag| flag == STATIC_RUNTIME)
     }
 
     fn compiler(&self, language: Language) -> &Compiler {
@@ -125,7 +132,10 @@ impl Toolchain {
         let is_cxx = language == Language::Cxx;
         // A C file cannot take `-std=c++20`.
         let suits = |flag: &&String| {
-            !flag.starts_with("-x") && (!flag.starts_with("-std=") || flag.contains("++") == is_cxx)
+            let is_for_one_language = flag.starts_with("-std=") || flag.starts_with("-stdlib=");
+            !flag.starts_with("-x")
+                && *flag != STATIC_RUNTIME
+                && (!is_for_one_language || flag.contains("++") == is_cxx)
         };
         let given = self.compiler(language).flags.iter().chain(&self.own_flags).filter(suits);
         let standard = if is_cxx { "-std=gnu++17" } else { "-std=gnu17" };
@@ -189,64 +199,11 @@ impl Toolchain {
 
     /// The program that makes static libraries.
     pub(crate) fn archiver(&self) -> Result<Command> {
-        environment().try_get_archiver().map_err(unusable)
+        environment(self.wanted).try_get_archiver().map_err(unusable)
     }
 
     /// What the compiler of a language calls itself.
     pub fn version(&self, language: Language) -> Result<String> {
         output(self.program(language).arg("--version"))
-    }
-
-    /// What the compiler compiles for. Fails if that is another machine than this one.
-    pub fn target(&self, language: Language) -> Result<Target> {
-        let mut command = self.driver(language);
-        let is_machine = |flag: &String| {
-            ["-m", "-f", "--target"].iter().any(|it| flag.starts_with(it)) && *flag != "-mllvm"
-        };
-        command.args(self.own_flags.iter().filter(|flag| is_machine(flag)));
-        command.args(["-E", "-dM", "-x", language.name(), "/dev/null"]);
-        // gcc does not know this flag, and would only say that.
-        let is_foreign = |flag: &String| flag.starts_with("--target=") && !flag.contains("=x86_64-");
-        if let Some(flag) = self.flags(language).into_iter().find(is_foreign) {
-            return Err(Error::Target(format!("`{flag}` asks for another machine")));
-        }
-        if let Some(flag) = self.flags(language).iter().find(|flag| OTHER_ABI.contains(&flag.as_str())) {
-            return Err(Error::Target(format!("`{flag}` asks for another ABI than Rust's")));
-        }
-        Target::from_macros(&output(&mut command)?).ok_or_else(|| {
-            let words = [self.compiler(language).program.clone(), self.flags(language)].concat().join(" ");
-            Error::Target(format!("`{words}` compiles for another machine"))
-        })
-    }
-
-    /// The folders in which the compiler looks for headers, in order, and those that it would if they existed.
-    pub fn header_folders(&self, language: Language) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-        let done = run(self.preprocess(language, "/dev/null", "0").arg("-v"))?;
-        let messages = String::from_utf8_lossy(&done.stderr);
-        let listed = messages.lines().skip_while(|line| !line.ends_with("search starts here:"));
-        let listed = listed.take_while(|line| *line != "End of search list.");
-        let missing =
-            messages.lines().filter_map(|line| line.strip_prefix("ignoring nonexistent directory "));
-        Ok((
-            listed.filter_map(|line| Some(line.strip_prefix(' ')?.into())).collect(),
-            missing.map(|quoted| quoted.trim_matches('"').into()).collect(),
-        ))
-    }
-
-    /// The folders in which the linker looks for libraries, with or without those of `LIBRARY_PATH`.
-    pub(crate) fn library_folders(&self, language: Language, with_variable: bool) -> Result<Vec<PathBuf>> {
-        let mut command = self.driver(language);
-        let listing = output(command.arg("-print-search-dirs").env_remove("LIBRARY_PATH"))?;
-        let listed = listing.lines().find_map(|line| line.strip_prefix("libraries: =")).unwrap_or_default();
-        // gcc and clang both search these after the folders of the system.
-        let variable = std::env::var_os("LIBRARY_PATH").filter(|_| with_variable).unwrap_or_default();
-        let all = std::env::split_paths(listed).chain(std::env::split_paths(&variable));
-        let mut folders = Vec::new();
-        for folder in all.chain(["/usr/local/lib".into()]).filter_map(|it| it.canonicalize().ok()) {
-            if !folders.contains(&folder) {
-                folders.push(folder);
-            }
-        }
-        Ok(folders)
     }
 }

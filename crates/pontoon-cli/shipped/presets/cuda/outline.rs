@@ -1,0 +1,1 @@
+../../../../../presets/cuda/outline.rs

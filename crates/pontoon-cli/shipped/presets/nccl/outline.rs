@@ -1,0 +1,1 @@
+../../../../../presets/nccl/outline.rs

@@ -1,0 +1,1 @@
+../../../../../presets/opencv/outline.rs

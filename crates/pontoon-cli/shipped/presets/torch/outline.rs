@@ -1,0 +1,1 @@
+../../../../../presets/torch/outline.rs
