@@ -71,6 +71,11 @@ inline bool is_a_line(const cv::_InputArray &images) {
     return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
 }
 
+// KAZE and AKAZE read a border that they do not check for.
+inline bool has_room(const cv::Algorithm &detector, const cv::_InputArray &image) {
+    return detector.getDefaultName().find("KAZE") == std::string::npos || image.empty() || std::min(image.rows(), image.cols()) >= 32;
+}
+
 // A descriptor samples a patch of the key point's size.
 inline bool can_be_described(const cv::_InputArray &image, const std::vector<cv::KeyPoint> &points) {
     auto has_a_patch = [](const cv::KeyPoint &point) { return 1 <= point.size && point.size < 1e6 && std::abs(point.angle) <= 360; };

@@ -8,7 +8,8 @@ use super::Options;
 use super::process::{Cost, bind, build, cost, folder, program, remove};
 use super::project::Project;
 use super::row::{Round, Row};
-use crate::setup::{debian_packages, package_root};
+use crate::apt;
+use crate::setup::package_root;
 use crate::step::{Result, cargo, cargo_command, run, workspace};
 
 const PEERS: &str = "--manifest-path benches/peers/Cargo.toml";
@@ -23,7 +24,7 @@ pub fn check_peers() -> Result {
 
 /// The `opencv` crate runs clang as well as libclang.
 fn with_clang(command: &mut Command) -> Result<&mut Command> {
-    debian_packages(&["clang-22", "libopencv-dev", "pkg-config"])?;
+    apt::install(&["clang-22", "libopencv-dev", "pkg-config"])?;
     Ok(command.env("CLANG_PATH", "/usr/bin/clang-22").env("LIBCLANG_PATH", crate::setup::libclang()?))
 }
 

@@ -8,7 +8,8 @@ use super::Options;
 use super::builds::{with_opencv_crate, with_pontoon, with_tch};
 use super::process::{build, folder, program};
 use super::row::{Round, Row};
-use crate::setup::{debian_packages, package_root};
+use crate::apt;
+use crate::setup::package_root;
 use crate::step::{Result, run, workspace};
 
 /// What `benches/calls/build.rs` asks of the C++ compiler.
@@ -67,7 +68,7 @@ fn baseline(compiler: &str, name: &str, libraries: &[&str]) -> Result<PathBuf> {
 }
 
 pub fn float8(names: &[&str], _: &Options) -> Result<Vec<Row>> {
-    debian_packages(&["clang-22", "lld-22"])?;
+    apt::install(&["clang-22", "lld-22"])?;
     let mut build = build("lto", "--package pontoon-bench-tensors --no-default-features --bin float8");
     run(build.env("RUSTFLAGS", LTO).env("CXX", "clang++-22"))?;
     rows(

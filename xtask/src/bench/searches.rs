@@ -16,7 +16,7 @@ const MANIFEST: &str =
 
 pub fn run() -> Result {
     crate::setup::libclang()?;
-    crate::setup::debian_packages(&PACKAGES)?;
+    crate::apt::install(&PACKAGES)?;
     println!("{:<20}{:>8}{:>10}", "job", "CPU s", "peak MB");
     for job in JOBS {
         let (case, user) = (workspace().join("crates/pontoon-cli/tests").join(job), folder("job"));

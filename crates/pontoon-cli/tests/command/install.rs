@@ -138,3 +138,23 @@ fn presets_as_git_dependencies() {
     project.write("app/src/main.rs", main);
     assert_eq!(succeed(&mut cargo(&project, "run --quiet --manifest-path app/Cargo.toml")), "true");
 }
+
+#[test]
+#[cfg(feature = "conda-forge")]
+#[ignore = "downloads libclang: `cargo xtask matrix registry` runs it"]
+fn conda_forges_libclang_needs_no_other_program_to_fetch_and_reads_the_systems_headers() {
+    let project = Project::with(&HEADERS);
+    let prefix = pontoon_host::libclang::conda_prefix(&project.path("cache"));
+    // `fetch libclang` would be content with the system's.
+    project.write("pontoon.toml", format!("version = 1\npackages.libclang.conda = {:?}\n", prefix.specs()));
+    let pontoon = |arguments| {
+        let mut command = project.pontoon(arguments);
+        command.env("PONTOON_CACHE", project.path("cache")).env_remove("LIBCLANG_PATH");
+        command
+    };
+    succeed(pontoon("fetch --preset pontoon.toml").env("PATH", ""));
+    assert_mentions(&succeed(&mut pontoon("fetch libclang")), &[prefix.path().to_str().unwrap()]);
+    succeed(&mut pontoon("bind left.hpp --safe * --out left"));
+    succeed(&mut pontoon("bind right.hpp --safe * --out right"));
+    run_both(&project, "with-fetched-libclang", "");
+}

@@ -34,6 +34,7 @@ mod project;
 mod random_abi;
 mod random_operators;
 mod random_views;
+mod registry;
 mod report;
 mod shipped_presets;
 mod stale;

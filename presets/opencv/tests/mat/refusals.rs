@@ -57,6 +57,8 @@ fn so_does_it_for_an_image_that_failed_to_load() -> Result<()> {
     );
     assert!(refusal(mixChannels(&image, &mut Mat::new(), &[1, 0])).contains("are_filled(dst)"));
     assert!(refusal(filter2D(&image, &mut out, i32::MAX, &image)).contains("ddepth"));
+    assert!(refusal(rectangle_pt1(&mut out, (0, 0), (i32::MIN, i32::MIN), 0.0)).contains("is_near"));
+    assert!(refusal(fastNlMeansDenoisingMulti(&image, &mut out, i32::MAX, 3)).contains("imgToDenoiseIndex"));
     assert!(refusal(invert(&missing, &mut out)).contains("!src.empty()"));
     assert!(refusal(line(&mut out, (1, i32::MIN), (0, 0), Scalar::all(1.0))).contains("is_near"));
     assert!(refusal(VideoWriter::new()?.open("film.avi", 0, -1.0, (8, 8))).contains("fps >= 0"));
