@@ -55,8 +55,11 @@ fn every_function_resolves_in_its_library() {
         library.load().unwrap();
         let own: Vec<_> =
             symbols.iter().filter(|(library, _)| library == name).map(|(_, it)| it.as_str()).collect();
-        let absent: Vec<_> = own.iter().copied().filter(|symbol| library.symbol(symbol).is_err()).collect();
-        println!("{name}: {} functions, not exported: {absent:?}", own.len());
+        let mut absent: Vec<_> =
+            own.iter().copied().filter(|symbol| library.symbol(symbol).is_err()).collect();
+        // NPP 13 declares thousands of functions that it has dropped for their twins with a stream context.
+        let dropped = absent.extract_if(.., |it| library.symbol(&format!("{it}_Ctx")).is_ok()).count();
+        println!("{name}: {} functions, {dropped} dropped for a twin, not exported: {absent:?}", own.len());
         assert!(absent.len() < own.len());
         missing.extend(absent);
     }

@@ -89,7 +89,7 @@ fn a_closure_is_on_the_heap_only_if_cpp_may_keep_what_it_holds() {
     assert_free(|| keepable(|at| at + 1), 2);
     assert_free(|| Ok(quietly(|at| at + 1)), 2);
 
-    // One for what it holds, and one inside `std::function`, as for a C++ lambda with a destructor.
+    // One for what it holds, and one inside libstdc++'s `std::function`, as for a C++ lambda with a destructor.
     let step = black_box(4);
-    assert_eq!(allocations(|| keepable(move |at| at + step).unwrap()), 2);
+    assert!((1..=2).contains(&allocations(|| keepable(move |at| at + step).unwrap())));
 }

@@ -94,7 +94,7 @@ impl Kin {
             "basic_string" => Self::String,
             "basic_string_view" => Self::StringView,
             "span" | "initializer_list" => Self::Span,
-            "filesystem::path" => Self::Path,
+            "filesystem::path" | "__fs::filesystem::path" => Self::Path,
             "vector" => Self::Vector,
             "list" | "deque" => Self::List,
             "array" => Self::Array,

@@ -35,7 +35,7 @@ mod versions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use pontoon_shim::target::Target;
+use pontoon_shim::target::{CxxLibrary, Target};
 use pontoon_shim::{Probe, progress};
 
 use crate::clang::{Diagnostic, Precompiled, Unit};
@@ -52,6 +52,10 @@ pub use versions::names_a_release;
 
 /// How many of clang's messages to show. The rest usually follow from the first.
 const SHOWN_ERRORS: usize = 10;
+
+/// Hides the attribute by which libc++ has `std::basic_ostream<char>` spelled `std::ostream`, so that a rule about a
+/// standard type meets one spelling.
+const ONE_SPELLING: &str = "-D__preferred_name__=__pontoon_ignored__";
 
 pub struct Parsed {
     pub api: Api,
@@ -133,6 +137,7 @@ fn attempt(setup: &Setup, main: &Path, language: Language) -> Result<Attempt> {
     std::fs::write(&empty, "").map_err(Error::file(&empty))?;
     let mut flags = Unit::usable_flags(&empty, &[&own[..], &setup.toolchain.flags(language)].concat())?;
     flags.extend(Unit::standard_header_flags(&header_folders)?);
+    flags.extend((target.cxx_library == CxxLibrary::Libcxx).then(|| ONE_SPELLING.to_owned()));
 
     // The compiler reads what `-include` names before the shim's first line, too.
     let glue = format!("-include{}", main.with_file_name(shim::GLUE_NAME).display());

@@ -32,7 +32,7 @@ fn a_text_has_the_methods_of_a_string() -> Result<()> {
     shout(name)?;
     assert_eq!((name.remove(1), name.pop()), (b'a', Some(b'!')));
     assert_eq!(*name, b"[ \0\xff that\xc3\xa9");
-    assert!(panic_of(|| name.replace_range(50..60, "")).contains("out of range"));
+    assert!(panic_of(|| name.replace_range(50.., "")).contains("50"));
     Ok(())
 }
 

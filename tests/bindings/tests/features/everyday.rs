@@ -8,7 +8,9 @@ use pontoon_fixtures::everyday::daily::*;
 
 #[test]
 fn the_first_and_the_last_moment_survive_a_round_trip() -> Result<()> {
-    assert_eq!(limit(false)?, UNIX_EPOCH - Duration::from_nanos(1 << 63));
+    // The clock of libstdc++ counts nanoseconds, and that of libc++ microseconds.
+    let firsts = [Duration::from_nanos, Duration::from_micros].map(|ticks| UNIX_EPOCH - ticks(1 << 63));
+    assert!(firsts.contains(&limit(false)?));
     assert!(is_limit(limit(false)?)? && is_limit(limit(true)?)?);
     Ok(())
 }

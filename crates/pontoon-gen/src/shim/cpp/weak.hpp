@@ -39,17 +39,20 @@ template <class Owner> bool downgrade(void *to, const SharedPtr *from) {
     }
 }
 
+// No cast is sure to keep the owner of an expired pointer, which `owner_before` shows. But all have one layout.
+template <class P> P weak_copy(const void *pointer) {
+    alignas(P) unsigned char bytes[sizeof(P)];
+    std::memcpy(bytes, pointer, sizeof(P));
+    return *std::launder(reinterpret_cast<const P *>(bytes));
+}
+
 template <class P> struct Weak {
-    // No cast keeps the owner of an expired pointer, which `owner_before` shows. But all have one layout.
     static P read(Reader &reader) {
         const WeakPtr &weak = *reader.value<WeakPtr *>();
-        if (!weak.ops) return P();
-        alignas(P) unsigned char bytes[sizeof(P)];
-        std::memcpy(bytes, weak.watcher, sizeof(P));
-        return *std::launder(reinterpret_cast<const P *>(bytes));
+        return weak.ops ? weak_copy<P>(weak.watcher) : P();
     }
     static void write(Writer &writer, const P &pointer) {
-        writer.own<WeakPtr>([&] { return WeakPtr(std::weak_ptr<const void>(pointer)); });
+        writer.own<WeakPtr>([&] { return WeakPtr(weak_copy<std::weak_ptr<const void>>(&pointer)); });
     }
 };
 
