@@ -2,23 +2,16 @@
 
 use pontoon_build::pipeline::{CALLS, Made, Member, RECIPE, REPORT};
 use pontoon_gen::project::Project;
-use pontoon_gen::{MARK, Preset, Result};
+use pontoon_gen::{Error, MARK, Result};
 use pontoon_shim::{Origin, Recipe};
 
 use crate::paths::relative;
 use crate::shipped::Source;
 use crate::used_by::SEARCHING;
 
-const FIRST_VERSION: &str = "0.1.0";
-
 /// Generated code fits only the release that made it.
 pub fn own_release() -> String {
     format!("={}", pontoon_shim::version())
-}
-
-/// The version of the crate that is written for a preset.
-pub fn version_of(preset: &Preset) -> String {
-    preset.manifest.get("version").and_then(toml::Value::as_str).unwrap_or(FIRST_VERSION).to_owned()
 }
 
 pub struct Dependency {
@@ -47,7 +40,7 @@ impl Crate<'_> {
     pub fn files(&self) -> Result<Vec<(String, String)>> {
         let made = self.made;
         let files = [
-            ("Cargo.toml", self.manifest()),
+            ("Cargo.toml", self.manifest()?),
             ("src/lib.rs", self.library()),
             ("report.json", made.read(REPORT)?),
             (CALLS, made.read(CALLS)?),
@@ -66,7 +59,7 @@ impl Crate<'_> {
             .collect()
     }
 
-    fn manifest(&self) -> String {
+    fn manifest(&self) -> Result<String> {
         let line = |name: &str, source: &Source, version: Option<&String>| {
             let place = match source {
                 Source::Absolute(folder) => {
@@ -88,19 +81,18 @@ impl Crate<'_> {
         let [runtime, build] =
             [0, 1].map(|at| line(["pontoon", "pontoon-shim"][at], &self.runtime[at], Some(&release)));
 
-        let mut package = self.member.preset.manifest.clone();
-        package.entry("version").or_insert(FIRST_VERSION.into());
+        let own = &self.member.preset.manifest;
+        let mut package = toml::Table::try_from(own).map_err(|why| Error::Bug(why.to_string()))?;
+        package.insert("version".into(), own.version().into());
         package
             .entry("description")
             .or_insert(format!("Bindings to {}", self.header_names().join(", ")).into());
-        let package = String::from_iter(
-            package.iter().map(|(key, value)| format!("{} = {value}\n", toml_edit::Key::new(key))),
-        );
-        format!(
+        let package = String::from_iter(package.iter().map(|(key, value)| format!("{key} = {value}\n")));
+        Ok(format!(
             "# {MARK}\n[package]\nname = \"{}\"\nedition = \"2024\"\n{package}\n\
              [dependencies]\n{runtime}{parents}\n[build-dependencies]\n{build}",
             self.member.name
-        )
+        ))
     }
 
     fn header_names(&self) -> Vec<String> {

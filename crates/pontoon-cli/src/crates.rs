@@ -10,7 +10,7 @@ use pontoon_shim::Origin;
 use pontoon_shim::cargo::Optimisation;
 use pontoon_shim::target::Target;
 
-use crate::crate_files::{Crate, Dependency, own_release, version_of};
+use crate::crate_files::{Crate, Dependency, own_release};
 use crate::output::Output;
 use crate::paths::relative;
 use crate::shipped::{self, Runtime, Source};
@@ -104,7 +104,7 @@ impl Crates<'_> {
         let version = match (is_shipped, parent.is_crate) {
             (true, _) => Some(own_release()),
             (_, true) => None,
-            _ => Some(version_of(&parent.preset)),
+            _ => Some(parent.preset.manifest.version().to_owned()),
         };
         Ok(Dependency { name: parent.name.clone(), source, version, is_shipped })
     }

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 
 pub use config::exports::Exports;
 pub use config::lock::NameLock;
-pub use config::preset::{Audit, Language, Pattern, Preset};
+pub use config::preset::{Audit, Language, Manifest, Pattern, Preset};
 pub use config::setup::Setup;
 pub use config::{limits, project, uses};
 pub use emit::MAIN as BINDINGS;

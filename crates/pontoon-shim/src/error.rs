@@ -70,7 +70,11 @@ impl fmt::Display for Error {
             Self::Tool { program, problem } => write!(f, "`{program}` {problem}"),
             Self::Library { name, searched, foreign } => {
                 let searched: Vec<_> = searched.iter().map(|folder| folder.to_string_lossy()).collect();
-                write!(f, "cannot find the library `{name}`; searched {}", searched.join(", "))?;
+                let wanted = match name.strip_prefix(crate::link::STATIC) {
+                    Some(stem) => format!("the archive `lib{stem}.a`, which not every package has"),
+                    None => format!("the library `{name}`"),
+                };
+                write!(f, "cannot find {wanted}; searched {}", searched.join(", "))?;
                 foreign.iter().try_for_each(|it| write!(f, ". {} is for another target", it.display()))
             }
             Self::OtherCxxLibrary { file, used: [theirs, ours] } => write!(

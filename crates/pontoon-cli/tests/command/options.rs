@@ -59,3 +59,20 @@ fn a_flags_path_starts_from_the_current_folder_even_with_a_preset() {
     succeed(project.pontoon("bind --preset lib --out out -- -DWIDE -I").arg("lib/third party"));
     assert_eq!(project.bound().len(), 1);
 }
+
+#[test]
+fn the_table_crate_fills_the_manifest_and_is_checked() {
+    let project = Project::with(&[("tide.h", "double height(int hour);\n")]);
+    let preset = |keys: &str| {
+        project.write("pontoon.toml", format!("version = 1\nheaders = ['tide.h']\n[crate]\n{keys}"))
+    };
+    preset("version = '2.0.1-rc.1'\nauthors = ['\"Ann\" <a@b>']\n");
+    project.bind("--preset pontoon.toml");
+    let manifest: toml::Table = project.read("out/Cargo.toml").parse().unwrap();
+    assert_eq!(manifest["package"]["version"].as_str(), Some("2.0.1-rc.1"));
+    assert_eq!(manifest["package"]["authors"][0].as_str(), Some("\"Ann\" <a@b>"));
+    for (keys, cause) in [("version = 'banana'", "banana"), ("licence = 'MIT'", "licence")] {
+        preset(keys);
+        assert_mentions(&project.refusal("--preset pontoon.toml"), &["pontoon.toml:4", cause]);
+    }
+}

@@ -27,6 +27,17 @@ fn gcc_and_clang_give_the_targets_values() {
 }
 
 #[test]
+fn neon_types_bind_in_c_and_in_cpp() {
+    let header = "#include <arm_neon.h>\ntypedef uint8x8_t Bytes;\nstruct Lanes { float32x4_t all; Bytes some; };\n\
+                  static inline int32x4_t twice(int32x4_t lanes) { return vaddq_s32(lanes, lanes); }\n";
+    let project = Project::with(&[("lanes.h", header)]);
+    for language in ["c", "c++"] {
+        project.bind(&format!("lanes.h --lang {language} --target {}", ARM.triple));
+        assert_eq!((project.bound().len(), project.report().len()), (5, 5), "{:#?}", project.report());
+    }
+}
+
+#[test]
 fn a_crate_builds_only_for_its_target() {
     let project = project();
     project.bind(&format!("name.h --name name-on-arm --target {}", ARM.triple));

@@ -25,7 +25,7 @@ impl Contracts<'_> {
     pub fn is_plain(&self, ty: &Type) -> bool {
         match &ty.kind {
             TypeKind::Prim(_) | TypeKind::Complex(_) | TypeKind::Enum(_) | TypeKind::Pointer(_) => true,
-            TypeKind::Vector(..) | TypeKind::Member(_) => true,
+            TypeKind::Vector { .. } | TypeKind::Member(_) => true,
             TypeKind::Array(element, _) => self.is_plain(element),
             TypeKind::Record(id, _) => match self.as_array_or_complex(ty) {
                 Some(same_bytes) => self.is_plain(&same_bytes),

@@ -153,7 +153,11 @@ impl<'u> Importer<'_, '_, 'u> {
     fn vector(&self, ty: Ty) -> Option<TypeKind> {
         let lane = self.arithmetic(ty.element().canonical().kind()).filter(|it| it.size() <= 8)?;
         let size = ty.size().filter(|size| [8, 16, 32, 64].contains(size))?;
-        Some(TypeKind::Vector(lane, size / lane.size()))
+        Some(TypeKind::Vector {
+            lane,
+            count: size / lane.size(),
+            is_neon: ty.spelling().contains("neon_vector_type"),
+        })
     }
 
     /// Rust has no atomic of any other `value`.

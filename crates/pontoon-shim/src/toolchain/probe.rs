@@ -65,7 +65,12 @@ impl Toolchain {
         let messages = String::from_utf8_lossy(&done.stderr);
         if !done.status.success() {
             let causes = messages.rsplit(END_OF_FOLDERS).next().unwrap_or_default().trim();
-            return Err(Error::tool(&command, format!("cannot read the standard headers:\n{causes}")));
+            let remedy =
+                if causes.contains("-stdlib=") { "\nSet CXX to clang++, which has this flag." } else { "" };
+            return Err(Error::tool(
+                &command,
+                format!("cannot read the standard headers:\n{causes}{remedy}"),
+            ));
         }
         let target = self.wanted.under(&String::from_utf8_lossy(&done.stdout)).ok_or_else(|| {
             let words = [&self.compiler(language).program[..], &flags].concat().join(" ");

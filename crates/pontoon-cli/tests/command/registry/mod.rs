@@ -40,7 +40,7 @@ impl User {
         assert_eq!(public.count(), PUBLISHED.len());
 
         let settings = format!(
-            "source.crates-io.replace-with = 'local'\nregistry.default = 'local'\n\
+            "source.crates-io.replace-with = 'local'\nregistry.default = 'local'\nhttp.multiplexing = false\n\
              registries.local = {{ index = 'sparse+{}/index/', token = 'any' }}\n",
             server::serve(packages)
         );

@@ -3,6 +3,7 @@
 mod alternatives;
 mod audit;
 mod checks;
+mod manifest;
 mod pattern;
 mod roles;
 mod rules;
@@ -18,6 +19,7 @@ use alternatives::Rules;
 pub use audit::Audit;
 use checks::Requires;
 pub(crate) use checks::StatusRule;
+pub use manifest::Manifest;
 pub use pattern::Pattern;
 pub(crate) use pattern::Patterns;
 pub use pontoon_shim::Language;
@@ -35,9 +37,6 @@ const VERSION: u32 = 1;
 /// The crates that a generated one uses.
 const USED_CRATES: [&str; 8] =
     ["pontoon", "pontoon_shim", "std", "core", "alloc", "test", "proc_macro", "cc"];
-
-/// The keys of `[package]` that generated code depends on.
-const OWN_MANIFEST_KEYS: [&str; 3] = ["name", "edition", "build"];
 
 /// A library that is loaded at first use instead of being linked.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -103,7 +102,7 @@ macro_rules! keys {
             pub audit: Option<Audit>,
             /// Keys for the `[package]` of a crate that is written out.
             #[serde(rename = "crate", skip_serializing)]
-            pub manifest: toml::Table,
+            pub manifest: Manifest,
             pub(crate) requires: Requires,
             parts: BTreeMap<String, Preset>,
             $($(#[$doc])* $visibility $key: $collection,)*
@@ -216,9 +215,6 @@ impl Preset {
         if let Some((key, word)) = words.find(|(_, word)| !is_word(word)) {
             return Err(preset.error(&[key], format!("`{word}` cannot name a crate or a module")));
         }
-        if let Some(key) = OWN_MANIFEST_KEYS.into_iter().find(|key| preset.manifest.contains_key(*key)) {
-            return Err(preset.error(&["crate", key], format!("Pontoon sets the crate's `{key}` itself")));
-        }
         let mut parts = std::mem::take(&mut preset.parts);
         let known: Vec<String> = parts.keys().cloned().collect();
         for (name, part) in &parts {
@@ -231,7 +227,7 @@ impl Preset {
                 || part.lang.is_some()
                 || part.used_by.is_some()
                 || part.audit.is_some()
-                || !part.manifest.is_empty()
+                || part.manifest != Manifest::default()
                 || !part.parts.is_empty()
             {
                 "sets `name`, `module`, `lang`, `used-by`, `audit`, `crate` or `parts`, which belong to the whole preset"

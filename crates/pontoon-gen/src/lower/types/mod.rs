@@ -56,7 +56,7 @@ impl<'a> Types<'a> {
             }
             TypeKind::Prim(it) => (*it).into(),
             TypeKind::Complex(part) => Library::Complex.of((*part).into()),
-            TypeKind::Vector(lane, count) => {
+            TypeKind::Vector { lane, count, .. } => {
                 Library::Simd(lane.size() * count).of(RustType::Array(RustType::from(*lane).into(), *count))
             }
             TypeKind::Member(pointer) => self.member_pointer(pointer)?,
@@ -189,7 +189,7 @@ impl<'a> Types<'a> {
                     kind,
                     TypeKind::Prim(Prim::LongDouble)
                         | TypeKind::Complex(Prim::LongDouble)
-                        | TypeKind::Vector(..)
+                        | TypeKind::Vector { .. }
                 ),
                 ..Bytes::default()
             },

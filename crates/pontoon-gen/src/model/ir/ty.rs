@@ -125,8 +125,12 @@ pub enum TypeKind {
     /// The length is `None` for `T[]`.
     Array(Box<Type>, Option<u64>),
     Function(Box<Signature>),
-    /// A SIMD vector with this many lanes.
-    Vector(Prim, u64),
+    /// A SIMD vector. To gcc, one of NEON's is another type than a plain one with the same lanes.
+    Vector {
+        lane: Prim,
+        count: u64,
+        is_neon: bool,
+    },
     /// `_Atomic` or `std::atomic` of an integer or a `bool`, with its spelling.
     Atomic(Box<Type>, String),
     Member(Box<MemberPointer>),
@@ -254,7 +258,17 @@ impl Type {
             TypeKind::Prim(Prim::Bool) if !api.is_cxx => "_Bool".to_owned(),
             TypeKind::Prim(prim) => prim.spelling().to_owned(),
             TypeKind::Complex(prim) => format!("_Complex {}", prim.spelling()),
-            TypeKind::Vector(lane, count) => {
+            TypeKind::Vector { lane, count, is_neon: true } => {
+                let kind = if lane.is_float() {
+                    "float"
+                } else if lane.is_signed() {
+                    "int"
+                } else {
+                    "uint"
+                };
+                format!("{kind}{}x{count}_t", 8 * lane.size())
+            }
+            TypeKind::Vector { lane, count, .. } => {
                 format!(
                     "__typeof__({} __attribute__((vector_size({}))))",
                     lane.spelling(),

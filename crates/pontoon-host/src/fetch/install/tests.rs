@@ -186,7 +186,7 @@ fn fetches_at_once_download_once() {
 fn a_killed_fetch_is_never_half_visible_and_the_next_one_finishes() {
     let package = package(&[("a==1", &[])]);
     if std::env::var_os("PONTOON_TEST_CHILD").is_some() {
-        return fetch([&package]).unwrap();
+        return fetch([&package], Target::HOST).unwrap();
     }
     let machine = Machine::new();
     let mut files: Vec<_> = (0..3000).map(|number| format!("v/include/b{number}.h")).collect();
@@ -195,7 +195,7 @@ fn a_killed_fetch_is_never_half_visible_and_the_next_one_finishes() {
     let is_whole = || files.iter().all(|file| machine.read(file).is_some_and(|text| text == "a==1"));
 
     for sign in ["staging/PID/unpacked/v/include/a.h", "site-packages/v/include/a.h"] {
-        let mut child = (machine.environment.command(&std::env::current_exe().unwrap()))
+        let mut child = (machine.environment.command(std::env::current_exe().unwrap()))
             .arg("a_killed_fetch_is_never_half_visible")
             .env("PONTOON_TEST_CHILD", "1")
             .stdout(Stdio::null())

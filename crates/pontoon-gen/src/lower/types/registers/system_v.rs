@@ -18,7 +18,7 @@ pub fn has_c_abi(api: &Api, id: RecordId) -> bool {
     let size = api[id].definition.as_ref().map_or(0, |definition| definition.size);
     let is_in_memory = size > IN_REGISTERS
         && api[id].fields().iter().all(|it| {
-            !matches!(it.ty.kind, TypeKind::Vector(..) | TypeKind::Atomic(..) | TypeKind::Unsupported(_))
+            !matches!(it.ty.kind, TypeKind::Vector { .. } | TypeKind::Atomic(..) | TypeKind::Unsupported(_))
         });
     let fills_its_registers = |leaves: Vec<Leaf>| {
         (0..size).step_by(8).all(|at| leaves.iter().any(|it| overlap(&it.range, &(at..at + 8))))
