@@ -17,6 +17,7 @@ mod package;
 pub mod progress;
 mod recipe;
 pub mod target;
+mod target_parts;
 mod toolchain;
 pub mod watch;
 

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -568,11 +568,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn allocations_5eda89d6_catch_Point_0a42cb1bab78(
+                    fn allocations_5eda89d6_catch_Point_86ae48102242(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { allocations_5eda89d6_catch_Point_0a42cb1bab78(__address) }
+                unsafe { allocations_5eda89d6_catch_Point_86ae48102242(__address) }
             }
         }
         /// `frugal::Gauge`
@@ -632,11 +632,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn allocations_5eda89d6_catch_Gauge_8e128859131b(
+                    fn allocations_5eda89d6_catch_Gauge_664034bf3bd9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { allocations_5eda89d6_catch_Gauge_8e128859131b(__address) }
+                unsafe { allocations_5eda89d6_catch_Gauge_664034bf3bd9(__address) }
             }
         }
         /// The virtual methods of `frugal::Gauge`, for `Gauge::implement`.
@@ -905,11 +905,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn allocations_5eda89d6_catch_Dial_bff1d83cd0fc(
+                    fn allocations_5eda89d6_catch_Dial_b8d26eebe527(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { allocations_5eda89d6_catch_Dial_bff1d83cd0fc(__address) }
+                unsafe { allocations_5eda89d6_catch_Dial_b8d26eebe527(__address) }
             }
         }
         /// The virtual methods of `frugal::Dial`, for `Dial::implement`.

@@ -78,7 +78,7 @@ extern "C" void *allocations_5eda89d6_letter_c98f31e0fa74(void *pn_out) noexcept
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *allocations_5eda89d6_catch_Point_0a42cb1bab78(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(frugal::Point)); }
+extern "C" void *allocations_5eda89d6_catch_Point_86ae48102242(void *pn_thrown) { return pontoon::catch_as<frugal::Point>(pn_thrown); }
 
 extern "C" void *allocations_5eda89d6_new_ed33b21fd27d(void *pn_out) noexcept try {
     ::new (pn_out) frugal::Point(pontoon::Id<frugal::Point>());
@@ -97,7 +97,7 @@ extern "C" void *allocations_5eda89d6_drop_Gauge_dde1adb9332c(void *pn_self) noe
 
 extern "C" void allocations_5eda89d6_copy_Gauge_4b7e0814c9ca(void *pn_self, void *pn_out) { ::new (pn_out) frugal::Gauge(*(const frugal::Gauge *)pn_self); }
 
-extern "C" void *allocations_5eda89d6_catch_Gauge_8e128859131b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(frugal::Gauge)); }
+extern "C" void *allocations_5eda89d6_catch_Gauge_664034bf3bd9(void *pn_thrown) { return pontoon::catch_as<frugal::Gauge>(pn_thrown); }
 
 struct allocations_5eda89d6_GaugeSubclass_d677b3adfd84 final : pontoon::Id<frugal::Gauge> {
     pontoon::Closure pn_rust;
@@ -170,7 +170,7 @@ extern "C" void *allocations_5eda89d6_drop_Dial_0118962c9a6d(void *pn_self) noex
 
 extern "C" void allocations_5eda89d6_copy_Dial_70eabd568749(void *pn_self, void *pn_out) { ::new (pn_out) frugal::Dial(*(const frugal::Dial *)pn_self); }
 
-extern "C" void *allocations_5eda89d6_catch_Dial_bff1d83cd0fc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(frugal::Dial)); }
+extern "C" void *allocations_5eda89d6_catch_Dial_b8d26eebe527(void *pn_thrown) { return pontoon::catch_as<frugal::Dial>(pn_thrown); }
 
 struct allocations_5eda89d6_DialSubclass_afccf243f50c final : pontoon::Id<frugal::Dial> {
     pontoon::Closure pn_rust;

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     unsafe extern "C" {
         /// `waypoint waypoint_make(float east, float north, uint32_t colour)`
         #[link_name = "waypoint_make.anonymous_members_by_value_4eb26fe3"]

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -1781,11 +1781,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Layer_5cfcb38bb3f3(
+                    fn arguments_4a2e0a52_catch_Layer_62f232181bb6(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Layer_5cfcb38bb3f3(__address) }
+                unsafe { arguments_4a2e0a52_catch_Layer_62f232181bb6(__address) }
             }
         }
         /// `paint::Level`
@@ -1845,11 +1845,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Level_3e076ca5b646(
+                    fn arguments_4a2e0a52_catch_Level_d2ee73da45c0(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Level_3e076ca5b646(__address) }
+                unsafe { arguments_4a2e0a52_catch_Level_d2ee73da45c0(__address) }
             }
         }
         impl Level {
@@ -1914,11 +1914,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Shade_c15902074f4a(
+                    fn arguments_4a2e0a52_catch_Shade_ad1c58d903eb(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Shade_c15902074f4a(__address) }
+                unsafe { arguments_4a2e0a52_catch_Shade_ad1c58d903eb(__address) }
             }
         }
         /// `paint::Canvas`
@@ -1978,11 +1978,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Canvas_64646a9e3fbf(
+                    fn arguments_4a2e0a52_catch_Canvas_315565c20154(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Canvas_64646a9e3fbf(__address) }
+                unsafe { arguments_4a2e0a52_catch_Canvas_315565c20154(__address) }
             }
         }
         impl Canvas {
@@ -2061,11 +2061,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Poster_5b9a01799dad(
+                    fn arguments_4a2e0a52_catch_Poster_76740c0dad2d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Poster_5b9a01799dad(__address) }
+                unsafe { arguments_4a2e0a52_catch_Poster_76740c0dad2d(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<Canvas> for Poster {
@@ -2145,11 +2145,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_Same_90c7f0943489(
+                    fn arguments_4a2e0a52_catch_Same_ab3ae33a5ce9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_Same_90c7f0943489(__address) }
+                unsafe { arguments_4a2e0a52_catch_Same_ab3ae33a5ce9(__address) }
             }
         }
         /// `paint::BrushOptions`
@@ -2209,11 +2209,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn arguments_4a2e0a52_catch_BrushOptions_eb4383803139(
+                    fn arguments_4a2e0a52_catch_BrushOptions_710566962e1d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { arguments_4a2e0a52_catch_BrushOptions_eb4383803139(__address) }
+                unsafe { arguments_4a2e0a52_catch_BrushOptions_710566962e1d(__address) }
             }
         }
         impl<'a, 'b> ::pontoon::IntoRef<'b, Level> for f64 {

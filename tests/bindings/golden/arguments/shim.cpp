@@ -133,7 +133,7 @@ extern "C" void *arguments_4a2e0a52_drop_Layer_72be655d3de8(void *pn_self) noexc
 
 extern "C" void arguments_4a2e0a52_copy_Layer_ee8569de2664(void *pn_self, void *pn_out) { ::new (pn_out) paint::Layer(*(const paint::Layer *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_Layer_5cfcb38bb3f3(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Layer)); }
+extern "C" void *arguments_4a2e0a52_catch_Layer_62f232181bb6(void *pn_thrown) { return pontoon::catch_as<paint::Layer>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_c9700762043d(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) paint::Layer(pontoon::Id<paint::Layer>(static_cast<int>((int)pn_0)));
@@ -162,7 +162,7 @@ extern "C" void *arguments_4a2e0a52_drop_Level_8a69df952c37(void *pn_self) noexc
 
 extern "C" void arguments_4a2e0a52_copy_Level_ffd10209e37b(void *pn_self, void *pn_out) { ::new (pn_out) paint::Level(*(const paint::Level *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_Level_3e076ca5b646(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Level)); }
+extern "C" void *arguments_4a2e0a52_catch_Level_d2ee73da45c0(void *pn_thrown) { return pontoon::catch_as<paint::Level>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_c476b04a8e13(double pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new paint::Level(pontoon::Id<paint::Level>(static_cast<double>((double)pn_0)));
@@ -194,7 +194,7 @@ extern "C" void *arguments_4a2e0a52_set_text_53057e857bff(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *arguments_4a2e0a52_catch_Shade_c15902074f4a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Shade)); }
+extern "C" void *arguments_4a2e0a52_catch_Shade_ad1c58d903eb(void *pn_thrown) { return pontoon::catch_as<paint::Shade>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_ca597ae52ecc(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) paint::Shade(pontoon::Id<paint::Shade>(static_cast<int>((int)pn_0)));
@@ -208,7 +208,7 @@ extern "C" void *arguments_4a2e0a52_drop_Canvas_7b59eb0636d7(void *pn_self) noex
 
 extern "C" void arguments_4a2e0a52_copy_Canvas_1f8d656eaf9c(void *pn_self, void *pn_out) { ::new (pn_out) paint::Canvas(*(const paint::Canvas *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_Canvas_64646a9e3fbf(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Canvas)); }
+extern "C" void *arguments_4a2e0a52_catch_Canvas_315565c20154(void *pn_thrown) { return pontoon::catch_as<paint::Canvas>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_64e57f8ba9f2(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new paint::Canvas(pontoon::Id<paint::Canvas>(static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
@@ -242,7 +242,7 @@ extern "C" void *arguments_4a2e0a52_drop_Poster_d5ac48055f34(void *pn_self) noex
 
 extern "C" void arguments_4a2e0a52_copy_Poster_16244a6b139c(void *pn_self, void *pn_out) { ::new (pn_out) paint::Poster(*(const paint::Poster *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_Poster_5b9a01799dad(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Poster)); }
+extern "C" void *arguments_4a2e0a52_catch_Poster_76740c0dad2d(void *pn_thrown) { return pontoon::catch_as<paint::Poster>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_6d5472ce3fbe(void *pn_out) noexcept try {
     *(void **)pn_out = new paint::Poster(pontoon::Id<paint::Poster>());
@@ -256,7 +256,7 @@ extern "C" void *arguments_4a2e0a52_try_clone_482a64f20986(void *pn_self, void *
 
 extern "C" void *arguments_4a2e0a52_as_Canvas_bf648640e202(void *pn_self) { return static_cast<paint::Canvas *>((paint::Poster *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_Same_90c7f0943489(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::Same)); }
+extern "C" void *arguments_4a2e0a52_catch_Same_ab3ae33a5ce9(void *pn_thrown) { return pontoon::catch_as<paint::Same>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_new_2d6e7145ffc2(void *pn_out) noexcept try {
     ::new (pn_out) paint::Same(pontoon::Id<paint::Same>());
@@ -270,7 +270,7 @@ extern "C" void *arguments_4a2e0a52_drop_BrushOptions_b29aac7e2c82(void *pn_self
 
 extern "C" void arguments_4a2e0a52_copy_BrushOptions_129d5921e915(void *pn_self, void *pn_out) { ::new (pn_out) paint::BrushOptions(*(const paint::BrushOptions *)pn_self); }
 
-extern "C" void *arguments_4a2e0a52_catch_BrushOptions_eb4383803139(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(paint::BrushOptions)); }
+extern "C" void *arguments_4a2e0a52_catch_BrushOptions_710566962e1d(void *pn_thrown) { return pontoon::catch_as<paint::BrushOptions>(pn_thrown); }
 
 extern "C" void *arguments_4a2e0a52_set_width_16fb53d28009(void *pn_self, int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<paint::BrushOptions &>(*(paint::BrushOptions *)pn_self).width)(static_cast<int>((int)pn_0)));

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cinema {
         /// `Row cinema::every_third(int seats)`
         #[inline]
@@ -288,12 +288,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn bit_vectors_and_nested_containers_57f139df_catch_Hall_6fecdec27db0(
+                    fn bit_vectors_and_nested_containers_57f139df_catch_Hall_b72ece4406ea(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    bit_vectors_and_nested_containers_57f139df_catch_Hall_6fecdec27db0(
+                    bit_vectors_and_nested_containers_57f139df_catch_Hall_b72ece4406ea(
                         __address,
                     )
                 }

@@ -55,7 +55,7 @@ extern "C" void *bit_vectors_and_nested_containers_57f139df_drop_Hall_7d69587e0d
 
 extern "C" void bit_vectors_and_nested_containers_57f139df_copy_Hall_e9933f255b89(void *pn_self, void *pn_out) { ::new (pn_out) cinema::Hall(*(const cinema::Hall *)pn_self); }
 
-extern "C" void *bit_vectors_and_nested_containers_57f139df_catch_Hall_6fecdec27db0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cinema::Hall)); }
+extern "C" void *bit_vectors_and_nested_containers_57f139df_catch_Hall_b72ece4406ea(void *pn_thrown) { return pontoon::catch_as<cinema::Hall>(pn_thrown); }
 
 extern "C" void *bit_vectors_and_nested_containers_57f139df_plan_83870354fab5(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<cinema::Hall &>(*(cinema::Hall *)pn_self).plan)());

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     /// `int text_length(const char *text)`
     #[inline]
     pub fn text_length(text: &::core::ffi::CStr) -> i32 {

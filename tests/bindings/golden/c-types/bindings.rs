@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     unsafe extern "C" {
         /// `int meter_read()`
         #[link_name = "meter_read.c_types_ed1457c2"]

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod alarms {
         /// The result keeps its own running total and its own copy of "step".
         ///
@@ -151,12 +151,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_68e52c0b95b4(
+                    fn callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_9eefe5469442(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_68e52c0b95b4(
+                    callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_9eefe5469442(
                         __address,
                     )
                 }

@@ -13,7 +13,7 @@ extern "C" void *callback_kept_and_called_from_thread_0fcc6ade_drop_Scheduler_6d
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_68e52c0b95b4(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(alarms::Scheduler)); }
+extern "C" void *callback_kept_and_called_from_thread_0fcc6ade_catch_Scheduler_9eefe5469442(void *pn_thrown) { return pontoon::catch_as<alarms::Scheduler>(pn_thrown); }
 
 extern "C" void *callback_kept_and_called_from_thread_0fcc6ade_new_97c8e394d7c6(void *pn_out) noexcept try {
     *(void **)pn_out = new alarms::Scheduler(pontoon::Id<alarms::Scheduler>());

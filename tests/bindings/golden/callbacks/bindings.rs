@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -551,11 +551,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn callbacks_ffe8745e_catch_Guard_fc84e602ae05(
+                    fn callbacks_ffe8745e_catch_Guard_68f98ac6c82c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { callbacks_ffe8745e_catch_Guard_fc84e602ae05(__address) }
+                unsafe { callbacks_ffe8745e_catch_Guard_68f98ac6c82c(__address) }
             }
         }
         /// `relay::Filter`
@@ -615,11 +615,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn callbacks_ffe8745e_catch_Filter_9f72067c21d5(
+                    fn callbacks_ffe8745e_catch_Filter_727794d58b5a(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { callbacks_ffe8745e_catch_Filter_9f72067c21d5(__address) }
+                unsafe { callbacks_ffe8745e_catch_Filter_727794d58b5a(__address) }
             }
         }
         /// The virtual methods of `relay::Filter`, for `Filter::implement`.

@@ -60,7 +60,7 @@ extern "C" void *callbacks_ffe8745e_drop_Guard_5780ad3e307f(void *pn_self) noexc
 
 extern "C" void callbacks_ffe8745e_copy_Guard_83930d364bdb(void *pn_self, void *pn_out) { ::new (pn_out) relay::Guard(*(const relay::Guard *)pn_self); }
 
-extern "C" void *callbacks_ffe8745e_catch_Guard_fc84e602ae05(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(relay::Guard)); }
+extern "C" void *callbacks_ffe8745e_catch_Guard_68f98ac6c82c(void *pn_thrown) { return pontoon::catch_as<relay::Guard>(pn_thrown); }
 
 extern "C" void *callbacks_ffe8745e_new_dd93fac649b5(void *pn_out) noexcept try {
     *(void **)pn_out = new relay::Guard(pontoon::Id<relay::Guard>());
@@ -84,7 +84,7 @@ extern "C" void *callbacks_ffe8745e_drop_Filter_f3797d7ea062(void *pn_self) noex
 
 extern "C" void callbacks_ffe8745e_copy_Filter_5b9443bfa0c5(void *pn_self, void *pn_out) { ::new (pn_out) relay::Filter(*(const relay::Filter *)pn_self); }
 
-extern "C" void *callbacks_ffe8745e_catch_Filter_9f72067c21d5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(relay::Filter)); }
+extern "C" void *callbacks_ffe8745e_catch_Filter_727794d58b5a(void *pn_thrown) { return pontoon::catch_as<relay::Filter>(pn_thrown); }
 
 struct callbacks_ffe8745e_FilterSubclass_9c746417b833 final : pontoon::Id<relay::Filter> {
     pontoon::Closure pn_rust;

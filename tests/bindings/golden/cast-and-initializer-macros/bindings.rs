@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     /// `int kiln_config_valid(const kiln_config *config)`
     #[inline]
     pub unsafe fn kiln_config_valid(config: &self::kiln_config) -> i32 {

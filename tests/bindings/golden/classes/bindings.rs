@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     #[doc(hidden)]
     pub mod __gnu_cxx {
         /// `__gnu_cxx::__normal_iterator<const int *, std::vector<int>>`
@@ -62,12 +62,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch___normal_iterator_aa3694050ace(
+                    fn classes_0a3b83ac_catch___normal_iterator_ca3fda3e20c9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    classes_0a3b83ac_catch___normal_iterator_aa3694050ace(__address)
+                    classes_0a3b83ac_catch___normal_iterator_ca3fda3e20c9(__address)
                 }
             }
         }
@@ -107,12 +107,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch___normal_iterator_11fc58259b14(
+                    fn classes_0a3b83ac_catch___normal_iterator_88a53b1c1c5d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    classes_0a3b83ac_catch___normal_iterator_11fc58259b14(__address)
+                    classes_0a3b83ac_catch___normal_iterator_88a53b1c1c5d(__address)
                 }
             }
         }
@@ -344,11 +344,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_basic_ostream_1251fb930224(
+                    fn classes_0a3b83ac_catch_basic_ostream_248aa1cae671(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_basic_ostream_1251fb930224(__address) }
+                unsafe { classes_0a3b83ac_catch_basic_ostream_248aa1cae671(__address) }
             }
         }
         unsafe impl ::pontoon::Output for ostream {
@@ -504,11 +504,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_basic_ios_2abea8043fd0(
+                    fn classes_0a3b83ac_catch_basic_ios_af56263d5862(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_basic_ios_2abea8043fd0(__address) }
+                unsafe { classes_0a3b83ac_catch_basic_ios_af56263d5862(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<self::ios_base> for self::ios {
@@ -617,11 +617,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_ios_base_438aef6797a9(
+                    fn classes_0a3b83ac_catch_ios_base_8dc13fc8630b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_ios_base_438aef6797a9(__address) }
+                unsafe { classes_0a3b83ac_catch_ios_base_8dc13fc8630b(__address) }
             }
         }
         impl ostream {
@@ -1327,11 +1327,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Name_a62e10a77538(
+                    fn classes_0a3b83ac_catch_Name_036115584e3e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Name_a62e10a77538(__address) }
+                unsafe { classes_0a3b83ac_catch_Name_036115584e3e(__address) }
             }
         }
         impl Name {
@@ -1396,11 +1396,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Price_2584c19aecb4(
+                    fn classes_0a3b83ac_catch_Price_4b4b5a5dcb51(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Price_2584c19aecb4(__address) }
+                unsafe { classes_0a3b83ac_catch_Price_4b4b5a5dcb51(__address) }
             }
         }
         /// `shop::Basket`
@@ -1460,11 +1460,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Basket_94569ff50126(
+                    fn classes_0a3b83ac_catch_Basket_e92fb8a95d52(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Basket_94569ff50126(__address) }
+                unsafe { classes_0a3b83ac_catch_Basket_e92fb8a95d52(__address) }
             }
         }
         /// Its elements are made on the way, its end has another type, and it throws at 13.
@@ -1502,11 +1502,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Countdown_bda8cdf5bc84(
+                    fn classes_0a3b83ac_catch_Countdown_c47397b7daef(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Countdown_bda8cdf5bc84(__address) }
+                unsafe { classes_0a3b83ac_catch_Countdown_c47397b7daef(__address) }
             }
         }
         /// `shop::Device`
@@ -1566,11 +1566,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Device_78941a66314c(
+                    fn classes_0a3b83ac_catch_Device_aa932144aa1f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Device_78941a66314c(__address) }
+                unsafe { classes_0a3b83ac_catch_Device_aa932144aa1f(__address) }
             }
         }
         /// The virtual methods of `shop::Device`, for `Device::implement`.
@@ -1791,11 +1791,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Scanner_71f0ec603a7b(
+                    fn classes_0a3b83ac_catch_Scanner_393b7eacfa33(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Scanner_71f0ec603a7b(__address) }
+                unsafe { classes_0a3b83ac_catch_Scanner_393b7eacfa33(__address) }
             }
         }
         /// The virtual methods of `shop::Scanner`, for `Scanner::implement`.
@@ -2104,11 +2104,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Printer_705371e4ad53(
+                    fn classes_0a3b83ac_catch_Printer_f9b24d22241f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Printer_705371e4ad53(__address) }
+                unsafe { classes_0a3b83ac_catch_Printer_f9b24d22241f(__address) }
             }
         }
         /// The virtual methods of `shop::Printer`, for `Printer::implement`.
@@ -2417,11 +2417,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Copier_551433a81141(
+                    fn classes_0a3b83ac_catch_Copier_c5b78b6d42ed(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Copier_551433a81141(__address) }
+                unsafe { classes_0a3b83ac_catch_Copier_c5b78b6d42ed(__address) }
             }
         }
         /// The virtual methods of `shop::Copier`, for `Copier::implement`.
@@ -2847,11 +2847,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Counter_9e5be1c09301(
+                    fn classes_0a3b83ac_catch_Counter_a5d0baa1b01e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Counter_9e5be1c09301(__address) }
+                unsafe { classes_0a3b83ac_catch_Counter_a5d0baa1b01e(__address) }
             }
         }
         /// `shop::Till`
@@ -2887,11 +2887,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Till_852cd0413f58(
+                    fn classes_0a3b83ac_catch_Till_32b1849f2760(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Till_852cd0413f58(__address) }
+                unsafe { classes_0a3b83ac_catch_Till_32b1849f2760(__address) }
             }
         }
         /// `shop::Countdown::Step`
@@ -2933,11 +2933,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Step_4ddef56abf61(
+                    fn classes_0a3b83ac_catch_Step_3a9ad89407bd(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Step_4ddef56abf61(__address) }
+                unsafe { classes_0a3b83ac_catch_Step_3a9ad89407bd(__address) }
             }
         }
         /// `shop::Countdown::End`
@@ -2979,11 +2979,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_End_e7cb785e2f2d(
+                    fn classes_0a3b83ac_catch_End_9e7b0ff9d2c5(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_End_e7cb785e2f2d(__address) }
+                unsafe { classes_0a3b83ac_catch_End_9e7b0ff9d2c5(__address) }
             }
         }
         /// `shop::Pooled`
@@ -3043,11 +3043,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Pooled_0de46762b7f0(
+                    fn classes_0a3b83ac_catch_Pooled_aaa721fe4685(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Pooled_0de46762b7f0(__address) }
+                unsafe { classes_0a3b83ac_catch_Pooled_aaa721fe4685(__address) }
             }
         }
         impl Pooled {
@@ -3126,11 +3126,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_StackOnly_ed56f356bb27(
+                    fn classes_0a3b83ac_catch_StackOnly_a1f2fb0edb42(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_StackOnly_ed56f356bb27(__address) }
+                unsafe { classes_0a3b83ac_catch_StackOnly_a1f2fb0edb42(__address) }
             }
         }
         impl StackOnly {
@@ -3209,11 +3209,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Aligned_fb6c8b3d6c1e(
+                    fn classes_0a3b83ac_catch_Aligned_932a2afc5c46(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Aligned_fb6c8b3d6c1e(__address) }
+                unsafe { classes_0a3b83ac_catch_Aligned_932a2afc5c46(__address) }
             }
         }
         /// It points at itself, so a bytewise move would break it.
@@ -3275,11 +3275,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Anchor_bc91803cc386(
+                    fn classes_0a3b83ac_catch_Anchor_27bbc91b42db(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Anchor_bc91803cc386(__address) }
+                unsafe { classes_0a3b83ac_catch_Anchor_27bbc91b42db(__address) }
             }
         }
         /// `shop::Grumpy`
@@ -3339,11 +3339,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Grumpy_1cc364d4bbbe(
+                    fn classes_0a3b83ac_catch_Grumpy_230b9ca12259(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Grumpy_1cc364d4bbbe(__address) }
+                unsafe { classes_0a3b83ac_catch_Grumpy_230b9ca12259(__address) }
             }
         }
         /// `shop::Tag`
@@ -3400,11 +3400,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Tag_a7691c35c915(
+                    fn classes_0a3b83ac_catch_Tag_312ab5eb1923(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Tag_a7691c35c915(__address) }
+                unsafe { classes_0a3b83ac_catch_Tag_312ab5eb1923(__address) }
             }
         }
         /// The types that `shop::Tag::as` is instantiated for.
@@ -3483,11 +3483,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Warehouse_d78cd8a90112(
+                    fn classes_0a3b83ac_catch_Warehouse_0a8e9bb7f33e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Warehouse_d78cd8a90112(__address) }
+                unsafe { classes_0a3b83ac_catch_Warehouse_0a8e9bb7f33e(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<Stock_long> for Warehouse {
@@ -3561,11 +3561,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Stock_464b2b59e7e5(
+                    fn classes_0a3b83ac_catch_Stock_1bccd0ae4559(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Stock_464b2b59e7e5(__address) }
+                unsafe { classes_0a3b83ac_catch_Stock_1bccd0ae4559(__address) }
             }
         }
         /// `shop::Stock<short>`
@@ -3604,11 +3604,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn classes_0a3b83ac_catch_Stock_d45f8e639a30(
+                    fn classes_0a3b83ac_catch_Stock_6e2f95ed4152(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { classes_0a3b83ac_catch_Stock_d45f8e639a30(__address) }
+                unsafe { classes_0a3b83ac_catch_Stock_6e2f95ed4152(__address) }
             }
         }
         pub type Pile_short = Stock_short;
@@ -6298,11 +6298,11 @@ mod __bindings {
                     __address: *mut ::core::ffi::c_void,
                 ) -> *mut ::core::ffi::c_void {
                     unsafe extern "C" {
-                        fn classes_0a3b83ac_catch_Sign_56eeed82e068(
+                        fn classes_0a3b83ac_catch_Sign_b7953475d649(
                             _: *mut ::core::ffi::c_void,
                         ) -> *mut ::core::ffi::c_void;
                     }
-                    unsafe { classes_0a3b83ac_catch_Sign_56eeed82e068(__address) }
+                    unsafe { classes_0a3b83ac_catch_Sign_b7953475d649(__address) }
                 }
             }
             impl ::core::default::Default for Sign {

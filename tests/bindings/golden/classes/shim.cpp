@@ -125,7 +125,7 @@ extern "C" void *classes_0a3b83ac_drop_Name_8bec20753dbe(void *pn_self) noexcept
 
 extern "C" void classes_0a3b83ac_copy_Name_de2afe85620e(void *pn_self, void *pn_out) { ::new (pn_out) shop::Name(*(const shop::Name *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Name_a62e10a77538(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Name)); }
+extern "C" void *classes_0a3b83ac_catch_Name_036115584e3e(void *pn_thrown) { return pontoon::catch_as<shop::Name>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_a8c945eeb3d4(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new shop::Name(pontoon::Id<shop::Name>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -167,7 +167,7 @@ extern "C" void *classes_0a3b83ac_try_clone_0885b35196dd(void *pn_self, void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Price_2584c19aecb4(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Price)); }
+extern "C" void *classes_0a3b83ac_catch_Price_4b4b5a5dcb51(void *pn_thrown) { return pontoon::catch_as<shop::Price>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_eb010d6092a6(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) shop::Price(pontoon::Id<shop::Price>(static_cast<int>((int)pn_0)));
@@ -186,7 +186,7 @@ extern "C" void *classes_0a3b83ac_drop_Basket_08ac43eba456(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Basket_8b9010d5e74d(void *pn_self, void *pn_out) { ::new (pn_out) shop::Basket(*(const shop::Basket *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Basket_94569ff50126(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Basket)); }
+extern "C" void *classes_0a3b83ac_catch_Basket_e92fb8a95d52(void *pn_thrown) { return pontoon::catch_as<shop::Basket>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_add_c86500b2858b(void *pn_self, int pn_0) noexcept try {
     (void)((static_cast<shop::Basket &>(*(shop::Basket *)pn_self).add)(static_cast<int>((int)pn_0)));
@@ -243,7 +243,7 @@ extern "C" void *classes_0a3b83ac_iter_mut_e3084467a45c(void *pn_self, void *pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Countdown_bda8cdf5bc84(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Countdown)); }
+extern "C" void *classes_0a3b83ac_catch_Countdown_c47397b7daef(void *pn_thrown) { return pontoon::catch_as<shop::Countdown>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_802145120cf4(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) shop::Countdown(pontoon::Id<shop::Countdown>(static_cast<int>((int)pn_0)));
@@ -277,7 +277,7 @@ extern "C" void *classes_0a3b83ac_drop_Device_a88b24b6bd85(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Device_5a4e74f465bd(void *pn_self, void *pn_out) { ::new (pn_out) shop::Device(*(const shop::Device *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Device_78941a66314c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Device)); }
+extern "C" void *classes_0a3b83ac_catch_Device_aa932144aa1f(void *pn_thrown) { return pontoon::catch_as<shop::Device>(pn_thrown); }
 
 struct classes_0a3b83ac_DeviceSubclass_416b85b69171 final : pontoon::Id<shop::Device> {
     pontoon::Closure pn_rust;
@@ -340,7 +340,7 @@ extern "C" void *classes_0a3b83ac_drop_Scanner_dd78063a7e99(void *pn_self) noexc
 
 extern "C" void classes_0a3b83ac_copy_Scanner_9ab628860e81(void *pn_self, void *pn_out) { ::new (pn_out) shop::Scanner(*(const shop::Scanner *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Scanner_71f0ec603a7b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Scanner)); }
+extern "C" void *classes_0a3b83ac_catch_Scanner_393b7eacfa33(void *pn_thrown) { return pontoon::catch_as<shop::Scanner>(pn_thrown); }
 
 struct classes_0a3b83ac_ScannerSubclass_9c6fe2d91f0c final : pontoon::Id<shop::Scanner> {
     pontoon::Closure pn_rust;
@@ -406,7 +406,7 @@ extern "C" void *classes_0a3b83ac_drop_Printer_91744e2ee43e(void *pn_self) noexc
 
 extern "C" void classes_0a3b83ac_copy_Printer_0766273eb663(void *pn_self, void *pn_out) { ::new (pn_out) shop::Printer(*(const shop::Printer *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Printer_705371e4ad53(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Printer)); }
+extern "C" void *classes_0a3b83ac_catch_Printer_f9b24d22241f(void *pn_thrown) { return pontoon::catch_as<shop::Printer>(pn_thrown); }
 
 struct classes_0a3b83ac_PrinterSubclass_4b3225877095 final : pontoon::Id<shop::Printer> {
     pontoon::Closure pn_rust;
@@ -472,7 +472,7 @@ extern "C" void *classes_0a3b83ac_drop_Copier_ad5e1a98b932(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Copier_0afba5adf798(void *pn_self, void *pn_out) { ::new (pn_out) shop::Copier(*(const shop::Copier *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Copier_551433a81141(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Copier)); }
+extern "C" void *classes_0a3b83ac_catch_Copier_c5b78b6d42ed(void *pn_thrown) { return pontoon::catch_as<shop::Copier>(pn_thrown); }
 
 struct classes_0a3b83ac_CopierSubclass_539a0807e61e final : pontoon::Id<shop::Copier> {
     pontoon::Closure pn_rust;
@@ -542,7 +542,7 @@ extern "C" void *classes_0a3b83ac_as_Device_6080e1c21c8d(void *pn_self) { return
 
 extern "C" void *classes_0a3b83ac_from_Device_7b6a58da8a46(void *pn_self) { return dynamic_cast<shop::Copier *>((shop::Device *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Counter_9e5be1c09301(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Counter)); }
+extern "C" void *classes_0a3b83ac_catch_Counter_a5d0baa1b01e(void *pn_thrown) { return pontoon::catch_as<shop::Counter>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_23bdd59af326(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) shop::Counter(pontoon::Id<shop::Counter>(static_cast<int>((int)pn_0)));
@@ -554,7 +554,7 @@ extern "C" void *classes_0a3b83ac_add_5fbb8562878c(void *pn_self, int pn_0, void
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Till_852cd0413f58(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Till)); }
+extern "C" void *classes_0a3b83ac_catch_Till_32b1849f2760(void *pn_thrown) { return pontoon::catch_as<shop::Till>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_add_times_91e9bda75061(void *pn_self, int pn_0, int pn_1, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<shop::Till &>(*(shop::Till *)pn_self).add)(static_cast<int>((int)pn_0), static_cast<int>((int)pn_1));
@@ -576,14 +576,14 @@ extern "C" void *classes_0a3b83ac_peek_7b35e331b2c4(void *pn_self, void *pn_out)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Sign_56eeed82e068(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::detail::Sign)); }
+extern "C" void *classes_0a3b83ac_catch_Sign_b7953475d649(void *pn_thrown) { return pontoon::catch_as<shop::detail::Sign>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_b58a17990702(void *pn_out) noexcept try {
     ::new (pn_out) shop::detail::Sign(pontoon::Id<shop::detail::Sign>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Step_4ddef56abf61(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Countdown::Step)); }
+extern "C" void *classes_0a3b83ac_catch_Step_3a9ad89407bd(void *pn_thrown) { return pontoon::catch_as<shop::Countdown::Step>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_op_deref_883a42123ad6(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (static_cast<shop::Countdown::Step const &>(*(shop::Countdown::Step *)pn_self).operator*)());
@@ -605,7 +605,7 @@ extern "C" void *classes_0a3b83ac_new_a61e63c2f7ab(void *pn_out) noexcept try {
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_End_e7cb785e2f2d(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Countdown::End)); }
+extern "C" void *classes_0a3b83ac_catch_End_9e7b0ff9d2c5(void *pn_thrown) { return pontoon::catch_as<shop::Countdown::End>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_5dd6d1495f24(void *pn_out) noexcept try {
     ::new (pn_out) shop::Countdown::End(pontoon::Id<shop::Countdown::End>());
@@ -619,7 +619,7 @@ extern "C" void *classes_0a3b83ac_drop_Pooled_2e529533d4cf(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Pooled_0c2b03b9a593(void *pn_self, void *pn_out) { ::new (pn_out) shop::Pooled(*(const shop::Pooled *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Pooled_0de46762b7f0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Pooled)); }
+extern "C" void *classes_0a3b83ac_catch_Pooled_aaa721fe4685(void *pn_thrown) { return pontoon::catch_as<shop::Pooled>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_ced7e9862714(bool pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new shop::Pooled(pontoon::Id<shop::Pooled>(static_cast<bool>((bool)pn_0)));
@@ -648,7 +648,7 @@ extern "C" void *classes_0a3b83ac_drop_StackOnly_1a6285d63b89(void *pn_self) noe
 
 extern "C" void classes_0a3b83ac_copy_StackOnly_b7103df4ab50(void *pn_self, void *pn_out) { ::new (pn_out) shop::StackOnly(*(const shop::StackOnly *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_StackOnly_ed56f356bb27(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::StackOnly)); }
+extern "C" void *classes_0a3b83ac_catch_StackOnly_a1f2fb0edb42(void *pn_thrown) { return pontoon::catch_as<shop::StackOnly>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_c60090538972(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = ::new shop::StackOnly(pontoon::Id<shop::StackOnly>(static_cast<int>((int)pn_0)));
@@ -672,7 +672,7 @@ extern "C" void *classes_0a3b83ac_drop_Aligned_310b25ea7c06(void *pn_self) noexc
 
 extern "C" void classes_0a3b83ac_copy_Aligned_39dd6a5f4336(void *pn_self, void *pn_out) { ::new (pn_out) shop::Aligned(*(const shop::Aligned *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Aligned_fb6c8b3d6c1e(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Aligned)); }
+extern "C" void *classes_0a3b83ac_catch_Aligned_932a2afc5c46(void *pn_thrown) { return pontoon::catch_as<shop::Aligned>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_misalignment_1a8aacb117d5(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<shop::Aligned const &>(*(shop::Aligned *)pn_self).misalignment)();
@@ -696,7 +696,7 @@ extern "C" void *classes_0a3b83ac_drop_Anchor_c5cc25fc53af(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Anchor_828ac0eb627e(void *pn_self, void *pn_out) { ::new (pn_out) shop::Anchor(*(const shop::Anchor *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Anchor_bc91803cc386(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Anchor)); }
+extern "C" void *classes_0a3b83ac_catch_Anchor_27bbc91b42db(void *pn_thrown) { return pontoon::catch_as<shop::Anchor>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_be189865d552(void *pn_out) noexcept try {
     *(void **)pn_out = new shop::Anchor(pontoon::Id<shop::Anchor>());
@@ -720,7 +720,7 @@ extern "C" void *classes_0a3b83ac_drop_Grumpy_2ef4985be27b(void *pn_self) noexce
 
 extern "C" void classes_0a3b83ac_copy_Grumpy_ea7f377544ef(void *pn_self, void *pn_out) { ::new (pn_out) shop::Grumpy(*(const shop::Grumpy *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Grumpy_1cc364d4bbbe(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Grumpy)); }
+extern "C" void *classes_0a3b83ac_catch_Grumpy_230b9ca12259(void *pn_thrown) { return pontoon::catch_as<shop::Grumpy>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_07e30658ca9e(void *pn_out) noexcept try {
     *(void **)pn_out = new shop::Grumpy(pontoon::Id<shop::Grumpy>());
@@ -739,7 +739,7 @@ extern "C" void *classes_0a3b83ac_drop_Tag_206dabcf1c80(void *pn_self) noexcept 
 
 extern "C" void classes_0a3b83ac_copy_Tag_2e662360ca72(void *pn_self, void *pn_out) { ::new (pn_out) shop::Tag(*(const shop::Tag *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Tag_a7691c35c915(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Tag)); }
+extern "C" void *classes_0a3b83ac_catch_Tag_312ab5eb1923(void *pn_thrown) { return pontoon::catch_as<shop::Tag>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_as_int_d4347acd8432(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<shop::Tag const &>(*(shop::Tag *)pn_self).as <int>)();
@@ -783,7 +783,7 @@ extern "C" void *classes_0a3b83ac_drop_Warehouse_c9d2b5ebcd75(void *pn_self) noe
 
 extern "C" void classes_0a3b83ac_copy_Warehouse_2310e8fb9581(void *pn_self, void *pn_out) { ::new (pn_out) shop::Warehouse(*(const shop::Warehouse *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Warehouse_d78cd8a90112(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Warehouse)); }
+extern "C" void *classes_0a3b83ac_catch_Warehouse_0a8e9bb7f33e(void *pn_thrown) { return pontoon::catch_as<shop::Warehouse>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_c5d99d53323d(void *pn_out) noexcept try {
     *(void **)pn_out = new shop::Warehouse(pontoon::Id<shop::Warehouse>());
@@ -797,7 +797,7 @@ extern "C" void *classes_0a3b83ac_try_clone_2cd1e250394c(void *pn_self, void *pn
 
 extern "C" void *classes_0a3b83ac_as_Stock_07b24e36f567(void *pn_self) { return static_cast<shop::Stock<long> *>((shop::Warehouse *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch_Stock_464b2b59e7e5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Stock<long>)); }
+extern "C" void *classes_0a3b83ac_catch_Stock_1bccd0ae4559(void *pn_thrown) { return pontoon::catch_as<shop::Stock<long>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_more_c1fcdacaad61(void *pn_self, long pn_0, void *pn_out) noexcept try {
     *(long *)pn_out = (static_cast<shop::Stock<long> &>(*(shop::Stock<long> *)pn_self).more)(static_cast<long>((long)pn_0));
@@ -809,7 +809,7 @@ extern "C" void *classes_0a3b83ac_new_293a4ea7ae44(void *pn_out) noexcept try {
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_Stock_d45f8e639a30(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Stock<short>)); }
+extern "C" void *classes_0a3b83ac_catch_Stock_6e2f95ed4152(void *pn_thrown) { return pontoon::catch_as<shop::Stock<short>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_more_2f7957ae904f(void *pn_self, short pn_0, void *pn_out) noexcept try {
     *(short *)pn_out = (static_cast<shop::Stock<short> &>(*(shop::Stock<short> *)pn_self).more)(static_cast<short>((short)pn_0));
@@ -826,7 +826,7 @@ extern "C" void *classes_0a3b83ac_drop_basic_ostream_ada1e981578d(void *pn_self)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_basic_ostream_1251fb930224(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostream<char>)); }
+extern "C" void *classes_0a3b83ac_catch_basic_ostream_248aa1cae671(void *pn_thrown) { return pontoon::catch_as<std::basic_ostream<char>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_as_stream_24367e5cb45e(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostream<char> *)pn_self); }
 
@@ -838,14 +838,14 @@ extern "C" void *classes_0a3b83ac_as_ios_base_720f6e2d2a08(void *pn_self) { retu
 
 extern "C" void *classes_0a3b83ac_from_ios_base_15870d5d517e(void *pn_self) { return dynamic_cast<std::basic_ostream<char> *>((std::ios_base *)pn_self); }
 
-extern "C" void *classes_0a3b83ac_catch___normal_iterator_aa3694050ace(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(__gnu_cxx::__normal_iterator<const int *, std::vector<int>>)); }
+extern "C" void *classes_0a3b83ac_catch___normal_iterator_ca3fda3e20c9(void *pn_thrown) { return pontoon::catch_as<__gnu_cxx::__normal_iterator<const int *, std::vector<int>>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_2254b0d7df6b(void *pn_out) noexcept try {
     ::new (pn_out) __gnu_cxx::__normal_iterator<const int *, std::vector<int>>(pontoon::Id<__gnu_cxx::__normal_iterator<const int *, std::vector<int>>>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch___normal_iterator_11fc58259b14(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(__gnu_cxx::__normal_iterator<int *, std::vector<int>>)); }
+extern "C" void *classes_0a3b83ac_catch___normal_iterator_88a53b1c1c5d(void *pn_thrown) { return pontoon::catch_as<__gnu_cxx::__normal_iterator<int *, std::vector<int>>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_new_93e80d84e7cb(void *pn_out) noexcept try {
     ::new (pn_out) __gnu_cxx::__normal_iterator<int *, std::vector<int>>(pontoon::Id<__gnu_cxx::__normal_iterator<int *, std::vector<int>>>());
@@ -857,7 +857,7 @@ extern "C" void *classes_0a3b83ac_drop_basic_ios_d5230f11e41f(void *pn_self) noe
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_basic_ios_2abea8043fd0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ios<char>)); }
+extern "C" void *classes_0a3b83ac_catch_basic_ios_af56263d5862(void *pn_thrown) { return pontoon::catch_as<std::basic_ios<char>>(pn_thrown); }
 
 extern "C" void *classes_0a3b83ac_as_ios_base_d0cfedd78919(void *pn_self) { return static_cast<std::ios_base *>((std::basic_ios<char> *)pn_self); }
 
@@ -868,4 +868,4 @@ extern "C" void *classes_0a3b83ac_drop_ios_base_6d6bce194376(void *pn_self) noex
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *classes_0a3b83ac_catch_ios_base_438aef6797a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::ios_base)); }
+extern "C" void *classes_0a3b83ac_catch_ios_base_8dc13fc8630b(void *pn_thrown) { return pontoon::catch_as<std::ios_base>(pn_thrown); }

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::list<depot::Crate>`
         pub type list_Crate = ::pontoon::containers::Sequence<
@@ -1285,11 +1285,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn containers_37135b8b_catch_Crate_f708fb49c557(
+                    fn containers_37135b8b_catch_Crate_8cceeec61c76(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { containers_37135b8b_catch_Crate_f708fb49c557(__address) }
+                unsafe { containers_37135b8b_catch_Crate_8cceeec61c76(__address) }
             }
         }
         impl Crate {
@@ -1368,11 +1368,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn containers_37135b8b_catch_Depot_f1ad32f375b7(
+                    fn containers_37135b8b_catch_Depot_d4b2dc615f90(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { containers_37135b8b_catch_Depot_f1ad32f375b7(__address) }
+                unsafe { containers_37135b8b_catch_Depot_d4b2dc615f90(__address) }
             }
         }
         impl Depot {

@@ -45,7 +45,7 @@ extern "C" void *containers_37135b8b_drop_Crate_c6b3d6ef7fb6(void *pn_self) noex
 
 extern "C" void containers_37135b8b_copy_Crate_67dfbff39b85(void *pn_self, void *pn_out) { ::new (pn_out) depot::Crate(*(const depot::Crate *)pn_self); }
 
-extern "C" void *containers_37135b8b_catch_Crate_f708fb49c557(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(depot::Crate)); }
+extern "C" void *containers_37135b8b_catch_Crate_8cceeec61c76(void *pn_thrown) { return pontoon::catch_as<depot::Crate>(pn_thrown); }
 
 extern "C" void *containers_37135b8b_new_e71bb5a975d3(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new depot::Crate(pontoon::Id<depot::Crate>(static_cast<int>((int)pn_0)));
@@ -97,7 +97,7 @@ extern "C" void *containers_37135b8b_drop_Depot_1d8b9d35e707(void *pn_self) noex
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *containers_37135b8b_catch_Depot_f1ad32f375b7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(depot::Depot)); }
+extern "C" void *containers_37135b8b_catch_Depot_d4b2dc615f90(void *pn_thrown) { return pontoon::catch_as<depot::Depot>(pn_thrown); }
 
 extern "C" void *containers_37135b8b_stock_9a97a220e6e5(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<depot::Depot const &>(*(depot::Depot *)pn_self).stock)());

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod radio {
         /// `int radio::band_count()`
         #[inline]
@@ -103,12 +103,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn declared_but_never_defined_47a9c19a_catch_Tuner_73a3f5d056e6(
+                    fn declared_but_never_defined_47a9c19a_catch_Tuner_a12dcf2a6159(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    declared_but_never_defined_47a9c19a_catch_Tuner_73a3f5d056e6(
+                    declared_but_never_defined_47a9c19a_catch_Tuner_a12dcf2a6159(
                         __address,
                     )
                 }

@@ -23,7 +23,7 @@ extern "C" void *declared_but_never_defined_47a9c19a_drop_Tuner_f7aef15cb72c(voi
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *declared_but_never_defined_47a9c19a_catch_Tuner_73a3f5d056e6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(radio::Tuner)); }
+extern "C" void *declared_but_never_defined_47a9c19a_catch_Tuner_a12dcf2a6159(void *pn_thrown) { return pontoon::catch_as<radio::Tuner>(pn_thrown); }
 
 extern "C" void *declared_but_never_defined_47a9c19a_new_bfd4c19ba888(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new radio::Tuner(pontoon::Id<radio::Tuner>(static_cast<int>((int)pn_0)));

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod press {
         /// `int press::postage(int grams = kMargin, int zone = 2)`
         #[inline]
@@ -183,12 +183,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn default_arguments_in_class_scope_824ac97a_catch_Printer_d077df615516(
+                    fn default_arguments_in_class_scope_824ac97a_catch_Printer_465d56c96326(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    default_arguments_in_class_scope_824ac97a_catch_Printer_d077df615516(
+                    default_arguments_in_class_scope_824ac97a_catch_Printer_465d56c96326(
                         __address,
                     )
                 }
@@ -747,12 +747,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn default_arguments_in_class_scope_824ac97a_catch_Copier_2a073c056ee1(
+                    fn default_arguments_in_class_scope_824ac97a_catch_Copier_eee46b078ea8(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    default_arguments_in_class_scope_824ac97a_catch_Copier_2a073c056ee1(
+                    default_arguments_in_class_scope_824ac97a_catch_Copier_eee46b078ea8(
                         __address,
                     )
                 }
@@ -1115,12 +1115,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn default_arguments_in_class_scope_824ac97a_catch_Paper_97bf77709516(
+                    fn default_arguments_in_class_scope_824ac97a_catch_Paper_8ceaf8fc65d6(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    default_arguments_in_class_scope_824ac97a_catch_Paper_97bf77709516(
+                    default_arguments_in_class_scope_824ac97a_catch_Paper_8ceaf8fc65d6(
                         __address,
                     )
                 }

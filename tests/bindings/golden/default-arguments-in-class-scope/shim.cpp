@@ -15,7 +15,7 @@ extern "C" void *default_arguments_in_class_scope_824ac97a_drop_Printer_aa15998c
 
 extern "C" void default_arguments_in_class_scope_824ac97a_copy_Printer_a9b447434d33(void *pn_self, void *pn_out) { ::new (pn_out) press::Printer(*(const press::Printer *)pn_self); }
 
-extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Printer_d077df615516(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(press::Printer)); }
+extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Printer_465d56c96326(void *pn_thrown) { return pontoon::catch_as<press::Printer>(pn_thrown); }
 
 struct default_arguments_in_class_scope_824ac97a_PrinterSubclass_ddb5623b42f8 final : pontoon::Id<press::Printer> {
     pontoon::Closure pn_rust;
@@ -104,7 +104,7 @@ extern "C" void *default_arguments_in_class_scope_824ac97a_drop_Copier_36e9a4863
 
 extern "C" void default_arguments_in_class_scope_824ac97a_copy_Copier_3d4580155e05(void *pn_self, void *pn_out) { ::new (pn_out) press::Copier(*(const press::Copier *)pn_self); }
 
-extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Copier_2a073c056ee1(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(press::Copier)); }
+extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Copier_eee46b078ea8(void *pn_thrown) { return pontoon::catch_as<press::Copier>(pn_thrown); }
 
 struct default_arguments_in_class_scope_824ac97a_CopierSubclass_d7633e69ca71 final : pontoon::Id<press::Copier> {
     pontoon::Closure pn_rust;
@@ -158,7 +158,7 @@ extern "C" void *default_arguments_in_class_scope_824ac97a_as_Printer_a1ba831322
 
 extern "C" void *default_arguments_in_class_scope_824ac97a_from_Printer_627fb1a9aaaa(void *pn_self) { return dynamic_cast<press::Copier *>((press::Printer *)pn_self); }
 
-extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Paper_97bf77709516(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(press::Printer::Paper)); }
+extern "C" void *default_arguments_in_class_scope_824ac97a_catch_Paper_8ceaf8fc65d6(void *pn_thrown) { return pontoon::catch_as<press::Printer::Paper>(pn_thrown); }
 
 extern "C" void *default_arguments_in_class_scope_824ac97a_new_2bc0fbb9f072(void *pn_out) noexcept try {
     ::new (pn_out) press::Printer::Paper(pontoon::Id<press::Printer::Paper>());

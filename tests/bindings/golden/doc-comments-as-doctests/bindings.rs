@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     unsafe extern "C" {
         /// Counts the tiles for a floor.
         ///

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     unsafe extern "C" {
         /// Sensors above 9 report vendor states that are not listed above.
         #[link_name = "oven_poll.enum_unlisted_and_duplicate_values_c7a74ca3"]

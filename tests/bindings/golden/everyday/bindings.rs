@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_std {
         /// `std::ostream`
         #[repr(C)]
@@ -80,11 +80,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_basic_ostream_1251fb930224(
+                    fn everyday_129952c7_catch_basic_ostream_248aa1cae671(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_basic_ostream_1251fb930224(__address) }
+                unsafe { everyday_129952c7_catch_basic_ostream_248aa1cae671(__address) }
             }
         }
         unsafe impl ::pontoon::Output for ostream {
@@ -240,11 +240,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_basic_ios_2abea8043fd0(
+                    fn everyday_129952c7_catch_basic_ios_af56263d5862(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_basic_ios_2abea8043fd0(__address) }
+                unsafe { everyday_129952c7_catch_basic_ios_af56263d5862(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<self::ios_base> for self::ios {
@@ -353,11 +353,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_ios_base_438aef6797a9(
+                    fn everyday_129952c7_catch_ios_base_8dc13fc8630b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_ios_base_438aef6797a9(__address) }
+                unsafe { everyday_129952c7_catch_ios_base_8dc13fc8630b(__address) }
             }
         }
         impl ostream {
@@ -1007,11 +1007,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_Name_6be53bf03e8f(
+                    fn everyday_129952c7_catch_Name_31059cef6736(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_Name_6be53bf03e8f(__address) }
+                unsafe { everyday_129952c7_catch_Name_31059cef6736(__address) }
             }
         }
         impl Name {
@@ -1090,11 +1090,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_Tally_062745c689f6(
+                    fn everyday_129952c7_catch_Tally_e885d489c45c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_Tally_062745c689f6(__address) }
+                unsafe { everyday_129952c7_catch_Tally_e885d489c45c(__address) }
             }
         }
         /// `daily::Extent<long>`
@@ -1143,11 +1143,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn everyday_129952c7_catch_Extent_a7d52251d6a0(
+                    fn everyday_129952c7_catch_Extent_ecdb724fff31(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { everyday_129952c7_catch_Extent_a7d52251d6a0(__address) }
+                unsafe { everyday_129952c7_catch_Extent_ecdb724fff31(__address) }
             }
         }
         /// The arguments of `daily::Extent<long>::Extent`. Those that are not set keep their defaults.

@@ -95,7 +95,7 @@ extern "C" void *everyday_129952c7_drop_Name_a76f1caf7e4a(void *pn_self) noexcep
 
 extern "C" void everyday_129952c7_copy_Name_a38f5cc8960e(void *pn_self, void *pn_out) { ::new (pn_out) daily::Name(*(const daily::Name *)pn_self); }
 
-extern "C" void *everyday_129952c7_catch_Name_6be53bf03e8f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(daily::Name)); }
+extern "C" void *everyday_129952c7_catch_Name_31059cef6736(void *pn_thrown) { return pontoon::catch_as<daily::Name>(pn_thrown); }
 
 extern "C" void *everyday_129952c7_new_62df41bb86a3(void *pn_0, void *pn_1, void *pn_out) noexcept try {
     *(void **)pn_out = new daily::Name(pontoon::Id<daily::Name>(static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_1).self()))));
@@ -127,7 +127,7 @@ extern "C" void *everyday_129952c7_drop_Tally_5e181696dd21(void *pn_self) noexce
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *everyday_129952c7_catch_Tally_062745c689f6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(daily::Tally)); }
+extern "C" void *everyday_129952c7_catch_Tally_e885d489c45c(void *pn_thrown) { return pontoon::catch_as<daily::Tally>(pn_thrown); }
 
 extern "C" void *everyday_129952c7_hit_2bab4c81234b(void *pn_self, void *pn_out) noexcept try {
     *(unsigned long *)pn_out = (static_cast<daily::Tally &>(*(daily::Tally *)pn_self).hit)();
@@ -149,7 +149,7 @@ extern "C" void *everyday_129952c7_is_open_439daad86833(void *pn_self, void *pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *everyday_129952c7_catch_Extent_a7d52251d6a0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(daily::Extent<long>)); }
+extern "C" void *everyday_129952c7_catch_Extent_ecdb724fff31(void *pn_thrown) { return pontoon::catch_as<daily::Extent<long>>(pn_thrown); }
 
 extern "C" void *everyday_129952c7_new_529018383abf(long pn_0, long pn_1, long pn_2, unsigned long long pn_given_0, void *pn_out) noexcept try {
     ::new (pn_out) daily::Extent<long>(pontoon::Id<daily::Extent<long>>(static_cast<long>((long)pn_0), static_cast<long>((long)pn_1), (pn_given_0 >> 0 & 1 ? static_cast<long>((long)pn_2) : pontoon::As<long>::from(1))));
@@ -161,7 +161,7 @@ extern "C" void *everyday_129952c7_drop_basic_ostream_ada1e981578d(void *pn_self
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *everyday_129952c7_catch_basic_ostream_1251fb930224(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostream<char>)); }
+extern "C" void *everyday_129952c7_catch_basic_ostream_248aa1cae671(void *pn_thrown) { return pontoon::catch_as<std::basic_ostream<char>>(pn_thrown); }
 
 extern "C" void *everyday_129952c7_as_stream_24367e5cb45e(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostream<char> *)pn_self); }
 
@@ -178,7 +178,7 @@ extern "C" void *everyday_129952c7_drop_basic_ios_d5230f11e41f(void *pn_self) no
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *everyday_129952c7_catch_basic_ios_2abea8043fd0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ios<char>)); }
+extern "C" void *everyday_129952c7_catch_basic_ios_af56263d5862(void *pn_thrown) { return pontoon::catch_as<std::basic_ios<char>>(pn_thrown); }
 
 extern "C" void *everyday_129952c7_as_ios_base_d0cfedd78919(void *pn_self) { return static_cast<std::ios_base *>((std::basic_ios<char> *)pn_self); }
 
@@ -189,4 +189,4 @@ extern "C" void *everyday_129952c7_drop_ios_base_6d6bce194376(void *pn_self) noe
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *everyday_129952c7_catch_ios_base_438aef6797a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::ios_base)); }
+extern "C" void *everyday_129952c7_catch_ios_base_8dc13fc8630b(void *pn_thrown) { return pontoon::catch_as<std::ios_base>(pn_thrown); }

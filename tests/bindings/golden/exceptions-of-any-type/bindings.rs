@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_std {
         /// `std::runtime_error`
         #[repr(C)]
@@ -82,12 +82,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn exceptions_of_any_type_29baa70c_catch_runtime_error_3e423f8c66e6(
+                    fn exceptions_of_any_type_29baa70c_catch_runtime_error_34611be4aae7(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    exceptions_of_any_type_29baa70c_catch_runtime_error_3e423f8c66e6(
+                    exceptions_of_any_type_29baa70c_catch_runtime_error_34611be4aae7(
                         __address,
                     )
                 }
@@ -207,12 +207,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn exceptions_of_any_type_29baa70c_catch_exception_8121aa1a7ffc(
+                    fn exceptions_of_any_type_29baa70c_catch_exception_b29674240b5a(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    exceptions_of_any_type_29baa70c_catch_exception_8121aa1a7ffc(
+                    exceptions_of_any_type_29baa70c_catch_exception_b29674240b5a(
                         __address,
                     )
                 }
@@ -470,12 +470,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn exceptions_of_any_type_29baa70c_catch_Overpressure_49be41046909(
+                    fn exceptions_of_any_type_29baa70c_catch_Overpressure_035f83113c7f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    exceptions_of_any_type_29baa70c_catch_Overpressure_49be41046909(
+                    exceptions_of_any_type_29baa70c_catch_Overpressure_035f83113c7f(
                         __address,
                     )
                 }
@@ -637,12 +637,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn exceptions_of_any_type_29baa70c_catch_Jam_d571f8eda50f(
+                    fn exceptions_of_any_type_29baa70c_catch_Jam_a723f55aee4e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    exceptions_of_any_type_29baa70c_catch_Jam_d571f8eda50f(__address)
+                    exceptions_of_any_type_29baa70c_catch_Jam_a723f55aee4e(__address)
                 }
             }
         }
@@ -700,12 +700,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn exceptions_of_any_type_29baa70c_catch_Hose_1685743d1bbe(
+                    fn exceptions_of_any_type_29baa70c_catch_Hose_6c00b5b085ca(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    exceptions_of_any_type_29baa70c_catch_Hose_1685743d1bbe(__address)
+                    exceptions_of_any_type_29baa70c_catch_Hose_6c00b5b085ca(__address)
                 }
             }
         }

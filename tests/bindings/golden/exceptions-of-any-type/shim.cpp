@@ -20,7 +20,7 @@ extern "C" void *exceptions_of_any_type_29baa70c_drop_Overpressure_726494490388(
 
 extern "C" void exceptions_of_any_type_29baa70c_copy_Overpressure_4879f3131ef4(void *pn_self, void *pn_out) { ::new (pn_out) pump::Overpressure(*(const pump::Overpressure *)pn_self); }
 
-extern "C" void *exceptions_of_any_type_29baa70c_catch_Overpressure_49be41046909(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(pump::Overpressure)); }
+extern "C" void *exceptions_of_any_type_29baa70c_catch_Overpressure_035f83113c7f(void *pn_thrown) { return pontoon::catch_as<pump::Overpressure>(pn_thrown); }
 
 extern "C" void *exceptions_of_any_type_29baa70c_new_96b74182c443(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new pump::Overpressure(pontoon::Id<pump::Overpressure>(static_cast<int>((int)pn_0)));
@@ -45,7 +45,7 @@ extern "C" void *exceptions_of_any_type_29baa70c_as_exception_8e659ab60727(void 
 
 extern "C" void *exceptions_of_any_type_29baa70c_from_exception_2e4f13d72f05(void *pn_self) { return dynamic_cast<pump::Overpressure *>((std::exception *)pn_self); }
 
-extern "C" void *exceptions_of_any_type_29baa70c_catch_Jam_d571f8eda50f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(pump::Jam)); }
+extern "C" void *exceptions_of_any_type_29baa70c_catch_Jam_a723f55aee4e(void *pn_thrown) { return pontoon::catch_as<pump::Jam>(pn_thrown); }
 
 extern "C" void *exceptions_of_any_type_29baa70c_new_8b48cbe21787(void *pn_out) noexcept try {
     ::new (pn_out) pump::Jam(pontoon::Id<pump::Jam>());
@@ -59,7 +59,7 @@ extern "C" void *exceptions_of_any_type_29baa70c_drop_Hose_d23483d23f61(void *pn
 
 extern "C" void exceptions_of_any_type_29baa70c_copy_Hose_e9499e0c56f3(void *pn_self, void *pn_out) { ::new (pn_out) pump::Hose(*(const pump::Hose *)pn_self); }
 
-extern "C" void *exceptions_of_any_type_29baa70c_catch_Hose_1685743d1bbe(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(pump::Hose)); }
+extern "C" void *exceptions_of_any_type_29baa70c_catch_Hose_6c00b5b085ca(void *pn_thrown) { return pontoon::catch_as<pump::Hose>(pn_thrown); }
 
 extern "C" void *exceptions_of_any_type_29baa70c_new_1f34d4d7e9e9(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new pump::Hose(pontoon::Id<pump::Hose>(static_cast<int>((int)pn_0)));
@@ -88,7 +88,7 @@ extern "C" void *exceptions_of_any_type_29baa70c_drop_runtime_error_b12feab42eaf
 
 extern "C" void exceptions_of_any_type_29baa70c_copy_runtime_error_af0a6576c123(void *pn_self, void *pn_out) { ::new (pn_out) std::runtime_error(*(const std::runtime_error *)pn_self); }
 
-extern "C" void *exceptions_of_any_type_29baa70c_catch_runtime_error_3e423f8c66e6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::runtime_error)); }
+extern "C" void *exceptions_of_any_type_29baa70c_catch_runtime_error_34611be4aae7(void *pn_thrown) { return pontoon::catch_as<std::runtime_error>(pn_thrown); }
 
 extern "C" void *exceptions_of_any_type_29baa70c_try_clone_5e0381539266(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = new std::runtime_error(pontoon::Id<std::runtime_error>(static_cast<std::runtime_error const &>(*(std::runtime_error *)pn_self)));
@@ -106,7 +106,7 @@ extern "C" void *exceptions_of_any_type_29baa70c_drop_exception_165a32e32c5e(voi
 
 extern "C" void exceptions_of_any_type_29baa70c_copy_exception_5d65c35993a2(void *pn_self, void *pn_out) { ::new (pn_out) std::exception(*(const std::exception *)pn_self); }
 
-extern "C" void *exceptions_of_any_type_29baa70c_catch_exception_8121aa1a7ffc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::exception)); }
+extern "C" void *exceptions_of_any_type_29baa70c_catch_exception_b29674240b5a(void *pn_thrown) { return pontoon::catch_as<std::exception>(pn_thrown); }
 
 extern "C" void *exceptions_of_any_type_29baa70c_new_1cbb12d1a340(void *pn_out) noexcept try {
     *(void **)pn_out = new std::exception(pontoon::Id<std::exception>());

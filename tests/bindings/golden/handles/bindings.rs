@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod shop {
         /// `int shop::millilitres(Size size)`
         #[inline]
@@ -403,11 +403,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn handles_71c889b9_catch_Stock_320113cae0d1(
+                    fn handles_71c889b9_catch_Stock_a405902946de(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { handles_71c889b9_catch_Stock_320113cae0d1(__address) }
+                unsafe { handles_71c889b9_catch_Stock_a405902946de(__address) }
             }
         }
         /// `shop::Recipe`
@@ -443,11 +443,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn handles_71c889b9_catch_Recipe_1c701104ed11(
+                    fn handles_71c889b9_catch_Recipe_da225dec4ee9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { handles_71c889b9_catch_Recipe_1c701104ed11(__address) }
+                unsafe { handles_71c889b9_catch_Recipe_da225dec4ee9(__address) }
             }
         }
         /// `shop::MachineImpl`
@@ -507,11 +507,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn handles_71c889b9_catch_MachineImpl_4a21ce1ac5f7(
+                    fn handles_71c889b9_catch_MachineImpl_4387a2043eb4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { handles_71c889b9_catch_MachineImpl_4a21ce1ac5f7(__address) }
+                unsafe { handles_71c889b9_catch_MachineImpl_4387a2043eb4(__address) }
             }
         }
         impl MachineImpl {
@@ -634,11 +634,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn handles_71c889b9_catch_Machine_c539431aa92f(
+                    fn handles_71c889b9_catch_Machine_736498538850(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { handles_71c889b9_catch_Machine_c539431aa92f(__address) }
+                unsafe { handles_71c889b9_catch_Machine_736498538850(__address) }
             }
         }
         /// The arguments of `shop::MachineImpl::MachineImpl`. Those that are not set keep their defaults.

@@ -75,7 +75,7 @@ extern "C" void *handles_71c889b9_drop_Stock_c661772e229e(void *pn_self) noexcep
 
 extern "C" void handles_71c889b9_copy_Stock_77e2e5137cc7(void *pn_self, void *pn_out) { ::new (pn_out) shop::Stock(*(const shop::Stock *)pn_self); }
 
-extern "C" void *handles_71c889b9_catch_Stock_320113cae0d1(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Stock)); }
+extern "C" void *handles_71c889b9_catch_Stock_a405902946de(void *pn_thrown) { return pontoon::catch_as<shop::Stock>(pn_thrown); }
 
 extern "C" void *handles_71c889b9_new_057d7ab9b98d(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) shop::Stock(pontoon::Id<shop::Stock>(static_cast<int>((int)pn_0)));
@@ -102,7 +102,7 @@ extern "C" void *handles_71c889b9_restock_d51611a1e8be(void *pn_self) noexcept t
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *handles_71c889b9_catch_Recipe_1c701104ed11(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Recipe)); }
+extern "C" void *handles_71c889b9_catch_Recipe_da225dec4ee9(void *pn_thrown) { return pontoon::catch_as<shop::Recipe>(pn_thrown); }
 
 extern "C" void *handles_71c889b9_set_shots_f10370009ece(void *pn_self, int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<shop::Recipe &>(*(shop::Recipe *)pn_self).shots)(static_cast<int const &>((int)pn_0)));
@@ -126,7 +126,7 @@ extern "C" void *handles_71c889b9_drop_MachineImpl_16b4aa2deb64(void *pn_self) n
 
 extern "C" void handles_71c889b9_copy_MachineImpl_bedd04432afa(void *pn_self, void *pn_out) { ::new (pn_out) shop::MachineImpl(*(const shop::MachineImpl *)pn_self); }
 
-extern "C" void *handles_71c889b9_catch_MachineImpl_4a21ce1ac5f7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::MachineImpl)); }
+extern "C" void *handles_71c889b9_catch_MachineImpl_4387a2043eb4(void *pn_thrown) { return pontoon::catch_as<shop::MachineImpl>(pn_thrown); }
 
 extern "C" void *handles_71c889b9_new_29f34725e9ce(int pn_0, int pn_1, unsigned long long pn_given_0, void *pn_out) noexcept try {
     *(void **)pn_out = new shop::MachineImpl(pontoon::Id<shop::MachineImpl>(static_cast<int>((int)pn_0), (pn_given_0 >> 0 & 1 ? static_cast<int>((int)pn_1) : pontoon::As<int>::from(90))));
@@ -165,7 +165,7 @@ extern "C" void *handles_71c889b9_drop_Machine_d183851c83c5(void *pn_self) noexc
 
 extern "C" void handles_71c889b9_copy_Machine_0d255a93df7b(void *pn_self, void *pn_out) { ::new (pn_out) shop::Machine(*(const shop::Machine *)pn_self); }
 
-extern "C" void *handles_71c889b9_catch_Machine_c539431aa92f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shop::Machine)); }
+extern "C" void *handles_71c889b9_catch_Machine_736498538850(void *pn_thrown) { return pontoon::catch_as<shop::Machine>(pn_thrown); }
 
 extern "C" void *handles_71c889b9_new_6fad1904c997(int pn_0, int pn_1, unsigned long long pn_given_0, void *pn_out) noexcept try {
     ::new (pn_out) shop::Machine(pontoon::Id<shop::Machine>(std::make_shared<shop::MachineImpl>(static_cast<int>((int)pn_0), (pn_given_0 >> 0 & 1 ? static_cast<int>((int)pn_1) : pontoon::As<int>::from(90)))));

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -132,12 +132,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn interface_implemented_by_caller_1b3500ca_catch_Named_2ef86018e34f(
+                    fn interface_implemented_by_caller_1b3500ca_catch_Named_c64c490977df(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    interface_implemented_by_caller_1b3500ca_catch_Named_2ef86018e34f(
+                    interface_implemented_by_caller_1b3500ca_catch_Named_c64c490977df(
                         __address,
                     )
                 }
@@ -377,12 +377,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn interface_implemented_by_caller_1b3500ca_catch_Player_19fbd4ef4a2f(
+                    fn interface_implemented_by_caller_1b3500ca_catch_Player_9398af7cea47(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    interface_implemented_by_caller_1b3500ca_catch_Player_19fbd4ef4a2f(
+                    interface_implemented_by_caller_1b3500ca_catch_Player_9398af7cea47(
                         __address,
                     )
                 }
@@ -792,12 +792,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn interface_implemented_by_caller_1b3500ca_catch_Host_afd5ed2a39b8(
+                    fn interface_implemented_by_caller_1b3500ca_catch_Host_def6f81eadd1(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    interface_implemented_by_caller_1b3500ca_catch_Host_afd5ed2a39b8(
+                    interface_implemented_by_caller_1b3500ca_catch_Host_def6f81eadd1(
                         __address,
                     )
                 }

@@ -8,7 +8,7 @@ extern "C" void *interface_implemented_by_caller_1b3500ca_drop_Named_6cac159ac3c
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Named_2ef86018e34f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quiz::Named)); }
+extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Named_c64c490977df(void *pn_thrown) { return pontoon::catch_as<quiz::Named>(pn_thrown); }
 
 struct interface_implemented_by_caller_1b3500ca_NamedSubclass_04efd72a0e52 final : pontoon::Id<quiz::Named> {
     pontoon::Closure pn_rust;
@@ -57,7 +57,7 @@ extern "C" void *interface_implemented_by_caller_1b3500ca_drop_Player_1339d3b7af
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Player_19fbd4ef4a2f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quiz::Player)); }
+extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Player_9398af7cea47(void *pn_thrown) { return pontoon::catch_as<quiz::Player>(pn_thrown); }
 
 struct interface_implemented_by_caller_1b3500ca_PlayerSubclass_fcec649ac34c final : pontoon::Id<quiz::Player> {
     pontoon::Closure pn_rust;
@@ -143,7 +143,7 @@ extern "C" void *interface_implemented_by_caller_1b3500ca_drop_Host_cfc27dec775f
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Host_afd5ed2a39b8(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quiz::Host)); }
+extern "C" void *interface_implemented_by_caller_1b3500ca_catch_Host_def6f81eadd1(void *pn_thrown) { return pontoon::catch_as<quiz::Host>(pn_thrown); }
 
 extern "C" void *interface_implemented_by_caller_1b3500ca_admit_333d0c3f6efe(void *pn_self, void *pn_0) noexcept try {
     (void)((static_cast<quiz::Host &>(*(quiz::Host *)pn_self).admit)(static_cast<std::unique_ptr<quiz::Player>>(pontoon::Unique<std::unique_ptr<quiz::Player>>::read(pontoon::Reader(pn_0).self()))));

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     /// `int gauge(struct gauge *out)`
     #[inline]
     pub fn gauge() -> (i32, self::gauge) {

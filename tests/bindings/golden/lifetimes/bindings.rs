@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::vector<fleeting::Note>`
         pub type vector_Note = ::pontoon::containers::Sequence<
@@ -1006,11 +1006,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Note_52d2e3a40a0c(
+                    fn lifetimes_42e6d996_catch_Note_76a12375ab1e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Note_52d2e3a40a0c(__address) }
+                unsafe { lifetimes_42e6d996_catch_Note_76a12375ab1e(__address) }
             }
         }
         impl Note {
@@ -1073,11 +1073,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Lines_52e4465ab328(
+                    fn lifetimes_42e6d996_catch_Lines_32cd002faf54(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Lines_52e4465ab328(__address) }
+                unsafe { lifetimes_42e6d996_catch_Lines_32cd002faf54(__address) }
             }
         }
         /// A derived class puts its members in these bases' unused bytes.
@@ -1121,11 +1121,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Empty_218b9d54bccf(
+                    fn lifetimes_42e6d996_catch_Empty_3e7a3101e73c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Empty_218b9d54bccf(__address) }
+                unsafe { lifetimes_42e6d996_catch_Empty_3e7a3101e73c(__address) }
             }
         }
         /// `fleeting::Padded`
@@ -1177,11 +1177,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Padded_2958119ad88d(
+                    fn lifetimes_42e6d996_catch_Padded_e6a7100cc562(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Padded_2958119ad88d(__address) }
+                unsafe { lifetimes_42e6d996_catch_Padded_e6a7100cc562(__address) }
             }
         }
         /// `fleeting::Tenant`
@@ -1241,11 +1241,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Tenant_f3f142ed76ce(
+                    fn lifetimes_42e6d996_catch_Tenant_11a078bcee45(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Tenant_f3f142ed76ce(__address) }
+                unsafe { lifetimes_42e6d996_catch_Tenant_11a078bcee45(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<Empty> for Tenant {
@@ -1332,11 +1332,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_PlainTenant_49cea8dea597(
+                    fn lifetimes_42e6d996_catch_PlainTenant_e6c5be8b7070(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_PlainTenant_49cea8dea597(__address) }
+                unsafe { lifetimes_42e6d996_catch_PlainTenant_e6c5be8b7070(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<Padded> for PlainTenant {
@@ -1417,11 +1417,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Packer_7f76994f6b71(
+                    fn lifetimes_42e6d996_catch_Packer_cecca0993288(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Packer_7f76994f6b71(__address) }
+                unsafe { lifetimes_42e6d996_catch_Packer_cecca0993288(__address) }
             }
         }
         impl Packer {
@@ -1500,11 +1500,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn lifetimes_42e6d996_catch_Cursor_0ff210b2b72c(
+                    fn lifetimes_42e6d996_catch_Cursor_30c57c3ef487(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { lifetimes_42e6d996_catch_Cursor_0ff210b2b72c(__address) }
+                unsafe { lifetimes_42e6d996_catch_Cursor_30c57c3ef487(__address) }
             }
         }
         impl ::pontoon::glue::Duplicate for Note {

@@ -95,7 +95,7 @@ extern "C" void *lifetimes_42e6d996_drop_Note_874fdec17576(void *pn_self) noexce
 
 extern "C" void lifetimes_42e6d996_copy_Note_56af403a8658(void *pn_self, void *pn_out) { ::new (pn_out) fleeting::Note(*(const fleeting::Note *)pn_self); }
 
-extern "C" void *lifetimes_42e6d996_catch_Note_52d2e3a40a0c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Note)); }
+extern "C" void *lifetimes_42e6d996_catch_Note_76a12375ab1e(void *pn_thrown) { return pontoon::catch_as<fleeting::Note>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_b95060529e59(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new fleeting::Note(pontoon::Id<fleeting::Note>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -117,7 +117,7 @@ extern "C" void *lifetimes_42e6d996_into_shared_c1a9ced83cfa(void * pn_0, void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_catch_Lines_52e4465ab328(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Lines)); }
+extern "C" void *lifetimes_42e6d996_catch_Lines_32cd002faf54(void *pn_thrown) { return pontoon::catch_as<fleeting::Lines>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_begin_268af4a578c3(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = new fleeting::Lines::Cursor((static_cast<fleeting::Lines const &>(*(fleeting::Lines *)pn_self).begin)());
@@ -144,14 +144,14 @@ extern "C" void *lifetimes_42e6d996_iter_mut_f7c540beb52e(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_catch_Empty_218b9d54bccf(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Empty)); }
+extern "C" void *lifetimes_42e6d996_catch_Empty_3e7a3101e73c(void *pn_thrown) { return pontoon::catch_as<fleeting::Empty>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_8b14b49cc94b(void *pn_out) noexcept try {
     ::new (pn_out) fleeting::Empty(pontoon::Id<fleeting::Empty>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *lifetimes_42e6d996_catch_Padded_2958119ad88d(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Padded)); }
+extern "C" void *lifetimes_42e6d996_catch_Padded_e6a7100cc562(void *pn_thrown) { return pontoon::catch_as<fleeting::Padded>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_3278eaf5d25f(void *pn_out) noexcept try {
     ::new (pn_out) fleeting::Padded(pontoon::Id<fleeting::Padded>());
@@ -165,7 +165,7 @@ extern "C" void *lifetimes_42e6d996_drop_Tenant_3a41fb745ffd(void *pn_self) noex
 
 extern "C" void lifetimes_42e6d996_copy_Tenant_ccc69648b701(void *pn_self, void *pn_out) { ::new (pn_out) fleeting::Tenant(*(const fleeting::Tenant *)pn_self); }
 
-extern "C" void *lifetimes_42e6d996_catch_Tenant_f3f142ed76ce(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Tenant)); }
+extern "C" void *lifetimes_42e6d996_catch_Tenant_11a078bcee45(void *pn_thrown) { return pontoon::catch_as<fleeting::Tenant>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_38e79718aad5(void *pn_out) noexcept try {
     *(void **)pn_out = new fleeting::Tenant(pontoon::Id<fleeting::Tenant>());
@@ -191,7 +191,7 @@ extern "C" void *lifetimes_42e6d996_as_Empty_e92d2c7b4293(void *pn_self) { retur
 
 extern "C" void *lifetimes_42e6d996_as_Padded_9c300da89a5f(void *pn_self) { return static_cast<fleeting::Padded *>((fleeting::Tenant *)pn_self); }
 
-extern "C" void *lifetimes_42e6d996_catch_PlainTenant_49cea8dea597(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::PlainTenant)); }
+extern "C" void *lifetimes_42e6d996_catch_PlainTenant_e6c5be8b7070(void *pn_thrown) { return pontoon::catch_as<fleeting::PlainTenant>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_6fff98846871(void *pn_out) noexcept try {
     ::new (pn_out) fleeting::PlainTenant(pontoon::Id<fleeting::PlainTenant>());
@@ -207,7 +207,7 @@ extern "C" void *lifetimes_42e6d996_drop_Packer_caf698a51d09(void *pn_self) noex
 
 extern "C" void lifetimes_42e6d996_copy_Packer_b2d1206cd29d(void *pn_self, void *pn_out) { ::new (pn_out) fleeting::Packer(*(const fleeting::Packer *)pn_self); }
 
-extern "C" void *lifetimes_42e6d996_catch_Packer_7f76994f6b71(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Packer)); }
+extern "C" void *lifetimes_42e6d996_catch_Packer_cecca0993288(void *pn_thrown) { return pontoon::catch_as<fleeting::Packer>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_new_49683678fb0f(void *pn_out) noexcept try {
     *(void **)pn_out = new fleeting::Packer(pontoon::Id<fleeting::Packer>());
@@ -256,7 +256,7 @@ extern "C" void *lifetimes_42e6d996_drop_Cursor_a673efe7a342(void *pn_self) noex
 
 extern "C" void lifetimes_42e6d996_copy_Cursor_541d5fb1215e(void *pn_self, void *pn_out) { ::new (pn_out) fleeting::Lines::Cursor(*(const fleeting::Lines::Cursor *)pn_self); }
 
-extern "C" void *lifetimes_42e6d996_catch_Cursor_0ff210b2b72c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(fleeting::Lines::Cursor)); }
+extern "C" void *lifetimes_42e6d996_catch_Cursor_30c57c3ef487(void *pn_thrown) { return pontoon::catch_as<fleeting::Lines::Cursor>(pn_thrown); }
 
 extern "C" void *lifetimes_42e6d996_op_deref_d905be126c57(void *pn_self, void *pn_out) noexcept try {
     pontoon::place_span(pn_out, (static_cast<fleeting::Lines::Cursor const &>(*(fleeting::Lines::Cursor *)pn_self).operator*)());

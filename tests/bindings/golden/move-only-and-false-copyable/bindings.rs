@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::map<int, depot::Pallet>`
         pub type map_int_Pallet = ::pontoon::containers::Map<
@@ -211,12 +211,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn move_only_and_false_copyable_c46343b5_catch_Crate_f708fb49c557(
+                    fn move_only_and_false_copyable_c46343b5_catch_Crate_8cceeec61c76(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    move_only_and_false_copyable_c46343b5_catch_Crate_f708fb49c557(
+                    move_only_and_false_copyable_c46343b5_catch_Crate_8cceeec61c76(
                         __address,
                     )
                 }
@@ -300,12 +300,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn move_only_and_false_copyable_c46343b5_catch_Pallet_1be8ebb48567(
+                    fn move_only_and_false_copyable_c46343b5_catch_Pallet_4957d2e4b06d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    move_only_and_false_copyable_c46343b5_catch_Pallet_1be8ebb48567(
+                    move_only_and_false_copyable_c46343b5_catch_Pallet_4957d2e4b06d(
                         __address,
                     )
                 }
@@ -370,12 +370,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn move_only_and_false_copyable_c46343b5_catch_Lorry_48b81b1c4967(
+                    fn move_only_and_false_copyable_c46343b5_catch_Lorry_4922beea0478(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    move_only_and_false_copyable_c46343b5_catch_Lorry_48b81b1c4967(
+                    move_only_and_false_copyable_c46343b5_catch_Lorry_4922beea0478(
                         __address,
                     )
                 }

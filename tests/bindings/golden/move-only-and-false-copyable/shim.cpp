@@ -13,7 +13,7 @@ extern "C" void *move_only_and_false_copyable_c46343b5_drop_Crate_c6b3d6ef7fb6(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_catch_Crate_f708fb49c557(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(depot::Crate)); }
+extern "C" void *move_only_and_false_copyable_c46343b5_catch_Crate_8cceeec61c76(void *pn_thrown) { return pontoon::catch_as<depot::Crate>(pn_thrown); }
 
 extern "C" void *move_only_and_false_copyable_c46343b5_new_e71bb5a975d3(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new depot::Crate(pontoon::Id<depot::Crate>(static_cast<int>((int)pn_0)));
@@ -40,7 +40,7 @@ extern "C" void *move_only_and_false_copyable_c46343b5_drop_Pallet_1772bce9ae86(
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_catch_Pallet_1be8ebb48567(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(depot::Pallet)); }
+extern "C" void *move_only_and_false_copyable_c46343b5_catch_Pallet_4957d2e4b06d(void *pn_thrown) { return pontoon::catch_as<depot::Pallet>(pn_thrown); }
 
 extern "C" void *move_only_and_false_copyable_c46343b5_stack_44d35e56cae2(void *pn_self, void * pn_0) noexcept try {
     (void)((static_cast<depot::Pallet &>(*(depot::Pallet *)pn_self).stack)(static_cast<depot::Crate>(std::move(*(depot::Crate *)pn_0))));
@@ -72,7 +72,7 @@ extern "C" void *move_only_and_false_copyable_c46343b5_drop_Lorry_bb5f190285e0(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *move_only_and_false_copyable_c46343b5_catch_Lorry_48b81b1c4967(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(depot::Lorry)); }
+extern "C" void *move_only_and_false_copyable_c46343b5_catch_Lorry_4922beea0478(void *pn_thrown) { return pontoon::catch_as<depot::Lorry>(pn_thrown); }
 
 extern "C" void *move_only_and_false_copyable_c46343b5_load_32729a1a3f40(void *pn_self, int pn_0, void * pn_1) noexcept try {
     (void)((static_cast<depot::Lorry &>(*(depot::Lorry *)pn_self).load)(static_cast<int>((int)pn_0), static_cast<depot::Pallet>(std::move(*(depot::Pallet *)pn_1))));

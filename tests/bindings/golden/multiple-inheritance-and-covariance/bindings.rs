@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod stage {
         /// `int stage::rpm_or_zero(const Motor *motor)`
         #[inline]
@@ -86,12 +86,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_3611d0930c71(
+                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_dea388438f0f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_3611d0930c71(
+                    multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_dea388438f0f(
                         __address,
                     )
                 }
@@ -153,12 +153,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_b75c47236bbe(
+                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_db961ef5fd99(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_b75c47236bbe(
+                    multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_db961ef5fd99(
                         __address,
                     )
                 }
@@ -382,12 +382,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_d49aa3d195d5(
+                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_5a4a35f0582f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_d49aa3d195d5(
+                    multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_5a4a35f0582f(
                         __address,
                     )
                 }
@@ -661,12 +661,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_5e00095d16a1(
+                    fn multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_6c35fec083d1(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_5e00095d16a1(
+                    multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_6c35fec083d1(
                         __address,
                     )
                 }

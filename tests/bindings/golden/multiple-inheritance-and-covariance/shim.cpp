@@ -8,7 +8,7 @@ extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_rpm_or_zero_05fc8f
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_3611d0930c71(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(stage::Labelled)); }
+extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Labelled_dea388438f0f(void *pn_thrown) { return pontoon::catch_as<stage::Labelled>(pn_thrown); }
 
 extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_id_25533c57e65c(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<stage::Labelled const &>(*(stage::Labelled *)pn_self).id)();
@@ -27,7 +27,7 @@ extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_drop_Lamp_4913b274
 
 extern "C" void multiple_inheritance_and_covariance_ea7ad43a_copy_Lamp_cacd69ce8283(void *pn_self, void *pn_out) { ::new (pn_out) stage::Lamp(*(const stage::Lamp *)pn_self); }
 
-extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_b75c47236bbe(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(stage::Lamp)); }
+extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Lamp_db961ef5fd99(void *pn_thrown) { return pontoon::catch_as<stage::Lamp>(pn_thrown); }
 
 struct multiple_inheritance_and_covariance_ea7ad43a_LampSubclass_c83b84b18849 final : pontoon::Id<stage::Lamp> {
     pontoon::Closure pn_rust;
@@ -85,7 +85,7 @@ extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_drop_Motor_2e554b2
 
 extern "C" void multiple_inheritance_and_covariance_ea7ad43a_copy_Motor_a6398207717e(void *pn_self, void *pn_out) { ::new (pn_out) stage::Motor(*(const stage::Motor *)pn_self); }
 
-extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_d49aa3d195d5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(stage::Motor)); }
+extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Motor_5a4a35f0582f(void *pn_thrown) { return pontoon::catch_as<stage::Motor>(pn_thrown); }
 
 struct multiple_inheritance_and_covariance_ea7ad43a_MotorSubclass_50075f057342 final : pontoon::Id<stage::Motor> {
     pontoon::Closure pn_rust;
@@ -157,7 +157,7 @@ extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_drop_Spotlight_daf
 
 extern "C" void multiple_inheritance_and_covariance_ea7ad43a_copy_Spotlight_c72b0986e42f(void *pn_self, void *pn_out) { ::new (pn_out) stage::Spotlight(*(const stage::Spotlight *)pn_self); }
 
-extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_5e00095d16a1(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(stage::Spotlight)); }
+extern "C" void *multiple_inheritance_and_covariance_ea7ad43a_catch_Spotlight_6c35fec083d1(void *pn_thrown) { return pontoon::catch_as<stage::Spotlight>(pn_thrown); }
 
 struct multiple_inheritance_and_covariance_ea7ad43a_SpotlightSubclass_ae51b3fd162f final : pontoon::Id<stage::Spotlight> {
     pontoon::Closure pn_rust;

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod farm {
         /// `int farm::acres()`
         #[inline]
@@ -169,12 +169,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn namespaces_and_flattened_names_171add5e_catch_Barn_41b80781e02c(
+                    fn namespaces_and_flattened_names_171add5e_catch_Barn_f864478ca998(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    namespaces_and_flattened_names_171add5e_catch_Barn_41b80781e02c(
+                    namespaces_and_flattened_names_171add5e_catch_Barn_f864478ca998(
                         __address,
                     )
                 }
@@ -219,12 +219,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn namespaces_and_flattened_names_171add5e_catch_Barn_Door_18eadc3195a2(
+                    fn namespaces_and_flattened_names_171add5e_catch_Barn_Door_7eff58742211(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    namespaces_and_flattened_names_171add5e_catch_Barn_Door_18eadc3195a2(
+                    namespaces_and_flattened_names_171add5e_catch_Barn_Door_7eff58742211(
                         __address,
                     )
                 }
@@ -269,12 +269,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn namespaces_and_flattened_names_171add5e_catch_BarnDoor_9ade7ca794ce(
+                    fn namespaces_and_flattened_names_171add5e_catch_BarnDoor_76e21a8dd86d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    namespaces_and_flattened_names_171add5e_catch_BarnDoor_9ade7ca794ce(
+                    namespaces_and_flattened_names_171add5e_catch_BarnDoor_76e21a8dd86d(
                         __address,
                     )
                 }
@@ -313,12 +313,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn namespaces_and_flattened_names_171add5e_catch_Door_e7e6a4144f23(
+                    fn namespaces_and_flattened_names_171add5e_catch_Door_fc52c02408fb(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    namespaces_and_flattened_names_171add5e_catch_Door_e7e6a4144f23(
+                    namespaces_and_flattened_names_171add5e_catch_Door_fc52c02408fb(
                         __address,
                     )
                 }
@@ -592,12 +592,12 @@ mod __bindings {
                     __address: *mut ::core::ffi::c_void,
                 ) -> *mut ::core::ffi::c_void {
                     unsafe extern "C" {
-                        fn namespaces_and_flattened_names_171add5e_catch_Feed_122471ec4616(
+                        fn namespaces_and_flattened_names_171add5e_catch_Feed_4096a6a387ab(
                             _: *mut ::core::ffi::c_void,
                         ) -> *mut ::core::ffi::c_void;
                     }
                     unsafe {
-                        namespaces_and_flattened_names_171add5e_catch_Feed_122471ec4616(
+                        namespaces_and_flattened_names_171add5e_catch_Feed_4096a6a387ab(
                             __address,
                         )
                     }
@@ -693,12 +693,12 @@ mod __bindings {
                     __address: *mut ::core::ffi::c_void,
                 ) -> *mut ::core::ffi::c_void {
                     unsafe extern "C" {
-                        fn namespaces_and_flattened_names_171add5e_catch_Feed_723d7ae09e11(
+                        fn namespaces_and_flattened_names_171add5e_catch_Feed_636760f9ca9e(
                             _: *mut ::core::ffi::c_void,
                         ) -> *mut ::core::ffi::c_void;
                     }
                     unsafe {
-                        namespaces_and_flattened_names_171add5e_catch_Feed_723d7ae09e11(
+                        namespaces_and_flattened_names_171add5e_catch_Feed_636760f9ca9e(
                             __address,
                         )
                     }

@@ -58,7 +58,7 @@ extern "C" void *namespaces_and_flattened_names_171add5e_size_800ab77265cf(void 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_Barn_41b80781e02c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::Barn)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_Barn_f864478ca998(void *pn_thrown) { return pontoon::catch_as<farm::Barn>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_door_694fc103a6ce(void *pn_self, void *pn_out) noexcept try {
     ::new (pn_out) farm::Barn::Door((static_cast<farm::Barn const &>(*(farm::Barn *)pn_self).door)());
@@ -70,7 +70,7 @@ extern "C" void *namespaces_and_flattened_names_171add5e_new_8306b69685e1(void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_Barn_Door_18eadc3195a2(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::Barn_Door)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_Barn_Door_7eff58742211(void *pn_thrown) { return pontoon::catch_as<farm::Barn_Door>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_width_c623ae3aaf36(void *pn_self, void *pn_out) noexcept try {
     *(double *)pn_out = (static_cast<farm::Barn_Door const &>(*(farm::Barn_Door *)pn_self).width)();
@@ -82,7 +82,7 @@ extern "C" void *namespaces_and_flattened_names_171add5e_new_36e7290b0342(void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_BarnDoor_9ade7ca794ce(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::BarnDoor)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_BarnDoor_76e21a8dd86d(void *pn_thrown) { return pontoon::catch_as<farm::BarnDoor>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_width_7feca55b911e(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<farm::BarnDoor const &>(*(farm::BarnDoor *)pn_self).width)();
@@ -94,14 +94,14 @@ extern "C" void *namespaces_and_flattened_names_171add5e_new_6ec0320e87f8(void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_Feed_122471ec4616(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::hen::Feed)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_Feed_4096a6a387ab(void *pn_thrown) { return pontoon::catch_as<farm::hen::Feed>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_new_c98bcb485490(void *pn_out) noexcept try {
     ::new (pn_out) farm::hen::Feed(pontoon::Id<farm::hen::Feed>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_Door_e7e6a4144f23(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::Barn::Door)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_Door_fc52c02408fb(void *pn_thrown) { return pontoon::catch_as<farm::Barn::Door>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_width_1af4e738ebd3(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<farm::Barn::Door const &>(*(farm::Barn::Door *)pn_self).width)();
@@ -113,7 +113,7 @@ extern "C" void *namespaces_and_flattened_names_171add5e_new_91a00a47f577(void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *namespaces_and_flattened_names_171add5e_catch_Feed_723d7ae09e11(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(farm::hen_house::Feed)); }
+extern "C" void *namespaces_and_flattened_names_171add5e_catch_Feed_636760f9ca9e(void *pn_thrown) { return pontoon::catch_as<farm::hen_house::Feed>(pn_thrown); }
 
 extern "C" void *namespaces_and_flattened_names_171add5e_new_070c3d9d3a49(void *pn_out) noexcept try {
     ::new (pn_out) farm::hen_house::Feed(pontoon::Id<farm::hen_house::Feed>());

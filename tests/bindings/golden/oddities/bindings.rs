@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     /// `#define ODD_DIRECTORY DT_DIR`
     pub const ODD_DIRECTORY: u32 = 4;
     #[doc(hidden)]
@@ -64,12 +64,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch___normal_iterator_aa3694050ace(
+                    fn oddities_4385f179_catch___normal_iterator_ca3fda3e20c9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    oddities_4385f179_catch___normal_iterator_aa3694050ace(__address)
+                    oddities_4385f179_catch___normal_iterator_ca3fda3e20c9(__address)
                 }
             }
         }
@@ -488,11 +488,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Option_b59569e8435c(
+                    fn oddities_4385f179_catch_Option_7d19b6005db7(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Option_b59569e8435c(__address) }
+                unsafe { oddities_4385f179_catch_Option_7d19b6005db7(__address) }
             }
         }
         /// `odd::Result`
@@ -534,11 +534,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Result_5010412fadf8(
+                    fn oddities_4385f179_catch_Result_255b90ce3aa1(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Result_5010412fadf8(__address) }
+                unsafe { oddities_4385f179_catch_Result_255b90ce3aa1(__address) }
             }
         }
         /// `odd::Counter<int, 2>`
@@ -582,11 +582,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Counter_e3d30af970e2(
+                    fn oddities_4385f179_catch_Counter_2f677d5b32b2(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Counter_e3d30af970e2(__address) }
+                unsafe { oddities_4385f179_catch_Counter_2f677d5b32b2(__address) }
             }
         }
         /// Its parameters do not lead to the class, so only its second declaration makes it callable.
@@ -630,11 +630,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Wide_63b37d8fe23f(
+                    fn oddities_4385f179_catch_Wide_e74d80d03720(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Wide_63b37d8fe23f(__address) }
+                unsafe { oddities_4385f179_catch_Wide_e74d80d03720(__address) }
             }
         }
         /// `odd::Board`
@@ -694,11 +694,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Board_4b1fb43baa63(
+                    fn oddities_4385f179_catch_Board_f98305a4003b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Board_4b1fb43baa63(__address) }
+                unsafe { oddities_4385f179_catch_Board_f98305a4003b(__address) }
             }
         }
         /// `odd::Either`
@@ -758,11 +758,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Either_e899d78b3a36(
+                    fn oddities_4385f179_catch_Either_fa4bd1f84273(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Either_e899d78b3a36(__address) }
+                unsafe { oddities_4385f179_catch_Either_fa4bd1f84273(__address) }
             }
         }
         /// It owns nothing, so it must not be built from a copy that ends with the call.
@@ -810,11 +810,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Slice_94707570c3e3(
+                    fn oddities_4385f179_catch_Slice_e248ec30d535(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Slice_94707570c3e3(__address) }
+                unsafe { oddities_4385f179_catch_Slice_e248ec30d535(__address) }
             }
         }
         /// A second `&mut` to it could free the text that the first has lent.
@@ -876,11 +876,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Settings_29a5d57a9a09(
+                    fn oddities_4385f179_catch_Settings_babfa9d14d97(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Settings_29a5d57a9a09(__address) }
+                unsafe { oddities_4385f179_catch_Settings_babfa9d14d97(__address) }
             }
         }
         /// `odd::Hollow`
@@ -923,11 +923,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Hollow_d16d25700ea7(
+                    fn oddities_4385f179_catch_Hollow_043874ab9405(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Hollow_d16d25700ea7(__address) }
+                unsafe { oddities_4385f179_catch_Hollow_043874ab9405(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<Shell_int> for Hollow {
@@ -1016,11 +1016,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Reef_f78eea023b1a(
+                    fn oddities_4385f179_catch_Reef_cf4783e39ace(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Reef_f78eea023b1a(__address) }
+                unsafe { oddities_4385f179_catch_Reef_cf4783e39ace(__address) }
             }
         }
         /// Written out, these names would be too long for the files of rustdoc.
@@ -1064,12 +1064,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_9233788418c6(
+                    fn oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_d5c552c72b44(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_9233788418c6(
+                    oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_d5c552c72b44(
                         __address,
                     )
                 }
@@ -1127,11 +1127,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Train_118a0c21a58c(
+                    fn oddities_4385f179_catch_Train_636976b95507(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Train_118a0c21a58c(__address) }
+                unsafe { oddities_4385f179_catch_Train_636976b95507(__address) }
             }
         }
         /// `odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>`
@@ -1186,11 +1186,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Train_f323d10883dd(
+                    fn oddities_4385f179_catch_Train_1de26bf08f9a(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Train_f323d10883dd(__address) }
+                unsafe { oddities_4385f179_catch_Train_1de26bf08f9a(__address) }
             }
         }
         /// Constructing a `Hollow` needs its vtable, and the error in that mentions no line of the shim.
@@ -1235,11 +1235,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn oddities_4385f179_catch_Shell_16e76e215a5e(
+                    fn oddities_4385f179_catch_Shell_9055ef94271c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { oddities_4385f179_catch_Shell_16e76e215a5e(__address) }
+                unsafe { oddities_4385f179_catch_Shell_9055ef94271c(__address) }
             }
         }
         pub const Ok: Outcome = Outcome::Ok;

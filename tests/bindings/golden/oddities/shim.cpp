@@ -58,14 +58,14 @@ extern "C" void *oddities_4385f179_op_sub_8f320a13ac60(void * pn_0, void * pn_1,
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Option_b59569e8435c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Option)); }
+extern "C" void *oddities_4385f179_catch_Option_7d19b6005db7(void *pn_thrown) { return pontoon::catch_as<odd::Option>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_8d80f96d697d(void *pn_out) noexcept try {
     ::new (pn_out) odd::Option(pontoon::Id<odd::Option>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Result_5010412fadf8(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Result)); }
+extern "C" void *oddities_4385f179_catch_Result_255b90ce3aa1(void *pn_thrown) { return pontoon::catch_as<odd::Result>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_get_0306e11f6186(void *pn_self, int pn_0, int pn_1, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<odd::Result const &>(*(odd::Result *)pn_self).get)(static_cast<int>((int)pn_0), static_cast<int>((int)pn_1));
@@ -77,14 +77,14 @@ extern "C" void *oddities_4385f179_new_0ff352896426(void *pn_out) noexcept try {
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Counter_e3d30af970e2(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Counter<int>)); }
+extern "C" void *oddities_4385f179_catch_Counter_2f677d5b32b2(void *pn_thrown) { return pontoon::catch_as<odd::Counter<int>>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_f2b18473ee86(void *pn_out) noexcept try {
     ::new (pn_out) odd::Counter<int>(pontoon::Id<odd::Counter<int>>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Wide_63b37d8fe23f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Wide)); }
+extern "C" void *oddities_4385f179_catch_Wide_e74d80d03720(void *pn_thrown) { return pontoon::catch_as<odd::Wide>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_b2d05a17b17d(void *pn_out) noexcept try {
     ::new (pn_out) odd::Wide(pontoon::Id<odd::Wide>());
@@ -98,7 +98,7 @@ extern "C" void *oddities_4385f179_drop_Board_9085240a64b3(void *pn_self) noexce
 
 extern "C" void oddities_4385f179_copy_Board_1fca9d326b52(void *pn_self, void *pn_out) { ::new (pn_out) odd::Board(*(const odd::Board *)pn_self); }
 
-extern "C" void *oddities_4385f179_catch_Board_4b1fb43baa63(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Board)); }
+extern "C" void *oddities_4385f179_catch_Board_f98305a4003b(void *pn_thrown) { return pontoon::catch_as<odd::Board>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_a72921e92c69(void *pn_out) noexcept try {
     *(void **)pn_out = new odd::Board(pontoon::Id<odd::Board>());
@@ -140,7 +140,7 @@ extern "C" void *oddities_4385f179_drop_Either_310d97d1e295(void *pn_self) noexc
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Either_e899d78b3a36(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Either)); }
+extern "C" void *oddities_4385f179_catch_Either_fa4bd1f84273(void *pn_thrown) { return pontoon::catch_as<odd::Either>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_98bf1e192ace(void *pn_out) noexcept try {
     *(void **)pn_out = new odd::Either(pontoon::Id<odd::Either>());
@@ -172,7 +172,7 @@ extern "C" void *oddities_4385f179_set_number_4b736f41ee02(void *pn_self, int pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Slice_94707570c3e3(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Slice)); }
+extern "C" void *oddities_4385f179_catch_Slice_e248ec30d535(void *pn_thrown) { return pontoon::catch_as<odd::Slice>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_58c6fcecd4e8(void *pn_0, void *pn_out) noexcept try {
     ::new (pn_out) odd::Slice(pontoon::Id<odd::Slice>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -186,7 +186,7 @@ extern "C" void *oddities_4385f179_drop_Settings_fe03c19d3ec1(void *pn_self) noe
 
 extern "C" void oddities_4385f179_copy_Settings_d112bd6cc8dd(void *pn_self, void *pn_out) { ::new (pn_out) odd::Settings(*(const odd::Settings *)pn_self); }
 
-extern "C" void *oddities_4385f179_catch_Settings_29a5d57a9a09(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Settings)); }
+extern "C" void *oddities_4385f179_catch_Settings_babfa9d14d97(void *pn_thrown) { return pontoon::catch_as<odd::Settings>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_instance_8b82e07614ad(void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((pontoon::Id<odd::Settings>::instance)());
@@ -218,7 +218,7 @@ extern "C" void *oddities_4385f179_set_theme_4e0fb3c409c2(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Hollow_d16d25700ea7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Hollow)); }
+extern "C" void *oddities_4385f179_catch_Hollow_043874ab9405(void *pn_thrown) { return pontoon::catch_as<odd::Hollow>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_depth_538aea622e0a(void *pn_out) noexcept try {
     *(int *)pn_out = (pontoon::Id<odd::Hollow>::depth)();
@@ -229,7 +229,7 @@ extern "C" void *oddities_4385f179_as_Shell_b66208ee9977(void *pn_self) { return
 
 extern "C" void *oddities_4385f179_from_Shell_d803a3ffd3c1(void *pn_self) { return dynamic_cast<odd::Hollow *>((odd::Shell<int> *)pn_self); }
 
-extern "C" void *oddities_4385f179_catch_Reef_f78eea023b1a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Reef)); }
+extern "C" void *oddities_4385f179_catch_Reef_cf4783e39ace(void *pn_thrown) { return pontoon::catch_as<odd::Reef>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_hollow_29d612dd4961(void *pn_self, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address(static_cast<odd::Reef const &>(*(odd::Reef *)pn_self).hollow);
@@ -241,30 +241,30 @@ extern "C" void *oddities_4385f179_hollow_mut_8625c8ec59a3(void *pn_self, void *
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_9233788418c6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::AnElementWhoseNameGoesOnAndOnAndOn)); }
+extern "C" void *oddities_4385f179_catch_AnElementWhoseNameGoesOnAndOnAndOn_d5c552c72b44(void *pn_thrown) { return pontoon::catch_as<odd::AnElementWhoseNameGoesOnAndOnAndOn>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_f4068baa1d95(void *pn_out) noexcept try {
     ::new (pn_out) odd::AnElementWhoseNameGoesOnAndOnAndOn(pontoon::Id<odd::AnElementWhoseNameGoesOnAndOnAndOn>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Train_118a0c21a58c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, short>)); }
+extern "C" void *oddities_4385f179_catch_Train_636976b95507(void *pn_thrown) { return pontoon::catch_as<odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, short>>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_aa11d073eecc(void *pn_out) noexcept try {
     ::new (pn_out) odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, short>(pontoon::Id<odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, short>>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Train_f323d10883dd(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>)); }
+extern "C" void *oddities_4385f179_catch_Train_1de26bf08f9a(void *pn_thrown) { return pontoon::catch_as<odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_a12a42df5e03(void *pn_out) noexcept try {
     ::new (pn_out) odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>(pontoon::Id<odd::Train<odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, odd::AnElementWhoseNameGoesOnAndOnAndOn, long>>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *oddities_4385f179_catch_Shell_16e76e215a5e(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(odd::Shell<int>)); }
+extern "C" void *oddities_4385f179_catch_Shell_9055ef94271c(void *pn_thrown) { return pontoon::catch_as<odd::Shell<int>>(pn_thrown); }
 
-extern "C" void *oddities_4385f179_catch___normal_iterator_aa3694050ace(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(__gnu_cxx::__normal_iterator<const int *, std::vector<int>>)); }
+extern "C" void *oddities_4385f179_catch___normal_iterator_ca3fda3e20c9(void *pn_thrown) { return pontoon::catch_as<__gnu_cxx::__normal_iterator<const int *, std::vector<int>>>(pn_thrown); }
 
 extern "C" void *oddities_4385f179_new_2254b0d7df6b(void *pn_out) noexcept try {
     ::new (pn_out) __gnu_cxx::__normal_iterator<const int *, std::vector<int>>(pontoon::Id<__gnu_cxx::__normal_iterator<const int *, std::vector<int>>>());

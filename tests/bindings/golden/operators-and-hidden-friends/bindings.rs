@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod music {
         /// `bool music::operator<(const Pitch &a, const Pitch &b)`
         #[doc(alias = "operator<")]
@@ -167,12 +167,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_and_hidden_friends_bedae035_catch_Pitch_ae760c0d7f17(
+                    fn operators_and_hidden_friends_bedae035_catch_Pitch_02079b074eb1(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    operators_and_hidden_friends_bedae035_catch_Pitch_ae760c0d7f17(
+                    operators_and_hidden_friends_bedae035_catch_Pitch_02079b074eb1(
                         __address,
                     )
                 }

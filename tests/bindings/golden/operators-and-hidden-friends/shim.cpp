@@ -28,7 +28,7 @@ extern "C" void *operators_and_hidden_friends_bedae035_semitones_ce582693fe35(vo
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_and_hidden_friends_bedae035_catch_Pitch_ae760c0d7f17(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(music::Pitch)); }
+extern "C" void *operators_and_hidden_friends_bedae035_catch_Pitch_02079b074eb1(void *pn_thrown) { return pontoon::catch_as<music::Pitch>(pn_thrown); }
 
 extern "C" void *operators_and_hidden_friends_bedae035_new_db34356a3a2f(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) music::Pitch(pontoon::Id<music::Pitch>(static_cast<int>((int)pn_0)));

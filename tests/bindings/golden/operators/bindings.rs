@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -388,11 +388,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_basic_ostream_1251fb930224(
+                    fn operators_5d34280d_catch_basic_ostream_248aa1cae671(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_basic_ostream_1251fb930224(__address) }
+                unsafe { operators_5d34280d_catch_basic_ostream_248aa1cae671(__address) }
             }
         }
         unsafe impl ::pontoon::Output for ostream {
@@ -548,11 +548,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_basic_ios_2abea8043fd0(
+                    fn operators_5d34280d_catch_basic_ios_af56263d5862(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_basic_ios_2abea8043fd0(__address) }
+                unsafe { operators_5d34280d_catch_basic_ios_af56263d5862(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<self::ios_base> for self::ios {
@@ -661,11 +661,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_ios_base_438aef6797a9(
+                    fn operators_5d34280d_catch_ios_base_8dc13fc8630b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_ios_base_438aef6797a9(__address) }
+                unsafe { operators_5d34280d_catch_ios_base_8dc13fc8630b(__address) }
             }
         }
         impl ostream {
@@ -957,11 +957,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Cursor_98fd15412560(
+                    fn operators_5d34280d_catch_Cursor_846fd3b82c04(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Cursor_98fd15412560(__address) }
+                unsafe { operators_5d34280d_catch_Cursor_846fd3b82c04(__address) }
             }
         }
         /// `ops::Node`
@@ -1018,11 +1018,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Node_30f0b2c9890b(
+                    fn operators_5d34280d_catch_Node_737645c99f9f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Node_30f0b2c9890b(__address) }
+                unsafe { operators_5d34280d_catch_Node_737645c99f9f(__address) }
             }
         }
         impl Node {
@@ -1101,11 +1101,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Label_b61b56ea0e18(
+                    fn operators_5d34280d_catch_Label_66c636b3869b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Label_b61b56ea0e18(__address) }
+                unsafe { operators_5d34280d_catch_Label_66c636b3869b(__address) }
             }
         }
         impl Label {
@@ -1166,11 +1166,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Length_b7a61643385a(
+                    fn operators_5d34280d_catch_Length_815c2e8d85e9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Length_b7a61643385a(__address) }
+                unsafe { operators_5d34280d_catch_Length_815c2e8d85e9(__address) }
             }
         }
         /// `ops::Matrix`
@@ -1212,11 +1212,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Matrix_0d7f8315f258(
+                    fn operators_5d34280d_catch_Matrix_d71eea171d85(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Matrix_0d7f8315f258(__address) }
+                unsafe { operators_5d34280d_catch_Matrix_d71eea171d85(__address) }
             }
         }
         /// `ops::Row`
@@ -1264,11 +1264,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Row_bada811d4ccc(
+                    fn operators_5d34280d_catch_Row_37e5ec2788e1(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Row_bada811d4ccc(__address) }
+                unsafe { operators_5d34280d_catch_Row_37e5ec2788e1(__address) }
             }
         }
         /// `ops::Mask`
@@ -1310,11 +1310,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Mask_5295e83111ce(
+                    fn operators_5d34280d_catch_Mask_5211305782cf(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Mask_5295e83111ce(__address) }
+                unsafe { operators_5d34280d_catch_Mask_5211305782cf(__address) }
             }
         }
         /// `ops::Guarded`
@@ -1356,11 +1356,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Guarded_23b754820ec1(
+                    fn operators_5d34280d_catch_Guarded_da567d42cc8b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Guarded_23b754820ec1(__address) }
+                unsafe { operators_5d34280d_catch_Guarded_da567d42cc8b(__address) }
             }
         }
         /// An unknown value is neither equal nor unequal to another, as in SQL.
@@ -1419,11 +1419,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn operators_5d34280d_catch_Cell_06fd7ab92ba5(
+                    fn operators_5d34280d_catch_Cell_47e4ba88ac97(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { operators_5d34280d_catch_Cell_06fd7ab92ba5(__address) }
+                unsafe { operators_5d34280d_catch_Cell_47e4ba88ac97(__address) }
             }
         }
         impl Cell {

@@ -33,7 +33,7 @@ extern "C" void *operators_5d34280d_width_long_6f8235df2f82(long pn_0, void *pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Cursor_98fd15412560(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Cursor)); }
+extern "C" void *operators_5d34280d_catch_Cursor_846fd3b82c04(void *pn_thrown) { return pontoon::catch_as<ops::Cursor>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_op_index_1b485ac021c0(void *pn_self, int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((static_cast<ops::Cursor const &>(*(ops::Cursor *)pn_self).operator[])(static_cast<int>((int)pn_0)));
@@ -57,7 +57,7 @@ extern "C" void *operators_5d34280d_drop_Node_1f6314edb917(void *pn_self) noexce
 
 extern "C" void operators_5d34280d_copy_Node_f19f662c27cb(void *pn_self, void *pn_out) { ::new (pn_out) ops::Node(*(const ops::Node *)pn_self); }
 
-extern "C" void *operators_5d34280d_catch_Node_30f0b2c9890b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Node)); }
+extern "C" void *operators_5d34280d_catch_Node_737645c99f9f(void *pn_thrown) { return pontoon::catch_as<ops::Node>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_new_3e91db9e212d(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new ops::Node(pontoon::Id<ops::Node>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -101,7 +101,7 @@ extern "C" void *operators_5d34280d_drop_Label_a59e596652e9(void *pn_self) noexc
 
 extern "C" void operators_5d34280d_copy_Label_c1e9aa405803(void *pn_self, void *pn_out) { ::new (pn_out) ops::Label(*(const ops::Label *)pn_self); }
 
-extern "C" void *operators_5d34280d_catch_Label_b61b56ea0e18(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Label)); }
+extern "C" void *operators_5d34280d_catch_Label_66c636b3869b(void *pn_thrown) { return pontoon::catch_as<ops::Label>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_new_5a8c388ae796(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new ops::Label(pontoon::Id<ops::Label>(static_cast<std::basic_string_view<char>>(pontoon::Span<std::basic_string_view<char>, char const>::read(pontoon::Reader(pn_0).self()))));
@@ -158,7 +158,7 @@ extern "C" void *operators_5d34280d_set_source_7a4ea763a4e5(void *pn_self, void 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Length_b7a61643385a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Length)); }
+extern "C" void *operators_5d34280d_catch_Length_815c2e8d85e9(void *pn_thrown) { return pontoon::catch_as<ops::Length>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_op_add_d39beffbeea4(void *pn_self, unsigned long pn_0, void *pn_out) noexcept try {
     ::new (pn_out) ops::Length((static_cast<ops::Length const &>(*(ops::Length *)pn_self).operator+)(static_cast<unsigned long>((unsigned long)pn_0)));
@@ -185,14 +185,14 @@ extern "C" void *operators_5d34280d_new_15ac9056f820(void *pn_out) noexcept try 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Matrix_0d7f8315f258(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Matrix)); }
+extern "C" void *operators_5d34280d_catch_Matrix_d71eea171d85(void *pn_thrown) { return pontoon::catch_as<ops::Matrix>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_new_de7c25d23b25(void *pn_out) noexcept try {
     ::new (pn_out) ops::Matrix(pontoon::Id<ops::Matrix>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Row_bada811d4ccc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Row)); }
+extern "C" void *operators_5d34280d_catch_Row_37e5ec2788e1(void *pn_thrown) { return pontoon::catch_as<ops::Row>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_new_1ac8833b5857(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) ops::Row(pontoon::Id<ops::Row>(static_cast<ops::Matrix const &>(*(ops::Matrix const *)pn_0)));
@@ -209,7 +209,7 @@ extern "C" void *operators_5d34280d_shows_5b3804d157c2(void *pn_self, void * pn_
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Mask_5295e83111ce(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Mask)); }
+extern "C" void *operators_5d34280d_catch_Mask_5211305782cf(void *pn_thrown) { return pontoon::catch_as<ops::Mask>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_op_bitnot_c7a1a9141730(void *pn_self, void *pn_out) noexcept try {
     ::new (pn_out) ops::Mask((static_cast<ops::Mask const &>(*(ops::Mask *)pn_self).operator~)());
@@ -226,7 +226,7 @@ extern "C" void *operators_5d34280d_new_e936bc7b69b2(void *pn_out) noexcept try 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_Guarded_23b754820ec1(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Guarded)); }
+extern "C" void *operators_5d34280d_catch_Guarded_da567d42cc8b(void *pn_thrown) { return pontoon::catch_as<ops::Guarded>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_op_bitnot_28c00091315e(void *pn_self, void *pn_out) noexcept try {
     ::new (pn_out) ops::Guarded((static_cast<ops::Guarded const &>(*(ops::Guarded *)pn_self).operator~)());
@@ -250,7 +250,7 @@ extern "C" void *operators_5d34280d_drop_Cell_6d26d64f7427(void *pn_self) noexce
 
 extern "C" void operators_5d34280d_copy_Cell_7a18e238ed5b(void *pn_self, void *pn_out) { ::new (pn_out) ops::Cell(*(const ops::Cell *)pn_self); }
 
-extern "C" void *operators_5d34280d_catch_Cell_06fd7ab92ba5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ops::Cell)); }
+extern "C" void *operators_5d34280d_catch_Cell_47e4ba88ac97(void *pn_thrown) { return pontoon::catch_as<ops::Cell>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_new_1b28af87962e(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new ops::Cell(pontoon::Id<ops::Cell>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -307,7 +307,7 @@ extern "C" void *operators_5d34280d_drop_basic_ostream_ada1e981578d(void *pn_sel
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_basic_ostream_1251fb930224(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostream<char>)); }
+extern "C" void *operators_5d34280d_catch_basic_ostream_248aa1cae671(void *pn_thrown) { return pontoon::catch_as<std::basic_ostream<char>>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_as_stream_24367e5cb45e(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostream<char> *)pn_self); }
 
@@ -324,7 +324,7 @@ extern "C" void *operators_5d34280d_drop_basic_ios_d5230f11e41f(void *pn_self) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_basic_ios_2abea8043fd0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ios<char>)); }
+extern "C" void *operators_5d34280d_catch_basic_ios_af56263d5862(void *pn_thrown) { return pontoon::catch_as<std::basic_ios<char>>(pn_thrown); }
 
 extern "C" void *operators_5d34280d_as_ios_base_d0cfedd78919(void *pn_self) { return static_cast<std::ios_base *>((std::basic_ios<char> *)pn_self); }
 
@@ -335,4 +335,4 @@ extern "C" void *operators_5d34280d_drop_ios_base_6d6bce194376(void *pn_self) no
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *operators_5d34280d_catch_ios_base_438aef6797a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::ios_base)); }
+extern "C" void *operators_5d34280d_catch_ios_base_8dc13fc8630b(void *pn_thrown) { return pontoon::catch_as<std::ios_base>(pn_thrown); }

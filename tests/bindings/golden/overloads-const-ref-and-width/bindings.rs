@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod scale {
         /// `const char *scale::weigh(bool)`
         ///
@@ -423,12 +423,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn overloads_const_ref_and_width_c8ab31ed_catch_Tray_0bd8a891dd4c(
+                    fn overloads_const_ref_and_width_c8ab31ed_catch_Tray_7360ff3161a9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    overloads_const_ref_and_width_c8ab31ed_catch_Tray_0bd8a891dd4c(
+                    overloads_const_ref_and_width_c8ab31ed_catch_Tray_7360ff3161a9(
                         __address,
                     )
                 }

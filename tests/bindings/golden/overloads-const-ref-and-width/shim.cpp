@@ -68,7 +68,7 @@ extern "C" void *overloads_const_ref_and_width_c8ab31ed_place_Tray_rvalue_b0f51f
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *overloads_const_ref_and_width_c8ab31ed_catch_Tray_0bd8a891dd4c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(scale::Tray)); }
+extern "C" void *overloads_const_ref_and_width_c8ab31ed_catch_Tray_7360ff3161a9(void *pn_thrown) { return pontoon::catch_as<scale::Tray>(pn_thrown); }
 
 extern "C" void *overloads_const_ref_and_width_c8ab31ed_new_61bff6bd85a9(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) scale::Tray(pontoon::Id<scale::Tray>(static_cast<int>((int)pn_0)));

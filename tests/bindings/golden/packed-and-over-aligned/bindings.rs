@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     unsafe extern "C" {
         /// `struct wire_frame frame_make(uint32_t crc, uint64_t length)`
         #[link_name = "frame_make.packed_and_over_aligned_5cfeee05"]

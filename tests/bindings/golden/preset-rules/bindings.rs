@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     /// `#define RULES_LIMITS { 3 , 9 }`
     pub const RULES_LIMITS: self::rules::Limits = self::rules::Limits {
         low: 3,
@@ -409,11 +409,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Limits_8b1556964fd9(
+                    fn preset_rules_37a7ad9b_catch_Limits_b70458c34069(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Limits_8b1556964fd9(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Limits_b70458c34069(__address) }
             }
         }
         /// `rules::Fault`
@@ -455,11 +455,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Fault_688d1cd49a38(
+                    fn preset_rules_37a7ad9b_catch_Fault_b14042a04619(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Fault_688d1cd49a38(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Fault_b14042a04619(__address) }
             }
         }
         /// Relocatable: nothing points at the object itself.
@@ -515,11 +515,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Buffer_44b0a268cf29(
+                    fn preset_rules_37a7ad9b_catch_Buffer_db38f09fd24f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Buffer_44b0a268cf29(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Buffer_db38f09fd24f(__address) }
             }
         }
         /// `rules::Slice<long>`
@@ -646,11 +646,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Node_d31c29014297(
+                    fn preset_rules_37a7ad9b_catch_Node_da9947845318(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Node_d31c29014297(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Node_da9947845318(__address) }
             }
         }
         /// `rules::Counted<rules::Node>`
@@ -739,11 +739,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Grid_9fb7ebaa865c(
+                    fn preset_rules_37a7ad9b_catch_Grid_524f01cd6834(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Grid_9fb7ebaa865c(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Grid_524f01cd6834(__address) }
             }
         }
         /// `rules::Page`
@@ -800,11 +800,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Page_b86b06b953a7(
+                    fn preset_rules_37a7ad9b_catch_Page_7969a8113d32(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Page_b86b06b953a7(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Page_7969a8113d32(__address) }
             }
         }
         impl Page {
@@ -880,11 +880,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Book_71d81ca7f2d7(
+                    fn preset_rules_37a7ad9b_catch_Book_77539f06ed2a(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Book_71d81ca7f2d7(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Book_77539f06ed2a(__address) }
             }
         }
         /// Borrowing: it points into its book, even while it is destroyed.
@@ -943,11 +943,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Bookmark_e272b3613e8e(
+                    fn preset_rules_37a7ad9b_catch_Bookmark_39fc4aab7641(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Bookmark_e272b3613e8e(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Bookmark_39fc4aab7641(__address) }
             }
         }
         impl Bookmark {
@@ -1028,11 +1028,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Tally_8eb8018a43de(
+                    fn preset_rules_37a7ad9b_catch_Tally_2fbf16ca2e79(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Tally_8eb8018a43de(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Tally_2fbf16ca2e79(__address) }
             }
         }
         /// `rules::Parcel`
@@ -1093,11 +1093,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Parcel_08068e7fc50f(
+                    fn preset_rules_37a7ad9b_catch_Parcel_42fe7b3fea05(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Parcel_08068e7fc50f(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Parcel_42fe7b3fea05(__address) }
             }
         }
         /// `rules::Listener`
@@ -1157,11 +1157,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Listener_a299a9a8f0b1(
+                    fn preset_rules_37a7ad9b_catch_Listener_2df352e632b4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Listener_a299a9a8f0b1(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Listener_2df352e632b4(__address) }
             }
         }
         /// The virtual methods of `rules::Listener`, for `Listener::implement`.
@@ -1352,11 +1352,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn preset_rules_37a7ad9b_catch_Closed_f8e7bbf492ef(
+                    fn preset_rules_37a7ad9b_catch_Closed_6aea7aedc877(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { preset_rules_37a7ad9b_catch_Closed_f8e7bbf492ef(__address) }
+                unsafe { preset_rules_37a7ad9b_catch_Closed_6aea7aedc877(__address) }
             }
         }
         impl<'a> ::core::convert::From<(i32, i32)> for Limits {

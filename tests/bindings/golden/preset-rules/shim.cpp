@@ -65,7 +65,7 @@ extern "C" void *preset_rules_37a7ad9b_cube_a2f5a083c138(int pn_0, void *pn_out)
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Limits_8b1556964fd9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Limits)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Limits_b70458c34069(void *pn_thrown) { return pontoon::catch_as<rules::Limits>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_f7e0eedb372c(void *pn_out) noexcept try {
     ::new (pn_out) rules::Limits(pontoon::Id<rules::Limits>());
@@ -77,7 +77,7 @@ extern "C" void *preset_rules_37a7ad9b_new_low_c6546f957b6c(int pn_0, int pn_1, 
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Fault_688d1cd49a38(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Fault)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Fault_b14042a04619(void *pn_thrown) { return pontoon::catch_as<rules::Fault>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_explain_eb119152990f(void *pn_self, void *pn_out) noexcept try {
     pontoon::deliver<pontoon::Span<std::basic_string<char>, char const>>(pn_out, (static_cast<rules::Fault const &>(*(rules::Fault *)pn_self).explain)());
@@ -96,7 +96,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Buffer_7fefe70a0fee(void *pn_self) n
 
 extern "C" void preset_rules_37a7ad9b_copy_Buffer_aa0f2aff0d4b(void *pn_self, void *pn_out) { ::new (pn_out) rules::Buffer(*(const rules::Buffer *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Buffer_44b0a268cf29(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Buffer)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Buffer_db38f09fd24f(void *pn_thrown) { return pontoon::catch_as<rules::Buffer>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_6bb0a9cc1325(unsigned long pn_0, void *pn_out) noexcept try {
     ::new (pn_out) rules::Buffer(pontoon::Id<rules::Buffer>(static_cast<unsigned long>((unsigned long)pn_0)));
@@ -120,7 +120,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Node_2d8a3dc9361e(void *pn_self) noe
 
 extern "C" void preset_rules_37a7ad9b_copy_Node_ccf3fc1060dd(void *pn_self, void *pn_out) { ::new (pn_out) rules::Node(*(const rules::Node *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Node_d31c29014297(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Node)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Node_da9947845318(void *pn_thrown) { return pontoon::catch_as<rules::Node>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_ce723fbb0346(void *pn_out) noexcept try {
     *(void **)pn_out = new rules::Node(pontoon::Id<rules::Node>());
@@ -149,7 +149,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Grid_d7638a7a169d(void *pn_self) noe
 
 extern "C" void preset_rules_37a7ad9b_copy_Grid_087890af8967(void *pn_self, void *pn_out) { ::new (pn_out) rules::Grid(*(const rules::Grid *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Grid_9fb7ebaa865c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Grid)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Grid_524f01cd6834(void *pn_thrown) { return pontoon::catch_as<rules::Grid>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_resize_9b69fca0c258(void *pn_self, void *pn_0, void *pn_out) noexcept try {
     ::new (pn_out) rules::Grid((static_cast<rules::Grid const &>(*(rules::Grid *)pn_self).resize)(static_cast<rules::Slice<long>>(pontoon::Span<rules::Slice<long>, long const>::read(pontoon::Reader(pn_0).self()))));
@@ -178,7 +178,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Page_22c77362e5e8(void *pn_self) noe
 
 extern "C" void preset_rules_37a7ad9b_copy_Page_a35592483f09(void *pn_self, void *pn_out) { ::new (pn_out) rules::Page(*(const rules::Page *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Page_b86b06b953a7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Page)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Page_7969a8113d32(void *pn_thrown) { return pontoon::catch_as<rules::Page>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_406534974f34(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new rules::Page(pontoon::Id<rules::Page>(static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self()))));
@@ -202,7 +202,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Book_c0346d9274e4(void *pn_self) noe
 
 extern "C" void preset_rules_37a7ad9b_copy_Book_135ec732ea98(void *pn_self, void *pn_out) { ::new (pn_out) rules::Book(*(const rules::Book *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Book_71d81ca7f2d7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Book)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Book_77539f06ed2a(void *pn_thrown) { return pontoon::catch_as<rules::Book>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_write_28c13a33f5b5(void *pn_self, void *pn_0) noexcept try {
     (void)((static_cast<rules::Book &>(*(rules::Book *)pn_self).write)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -264,7 +264,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Bookmark_f4d8c9e44e45(void *pn_self)
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Bookmark_e272b3613e8e(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Bookmark)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Bookmark_39fc4aab7641(void *pn_thrown) { return pontoon::catch_as<rules::Bookmark>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_e18988c0c34a(void * pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new rules::Bookmark(pontoon::Id<rules::Bookmark>(static_cast<rules::Book const &>(*(rules::Book const *)pn_0)));
@@ -281,7 +281,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Tally_fccd02d19b75(void *pn_self) no
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Tally_8eb8018a43de(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Tally)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Tally_2fbf16ca2e79(void *pn_thrown) { return pontoon::catch_as<rules::Tally>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_bump_15ab24997dae(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<rules::Tally const &>(*(rules::Tally *)pn_self).bump)();
@@ -300,7 +300,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Parcel_00f993e83479(void *pn_self) n
 
 extern "C" void preset_rules_37a7ad9b_copy_Parcel_fbe62f909191(void *pn_self, void *pn_out) { ::new (pn_out) rules::Parcel(*(const rules::Parcel *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Parcel_08068e7fc50f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Parcel)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Parcel_42fe7b3fea05(void *pn_thrown) { return pontoon::catch_as<rules::Parcel>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_new_11c5a37a84fe(void *pn_out) noexcept try {
     *(void **)pn_out = new rules::Parcel(pontoon::Id<rules::Parcel>());
@@ -332,7 +332,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Listener_dc5864d49afa(void *pn_self)
     return nullptr;
 } catch (...) { return preset_rules_37a7ad9b_caught_be43a2de2421(); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Listener_a299a9a8f0b1(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Listener)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Listener_2df352e632b4(void *pn_thrown) { return pontoon::catch_as<rules::Listener>(pn_thrown); }
 
 struct preset_rules_37a7ad9b_ListenerSubclass_241f7c14b67d final : pontoon::Id<rules::Listener> {
     pontoon::Closure pn_rust;
@@ -369,7 +369,7 @@ extern "C" void *preset_rules_37a7ad9b_drop_Closed_e4f899e16c03(void *pn_self) n
 
 extern "C" void preset_rules_37a7ad9b_copy_Closed_de117d0b39b3(void *pn_self, void *pn_out) { ::new (pn_out) rules::Closed(*(const rules::Closed *)pn_self); }
 
-extern "C" void *preset_rules_37a7ad9b_catch_Closed_f8e7bbf492ef(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(rules::Closed)); }
+extern "C" void *preset_rules_37a7ad9b_catch_Closed_6aea7aedc877(void *pn_thrown) { return pontoon::catch_as<rules::Closed>(pn_thrown); }
 
 extern "C" void *preset_rules_37a7ad9b_value_c5071076e9a1(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<rules::Closed const &>(*(rules::Closed *)pn_self).value)();

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod vault {
         /// `Keyhole vault::keyhole()`
         #[inline]
@@ -107,12 +107,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn restricted_constructors_and_destructors_290473d4_catch_Registry_d5d723725297(
+                    fn restricted_constructors_and_destructors_290473d4_catch_Registry_7c8a38db0a31(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    restricted_constructors_and_destructors_290473d4_catch_Registry_d5d723725297(
+                    restricted_constructors_and_destructors_290473d4_catch_Registry_7c8a38db0a31(
                         __address,
                     )
                 }
@@ -158,12 +158,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn restricted_constructors_and_destructors_290473d4_catch_Lockable_7b9da48be1ab(
+                    fn restricted_constructors_and_destructors_290473d4_catch_Lockable_9c078445ca56(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    restricted_constructors_and_destructors_290473d4_catch_Lockable_7b9da48be1ab(
+                    restricted_constructors_and_destructors_290473d4_catch_Lockable_9c078445ca56(
                         __address,
                     )
                 }
@@ -209,12 +209,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn restricted_constructors_and_destructors_290473d4_catch_Drawer_a0fcc26364be(
+                    fn restricted_constructors_and_destructors_290473d4_catch_Drawer_193a097f7ab4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    restricted_constructors_and_destructors_290473d4_catch_Drawer_a0fcc26364be(
+                    restricted_constructors_and_destructors_290473d4_catch_Drawer_193a097f7ab4(
                         __address,
                     )
                 }
@@ -302,12 +302,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn restricted_constructors_and_destructors_290473d4_catch_Rules_119ebf0f02c2(
+                    fn restricted_constructors_and_destructors_290473d4_catch_Rules_9c95df1939bd(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    restricted_constructors_and_destructors_290473d4_catch_Rules_119ebf0f02c2(
+                    restricted_constructors_and_destructors_290473d4_catch_Rules_9c95df1939bd(
                         __address,
                     )
                 }
@@ -344,12 +344,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn restricted_constructors_and_destructors_290473d4_catch_Keyhole_7ba2ccef835e(
+                    fn restricted_constructors_and_destructors_290473d4_catch_Keyhole_c7ef70fcc1d2(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    restricted_constructors_and_destructors_290473d4_catch_Keyhole_7ba2ccef835e(
+                    restricted_constructors_and_destructors_290473d4_catch_Keyhole_c7ef70fcc1d2(
                         __address,
                     )
                 }

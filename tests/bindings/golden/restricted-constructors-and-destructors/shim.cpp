@@ -13,7 +13,7 @@ extern "C" void *restricted_constructors_and_destructors_290473d4_close_drawer_e
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Registry_d5d723725297(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Registry)); }
+extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Registry_7c8a38db0a31(void *pn_thrown) { return pontoon::catch_as<vault::Registry>(pn_thrown); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_instance_6aff79acc571(void *pn_out) noexcept try {
     *(void **)pn_out = pontoon::address((pontoon::Id<vault::Registry>::instance)());
@@ -25,14 +25,14 @@ extern "C" void *restricted_constructors_and_destructors_290473d4_adjust_b37d719
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Lockable_7b9da48be1ab(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Lockable)); }
+extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Lockable_9c078445ca56(void *pn_thrown) { return pontoon::catch_as<vault::Lockable>(pn_thrown); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_code_52d1d8d03b9a(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<vault::Lockable const &>(*(vault::Lockable *)pn_self).code)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Drawer_a0fcc26364be(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Drawer)); }
+extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Drawer_193a097f7ab4(void *pn_thrown) { return pontoon::catch_as<vault::Drawer>(pn_thrown); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_open_60e2d181edb0(int pn_0, void *pn_out) noexcept try {
     *(vault::Drawer * *)pn_out = (pontoon::Id<vault::Drawer>::open)(static_cast<int>((int)pn_0));
@@ -53,14 +53,14 @@ extern "C" void *restricted_constructors_and_destructors_290473d4_close_55fce995
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_as_Lockable_03c8065d360e(void *pn_self) { return static_cast<vault::Lockable *>((vault::Drawer *)pn_self); }
 
-extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Rules_119ebf0f02c2(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Rules)); }
+extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Rules_9c95df1939bd(void *pn_thrown) { return pontoon::catch_as<vault::Rules>(pn_thrown); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_digits_5231c383e38b(void *pn_out) noexcept try {
     *(int *)pn_out = (pontoon::Id<vault::Rules>::digits)();
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Keyhole_7ba2ccef835e(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(vault::Keyhole)); }
+extern "C" void *restricted_constructors_and_destructors_290473d4_catch_Keyhole_c7ef70fcc1d2(void *pn_thrown) { return pontoon::catch_as<vault::Keyhole>(pn_thrown); }
 
 extern "C" void *restricted_constructors_and_destructors_290473d4_twice_2df8f2251230(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<vault::Keyhole const &>(*(vault::Keyhole *)pn_self).twice)();

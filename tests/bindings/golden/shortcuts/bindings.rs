@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -361,11 +361,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn shortcuts_a242d634_catch_Point_514d37c312a0(
+                    fn shortcuts_a242d634_catch_Point_b933b80c4d48(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { shortcuts_a242d634_catch_Point_514d37c312a0(__address) }
+                unsafe { shortcuts_a242d634_catch_Point_b933b80c4d48(__address) }
             }
         }
         /// `quick::Padding`
@@ -425,11 +425,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn shortcuts_a242d634_catch_Padding_108c01324150(
+                    fn shortcuts_a242d634_catch_Padding_7145686be18f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { shortcuts_a242d634_catch_Padding_108c01324150(__address) }
+                unsafe { shortcuts_a242d634_catch_Padding_7145686be18f(__address) }
             }
         }
         /// `quick::Tank`
@@ -486,11 +486,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn shortcuts_a242d634_catch_Tank_91671cab657f(
+                    fn shortcuts_a242d634_catch_Tank_48945e9a65a7(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { shortcuts_a242d634_catch_Tank_91671cab657f(__address) }
+                unsafe { shortcuts_a242d634_catch_Tank_48945e9a65a7(__address) }
             }
         }
         /// The base does not lie at its start.
@@ -552,11 +552,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn shortcuts_a242d634_catch_Tower_ac1af143fe49(
+                    fn shortcuts_a242d634_catch_Tower_a3953e161760(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { shortcuts_a242d634_catch_Tower_ac1af143fe49(__address) }
+                unsafe { shortcuts_a242d634_catch_Tower_a3953e161760(__address) }
             }
         }
         /// The virtual methods of `quick::Tower`, for `Tower::implement`.
@@ -878,11 +878,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn shortcuts_a242d634_catch_Silo_febf34a301d4(
+                    fn shortcuts_a242d634_catch_Silo_b62f7dd75808(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { shortcuts_a242d634_catch_Silo_febf34a301d4(__address) }
+                unsafe { shortcuts_a242d634_catch_Silo_b62f7dd75808(__address) }
             }
         }
         /// The virtual methods of `quick::Silo`, for `Silo::implement`.

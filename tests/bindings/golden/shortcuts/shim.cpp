@@ -23,7 +23,7 @@ extern "C" void *shortcuts_a242d634_joined_74d77c1b39ba(void *pn_0, void *pn_1, 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *shortcuts_a242d634_catch_Point_514d37c312a0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quick::Point)); }
+extern "C" void *shortcuts_a242d634_catch_Point_b933b80c4d48(void *pn_thrown) { return pontoon::catch_as<quick::Point>(pn_thrown); }
 
 extern "C" void *shortcuts_a242d634_new_b7cb257e84e6(void *pn_out) noexcept try {
     ::new (pn_out) quick::Point(pontoon::Id<quick::Point>());
@@ -42,7 +42,7 @@ extern "C" void *shortcuts_a242d634_drop_Padding_0619f43666e2(void *pn_self) noe
 
 extern "C" void shortcuts_a242d634_copy_Padding_1630d86193fc(void *pn_self, void *pn_out) { ::new (pn_out) quick::Padding(*(const quick::Padding *)pn_self); }
 
-extern "C" void *shortcuts_a242d634_catch_Padding_108c01324150(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quick::Padding)); }
+extern "C" void *shortcuts_a242d634_catch_Padding_7145686be18f(void *pn_thrown) { return pontoon::catch_as<quick::Padding>(pn_thrown); }
 
 extern "C" void *shortcuts_a242d634_new_c22baed38112(void *pn_out) noexcept try {
     *(void **)pn_out = new quick::Padding(pontoon::Id<quick::Padding>());
@@ -61,7 +61,7 @@ extern "C" void *shortcuts_a242d634_drop_Tank_d9216167be19(void *pn_self) noexce
 
 extern "C" void shortcuts_a242d634_copy_Tank_f565f91e7491(void *pn_self, void *pn_out) { ::new (pn_out) quick::Tank(*(const quick::Tank *)pn_self); }
 
-extern "C" void *shortcuts_a242d634_catch_Tank_91671cab657f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quick::Tank)); }
+extern "C" void *shortcuts_a242d634_catch_Tank_48945e9a65a7(void *pn_thrown) { return pontoon::catch_as<quick::Tank>(pn_thrown); }
 
 extern "C" void *shortcuts_a242d634_new_48784aec98ed(void *pn_out) noexcept try {
     *(void **)pn_out = new quick::Tank(pontoon::Id<quick::Tank>());
@@ -170,7 +170,7 @@ extern "C" void *shortcuts_a242d634_drop_Tower_2d78c5f14080(void *pn_self) noexc
 
 extern "C" void shortcuts_a242d634_copy_Tower_1bc51ca2ed1d(void *pn_self, void *pn_out) { ::new (pn_out) quick::Tower(*(const quick::Tower *)pn_self); }
 
-extern "C" void *shortcuts_a242d634_catch_Tower_ac1af143fe49(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quick::Tower)); }
+extern "C" void *shortcuts_a242d634_catch_Tower_a3953e161760(void *pn_thrown) { return pontoon::catch_as<quick::Tower>(pn_thrown); }
 
 struct shortcuts_a242d634_TowerSubclass_d9c2f46bfc43 final : pontoon::Id<quick::Tower> {
     pontoon::Closure pn_rust;
@@ -260,7 +260,7 @@ extern "C" void *shortcuts_a242d634_drop_Silo_363bf30da8a5(void *pn_self) noexce
 
 extern "C" void shortcuts_a242d634_copy_Silo_a7c7da6b9e76(void *pn_self, void *pn_out) { ::new (pn_out) quick::Silo(*(const quick::Silo *)pn_self); }
 
-extern "C" void *shortcuts_a242d634_catch_Silo_febf34a301d4(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(quick::Silo)); }
+extern "C" void *shortcuts_a242d634_catch_Silo_b62f7dd75808(void *pn_thrown) { return pontoon::catch_as<quick::Silo>(pn_thrown); }
 
 struct shortcuts_a242d634_SiloSubclass_4ce6d542e1a3 final : pontoon::Id<quick::Silo> {
     pontoon::Closure pn_rust;

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cloak {
         /// `Peg cloak::peg_for(int number)`
         #[inline]
@@ -181,12 +181,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn small_nontrivial_by_value_aa875868_catch_Peg_7d9c6991376b(
+                    fn small_nontrivial_by_value_aa875868_catch_Peg_7ad91c61237e(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    small_nontrivial_by_value_aa875868_catch_Peg_7d9c6991376b(__address)
+                    small_nontrivial_by_value_aa875868_catch_Peg_7ad91c61237e(__address)
                 }
             }
         }
@@ -228,12 +228,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn small_nontrivial_by_value_aa875868_catch_Tag_8ec927976393(
+                    fn small_nontrivial_by_value_aa875868_catch_Tag_14f40dfc6fd2(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    small_nontrivial_by_value_aa875868_catch_Tag_8ec927976393(__address)
+                    small_nontrivial_by_value_aa875868_catch_Tag_14f40dfc6fd2(__address)
                 }
             }
         }
@@ -296,12 +296,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn small_nontrivial_by_value_aa875868_catch_Ticket_2e7b9576bce7(
+                    fn small_nontrivial_by_value_aa875868_catch_Ticket_d262a61c5352(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    small_nontrivial_by_value_aa875868_catch_Ticket_2e7b9576bce7(
+                    small_nontrivial_by_value_aa875868_catch_Ticket_d262a61c5352(
                         __address,
                     )
                 }
@@ -380,12 +380,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn small_nontrivial_by_value_aa875868_catch_Stub_675db6c8d2f5(
+                    fn small_nontrivial_by_value_aa875868_catch_Stub_f81f9ca4d6cf(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    small_nontrivial_by_value_aa875868_catch_Stub_675db6c8d2f5(__address)
+                    small_nontrivial_by_value_aa875868_catch_Stub_f81f9ca4d6cf(__address)
                 }
             }
         }

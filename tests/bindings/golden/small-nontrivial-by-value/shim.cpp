@@ -28,14 +28,14 @@ extern "C" void *small_nontrivial_by_value_aa875868_redeem_22a2192e681a(void * p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *small_nontrivial_by_value_aa875868_catch_Peg_7d9c6991376b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cloak::Peg)); }
+extern "C" void *small_nontrivial_by_value_aa875868_catch_Peg_7ad91c61237e(void *pn_thrown) { return pontoon::catch_as<cloak::Peg>(pn_thrown); }
 
 extern "C" void *small_nontrivial_by_value_aa875868_new_15dc741f771c(void *pn_out) noexcept try {
     ::new (pn_out) cloak::Peg(pontoon::Id<cloak::Peg>());
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *small_nontrivial_by_value_aa875868_catch_Tag_8ec927976393(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cloak::Tag)); }
+extern "C" void *small_nontrivial_by_value_aa875868_catch_Tag_14f40dfc6fd2(void *pn_thrown) { return pontoon::catch_as<cloak::Tag>(pn_thrown); }
 
 extern "C" void *small_nontrivial_by_value_aa875868_new_156cc5cfcc71(void *pn_out) noexcept try {
     ::new (pn_out) cloak::Tag(pontoon::Id<cloak::Tag>());
@@ -49,7 +49,7 @@ extern "C" void *small_nontrivial_by_value_aa875868_drop_Ticket_e4f1a8027ff6(voi
 
 extern "C" void small_nontrivial_by_value_aa875868_copy_Ticket_7955ec01f119(void *pn_self, void *pn_out) { ::new (pn_out) cloak::Ticket(*(const cloak::Ticket *)pn_self); }
 
-extern "C" void *small_nontrivial_by_value_aa875868_catch_Ticket_2e7b9576bce7(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cloak::Ticket)); }
+extern "C" void *small_nontrivial_by_value_aa875868_catch_Ticket_d262a61c5352(void *pn_thrown) { return pontoon::catch_as<cloak::Ticket>(pn_thrown); }
 
 extern "C" void *small_nontrivial_by_value_aa875868_new_04db35be48d0(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new cloak::Ticket(pontoon::Id<cloak::Ticket>(static_cast<int>((int)pn_0)));
@@ -83,7 +83,7 @@ extern "C" void *small_nontrivial_by_value_aa875868_drop_Stub_e38022915f14(void 
 
 extern "C" void small_nontrivial_by_value_aa875868_copy_Stub_70e4a27d2b00(void *pn_self, void *pn_out) { ::new (pn_out) cloak::Stub(*(const cloak::Stub *)pn_self); }
 
-extern "C" void *small_nontrivial_by_value_aa875868_catch_Stub_675db6c8d2f5(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(cloak::Stub)); }
+extern "C" void *small_nontrivial_by_value_aa875868_catch_Stub_f81f9ca4d6cf(void *pn_thrown) { return pontoon::catch_as<cloak::Stub>(pn_thrown); }
 
 extern "C" void *small_nontrivial_by_value_aa875868_new_efed535dfd95(void *pn_out) noexcept try {
     *(void **)pn_out = new cloak::Stub(pontoon::Id<cloak::Stub>());

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::weak_ptr<zoo::Animal>`
         pub type weak_ptr_Animal = ::pontoon::containers::Place<
@@ -910,11 +910,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_catch_Tagged_fe06389f8abc(
+                    fn smart_pointers_681c304b_catch_Tagged_f3ae7a78bc14(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_681c304b_catch_Tagged_fe06389f8abc(__address) }
+                unsafe { smart_pointers_681c304b_catch_Tagged_f3ae7a78bc14(__address) }
             }
         }
         /// `zoo::Animal`
@@ -974,11 +974,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_catch_Animal_42dbb92dc935(
+                    fn smart_pointers_681c304b_catch_Animal_a5a613de3f9c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_681c304b_catch_Animal_42dbb92dc935(__address) }
+                unsafe { smart_pointers_681c304b_catch_Animal_a5a613de3f9c(__address) }
             }
         }
         /// The virtual methods of `zoo::Animal`, for `Animal::implement`.
@@ -1184,11 +1184,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_catch_Bird_97e13716560c(
+                    fn smart_pointers_681c304b_catch_Bird_98587c035e89(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_681c304b_catch_Bird_97e13716560c(__address) }
+                unsafe { smart_pointers_681c304b_catch_Bird_98587c035e89(__address) }
             }
         }
         /// The virtual methods of `zoo::Bird`, for `Bird::implement`.
@@ -1536,11 +1536,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_catch_Retire_38d91bba08a9(
+                    fn smart_pointers_681c304b_catch_Retire_4a62d8f012ec(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_681c304b_catch_Retire_38d91bba08a9(__address) }
+                unsafe { smart_pointers_681c304b_catch_Retire_4a62d8f012ec(__address) }
             }
         }
         /// `zoo::Pen`
@@ -1597,11 +1597,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn smart_pointers_681c304b_catch_Pen_0b52976d8be6(
+                    fn smart_pointers_681c304b_catch_Pen_af5f68ce1596(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { smart_pointers_681c304b_catch_Pen_0b52976d8be6(__address) }
+                unsafe { smart_pointers_681c304b_catch_Pen_af5f68ce1596(__address) }
             }
         }
         impl ::pontoon::glue::Duplicate for Tagged {

@@ -135,7 +135,7 @@ extern "C" void *smart_pointers_681c304b_drop_Tagged_9f8ef8d50d93(void *pn_self)
 
 extern "C" void smart_pointers_681c304b_copy_Tagged_f055645acfd9(void *pn_self, void *pn_out) { ::new (pn_out) zoo::Tagged(*(const zoo::Tagged *)pn_self); }
 
-extern "C" void *smart_pointers_681c304b_catch_Tagged_fe06389f8abc(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Tagged)); }
+extern "C" void *smart_pointers_681c304b_catch_Tagged_f3ae7a78bc14(void *pn_thrown) { return pontoon::catch_as<zoo::Tagged>(pn_thrown); }
 
 extern "C" void *smart_pointers_681c304b_new_1378fa8cb9ff(void *pn_out) noexcept try {
     *(void **)pn_out = new zoo::Tagged(pontoon::Id<zoo::Tagged>());
@@ -162,7 +162,7 @@ extern "C" void *smart_pointers_681c304b_drop_Animal_a8be33889544(void *pn_self)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_catch_Animal_42dbb92dc935(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Animal)); }
+extern "C" void *smart_pointers_681c304b_catch_Animal_a5a613de3f9c(void *pn_thrown) { return pontoon::catch_as<zoo::Animal>(pn_thrown); }
 
 struct smart_pointers_681c304b_AnimalSubclass_1c4206a012f1 final : pontoon::Id<zoo::Animal> {
     pontoon::Closure pn_rust;
@@ -213,7 +213,7 @@ extern "C" void *smart_pointers_681c304b_drop_Bird_96bcb09d94a3(void *pn_self) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_catch_Bird_97e13716560c(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Bird)); }
+extern "C" void *smart_pointers_681c304b_catch_Bird_98587c035e89(void *pn_thrown) { return pontoon::catch_as<zoo::Bird>(pn_thrown); }
 
 struct smart_pointers_681c304b_BirdSubclass_fffcce92002e final : pontoon::Id<zoo::Bird> {
     pontoon::Closure pn_rust;
@@ -275,7 +275,7 @@ extern "C" void *smart_pointers_681c304b_as_Animal_21eea3283d9b(void *pn_self) {
 
 extern "C" void *smart_pointers_681c304b_from_Animal_b92561f38add(void *pn_self) { return dynamic_cast<zoo::Bird *>((zoo::Animal *)pn_self); }
 
-extern "C" void *smart_pointers_681c304b_catch_Retire_38d91bba08a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Retire)); }
+extern "C" void *smart_pointers_681c304b_catch_Retire_4a62d8f012ec(void *pn_thrown) { return pontoon::catch_as<zoo::Retire>(pn_thrown); }
 
 extern "C" void *smart_pointers_681c304b_op_call_5b072c8fdbe4(void *pn_self, void * pn_0) noexcept try {
     (void)((static_cast<zoo::Retire const &>(*(zoo::Retire *)pn_self).operator())(static_cast<zoo::Animal *>((zoo::Animal *)pn_0)));
@@ -292,7 +292,7 @@ extern "C" void *smart_pointers_681c304b_drop_Pen_4c41de987ab3(void *pn_self) no
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *smart_pointers_681c304b_catch_Pen_0b52976d8be6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(zoo::Pen)); }
+extern "C" void *smart_pointers_681c304b_catch_Pen_af5f68ce1596(void *pn_thrown) { return pontoon::catch_as<zoo::Pen>(pn_thrown); }
 
 extern "C" void *smart_pointers_681c304b_add_f7003c2fc245(void *pn_self, void *pn_0) noexcept try {
     (void)((static_cast<zoo::Pen &>(*(zoo::Pen *)pn_self).add)(static_cast<std::shared_ptr<zoo::Animal>>(pontoon::Shared<std::shared_ptr<zoo::Animal>>::read(pontoon::Reader(pn_0).self()))));

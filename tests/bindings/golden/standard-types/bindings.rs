@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -1907,11 +1907,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_bitset_53fd54d89463(
+                    fn standard_types_6bcc66c1_catch_bitset_591e5e457c79(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_bitset_53fd54d89463(__address) }
+                unsafe { standard_types_6bcc66c1_catch_bitset_591e5e457c79(__address) }
             }
         }
         impl ::core::default::Default for self::bitset_6400 {
@@ -4246,11 +4246,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(
+                    fn standard_types_6bcc66c1_catch_Token_90c5d80a8bf4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Token_90c5d80a8bf4(__address) }
             }
         }
         impl Token {
@@ -4326,11 +4326,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(
+                    fn standard_types_6bcc66c1_catch_Key_b5ce01af2238(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Key_b5ce01af2238(__address) }
             }
         }
         impl Key {
@@ -4404,11 +4404,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Point_550923a87348(
+                    fn standard_types_6bcc66c1_catch_Point_99b6b679edd7(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Point_550923a87348(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Point_99b6b679edd7(__address) }
             }
         }
         /// `kin::Wide`
@@ -4450,11 +4450,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(
+                    fn standard_types_6bcc66c1_catch_Wide_b576a020ed75(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Wide_b576a020ed75(__address) }
             }
         }
         /// `kin::Shelf`
@@ -4514,11 +4514,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(
+                    fn standard_types_6bcc66c1_catch_Shelf_a02806290e45(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Shelf_a02806290e45(__address) }
             }
         }
         /// `kin::Switches`
@@ -4554,11 +4554,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn standard_types_6bcc66c1_catch_Switches_eed74a1f026a(
+                    fn standard_types_6bcc66c1_catch_Switches_1255935f9bfc(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { standard_types_6bcc66c1_catch_Switches_eed74a1f026a(__address) }
+                unsafe { standard_types_6bcc66c1_catch_Switches_1255935f9bfc(__address) }
             }
         }
         pub type Cell = ::pontoon::Variant4<

@@ -330,7 +330,7 @@ extern "C" void *standard_types_6bcc66c1_drop_Token_7e01515cc415(void *pn_self) 
 
 extern "C" void standard_types_6bcc66c1_copy_Token_4b03e4494698(void *pn_self, void *pn_out) { ::new (pn_out) kin::Token(*(const kin::Token *)pn_self); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Token_aa12be3d8f2f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Token)); }
+extern "C" void *standard_types_6bcc66c1_catch_Token_90c5d80a8bf4(void *pn_thrown) { return pontoon::catch_as<kin::Token>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_e2b67dc29b82(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Token(pontoon::Id<kin::Token>(static_cast<int>((int)pn_0)));
@@ -362,7 +362,7 @@ extern "C" void *standard_types_6bcc66c1_drop_Key_07b0da4483b3(void *pn_self) no
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Key_ea5d43b2cc6f(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Key)); }
+extern "C" void *standard_types_6bcc66c1_catch_Key_b5ce01af2238(void *pn_thrown) { return pontoon::catch_as<kin::Key>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_04800f07b579(int pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Key(pontoon::Id<kin::Key>(static_cast<int>((int)pn_0)));
@@ -374,7 +374,7 @@ extern "C" void *standard_types_6bcc66c1_cut_669e8e8e4f87(void *pn_self, void *p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Point_550923a87348(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Point)); }
+extern "C" void *standard_types_6bcc66c1_catch_Point_99b6b679edd7(void *pn_thrown) { return pontoon::catch_as<kin::Point>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_ca1e432a682d(void *pn_out) noexcept try {
     ::new (pn_out) kin::Point(pontoon::Id<kin::Point>());
@@ -386,7 +386,7 @@ extern "C" void *standard_types_6bcc66c1_new_x_5963717a5c60(short pn_0, double p
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Wide_4aa55fab6f98(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Wide)); }
+extern "C" void *standard_types_6bcc66c1_catch_Wide_b576a020ed75(void *pn_thrown) { return pontoon::catch_as<kin::Wide>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_33591ba29db8(void *pn_out) noexcept try {
     ::new (pn_out) kin::Wide(pontoon::Id<kin::Wide>());
@@ -398,7 +398,7 @@ extern "C" void *standard_types_6bcc66c1_drop_Shelf_29d471daeaf2(void *pn_self) 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Shelf_86d5ac4a1557(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Shelf)); }
+extern "C" void *standard_types_6bcc66c1_catch_Shelf_a02806290e45(void *pn_thrown) { return pontoon::catch_as<kin::Shelf>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_0afaac44ba70(void *pn_out) noexcept try {
     *(void **)pn_out = new kin::Shelf(pontoon::Id<kin::Shelf>());
@@ -460,7 +460,7 @@ extern "C" void *standard_types_6bcc66c1_set_note_514005e50a82(void *pn_self, vo
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_Switches_eed74a1f026a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(kin::Switches)); }
+extern "C" void *standard_types_6bcc66c1_catch_Switches_1255935f9bfc(void *pn_thrown) { return pontoon::catch_as<kin::Switches>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_109f4b878c25(void *pn_out) noexcept try {
     ::new (pn_out) kin::Switches(pontoon::Id<kin::Switches>());
@@ -487,7 +487,7 @@ extern "C" void *standard_types_6bcc66c1_set_on_1a28a360df51(void *pn_self, void
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *standard_types_6bcc66c1_catch_bitset_53fd54d89463(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::bitset<6400>)); }
+extern "C" void *standard_types_6bcc66c1_catch_bitset_591e5e457c79(void *pn_thrown) { return pontoon::catch_as<std::bitset<6400>>(pn_thrown); }
 
 extern "C" void *standard_types_6bcc66c1_new_c96dbbc198fc(void *pn_out) noexcept try {
     ::new (pn_out) std::bitset<6400>(pontoon::Id<std::bitset<6400>>());

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -126,12 +126,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_basic_ostringstream_27388833ddac(
+                    fn streams_cf0f854a_catch_basic_ostringstream_31f2f6f9aeeb(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    streams_cf0f854a_catch_basic_ostringstream_27388833ddac(__address)
+                    streams_cf0f854a_catch_basic_ostringstream_31f2f6f9aeeb(__address)
                 }
             }
         }
@@ -327,11 +327,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_basic_ostream_1251fb930224(
+                    fn streams_cf0f854a_catch_basic_ostream_248aa1cae671(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { streams_cf0f854a_catch_basic_ostream_1251fb930224(__address) }
+                unsafe { streams_cf0f854a_catch_basic_ostream_248aa1cae671(__address) }
             }
         }
         unsafe impl ::pontoon::Output for ostream {
@@ -487,11 +487,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_basic_ios_2abea8043fd0(
+                    fn streams_cf0f854a_catch_basic_ios_af56263d5862(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { streams_cf0f854a_catch_basic_ios_2abea8043fd0(__address) }
+                unsafe { streams_cf0f854a_catch_basic_ios_af56263d5862(__address) }
             }
         }
         unsafe impl ::pontoon::Inherits<self::ios_base> for self::ios {
@@ -600,11 +600,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_ios_base_438aef6797a9(
+                    fn streams_cf0f854a_catch_ios_base_8dc13fc8630b(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { streams_cf0f854a_catch_ios_base_438aef6797a9(__address) }
+                unsafe { streams_cf0f854a_catch_ios_base_8dc13fc8630b(__address) }
             }
         }
         impl ::pontoon::glue::Create for self::ostringstream {
@@ -1114,11 +1114,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_Pair_16ae6cae9895(
+                    fn streams_cf0f854a_catch_Pair_ae44f0c48937(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { streams_cf0f854a_catch_Pair_16ae6cae9895(__address) }
+                unsafe { streams_cf0f854a_catch_Pair_ae44f0c48937(__address) }
             }
         }
         /// `io::Banner`
@@ -1178,11 +1178,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn streams_cf0f854a_catch_Banner_baf01c57ff3a(
+                    fn streams_cf0f854a_catch_Banner_c9c31f737844(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { streams_cf0f854a_catch_Banner_baf01c57ff3a(__address) }
+                unsafe { streams_cf0f854a_catch_Banner_c9c31f737844(__address) }
             }
         }
         /// The virtual methods of `io::Banner`, for `Banner::implement`.

@@ -48,7 +48,7 @@ extern "C" void *streams_cf0f854a_string_9beedca2624e(const pontoon::Request *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_catch_Pair_16ae6cae9895(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(io::Pair)); }
+extern "C" void *streams_cf0f854a_catch_Pair_ae44f0c48937(void *pn_thrown) { return pontoon::catch_as<io::Pair>(pn_thrown); }
 
 extern "C" void *streams_cf0f854a_new_24ec92ddff08(void *pn_out) noexcept try {
     ::new (pn_out) io::Pair(pontoon::Id<io::Pair>());
@@ -67,7 +67,7 @@ extern "C" void *streams_cf0f854a_drop_Banner_6ed04e2ea913(void *pn_self) noexce
 
 extern "C" void streams_cf0f854a_copy_Banner_a8c29e24ab3a(void *pn_self, void *pn_out) { ::new (pn_out) io::Banner(*(const io::Banner *)pn_self); }
 
-extern "C" void *streams_cf0f854a_catch_Banner_baf01c57ff3a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(io::Banner)); }
+extern "C" void *streams_cf0f854a_catch_Banner_c9c31f737844(void *pn_thrown) { return pontoon::catch_as<io::Banner>(pn_thrown); }
 
 struct streams_cf0f854a_BannerSubclass_05894f52c153 final : pontoon::Id<io::Banner> {
     pontoon::Closure pn_rust;
@@ -123,7 +123,7 @@ extern "C" void *streams_cf0f854a_drop_basic_ostringstream_484ecf8389e1(void *pn
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_catch_basic_ostringstream_27388833ddac(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostringstream<char>)); }
+extern "C" void *streams_cf0f854a_catch_basic_ostringstream_31f2f6f9aeeb(void *pn_thrown) { return pontoon::catch_as<std::basic_ostringstream<char>>(pn_thrown); }
 
 extern "C" void *streams_cf0f854a_as_stream_b6f9c2caa419(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostringstream<char> *)pn_self); }
 
@@ -149,7 +149,7 @@ extern "C" void *streams_cf0f854a_drop_basic_ostream_ada1e981578d(void *pn_self)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_catch_basic_ostream_1251fb930224(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ostream<char>)); }
+extern "C" void *streams_cf0f854a_catch_basic_ostream_248aa1cae671(void *pn_thrown) { return pontoon::catch_as<std::basic_ostream<char>>(pn_thrown); }
 
 extern "C" void *streams_cf0f854a_as_stream_24367e5cb45e(void *pn_self) { return static_cast<std::basic_ostream<char> *>((std::basic_ostream<char> *)pn_self); }
 
@@ -166,7 +166,7 @@ extern "C" void *streams_cf0f854a_drop_basic_ios_d5230f11e41f(void *pn_self) noe
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_catch_basic_ios_2abea8043fd0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::basic_ios<char>)); }
+extern "C" void *streams_cf0f854a_catch_basic_ios_af56263d5862(void *pn_thrown) { return pontoon::catch_as<std::basic_ios<char>>(pn_thrown); }
 
 extern "C" void *streams_cf0f854a_as_ios_base_d0cfedd78919(void *pn_self) { return static_cast<std::ios_base *>((std::basic_ios<char> *)pn_self); }
 
@@ -177,4 +177,4 @@ extern "C" void *streams_cf0f854a_drop_ios_base_6d6bce194376(void *pn_self) noex
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *streams_cf0f854a_catch_ios_base_438aef6797a9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(std::ios_base)); }
+extern "C" void *streams_cf0f854a_catch_ios_base_8dc13fc8630b(void *pn_thrown) { return pontoon::catch_as<std::ios_base>(pn_thrown); }

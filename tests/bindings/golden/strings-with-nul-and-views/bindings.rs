@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -419,12 +419,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn strings_with_nul_and_views_9b605673_catch_Form_7f6c4eee564d(
+                    fn strings_with_nul_and_views_9b605673_catch_Form_3bc59a2b706c(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    strings_with_nul_and_views_9b605673_catch_Form_7f6c4eee564d(
+                    strings_with_nul_and_views_9b605673_catch_Form_3bc59a2b706c(
                         __address,
                     )
                 }

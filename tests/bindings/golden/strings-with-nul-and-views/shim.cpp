@@ -55,7 +55,7 @@ extern "C" void *strings_with_nul_and_views_9b605673_drop_Form_fff9d78430d9(void
 
 extern "C" void strings_with_nul_and_views_9b605673_copy_Form_4b7d3ddd6dc2(void *pn_self, void *pn_out) { ::new (pn_out) telegram::Form(*(const telegram::Form *)pn_self); }
 
-extern "C" void *strings_with_nul_and_views_9b605673_catch_Form_7f6c4eee564d(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(telegram::Form)); }
+extern "C" void *strings_with_nul_and_views_9b605673_catch_Form_3bc59a2b706c(void *pn_thrown) { return pontoon::catch_as<telegram::Form>(pn_thrown); }
 
 extern "C" void *strings_with_nul_and_views_9b605673_new_11dcfe3f1c2b(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new telegram::Form(pontoon::Id<telegram::Form>(static_cast<std::basic_string_view<char>>(pontoon::Span<std::basic_string_view<char>, char const>::read(pontoon::Reader(pn_0).self()))));

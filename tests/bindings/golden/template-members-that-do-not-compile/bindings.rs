@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod museum {
         /// `museum::Fossil`
         #[repr(C)]
@@ -56,12 +56,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_members_that_do_not_compile_47a95e78_catch_Fossil_55cb6d148db9(
+                    fn template_members_that_do_not_compile_47a95e78_catch_Fossil_c18206b90a3a(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_members_that_do_not_compile_47a95e78_catch_Fossil_55cb6d148db9(
+                    template_members_that_do_not_compile_47a95e78_catch_Fossil_c18206b90a3a(
                         __address,
                     )
                 }
@@ -112,12 +112,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_38420a7c4503(
+                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_ae63cea2a44f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_38420a7c4503(
+                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_ae63cea2a44f(
                         __address,
                     )
                 }
@@ -184,12 +184,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_3f529047c9d9(
+                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_28da775f1b25(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_3f529047c9d9(
+                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_28da775f1b25(
                         __address,
                     )
                 }
@@ -249,12 +249,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_27418d298467(
+                    fn template_members_that_do_not_compile_47a95e78_catch_Cabinet_a37ce0fbc825(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_27418d298467(
+                    template_members_that_do_not_compile_47a95e78_catch_Cabinet_a37ce0fbc825(
                         __address,
                     )
                 }

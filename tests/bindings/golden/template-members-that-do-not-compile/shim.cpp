@@ -3,14 +3,14 @@
 #include "../../case.hpp"
 
 
-extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Fossil_55cb6d148db9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(museum::Fossil)); }
+extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Fossil_c18206b90a3a(void *pn_thrown) { return pontoon::catch_as<museum::Fossil>(pn_thrown); }
 
 extern "C" void *template_members_that_do_not_compile_47a95e78_new_df3379d5cbc2(int pn_0, void *pn_out) noexcept try {
     ::new (pn_out) museum::Fossil(pontoon::Id<museum::Fossil>(static_cast<int>((int)pn_0)));
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_38420a7c4503(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(museum::Cabinet<int>)); }
+extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_ae63cea2a44f(void *pn_thrown) { return pontoon::catch_as<museum::Cabinet<int>>(pn_thrown); }
 
 extern "C" void *template_members_that_do_not_compile_47a95e78_new_42f413158abb(int pn_0, int pn_1, void *pn_out) noexcept try {
     ::new (pn_out) museum::Cabinet<int>(pontoon::Id<museum::Cabinet<int>>(static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)));
@@ -59,7 +59,7 @@ extern "C" void *template_members_that_do_not_compile_47a95e78_drop_Cabinet_8266
 
 extern "C" void template_members_that_do_not_compile_47a95e78_copy_Cabinet_5568ba62025a(void *pn_self, void *pn_out) { ::new (pn_out) museum::Cabinet<std::basic_string<char>>(*(const museum::Cabinet<std::basic_string<char>> *)pn_self); }
 
-extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_3f529047c9d9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(museum::Cabinet<std::basic_string<char>>)); }
+extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_28da775f1b25(void *pn_thrown) { return pontoon::catch_as<museum::Cabinet<std::basic_string<char>>>(pn_thrown); }
 
 extern "C" void *template_members_that_do_not_compile_47a95e78_new_ea73c3245c9f(void *pn_0, void *pn_1, void *pn_out) noexcept try {
     *(void **)pn_out = new museum::Cabinet<std::basic_string<char>>(pontoon::Id<museum::Cabinet<std::basic_string<char>>>(static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_0).self())), static_cast<std::basic_string<char>>(pontoon::Span<std::basic_string<char>, char const>::read(pontoon::Reader(pn_1).self()))));
@@ -106,7 +106,7 @@ extern "C" void *template_members_that_do_not_compile_47a95e78_try_clone_9d265ce
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_27418d298467(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(museum::Cabinet<museum::Fossil>)); }
+extern "C" void *template_members_that_do_not_compile_47a95e78_catch_Cabinet_a37ce0fbc825(void *pn_thrown) { return pontoon::catch_as<museum::Cabinet<museum::Fossil>>(pn_thrown); }
 
 extern "C" void *template_members_that_do_not_compile_47a95e78_new_0bd75c92f01a(void * pn_0, void * pn_1, void *pn_out) noexcept try {
     ::new (pn_out) museum::Cabinet<museum::Fossil>(pontoon::Id<museum::Cabinet<museum::Fossil>>(static_cast<museum::Fossil>(*(museum::Fossil const *)pn_0), static_cast<museum::Fossil>(*(museum::Fossil const *)pn_1)));

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod shelf {
         /// `int shelf::screws<double>()`
         #[doc(alias = "screws")]
@@ -144,12 +144,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Rack_d0a09bb256a2(
+                    fn template_values_and_specialisations_7334f3c7_catch_Rack_9b576da0d951(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Rack_d0a09bb256a2(
+                    template_values_and_specialisations_7334f3c7_catch_Rack_9b576da0d951(
                         __address,
                     )
                 }
@@ -190,12 +190,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Rack_8858209b63a6(
+                    fn template_values_and_specialisations_7334f3c7_catch_Rack_4746dad16150(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Rack_8858209b63a6(
+                    template_values_and_specialisations_7334f3c7_catch_Rack_4746dad16150(
                         __address,
                     )
                 }
@@ -236,12 +236,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Rack_1a71e724af91(
+                    fn template_values_and_specialisations_7334f3c7_catch_Rack_cecbbb24c188(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Rack_1a71e724af91(
+                    template_values_and_specialisations_7334f3c7_catch_Rack_cecbbb24c188(
                         __address,
                     )
                 }
@@ -282,12 +282,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Rack_5c730242d3e9(
+                    fn template_values_and_specialisations_7334f3c7_catch_Rack_3afe2b8566be(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Rack_5c730242d3e9(
+                    template_values_and_specialisations_7334f3c7_catch_Rack_3afe2b8566be(
                         __address,
                     )
                 }
@@ -328,12 +328,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Rack_cfd60dc04963(
+                    fn template_values_and_specialisations_7334f3c7_catch_Rack_ce15e18e8935(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Rack_cfd60dc04963(
+                    template_values_and_specialisations_7334f3c7_catch_Rack_ce15e18e8935(
                         __address,
                     )
                 }
@@ -381,12 +381,12 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn template_values_and_specialisations_7334f3c7_catch_Plank_276a7bd5a370(
+                    fn template_values_and_specialisations_7334f3c7_catch_Plank_8f5d4fb77628(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
                 unsafe {
-                    template_values_and_specialisations_7334f3c7_catch_Plank_276a7bd5a370(
+                    template_values_and_specialisations_7334f3c7_catch_Plank_8f5d4fb77628(
                         __address,
                     )
                 }

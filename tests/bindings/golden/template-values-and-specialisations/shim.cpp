@@ -18,7 +18,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_screws_short_657d6
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_d0a09bb256a2(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Rack<char, 0>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_9b576da0d951(void *pn_thrown) { return pontoon::catch_as<shelf::Rack<char, 0>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_reason_520be56abc6d(void *pn_self, void *pn_out) noexcept try {
     *(char const * *)pn_out = (static_cast<shelf::Rack<char, 0> const &>(*(shelf::Rack<char, 0> *)pn_self).reason)();
@@ -30,7 +30,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_new_5effb9132bc3(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_8858209b63a6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Rack<int, 3>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_4746dad16150(void *pn_thrown) { return pontoon::catch_as<shelf::Rack<int, 3>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_put_76bc156e7c49(void *pn_self, int pn_0, int pn_1) noexcept try {
     (void)((static_cast<shelf::Rack<int, 3> &>(*(shelf::Rack<int, 3> *)pn_self).put)(static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)));
@@ -47,7 +47,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_new_9b2b58230fd1(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_1a71e724af91(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Rack<int, 5>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_cecbbb24c188(void *pn_thrown) { return pontoon::catch_as<shelf::Rack<int, 5>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_put_db3af2c86a86(void *pn_self, int pn_0, int pn_1) noexcept try {
     (void)((static_cast<shelf::Rack<int, 5> &>(*(shelf::Rack<int, 5> *)pn_self).put)(static_cast<int>((int)pn_0), static_cast<int>((int)pn_1)));
@@ -64,7 +64,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_new_d94a0b04997f(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_5c730242d3e9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Rack<double>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_3afe2b8566be(void *pn_thrown) { return pontoon::catch_as<shelf::Rack<double>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_put_cbc32c8ea6ad(void *pn_self, int pn_0, double pn_1) noexcept try {
     (void)((static_cast<shelf::Rack<double> &>(*(shelf::Rack<double> *)pn_self).put)(static_cast<int>((int)pn_0), static_cast<double>((double)pn_1)));
@@ -81,7 +81,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_new_b76ee8b8029a(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_cfd60dc04963(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Rack<bool, 12>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Rack_ce15e18e8935(void *pn_thrown) { return pontoon::catch_as<shelf::Rack<bool, 12>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_flip_2d2eb1e6742e(void *pn_self, int pn_0) noexcept try {
     (void)((static_cast<shelf::Rack<bool, 12> &>(*(shelf::Rack<bool, 12> *)pn_self).flip)(static_cast<int>((int)pn_0)));
@@ -98,7 +98,7 @@ extern "C" void *template_values_and_specialisations_7334f3c7_new_a0f9d0e98213(v
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *template_values_and_specialisations_7334f3c7_catch_Plank_276a7bd5a370(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shelf::Plank<shelf::Unit::Foot, -5>)); }
+extern "C" void *template_values_and_specialisations_7334f3c7_catch_Plank_8f5d4fb77628(void *pn_thrown) { return pontoon::catch_as<shelf::Plank<shelf::Unit::Foot, -5>>(pn_thrown); }
 
 extern "C" void *template_values_and_specialisations_7334f3c7_millimetres_56973f5c344b(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<shelf::Plank<shelf::Unit::Foot, -5> const &>(*(shelf::Plank<shelf::Unit::Foot, -5> *)pn_self).millimetres)();

@@ -21,7 +21,7 @@
     useless_deprecated
 )]
 mod __bindings {
-    const _: () = ::pontoon::glue::made_for("0.1.0", 5u32);
+    const _: () = ::pontoon::glue::made_for("0.1.0", 6u32);
     pub mod cpp_containers {
         /// `std::string`
         pub type string = ::pontoon::containers::Text<self::__stored::string>;
@@ -126,11 +126,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Listener_e602b034d8e0(
+                    fn views_b0b16366_catch_Listener_df157a74757f(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Listener_e602b034d8e0(__address) }
+                unsafe { views_b0b16366_catch_Listener_df157a74757f(__address) }
             }
         }
         /// The virtual methods of `events::Listener`, for `Listener::implement`.
@@ -304,11 +304,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Bus_23b03abd59b8(
+                    fn views_b0b16366_catch_Bus_57c04b715cc4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Bus_23b03abd59b8(__address) }
+                unsafe { views_b0b16366_catch_Bus_57c04b715cc4(__address) }
             }
         }
         impl Listener {
@@ -548,11 +548,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Desk_805a5fbc53cb(
+                    fn views_b0b16366_catch_Desk_16ec4a815c5d(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Desk_805a5fbc53cb(__address) }
+                unsafe { views_b0b16366_catch_Desk_16ec4a815c5d(__address) }
             }
         }
         /// No member looks like a pointer.
@@ -588,11 +588,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Ticket_358962080e5a(
+                    fn views_b0b16366_catch_Ticket_b55e27165fc9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Ticket_358962080e5a(__address) }
+                unsafe { views_b0b16366_catch_Ticket_b55e27165fc9(__address) }
             }
         }
         /// It points into a table that never ends.
@@ -630,11 +630,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Symbol_b70ecf2dc0a6(
+                    fn views_b0b16366_catch_Symbol_17242f2cc8b0(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Symbol_b70ecf2dc0a6(__address) }
+                unsafe { views_b0b16366_catch_Symbol_17242f2cc8b0(__address) }
             }
         }
         /// `ruled::Counter`
@@ -694,11 +694,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Counter_c00d19c634d9(
+                    fn views_b0b16366_catch_Counter_6d45ae471638(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Counter_c00d19c634d9(__address) }
+                unsafe { views_b0b16366_catch_Counter_6d45ae471638(__address) }
             }
         }
         /// `ruled::Peeker`
@@ -734,11 +734,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Peeker_48e881f6ef35(
+                    fn views_b0b16366_catch_Peeker_43abc5b93ac0(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Peeker_48e881f6ef35(__address) }
+                unsafe { views_b0b16366_catch_Peeker_43abc5b93ac0(__address) }
             }
         }
         impl ::pontoon::glue::Duplicate for Desk {
@@ -1325,11 +1325,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Cell_5f8bd8c2b440(
+                    fn views_b0b16366_catch_Cell_e4f1573b1fab(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Cell_5f8bd8c2b440(__address) }
+                unsafe { views_b0b16366_catch_Cell_e4f1573b1fab(__address) }
             }
         }
         impl Cell {
@@ -1382,11 +1382,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Node_e02d39224548(
+                    fn views_b0b16366_catch_Node_ba6790820da9(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Node_e02d39224548(__address) }
+                unsafe { views_b0b16366_catch_Node_ba6790820da9(__address) }
             }
         }
         /// `shown::Chain`
@@ -1446,11 +1446,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Chain_1d29373a3ea8(
+                    fn views_b0b16366_catch_Chain_303aae9adf84(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Chain_1d29373a3ea8(__address) }
+                unsafe { views_b0b16366_catch_Chain_303aae9adf84(__address) }
             }
         }
         /// It frees what it points at.
@@ -1509,11 +1509,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Blob_dfbb25d7d1a0(
+                    fn views_b0b16366_catch_Blob_12151f0909a4(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Blob_dfbb25d7d1a0(__address) }
+                unsafe { views_b0b16366_catch_Blob_12151f0909a4(__address) }
             }
         }
         impl Blob {
@@ -1567,11 +1567,11 @@ mod __bindings {
                 __address: *mut ::core::ffi::c_void,
             ) -> *mut ::core::ffi::c_void {
                 unsafe extern "C" {
-                    fn views_b0b16366_catch_Log_791cf30c917b(
+                    fn views_b0b16366_catch_Log_7eac379eeee0(
                         _: *mut ::core::ffi::c_void,
                     ) -> *mut ::core::ffi::c_void;
                 }
-                unsafe { views_b0b16366_catch_Log_791cf30c917b(__address) }
+                unsafe { views_b0b16366_catch_Log_7eac379eeee0(__address) }
             }
         }
         impl<'s, 'a> ::core::convert::From<Node<'s>> for bool {

@@ -23,7 +23,7 @@ extern "C" void *views_b0b16366_drop_Cell_a6e3155487aa(void *pn_self) noexcept t
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Cell_5f8bd8c2b440(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Cell)); }
+extern "C" void *views_b0b16366_catch_Cell_e4f1573b1fab(void *pn_thrown) { return pontoon::catch_as<shown::Cell>(pn_thrown); }
 
 extern "C" void *views_b0b16366_new_712ce7f8d685(void *pn_out) noexcept try {
     *(void **)pn_out = new shown::Cell(pontoon::Id<shown::Cell>());
@@ -60,7 +60,7 @@ extern "C" void *views_b0b16366_set_next_fae539dc2b38(void *pn_self, void *pn_0)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Node_e02d39224548(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Node)); }
+extern "C" void *views_b0b16366_catch_Node_ba6790820da9(void *pn_thrown) { return pontoon::catch_as<shown::Node>(pn_thrown); }
 
 extern "C" void *views_b0b16366_to_bool_215b1f82de34(void *pn_self, void *pn_out) noexcept try {
     *(bool *)pn_out = (static_cast<shown::Node const &>(*(shown::Node *)pn_self).operator pontoon::Id<bool>)();
@@ -87,7 +87,7 @@ extern "C" void *views_b0b16366_drop_Chain_d42961fa3ab4(void *pn_self) noexcept 
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Chain_1d29373a3ea8(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Chain)); }
+extern "C" void *views_b0b16366_catch_Chain_303aae9adf84(void *pn_thrown) { return pontoon::catch_as<shown::Chain>(pn_thrown); }
 
 extern "C" void *views_b0b16366_first_fd5959d6f42c(void *pn_self, void *pn_out) noexcept try {
     ::new (pn_out) shown::Node((static_cast<shown::Chain const &>(*(shown::Chain *)pn_self).first)());
@@ -104,7 +104,7 @@ extern "C" void *views_b0b16366_drop_Blob_c3fb41ae819b(void *pn_self) noexcept t
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Blob_dfbb25d7d1a0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Blob)); }
+extern "C" void *views_b0b16366_catch_Blob_12151f0909a4(void *pn_thrown) { return pontoon::catch_as<shown::Blob>(pn_thrown); }
 
 extern "C" void *views_b0b16366_new_7997b26a3424(void *pn_0, void *pn_out) noexcept try {
     *(void **)pn_out = new shown::Blob(pontoon::Id<shown::Blob>(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self()))));
@@ -116,7 +116,7 @@ extern "C" void *views_b0b16366_string_9beedca2624e(const pontoon::Request *pn_r
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Log_791cf30c917b(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(shown::Log)); }
+extern "C" void *views_b0b16366_catch_Log_7eac379eeee0(void *pn_thrown) { return pontoon::catch_as<shown::Log>(pn_thrown); }
 
 extern "C" void *views_b0b16366_attach_a40102bf41f3(void *pn_self, void * pn_0) noexcept try {
     (void)((static_cast<shown::Log &>(*(shown::Log *)pn_self).attach)(static_cast<shown::Chain &>(*(shown::Chain *)pn_0)));
@@ -140,7 +140,7 @@ extern "C" void *views_b0b16366_drop_Desk_a0728617fc43(void *pn_self) noexcept t
 
 extern "C" void views_b0b16366_copy_Desk_255682293c16(void *pn_self, void *pn_out) { ::new (pn_out) ruled::Desk(*(const ruled::Desk *)pn_self); }
 
-extern "C" void *views_b0b16366_catch_Desk_805a5fbc53cb(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Desk)); }
+extern "C" void *views_b0b16366_catch_Desk_16ec4a815c5d(void *pn_thrown) { return pontoon::catch_as<ruled::Desk>(pn_thrown); }
 
 extern "C" void *views_b0b16366_new_bd87c074690c(void *pn_out) noexcept try {
     *(void **)pn_out = new ruled::Desk(pontoon::Id<ruled::Desk>());
@@ -167,7 +167,7 @@ extern "C" void *views_b0b16366_set_name_2c9fdfb08264(void *pn_self, void *pn_0)
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Ticket_358962080e5a(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Ticket)); }
+extern "C" void *views_b0b16366_catch_Ticket_b55e27165fc9(void *pn_thrown) { return pontoon::catch_as<ruled::Ticket>(pn_thrown); }
 
 extern "C" void *views_b0b16366_new_a4e58696e0b9(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) ruled::Ticket(pontoon::Id<ruled::Ticket>(static_cast<ruled::Desk const &>(*(ruled::Desk const *)pn_0)));
@@ -179,7 +179,7 @@ extern "C" void *views_b0b16366_desk_1773e813f6c6(void *pn_self, void *pn_out) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Symbol_b70ecf2dc0a6(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Symbol)); }
+extern "C" void *views_b0b16366_catch_Symbol_17242f2cc8b0(void *pn_thrown) { return pontoon::catch_as<ruled::Symbol>(pn_thrown); }
 
 extern "C" void *views_b0b16366_new_b0440c4dfbc3(void * pn_0, void *pn_out) noexcept try {
     ::new (pn_out) ruled::Symbol(pontoon::Id<ruled::Symbol>(static_cast<ruled::Desk const &>(*(ruled::Desk const *)pn_0)));
@@ -198,7 +198,7 @@ extern "C" void *views_b0b16366_drop_Counter_37ea670655ef(void *pn_self) noexcep
 
 extern "C" void views_b0b16366_copy_Counter_2f66eb96f7a8(void *pn_self, void *pn_out) { ::new (pn_out) ruled::Counter(*(const ruled::Counter *)pn_self); }
 
-extern "C" void *views_b0b16366_catch_Counter_c00d19c634d9(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Counter)); }
+extern "C" void *views_b0b16366_catch_Counter_6d45ae471638(void *pn_thrown) { return pontoon::catch_as<ruled::Counter>(pn_thrown); }
 
 extern "C" void *views_b0b16366_bump_74e881fae654(void *pn_self, void *pn_out) noexcept try {
     *(int *)pn_out = (static_cast<ruled::Counter &>(*(ruled::Counter *)pn_self).bump)();
@@ -215,7 +215,7 @@ extern "C" void *views_b0b16366_try_clone_d5e49e97e49d(void *pn_self, void *pn_o
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Peeker_48e881f6ef35(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(ruled::Peeker)); }
+extern "C" void *views_b0b16366_catch_Peeker_43abc5b93ac0(void *pn_thrown) { return pontoon::catch_as<ruled::Peeker>(pn_thrown); }
 
 extern "C" void *views_b0b16366_peek_9c5f0d1f42cd(void *pn_self, void *pn_0, void *pn_out) noexcept try {
     *(unsigned long *)pn_out = (static_cast<ruled::Peeker &>(*(ruled::Peeker *)pn_self).peek)(static_cast<std::basic_string<char> const &>(pontoon::Borrowed<std::basic_string<char>>::read(pontoon::Reader(pn_0).self())));
@@ -237,7 +237,7 @@ extern "C" void *views_b0b16366_drop_Listener_7d98d8711f77(void *pn_self) noexce
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Listener_e602b034d8e0(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(events::Listener)); }
+extern "C" void *views_b0b16366_catch_Listener_df157a74757f(void *pn_thrown) { return pontoon::catch_as<events::Listener>(pn_thrown); }
 
 struct views_b0b16366_ListenerSubclass_8091e8d746fb final : pontoon::Id<events::Listener> {
     pontoon::Closure pn_rust;
@@ -267,7 +267,7 @@ extern "C" void *views_b0b16366_hear_1474928bd821(void *pn_self, void *pn_out) n
     return nullptr;
 } catch (...) { return pontoon::caught(); }
 
-extern "C" void *views_b0b16366_catch_Bus_23b03abd59b8(void *pn_thrown) { return pontoon::catch_as(pn_thrown, typeid(events::Bus)); }
+extern "C" void *views_b0b16366_catch_Bus_57c04b715cc4(void *pn_thrown) { return pontoon::catch_as<events::Bus>(pn_thrown); }
 
 extern "C" void *views_b0b16366_on_38806863698a(void *pn_0) noexcept try {
     (void)((pontoon::Id<events::Bus>::on)(static_cast<std::function<int ()>>(pontoon::Function<std::function<int ()>, int(), pontoon::Value<int>>::read(pontoon::Reader(pn_0, pontoon::Store()).self()))));

@@ -3,12 +3,10 @@
 //! Each enum has the variants that Pontoon supports. Code that depends on one matches on it, so that a new
 //! variant makes rustc list what has to be written.
 
-mod parts;
-
 use std::collections::HashMap;
 use std::path::Path;
 
-pub use parts::{Abi, ByteOrder, CxxLibrary, DataModel, Elf, LongDouble, ObjectFormat};
+pub use crate::target_parts::{Abi, ByteOrder, CxxLibrary, DataModel, Elf, LongDouble, ObjectFormat};
 
 use crate::{Error, Result};
 
