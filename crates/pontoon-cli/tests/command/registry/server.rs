@@ -86,8 +86,10 @@ impl Registry {
 /// Dependencies as the index has them. Cargo spells three of their keys in another way each time.
 fn listed(dependencies: &Value, [renamed, versions, has_defaults]: [&str; 3]) -> Vec<Value> {
     let entry = |it: &Value| {
+        let (name, package) =
+            if it[renamed].is_null() { (&it["name"], None) } else { (&it[renamed], Some(&it["name"])) };
         json!({
-            "name": if it[renamed].is_null() { &it["name"] } else { &it[renamed] }, "package": it["name"],
+            "name": name, "package": package,
             "req": it[versions], "features": it["features"], "default_features": it[has_defaults],
             "optional": it["optional"], "target": it["target"], "kind": it["kind"],
         })
