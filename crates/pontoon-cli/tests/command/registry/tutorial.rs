@@ -10,7 +10,7 @@ use super::User;
 use crate::project::{assert_mentions, outcome, workspace};
 
 /// A command that prints one of these is shown to fail.
-const FAILURES: [&str; 3] = ["error", "Found ", "Can break callers"];
+const FAILURES: [&str; 3] = ["error", "Found", "Can break callers"];
 
 pub fn follow(user: &User) {
     let page = fs::read_to_string(workspace().join("docs/tutorial.md")).unwrap();
