@@ -40,7 +40,7 @@ fn two_crates_share_a_runtime_that_moves_with_the_project() {
 fn the_runtime_can_come_from_git() {
     let project = Project::with(&[("shape.h", "int area(int side);\n")]);
     project.bind("shape.h --runtime file:///srv/pontoon");
-    assert_mentions(&project.read("out/Cargo.toml"), &["pontoon = { git = \"file:///srv/pontoon\" }"]);
+    assert_mentions(&project.read("out/Cargo.toml"), &["pontoon = { git = \"file:///srv/pontoon\", version"]);
 }
 
 /// A project with a clone of the last commit in `checkout`.
