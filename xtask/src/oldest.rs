@@ -31,6 +31,9 @@ pub fn cargo(pontoon: Pontoon) -> Result<Command> {
 pub fn check() -> Result {
     let packages = ["pontoon", "pontoon-cli", "pontoon-fixtures", "pontoon-nccl", "pontoon-torch-derive"];
     let mut command = cargo(Pontoon::WithTheTests)?;
-    command.args(["check", "--locked", "--target-dir"]).arg(target_folder()?.join("oldest"));
+    // What fetches from conda-forge needs a newer Rust.
+    command
+        .args(["check", "--locked", "--no-default-features", "--target-dir"])
+        .arg(target_folder()?.join("oldest"));
     run(command.args(packages.map(|name| format!("--package={name}"))).env("CARGO_INCREMENTAL", "0"))
 }
