@@ -64,12 +64,6 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// False if the bindings are for one crate, and that has no such name.
-    fn may_be_called(&self, name: &str) -> bool {
-        let preset = self.setup.preset;
-        preset.uses.iter().chain(&preset.trimmed_to).all(|uses| uses.mentions(name))
-    }
-
     /// Whether a virtual method was read only to learn which ones a subclass has to implement.
     fn is_unused_virtual(&self, id: FunctionId) -> bool {
         let function = &self.api[id];
@@ -78,7 +72,7 @@ impl Context<'_> {
             && function.origin == Origin::Declared
             && function.operator().is_none()
             && !["begin", "end"].contains(&names[0].as_str())
-            && !names.iter().any(|name| self.may_be_called(name))
+            && !names.iter().any(|name| self.trimming.may_be_called(name))
     }
 }
 

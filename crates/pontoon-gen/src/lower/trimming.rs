@@ -32,6 +32,11 @@ impl<'a> Trimming<'a> {
             .is_none_or(|uses| uses.mentions(name) || self.reexported.contains(name))
     }
 
+    /// False if the bindings are for one crate, by trimming or by use, and that has no such name.
+    pub fn may_be_called(&self, name: &str) -> bool {
+        self.keeps(name) && self.preset.uses.iter().all(|uses| uses.mentions(name))
+    }
+
     /// Rust's traits call constructors, operators and the like without naming them.
     pub fn keeps_function(&self, id: FunctionId) -> bool {
         let function = &self.api[id];

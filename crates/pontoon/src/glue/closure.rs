@@ -25,6 +25,8 @@ pub struct Scoped<F> {
 
 impl<F: Fn(&mut Reader, Reply)> Scoped<F> {
     const UNCOUNTED: Ops = Ops { invoke: invoke::<F>, retain: None, release: None };
+    const COUNTED: Ops =
+        Ops { invoke: invoke_counted::<F>, retain: Some(retain::<F>), release: Some(release::<F>) };
 
     /// # Safety
     /// C++ must call `call` only while this stays where it is, and on threads where its captures allow.
@@ -52,12 +54,9 @@ impl Closure {
         if size_of::<F>() == 0 && align_of::<F>() <= align_of::<Ops>() && !std::mem::needs_drop::<F>() {
             return Self(NonNull::from(const { &Scoped::<F>::UNCOUNTED }));
         }
-        let ops = Ops { retain: Some(retain::<F>), release: Some(release::<F>), ..Scoped::<F>::UNCOUNTED };
+        let counted = Arc::into_raw(Arc::new(Scoped { ops: Scoped::<F>::COUNTED, call }));
         // SAFETY: `Arc::into_raw` is never null.
-        Self(
-            unsafe { NonNull::new_unchecked(Arc::into_raw(Arc::new(Scoped { ops, call })).cast_mut()) }
-                .cast(),
-        )
+        Self(unsafe { NonNull::new_unchecked(counted.cast_mut()) }.cast())
     }
 
     /// The address for C++.
@@ -80,13 +79,22 @@ unsafe extern "C" fn invoke<F: Fn(&mut Reader, Reply)>(
     mut arguments: Reader,
     reply: Reply,
 ) -> Option<Box<Failure>> {
-    // SAFETY: the caller has a live `Scoped<F>`. The closure may make C++ drop that, so this takes a count too.
+    // SAFETY: the caller has a `Scoped<F>` that outlives the call.
+    let call = || unsafe { ((*this.cast::<Scoped<F>>()).call)(&mut arguments, reply) };
+    catch_unwind(AssertUnwindSafe(call)).err().map(Failure::new)
+}
+
+/// The closure may make C++ drop it, on this thread or through another, so the call takes a count too.
+unsafe extern "C" fn invoke_counted<F: Fn(&mut Reader, Reply)>(
+    this: *const Ops,
+    arguments: Reader,
+    reply: Reply,
+) -> Option<Box<Failure>> {
+    // SAFETY: the caller holds a count of a `Scoped<F>`, and the one taken here lasts for the call.
     unsafe {
-        let Ops { retain, release, .. } = *this;
-        retain.inspect(|retain| retain(this));
-        let call = || ((*this.cast::<Scoped<F>>()).call)(&mut arguments, reply);
-        let failure = catch_unwind(AssertUnwindSafe(call)).err().map(Failure::new);
-        release.inspect(|release| release(this));
+        retain::<F>(this);
+        let failure = invoke::<F>(this, arguments, reply);
+        release::<F>(this);
         failure
     }
 }

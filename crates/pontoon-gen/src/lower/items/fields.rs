@@ -15,7 +15,7 @@ pub fn plan_all(cx: &Context, out: &mut Output, id: RecordId) {
     let layout = (cx.contracts.holding(id) == Holding::Plain).then(|| cx.types.layout(id));
     for (at, field) in cx.api[id].fields().iter().enumerate() {
         let member = layout.as_ref().and_then(|layout| member(cx, id, at, &layout.placements[at]));
-        if member.is_none() && !cx.may_be_called(&cx.names.fields[id.0][at]) {
+        if member.is_none() && !cx.trimming.may_be_called(&cx.names.fields[id.0][at]) {
             continue;
         }
         let outcome = require_wanted(&field.head).and_then(|()| match member {

@@ -22,8 +22,9 @@ use crate::shim::Piece;
 
 /// Plans the functions of a class, or with `None` the free ones.
 pub fn plan_all(cx: &Context, out: &mut Output, owner: Option<RecordId>) {
-    let is_implemented =
-        |id: &RecordId| cx.names.classes[id.0].subclass.iter().all(|it| cx.may_be_called(&it.r#trait));
+    let is_implemented = |id: &RecordId| {
+        cx.names.classes[id.0].subclass.iter().all(|it| cx.trimming.may_be_called(&it.r#trait))
+    };
     let for_subclass = owner.filter(is_implemented).map(|id| subclass::plan(cx, out, id)).unwrap_or_default();
     let mut instances = HashMap::new();
     for id in cx

@@ -85,7 +85,10 @@ fn plan_markers(cx: &Context, out: &mut Output, id: RecordId) {
     markers.extend(cx.parameters.is_handle(id).then_some(Marker::Handle));
     let converts = if class.has_lifetime { Marker::Proxy } else { Marker::Converts };
     markers.extend((class.converts && can_be_made).then(|| converts(class.holding)));
-    if cx.api.is_cxx && !record.is_unnamed && record.definition.is_some() && cx.may_be_called("downcast_ref")
+    if cx.api.is_cxx
+        && !record.is_unnamed
+        && record.definition.is_some()
+        && cx.trimming.may_be_called("downcast_ref")
     {
         markers.extend(cx.wrappers.catch(id).ok().map(|piece| Marker::Catch(out.keep(piece))));
     }
