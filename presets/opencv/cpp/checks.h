@@ -12,7 +12,10 @@ inline bool has_end(const cv::Rect &region) {
 }
 
 // OpenCV subtracts one end of a line from the other, unchecked.
-inline bool is_near(const cv::Point &point) { return std::max(std::abs(int64_t(point.x)), std::abs(int64_t(point.y))) < 1 << 30; }
+inline bool is_near(const cv::Point2d &point) { return std::abs(point.x) < 1 << 30 && std::abs(point.y) < 1 << 30; }
+
+// OpenCV rounds degrees to an `int`, and brings them into a circle one turn at a time.
+template <class... Degrees> bool are_angles(Degrees... angles) { return ((std::abs(double(angles)) < 1e7) && ...); }
 
 // OpenCV multiplies the sizes unchecked, and gets no memory for a product that wraps around to 0.
 inline bool has_a_total(const std::vector<int> &sizes) {
@@ -20,6 +23,10 @@ inline bool has_a_total(const std::vector<int> &sizes) {
     for (int size : sizes)
         if (__builtin_mul_overflow(total, size, &total)) return false;
     return true;
+}
+
+inline bool are_bins(const std::vector<int> &counts) {
+    return has_a_total(counts) && std::all_of(counts.begin(), counts.end(), [](int count) { return count > 0; });
 }
 
 // `Mat::zeros` and its kin keep any number as the type.
@@ -74,6 +81,12 @@ inline bool is_a_line(const cv::_InputArray &images) {
 // KAZE and AKAZE read a border that they do not check for.
 inline bool has_room(const cv::Algorithm &detector, const cv::_InputArray &image) {
     return detector.getDefaultName().find("KAZE") == std::string::npos || image.empty() || std::min(image.rows(), image.cols()) >= 32;
+}
+
+// A stereo matcher sizes its buffers by the columns for which it can try every disparity.
+template <class Matcher> bool is_wider_than_the_search(const cv::_InputArray &image, const Matcher &matcher) {
+    int64_t least = matcher.getMinDisparity(), most = least + matcher.getNumDisparities();
+    return least <= most && image.cols() + std::min<int64_t>(least, 0) - std::max<int64_t>(most, 0) > std::max(matcher.getBlockSize(), 5) / 2;
 }
 
 // A descriptor samples a patch of the key point's size.

@@ -23,6 +23,24 @@ inline bool can_learn(const cv::ml::StatModel &model, const cv::_InputArray &res
     return !responses.empty() || dynamic_cast<const cv::ml::EM *>(&model) || (machine && machine->getType() == cv::ml::SVM::ONE_CLASS);
 }
 
+// Boosting tells two classes apart, and Bayes any number. Responses that are floats have none.
+inline bool has_the_classes_for(const cv::ml::StatModel &model, const cv::ml::TrainData &data) {
+    size_t classes = data.getClassLabels().total();
+    if (dynamic_cast<const cv::ml::Boost *>(&model)) return classes == 2;
+    return classes > 0 || !dynamic_cast<const cv::ml::NormalBayesClassifier *>(&model);
+}
+
+inline bool has_the_classes_for(const cv::ml::StatModel &model, const cv::_InputArray &samples, int layout, const cv::_InputArray &responses) {
+    bool is_choosy = dynamic_cast<const cv::ml::Boost *>(&model) || dynamic_cast<const cv::ml::NormalBayesClassifier *>(&model);
+    return !is_choosy || has_the_classes_for(model, *cv::ml::TrainData::create(samples, layout, responses));
+}
+
+// OpenCV cannot prune a tree by cross-validation, yet a new `DTrees` asks for ten folds.
+inline bool has_CVFolds_below_2(const cv::ml::StatModel &model) {
+    auto *trees = dynamic_cast<const cv::ml::DTrees *>(&model);
+    return !trees || trees->getCVFolds() < 2;
+}
+
 // Of a file's first row of data. One with no such row is left to OpenCV.
 inline long long columns_of(const std::string &path, int headers, char delimiter) {
     std::ifstream file(path);

@@ -3,6 +3,7 @@
 mod access;
 mod conversions;
 mod refusals;
+mod settings;
 mod sharing;
 mod spelling;
 

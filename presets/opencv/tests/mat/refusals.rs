@@ -1,8 +1,8 @@
 //! A bad argument or a damaged file is an `Err`, or what OpenCV documents.
 
 use pontoon::Result;
-use pontoon_opencv::CV_8UC3;
 use pontoon_opencv::cv::*;
+use pontoon_opencv::{CV_8UC3, CV_32F, CV_32FC2};
 
 use crate::refusal;
 
@@ -59,6 +59,13 @@ fn so_does_it_for_an_image_that_failed_to_load() -> Result<()> {
     assert!(refusal(filter2D(&image, &mut out, i32::MAX, &image)).contains("ddepth"));
     assert!(refusal(rectangle_pt1(&mut out, (0, 0), (i32::MIN, i32::MIN), 0.0)).contains("is_near"));
     assert!(refusal(fastNlMeansDenoisingMulti(&image, &mut out, i32::MAX, 3)).contains("imgToDenoiseIndex"));
+    let map = Mat::new_rows(1, 1, CV_32FC2)?;
+    assert!(refusal(remap(&missing, &mut out, &map, &missing, INTER_NEAREST)).contains("!src.empty()"));
+    assert!(refusal(ellipse_center(&mut out, (1, 1), (0, 0), 1.0, -1e30, -1.0, 0.0)).contains("are_angles"));
+    assert!(
+        refusal(perspectiveTransform(&map, &mut out, &Mat::new_rows(0, 3, CV_32F)?)).contains("m.rows()")
+    );
+    assert!(refusal(calcHist(&map, &[1], &missing, &mut out, &[0], &[0.0, 1.0])).contains("are_bins"));
     assert!(refusal(invert(&missing, &mut out)).contains("!src.empty()"));
     assert!(refusal(line(&mut out, (1, i32::MIN), (0, 0), Scalar::all(1.0))).contains("is_near"));
     assert!(refusal(VideoWriter::new()?.open("film.avi", 0, -1.0, (8, 8))).contains("fps >= 0"));
