@@ -2,6 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <opencv2/core.hpp>
 
 namespace __layer {
@@ -89,14 +90,28 @@ template <class Matcher> bool is_wider_than_the_search(const cv::_InputArray &im
     return least <= most && image.cols() + std::min<int64_t>(least, 0) - std::max<int64_t>(most, 0) > std::max(matcher.getBlockSize(), 5) / 2;
 }
 
-// A descriptor samples a patch of the key point's size.
-inline bool can_be_described(const cv::_InputArray &image, const std::vector<cv::KeyPoint> &points) {
-    auto has_a_patch = [](const cv::KeyPoint &point) { return 1 <= point.size && point.size < 1e6 && std::abs(point.angle) <= 360; };
-    return !is_a_line(image) && std::all_of(points.begin(), points.end(), has_a_patch);
+// SIFT builds a descriptor in the buffer of its patch, which is too short if the patch has a radius below 6 in the key point's octave.
+inline bool has_a_sift_patch(const cv::KeyPoint &point, const cv::Mat &image) {
+    int halvings = int8_t(point.octave);
+    return image.empty() || (std::ldexp(point.size, -halvings) >= 1.1 && std::ldexp(std::max(image.rows, image.cols), -halvings) >= 6);
 }
 
-inline bool can_be_described(const cv::_InputArray &images, const std::vector<std::vector<cv::KeyPoint>> &points) {
-    return std::all_of(points.begin(), points.end(), [&](auto &own) { return can_be_described(images, own); });
+// A descriptor samples a patch of the key point's size.
+inline bool can_be_described(const cv::Algorithm &describer, const cv::_InputArray &images, const std::vector<cv::KeyPoint> &points) {
+    bool is_sift = describer.getDefaultName().find("SIFT") != std::string::npos;
+    std::vector<cv::Mat> all = each_of(images);
+    auto has_a_patch = [&](const cv::KeyPoint &point) {
+        auto fits = [&](const cv::Mat &image) { return !is_sift || has_a_sift_patch(point, image); };
+        return 1 <= point.size && point.size < 1e6 && std::abs(point.angle) <= 360 && std::all_of(all.begin(), all.end(), fits);
+    };
+    return !is_a_line(images) && std::all_of(points.begin(), points.end(), has_a_patch);
+}
+
+inline bool can_be_described(const cv::Algorithm &describer, const cv::_InputArray &images, const std::vector<std::vector<cv::KeyPoint>> &points) {
+    std::vector<cv::Mat> all = each_of(images);
+    for (size_t at = 0; at < std::min(all.size(), points.size()); ++at)
+        if (!can_be_described(describer, all[at], points[at])) return false;
+    return true;
 }
 
 template <class Captures> bool are_open(const Captures &captures) {

@@ -22,7 +22,8 @@ fn a_detector_needs_levels_and_a_distance_that_fits() -> Result<()> {
     ORB::create_with().nlevels(1).call()?.detect(&noise(128, 128, CV_8U)?, &mut corners)?;
     assert!(!corners.is_empty());
 
-    corners[0].size = 0.1;
+    corners.truncate(1);
+    (corners[0].size, corners[0].octave) = (1.0, 1);
     let (sift, image, no_mask, mut out) = (SIFT::create()?, noise(8, 8, CV_8U)?, Mat::new(), Mat::new());
     let described = sift.detectAndCompute_with(&image, &no_mask, &mut corners, &mut out);
     assert!(refusal(described.useProvidedKeypoints(true).call()).contains("can_be_described"));
