@@ -6,7 +6,7 @@
 /// pub mod shapes {
 ///     pontoon::placeholders!(Circle Square Corner<'s>);
 /// }
-/// fn unit() -> pontoon::Owned<shapes::Circle> { todo!() }
+/// pub struct Wheel(pontoon::Owned<shapes::Circle>);
 /// ```
 #[macro_export]
 macro_rules! placeholders {
