@@ -8,6 +8,7 @@ use std::{mem, ptr, thread};
 
 use crate::cuda::{Context, Resource};
 
+use crate::ledger::Seat;
 use crate::status::{call, invalid, require};
 use crate::{Config, ErrorKind, Progress, Result, Status, UniqueId, sys};
 
@@ -19,6 +20,7 @@ use crate::{Config, ErrorKind, Progress, Result, Status, UniqueId, sys};
 pub struct Communicator {
     state: Arc<State>,
     resource: Resource,
+    pub(crate) seat: Seat,
     rank: usize,
     size: usize,
 }
@@ -49,13 +51,14 @@ impl Communicator {
         require!(rank < size, "there is no rank {rank} among {size}");
         let count = i32::try_from(size).map_err(|_| invalid(format!("{size} ranks are too many")))?;
         let (mut raw, mut settings) = (ptr::null_mut(), config.checked()?);
+        let seat = Seat::by_id(id, rank);
         // SAFETY: NCCL writes the handle and copies the settings before it returns, blocking or not. The
         // state keeps their strings.
         let started = context.with_current(|| unsafe {
             call!(ncclCommInitRankConfig(&mut raw, count, id.to_raw(), rank as i32, &mut settings))
         });
         // A failure can leave a handle too, which then has to be aborted.
-        let communicator = Self::own(context, raw, (rank, size), Family::default(), config.clone());
+        let communicator = Self::own(context, raw, (rank, size), seat, Family::default(), config.clone());
         started.inspect_err(|_| _ = communicator.abort())?;
         Ok(communicator)
     }
@@ -75,10 +78,10 @@ impl Communicator {
         let started = first.with_current(|| unsafe {
             call!(ncclCommInitAll(raws.as_mut_ptr(), size as i32, devices.as_ptr()))
         });
-        let own = |rank: usize| {
-            Self::own(&contexts[rank], raws[rank], (rank, size), Family::default(), Config::new())
+        let own = |(rank, seat): (usize, Seat)| {
+            Self::own(&contexts[rank], raws[rank], (rank, size), seat, Family::default(), Config::new())
         };
-        let communicators: Vec<Self> = (0..size).map(own).collect();
+        let communicators: Vec<Self> = Seat::for_all(size).into_iter().enumerate().map(own).collect();
         started.inspect_err(|_| communicators.iter().for_each(|it| _ = it.abort()))?;
         Ok(communicators)
     }
@@ -87,6 +90,7 @@ impl Communicator {
         context: &Context,
         raw: sys::ncclComm_t,
         (rank, size): (usize, usize),
+        seat: Seat,
         family: Family,
         config: Config,
     ) -> Self {
@@ -99,7 +103,7 @@ impl Communicator {
                 unsafe { sys::ncclCommDestroy(raw) };
             }
         });
-        Self { state, resource, rank, size }
+        Self { state, resource, seat, rank, size }
     }
 
     /// Makes a communicator of the ranks that give the same `color`, ordered by `key`, and waits for it.
@@ -113,6 +117,7 @@ impl Communicator {
         let kept = config.unwrap_or(&self.state.config).clone();
         let mut settings = config.map(Config::checked).transpose()?;
         let settings = settings.as_mut().map_or(ptr::null_mut(), ptr::from_mut);
+        let seat = self.seat.split(color);
         // A parent that is not blocking fills this in from another thread, after the call has returned.
         let slot = Box::new(AtomicPtr::new(ptr::null_mut()));
         let finished = self.context().with_current(|| {
@@ -130,14 +135,12 @@ impl Communicator {
             mem::forget((slot, kept));
             return Err(error);
         }
-        if color.is_none() {
-            return Ok(None);
-        }
+        let Some(seat) = seat else { return Ok(None) };
         let mut family = self.state.family.clone();
         if !self.state.config.shares_with_splits() {
             family.is_aborted = Arc::default();
         }
-        let mut child = Self::own(self.context(), slot.load(Ordering::Acquire), (0, 0), family, kept);
+        let mut child = Self::own(self.context(), slot.load(Ordering::Acquire), (0, 0), seat, family, kept);
         let (mut rank, mut size) = (0, 0);
         // SAFETY: each writes one integer.
         Self::when_ready(&[&child], |raw| unsafe {
@@ -145,6 +148,7 @@ impl Communicator {
             call!(ncclCommCount(raw[0], &mut size))
         })?;
         (child.rank, child.size) = (rank as usize, size as usize);
+        child.seat.set_rank(child.rank);
         Ok(Some(child))
     }
 

@@ -1,10 +1,12 @@
 //! Starting operations, alone or several as one.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::ops::Range;
+use std::{fmt, ptr};
 
 use crate::cuda::{Access, Stream};
 
+use crate::ledger::{self, Signature};
 use crate::status::{call, require};
 use crate::{Communicator, Progress, Queue, Result, sys};
 
@@ -13,16 +15,12 @@ pub(crate) struct Operation<'a> {
     pub communicator: &'a Communicator,
     pub stream: &'a Stream,
     pub accesses: Vec<Access>,
-    pub with_itself: Option<Transfer>,
+    pub signature: Signature,
+    /// The addresses that it reads, and those that it writes.
+    pub reads: Range<u64>,
+    pub writes: Range<u64>,
     /// Sound to call with the handles of the two, while `accesses` are being submitted.
     pub start: Box<Start>,
-}
-
-/// One half of a rank's exchange with itself, with its length in bytes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Transfer {
-    Send(usize),
-    Recv(usize),
 }
 
 pub(crate) type Start = dyn Fn(sys::ncclComm_t, crate::cuda::sys::cudaStream_t) -> Result<Progress>;
@@ -31,7 +29,7 @@ pub(crate) type Start = dyn Fn(sys::ncclComm_t, crate::cuda::sys::cudaStream_t) 
 /// that one thread drives.
 ///
 /// NCCL sees nothing until [`submit`](Self::submit), so a group can be dropped or forgotten. Its
-/// operations are not ordered among themselves.
+/// operations are not ordered among themselves, so none may write what another uses.
 #[derive(Default)]
 #[must_use = "nothing happens until `submit`"]
 pub struct Group<'a>(pub(crate) Vec<Operation<'a>>);
@@ -44,7 +42,7 @@ impl<'a> Group<'a> {
 
     /// For adding an operation of this rank and stream to the group.
     pub fn on(&mut self, communicator: &'a Communicator, stream: &'a Stream) -> Queue<'_, 'a> {
-        Queue { communicator, stream, group: Some(self), with_itself: None }
+        Queue { communicator, stream, group: Some(self) }
     }
 
     /// Starts the operations, and returns when they are on their streams.
@@ -66,17 +64,15 @@ fn check(operations: &[Operation]) -> Result<()> {
         operations.iter().all(|it| is_blocking(it) == is_blocking(&operations[0])),
         "a group cannot have communicators that are blocking and ones that are not"
     );
+    require!(!have_a_race(operations), "an operation of the group writes memory that another one uses");
     let mut exchanges: BTreeMap<*const Communicator, [Vec<usize>; 2]> = BTreeMap::new();
-    for operation in operations {
-        match operation.with_itself {
-            Some(Transfer::Send(bytes)) => {
-                exchanges.entry(operation.communicator).or_default()[0].push(bytes)
-            }
-            Some(Transfer::Recv(bytes)) => {
-                exchanges.entry(operation.communicator).or_default()[1].push(bytes)
-            }
-            None => {}
-        }
+    for &Operation { communicator, signature, .. } in operations {
+        let (half, bytes) = match signature {
+            Signature::Send { peer, bytes } if peer == communicator.rank() => (0, bytes),
+            Signature::Recv { peer, bytes } if peer == communicator.rank() => (1, bytes),
+            _ => continue,
+        };
+        exchanges.entry(communicator).or_default()[half].push(bytes);
     }
     for [sent, received] in exchanges.into_values() {
         require!(
@@ -87,12 +83,27 @@ fn check(operations: &[Operation]) -> Result<()> {
     Ok(())
 }
 
+fn have_a_race(operations: &[Operation]) -> bool {
+    let mut writers = Vec::from_iter(operations.iter().filter(|it| !it.writes.is_empty()));
+    writers.sort_by_key(|it| it.writes.start);
+    let reads_anothers = |reader: &Operation| {
+        let first = writers.partition_point(|it| it.writes.end <= reader.reads.start);
+        let mut overlapping = writers[first..].iter().take_while(|it| it.writes.start < reader.reads.end);
+        !reader.reads.is_empty() && overlapping.any(|&writer| !ptr::eq(writer, reader))
+    };
+    writers.windows(2).any(|pair| pair[1].writes.start < pair[0].writes.end)
+        || operations.iter().any(reads_anothers)
+}
+
 pub(crate) fn start(operations: &[Operation]) -> Result<()> {
     check(operations)?;
     let shares: Vec<_> = operations.iter().map(|it| (it.stream, it.accesses.as_slice())).collect();
     let communicators: Vec<_> = operations.iter().map(|it| it.communicator).collect();
+    let entries: Vec<_> = operations.iter().map(|it| (&it.communicator.seat, it.signature)).collect();
     Stream::submit_together(&shares, || {
-        let started = Communicator::when_ready(&communicators, |handles| Ok(call_all(operations, handles)))?;
+        let started = Communicator::when_ready(&communicators, |handles| {
+            ledger::enter(&entries).map(|()| call_all(operations, handles))
+        })?;
         if matches!(started, Ok(Progress::Done)) {
             return Ok(());
         }

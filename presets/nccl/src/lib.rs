@@ -9,6 +9,7 @@
 mod communicator;
 mod config;
 mod group;
+mod ledger;
 mod operations;
 mod status;
 mod types;

@@ -5,6 +5,7 @@ mod support;
 
 mod communicators;
 mod gaps;
+mod matching;
 mod operations;
 
 use std::sync::LazyLock;
