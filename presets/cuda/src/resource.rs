@@ -37,6 +37,7 @@ pub(crate) enum Mode {
 }
 
 /// The end of one piece of work.
+#[derive(Debug)]
 pub(crate) struct Fence {
     pub event: Event,
     pub stream: u64,
@@ -45,7 +46,7 @@ pub(crate) struct Fence {
 }
 
 /// The work that may not be done yet.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Uses(Vec<(Mode, Arc<Fence>)>);
 
 impl Resource {
@@ -95,11 +96,15 @@ impl Resource {
         self.context().with_current(work)
     }
 
-    pub(crate) fn uses(&self) -> MutexGuard<'_, Uses> {
+    fn uses(&self) -> MutexGuard<'_, Uses> {
         lock(&self.0.uses)
     }
 
-    /// Tells resources apart, and gives the order to lock them in.
+    pub(crate) fn unlocked_uses(&self) -> &Mutex<Uses> {
+        &self.0.uses
+    }
+
+    /// Tells resources apart.
     pub(crate) fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
@@ -200,6 +205,10 @@ impl Uses {
         self.0.retain(|(earlier, fence)| {
             *earlier > mode || (fence.stream != stream && !mode.must_follow(*earlier))
         });
+    }
+
+    /// Not for captured work: to ask whether that is done would spoil the capture.
+    pub fn forget_finished(&mut self) {
         if self.0.len() >= Self::CROWDED {
             self.0.retain(|(_, fence)| !matches!(fence.event().and_then(Event::query), Ok(Progress::Done)));
         }

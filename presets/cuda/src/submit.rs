@@ -1,14 +1,15 @@
 //! The one way that work gets onto a stream.
 //!
-//! Locks are taken in this order: streams, an event, captures, resources; within a kind, by id.
+//! Locks are taken in this order: streams, an event, captures, resources; within a kind, by id or address.
 
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::ptr;
+use std::sync::{Arc, Mutex};
 
 use crate::error::invalid;
 use crate::handle::lock;
-use crate::resource::Fence;
+use crate::resource::{Fence, Mode, Uses};
 use crate::status::call;
 use crate::{Access, Event, Result, Stream, sys};
 
@@ -16,6 +17,13 @@ use crate::{Access, Event, Result, Stream, sys};
 struct Lane<'a> {
     stream: &'a Stream,
     accesses: Vec<Access>,
+}
+
+/// A lane with the records that order it: the resources' own, or those of its capture.
+struct TrackedLane<'a> {
+    stream: &'a Stream,
+    uses: Vec<(Mode, &'a Mutex<Uses>)>,
+    is_captured: bool,
 }
 
 impl Stream {
@@ -42,17 +50,23 @@ impl Stream {
         let states: Vec<_> = lanes.iter().map(|lane| lock(&lane.stream.capture)).collect();
         let captures: BTreeMap<_, _> =
             states.iter().filter_map(|state| state.as_ref()).map(|it| (Arc::as_ptr(it), it)).collect();
-        let mut captures: BTreeMap<_, _> = captures.into_iter().map(|(id, it)| (id, it.accesses())).collect();
-        let mut running = Vec::new();
-        for (lane, state) in lanes.iter().zip(&states) {
-            // Captured work runs only when its graph is launched, so the graph takes over the accesses.
-            match state.as_ref().and_then(|it| captures.get_mut(&Arc::as_ptr(it))?.as_mut()) {
-                Some(graphs) => lane.accesses.iter().for_each(|access| access.merge_into(graphs)),
-                None if lane.accesses.is_empty() => {}
-                None => running.push(lane),
+        let mut recordings: BTreeMap<_, _> =
+            captures.into_iter().map(|(id, it)| (Some(id), it.recording())).collect();
+        let lanes = lanes.iter().zip(states.iter().map(|state| state.as_ref().map(Arc::as_ptr)));
+        // Captured work runs only when its graph is launched, so the graph takes over the accesses.
+        for (lane, capture) in lanes.clone() {
+            if let Some(recording) = recordings.get_mut(&capture).and_then(|it| it.as_mut()) {
+                lane.accesses.iter().for_each(|access| recording.add(access));
             }
         }
-        run(&running, work)
+        let tracked = lanes.filter(|(lane, _)| !lane.accesses.is_empty()).map(|(lane, capture)| {
+            let recording = recordings.get(&capture).and_then(|it| it.as_ref());
+            let uses = lane.accesses.iter().map(|Access { resource, mode, .. }| {
+                (*mode, recording.map_or(resource.unlocked_uses(), |it| it.uses(resource)))
+            });
+            TrackedLane { stream: lane.stream, uses: uses.collect(), is_captured: recording.is_some() }
+        });
+        run(&Vec::from_iter(tracked), work)
     }
 }
 
@@ -69,16 +83,16 @@ fn lanes<'a>(shares: &[(&'a Stream, &[Access])]) -> Result<Vec<Lane<'a>>> {
     Ok(lanes.into_values().collect())
 }
 
-fn run<R>(lanes: &[&Lane], work: impl FnOnce() -> Result<R>) -> Result<R> {
-    let accesses = lanes.iter().flat_map(|lane| &lane.accesses);
-    let resources: BTreeMap<_, _> = accesses.map(|it| (it.resource.id(), &it.resource)).collect();
-    let mut uses: BTreeMap<_, _> = resources.into_iter().map(|(id, it)| (id, it.uses())).collect();
+fn run<R>(lanes: &[TrackedLane], work: impl FnOnce() -> Result<R>) -> Result<R> {
+    let all = lanes.iter().flat_map(|lane| &lane.uses);
+    let in_order: BTreeMap<_, _> = all.map(|&(_, uses)| (ptr::from_ref(uses), uses)).collect();
+    let mut locked: BTreeMap<_, _> = in_order.into_iter().map(|(id, uses)| (id, lock(uses))).collect();
 
     // All that can fail is done first, since work cannot be taken back.
     let mut events = Vec::new();
-    for Lane { stream, accesses } in lanes {
+    for TrackedLane { stream, uses, .. } in lanes {
         let current = stream.context().enter()?;
-        let earlier = accesses.iter().flat_map(|access| uses[&access.resource.id()].before(access.mode));
+        let earlier = uses.iter().flat_map(|&(mode, uses)| locked[&ptr::from_ref(uses)].before(mode));
         for fence in earlier.filter(|fence| fence.stream != stream.id) {
             // SAFETY: the stream and the event are alive.
             unsafe { call!(cuStreamWaitEvent(stream.as_raw(), fence.event()?.as_raw(), 0)) }?;
@@ -90,16 +104,21 @@ fn run<R>(lanes: &[&Lane], work: impl FnOnce() -> Result<R>) -> Result<R> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
 
     let fences: Vec<_> = lanes.iter().zip(events).map(|(lane, event)| fence(lane.stream, event)).collect();
-    let new_uses = || {
-        lanes.iter().zip(&fences).flat_map(|(lane, it)| lane.accesses.iter().zip([it].into_iter().cycle()))
+    let mut update = |change: fn(&mut Uses, Mode, &Arc<Fence>, bool)| {
+        for (lane, fence) in lanes.iter().zip(&fences) {
+            for &(mode, uses) in &lane.uses {
+                locked.entry(uses).and_modify(|uses| change(uses, mode, fence, lane.is_captured));
+            }
+        }
     };
     // Two passes, or one lane would take the place of another that it did not wait for.
-    for (access, fence) in new_uses() {
-        uses.entry(access.resource.id()).and_modify(|uses| uses.supersede(access.mode, fence.stream));
-    }
-    for (access, fence) in new_uses() {
-        uses.entry(access.resource.id()).and_modify(|uses| uses.add(access.mode, fence.clone()));
-    }
+    update(|uses, mode, fence, is_captured| {
+        uses.supersede(mode, fence.stream);
+        if !is_captured {
+            uses.forget_finished();
+        }
+    });
+    update(|uses, mode, fence, _| uses.add(mode, fence.clone()));
     let value = outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
     fences.iter().try_for_each(|fence| fence.event().map(drop))?;
     Ok(value)

@@ -1,5 +1,6 @@
 //! Building a graph from the work that is added to a stream.
 
+use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -7,20 +8,41 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::Graph;
 use crate::error::require;
 use crate::handle::lock;
+use crate::resource::Uses;
 use crate::status::call;
-use crate::{Access, Result, Stream, sys};
+use crate::{Access, Resource, Result, Stream, sys};
 
-/// What the work of a capture uses, from every stream that joined it. `None` once it has ended.
+/// `None` once the capture has ended.
 #[derive(Debug)]
-pub(crate) struct Capture(Mutex<Option<Vec<Access>>>);
+pub(crate) struct Capture(Mutex<Option<Recording>>);
+
+/// What the work of a capture uses, from every stream that joined it.
+#[derive(Debug, Default)]
+pub(crate) struct Recording {
+    accesses: Vec<Access>,
+    /// By resource. The work has not run, so it is ordered only against the rest of the capture.
+    uses: BTreeMap<usize, Mutex<Uses>>,
+}
 
 impl Capture {
-    pub fn accesses(&self) -> MutexGuard<'_, Option<Vec<Access>>> {
+    pub fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
         lock(&self.0)
     }
 
     pub fn is_active(&self) -> bool {
-        self.accesses().is_some()
+        self.recording().is_some()
+    }
+}
+
+impl Recording {
+    pub fn add(&mut self, access: &Access) {
+        access.merge_into(&mut self.accesses);
+        self.uses.entry(access.resource.id()).or_default();
+    }
+
+    /// Of a resource that has been added.
+    pub fn uses(&self, resource: &Resource) -> &Mutex<Uses> {
+        &self.uses[&resource.id()]
     }
 }
 
@@ -28,7 +50,7 @@ impl Stream {
     /// Records what `work` adds to this stream as a graph, and runs none of it.
     ///
     /// Another stream joins by [waiting](Self::wait) for an event recorded here, and this one must wait for
-    /// that stream's last event before `work` returns. Inside a capture, only events order the streams.
+    /// that stream's last event before `work` returns. Buffers order the streams as they do outside.
     /// Allocating, and reading or writing a buffer from the host, happen at once and are not recorded.
     pub fn capture(&self, work: impl FnOnce(&Stream) -> Result<()>) -> Result<Graph> {
         let _current = self.context().enter()?;
@@ -51,16 +73,16 @@ impl Stream {
         // that outlives what it uses, and here the graph keeps that alive.
         // SAFETY: the stream is alive.
         unsafe { call!(cuStreamBeginCapture(self.as_raw(), sys::CU_STREAM_CAPTURE_MODE_RELAXED)) }?;
-        Ok(state.insert(Arc::new(Capture(Mutex::new(Some(Vec::new()))))).clone())
+        Ok(state.insert(Arc::new(Capture(Mutex::new(Some(Recording::default()))))).clone())
     }
 
     fn end_capture(&self, capture: &Capture) -> Result<Graph> {
-        let (state, mut accesses, mut raw) = (lock(&self.capture), capture.accesses(), ptr::null_mut());
+        let (state, mut recording, mut raw) = (lock(&self.capture), capture.recording(), ptr::null_mut());
         // SAFETY: the stream is alive, and it writes one handle. The capture ends even if it was invalid.
         let ended = unsafe { call!(cuStreamEndCapture(self.as_raw(), &mut raw)) };
-        let used = accesses.take().unwrap_or_default();
+        let used = recording.take().unwrap_or_default();
         // Dropping what was used may wait for other work, which must not happen under these locks.
-        drop((accesses, state));
-        ended.map(|()| Graph::own(self.context(), raw, used))
+        drop((recording, state));
+        ended.map(|()| Graph::own(self.context(), raw, used.accesses))
     }
 }

@@ -157,15 +157,45 @@ fn a_capture_keeps_what_each_joined_stream_uses() -> Result<()> {
     let (context, stream) = gpu(0)?;
     let side = Stream::new(&context)?;
     let graph = capture_fork(&stream, &side)?;
-    let expected = [
-        "cuStreamBeginCapture stream1 mode=2",
-        "cuEventRecord event1 stream1",
-        "cuEventRecord event1 stream2",
-        "cuStreamEndCapture stream1",
-    ];
-    assert_eq!(stand_in.calls_to(&["cuStreamBegin", "cuStreamEnd", "cuEventRecord", "cuMemFree"]), expected);
+    let expected = ["cuStreamBeginCapture stream1 mode=2", "cuStreamEndCapture stream1"];
+    assert_eq!(stand_in.calls_to(&["cuStreamBegin", "cuStreamEnd", "cuMemFree"]), expected);
     assert!(!stream.is_capturing() && !side.is_capturing());
     side.launch_graph(&graph.instantiate()?)
+}
+
+#[test]
+fn a_buffer_orders_the_streams_of_a_capture() -> Result<()> {
+    let mut stand_in = StandIn::new();
+    let (context, stream) = gpu(0)?;
+    let [source, copy, unrelated] = [(); 3].map(|()| DeviceBuffer::<u8>::zeroed(&context, 4).unwrap());
+    let (side, fork) = (Stream::new(&context)?, Event::new(&context)?);
+    // A captured stream cannot wait for this. The graph's launch does.
+    Stream::new(&context)?.fill(&copy, 1)?;
+    stand_in.calls();
+    let graph = stream.capture(|stream| {
+        stream.record(&fork)?;
+        side.wait(&fork)?;
+        stream.fill(&source, 2)?;
+        side.fill(&unrelated, 3)?;
+        side.copy(&source, &copy)?;
+        side.record(&fork)?;
+        stream.wait(&fork)
+    })?;
+    let expected = [
+        "cuEventRecord event1 stream1",
+        "cuStreamWaitEvent stream2 event1",
+        "cuEventRecord event3 stream1",
+        "cuEventRecord event4 stream2",
+        "cuStreamWaitEvent stream2 event3",
+        "cuEventRecord event5 stream2",
+        "cuEventRecord event1 stream2",
+        "cuStreamWaitEvent stream1 event1",
+    ];
+    assert_eq!(
+        stand_in.calls_to(&["cuEventRecord", "cuStreamWait", "cuEventQuery", "cuEventSync"]),
+        expected
+    );
+    stream.launch_graph(&graph.instantiate()?)
 }
 
 #[test]
