@@ -47,14 +47,6 @@ inline bool are_indices(const std::vector<int> &indices, size_t count) {
     return std::all_of(indices.begin(), indices.end(), [&](int index) { return size_t(index) < count; });
 }
 
-inline bool are_matches(const cv::DMatch &match, size_t queries, size_t trains) {
-    return size_t(match.queryIdx) < queries && size_t(match.trainIdx) < trains;
-}
-
-template <class Match> bool are_matches(const std::vector<Match> &matches, size_t queries, size_t trains) {
-    return std::all_of(matches.begin(), matches.end(), [&](auto &match) { return are_matches(match, queries, trains); });
-}
-
 inline std::vector<cv::Mat> each_of(const cv::_InputArray &images) {
     std::vector<cv::Mat> all;
     if (images.isMatVector() || images.kind() == cv::_InputArray::STD_VECTOR_VECTOR) images.getMatVector(all);
@@ -67,51 +59,24 @@ inline bool are_filled(const cv::_InputArray &images) {
     return std::none_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.empty(); });
 }
 
+inline bool have_the_same_channels(const cv::_InputArray &images) {
+    std::vector<cv::Mat> all = each_of(images);
+    return std::all_of(all.begin(), all.end(), [&](const cv::Mat &image) { return image.channels() == all[0].channels(); });
+}
+
+// OpenCV counts a lens's coefficients without their channels, and copies them all.
+template <class... Arrays> bool have_one_channel(const Arrays &...arrays) { return ((arrays.empty() || arrays.channels() == 1) && ...); }
+
 // A rotation is a vector or a matrix.
 inline bool is_a_pose(const cv::_InputArray &rotation, const cv::_InputArray &translation) {
     auto count = [](const cv::_InputArray &array) { return array.total() * array.channels(); };
     return (count(rotation) == 3 || count(rotation) == 9) && count(translation) == 3;
 }
 
-// Whether the image, or one of them, is a single row or column.
-inline bool is_a_line(const cv::_InputArray &images) {
-    std::vector<cv::Mat> all = each_of(images);
-    return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
-}
-
-// KAZE and AKAZE read a border that they do not check for.
-inline bool has_room(const cv::Algorithm &detector, const cv::_InputArray &image) {
-    return detector.getDefaultName().find("KAZE") == std::string::npos || image.empty() || std::min(image.rows(), image.cols()) >= 32;
-}
-
 // A stereo matcher sizes its buffers by the columns for which it can try every disparity.
 template <class Matcher> bool is_wider_than_the_search(const cv::_InputArray &image, const Matcher &matcher) {
     int64_t least = matcher.getMinDisparity(), most = least + matcher.getNumDisparities();
     return least <= most && image.cols() + std::min<int64_t>(least, 0) - std::max<int64_t>(most, 0) > std::max(matcher.getBlockSize(), 5) / 2;
-}
-
-// SIFT builds a descriptor in the buffer of its patch, which is too short if the patch has a radius below 6 in the key point's octave.
-inline bool has_a_sift_patch(const cv::KeyPoint &point, const cv::Mat &image) {
-    int halvings = int8_t(point.octave);
-    return image.empty() || (std::ldexp(point.size, -halvings) >= 1.1 && std::ldexp(std::max(image.rows, image.cols), -halvings) >= 6);
-}
-
-// A descriptor samples a patch of the key point's size.
-inline bool can_be_described(const cv::Algorithm &describer, const cv::_InputArray &images, const std::vector<cv::KeyPoint> &points) {
-    bool is_sift = describer.getDefaultName().find("SIFT") != std::string::npos;
-    std::vector<cv::Mat> all = each_of(images);
-    auto has_a_patch = [&](const cv::KeyPoint &point) {
-        auto fits = [&](const cv::Mat &image) { return !is_sift || has_a_sift_patch(point, image); };
-        return 1 <= point.size && point.size < 1e6 && std::abs(point.angle) <= 360 && std::all_of(all.begin(), all.end(), fits);
-    };
-    return !is_a_line(images) && std::all_of(points.begin(), points.end(), has_a_patch);
-}
-
-inline bool can_be_described(const cv::Algorithm &describer, const cv::_InputArray &images, const std::vector<std::vector<cv::KeyPoint>> &points) {
-    std::vector<cv::Mat> all = each_of(images);
-    for (size_t at = 0; at < std::min(all.size(), points.size()); ++at)
-        if (!can_be_described(describer, all[at], points[at])) return false;
-    return true;
 }
 
 template <class Captures> bool are_open(const Captures &captures) {

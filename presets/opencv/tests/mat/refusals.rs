@@ -2,7 +2,7 @@
 
 use pontoon::Result;
 use pontoon_opencv::cv::*;
-use pontoon_opencv::{CV_8UC3, CV_32F, CV_32FC2};
+use pontoon_opencv::{CV_8U, CV_8UC3, CV_32F, CV_32FC2};
 
 use crate::refusal;
 
@@ -35,6 +35,41 @@ fn what_opencv_does_not_check_the_preset_does() -> Result<()> {
     assert!(divUp(1, 0).is_err() && borderInterpolate(5, 0, BORDER_WRAP).is_err());
     assert!(RNG::new()?.op_call_unsigned_int(0).is_err());
     assert!(std::panic::catch_unwind(|| Point::from((4, 4)) / 0).is_err());
+    Ok(())
+}
+
+#[test]
+fn so_does_it_for_arguments_that_do_not_fit_each_other() -> Result<()> {
+    let (camera, mut out) = (Mat::eye_rows(3, 3, CV_32F)?.to_Mat()?, Mat::new());
+    assert!(refusal(solve(&camera, &Mat::new_rows(2, 1, CV_32F)?, &mut out)).contains("src2.rows()"));
+    let (point, lens) = (Mat::new_rows(1, 1, CV_32FC2)?, Mat::new_rows(1, 14, CV_32FC2)?);
+    assert!(refusal(undistortPoints(&point, &mut out, &camera, &lens)).contains("have_one_channel"));
+
+    let (color, mut gray) = (Mat::new_rows(16, 16, CV_8UC3)?, Mat::new_rows(16, 16, CV_8U)?);
+    let mixed = [color.share(), gray.share()];
+    assert!(refusal(dnn::blobFromImages(&mixed[..])).contains("have_the_same_channels"));
+    assert!(refusal(HoughLinesP(&gray, &mut out, 1000.0, 0.1, 1)).contains("rho <="));
+    assert!(refusal(fillPoly(&mut gray, &vec![Vec::<Point>::new()], 1.0)).contains("are_filled"));
+    let mut lost = Mat::filled_rows(1, 1, CV_32FC2, f64::NAN)?;
+    let criteria = TermCriteria::from((3, 10, 0.1));
+    assert!(refusal(cornerSubPix(&gray, &mut lost, (3, 3), (-1, -1), criteria)).contains("checkRange"));
+    Ok(())
+}
+
+#[test]
+fn contours_are_drawn_by_their_own_hierarchy_and_not_by_a_cycle() -> Result<()> {
+    let mut rings = Mat::new_rows(40, 80, CV_8U)?;
+    for (x, radius) in [(20, 15), (20, 8), (60, 9)] {
+        circle_with(&mut rings, (x, 20), radius, 255.0).thickness(2).call()?;
+    }
+    let (mut contours, mut links) = (Vec::<Vec<Point>>::new(), Vec::<[i32; 4]>::new());
+    findContours_hierarchy(&rings, &mut contours, &mut links, RETR_TREE, CHAIN_APPROX_NONE)?;
+    assert_eq!(links.len(), 6);
+    let mut draw =
+        |links: &Vec<[i32; 4]>| drawContours_with(&mut rings, &contours, 0, 9.0).hierarchy(links).call();
+    draw(&links)?;
+    links[0][2] = 0;
+    assert!(refusal(draw(&links)).contains("is_a_forest"));
     Ok(())
 }
 

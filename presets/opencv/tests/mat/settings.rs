@@ -31,6 +31,16 @@ fn a_detector_needs_levels_and_a_distance_that_fits() -> Result<()> {
 }
 
 #[test]
+fn a_hog_detector_has_one_weight_for_each_feature() -> Result<()> {
+    let (mut hog, image) = (HOGDescriptor::new()?, noise(128, 64, CV_8U)?);
+    hog.setSVMDetector(&HOGDescriptor::getDefaultPeopleDetector()?)?;
+    hog.detectMultiScale(&image, &mut Vec::new())?;
+    hog.set_svmDetector(&[1.0]);
+    assert!(refusal(hog.detectMultiScale(&image, &mut Vec::new())).contains("checkDetectorSize"));
+    Ok(())
+}
+
+#[test]
 fn optical_flow_needs_patches_that_cover_the_image() -> Result<()> {
     let (image, dis) = (noise(48, 64, CV_8U)?, DISOpticalFlow::create()?);
     let mut flow = Mat::new();
