@@ -1,7 +1,7 @@
 //! How `pontoon audit` makes tensors, and uses them afterwards.
 
 use pontoon_torch::c10::{Scalar, ScalarType};
-use pontoon_torch::{Result, Tensor, torch};
+use pontoon_torch::{Result, Tensor, at, torch};
 
 fn small(sizes: &[u8]) -> Vec<i64> {
     sizes.iter().take(5).map(|&size| size.min(7).into()).collect()
@@ -35,6 +35,19 @@ pub fn typed(sizes: &[u8], dtype: ScalarType, value: f64) -> Result<Tensor> {
 /// Its elements are one place in memory.
 pub fn expanded(sizes: &[u8]) -> Result<Tensor> {
     floats(&[])?.expand(&small(sizes))
+}
+
+/// A tensor that is no plain array of numbers.
+pub fn unusual(sizes: &[u8], kind: u8, is_quantized: bool) -> Result<Tensor> {
+    let plain = floats(sizes)?;
+    match kind % 5 {
+        0 => Ok(Tensor::new()),
+        1 if is_quantized => at::quantize_per_tensor(&plain, 0.1, 0, ScalarType::QUInt8),
+        1 => plain.to(torch::kMeta),
+        2 => plain.to_sparse(),
+        3 => plain.transpose(0, -1)?.requires_grad_(),
+        _ => plain.to_sparse_csr(),
+    }
 }
 
 pub fn integer(value: i64) -> Scalar {

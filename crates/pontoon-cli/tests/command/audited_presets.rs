@@ -20,7 +20,12 @@ fn a_short_audit_of_opencv_finds_nothing() {
 }
 
 #[test]
-#[ignore = "building libtorch's alone takes a quarter of an hour: `cargo xtask matrix audits` runs it"]
+fn nor_does_one_of_libtorch() {
+    audit("torch", "default", 30_000, 1);
+}
+
+#[test]
+#[ignore = "they take half an hour: `cargo xtask matrix audits` runs them"]
 fn nor_do_long_ones_of_both() {
     for (preset, features) in [("opencv", "full"), ("torch", "full,distributed,aoti,nccl")] {
         for seed in 1..=3 {

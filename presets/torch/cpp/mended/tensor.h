@@ -28,6 +28,16 @@ inline bool is_a_range_step(const c10::Scalar &step, std::optional<c10::ScalarTy
     return !dtype || !c10::isIntegralType(*dtype, false) || is_a_step(step, c10::kLong);
 }
 
+// With a memory format and the sizes that it has, a tensor gets dense strides and no more memory. A compressed
+// sparse one keeps its indices for any batch.
+inline bool can_be_resized(const at::Tensor &tensor, size_t dimensions, std::optional<c10::MemoryFormat> format) {
+    if (tensor.layout() != c10::kStrided) return tensor.is_sparse() || (tensor.dim() == 2 && dimensions == 2);
+    return !format || !tensor.has_storage() || (tensor.storage_offset() + tensor.numel()) * tensor.itemsize() <= tensor.storage().nbytes();
+}
+
+// Those of a packed sequence. libtorch reads the first, and then on through memory.
+inline bool are_batch_sizes(const at::Tensor &sizes) { return sizes.dim() == 1 && sizes.numel() > 0 && sizes.is_contiguous(); }
+
 inline bool have_one_length(const at::Tensor &key, const at::Tensor &value) {
     bool is_left_to_libtorch = key.is_nested() || value.is_nested() || key.dim() < 2 || value.dim() < 2;
     return is_left_to_libtorch || key.size(-2) == value.size(-2);

@@ -4,6 +4,7 @@ mod autograd;
 mod data;
 mod distributed;
 mod failures;
+mod kernels;
 mod mended;
 mod models;
 mod modules;

@@ -4,6 +4,7 @@ mod checkpoints;
 mod differences;
 mod files;
 mod layers;
+mod mutations;
 mod operators;
 #[path = "../support/python.rs"]
 mod python;
