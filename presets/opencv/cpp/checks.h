@@ -33,6 +33,11 @@ inline bool are_bins(const std::vector<int> &counts) {
 // `Mat::zeros` and its kin keep any number as the type.
 inline bool is_a_type(int type) { return type == CV_MAT_TYPE(type); }
 
+// Where a distance or a gradient is not finite, OpenCV takes any number for an index.
+inline bool can_be_squared(const cv::_InputArray &array) {
+    return array.empty() || array.depth() != CV_32F || cv::checkRange(array, true, nullptr, -1e15, 1e15);
+}
+
 // OpenCV takes a single map for one of pairs, and the size of the second on trust.
 inline bool are_maps(const cv::_InputArray &first, const cv::_InputArray &second) {
     return !first.empty() && (second.empty() ? first.channels() == 2 : first.sameSize(second));

@@ -20,11 +20,11 @@ inline bool is_a_line(const cv::_InputArray &images) {
     return std::any_of(all.begin(), all.end(), [](const cv::Mat &image) { return image.rows == 1 || image.cols == 1; });
 }
 
-// KAZE and AKAZE read a border that they do not check for. OpenCV 5 has neither.
+// KAZE and AKAZE check neither for the border that they read, nor the pixels. OpenCV 5 has neither.
 inline bool has_room([[maybe_unused]] const cv::Feature2D &detector, [[maybe_unused]] const cv::_InputArray &image) {
 #if CV_VERSION_MAJOR < 5
     if (dynamic_cast<const cv::KAZE *>(&detector) || dynamic_cast<const cv::AKAZE *>(&detector))
-        return image.empty() || std::min(image.rows(), image.cols()) >= 32;
+        return image.empty() || (std::min(image.rows(), image.cols()) >= 32 && can_be_squared(image));
 #endif
     return true;
 }

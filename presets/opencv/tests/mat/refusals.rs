@@ -53,6 +53,7 @@ fn so_does_it_for_arguments_that_do_not_fit_each_other() -> Result<()> {
     let mut lost = Mat::filled_rows(1, 1, CV_32FC2, f64::NAN)?;
     let criteria = TermCriteria::from((3, 10, 0.1));
     assert!(refusal(cornerSubPix(&gray, &mut lost, (3, 3), (-1, -1), criteria)).contains("checkRange"));
+    assert!(refusal(kmeans(&lost, 1, &mut out, criteria, 1, KMEANS_PP_CENTERS)).contains("can_be_squared"));
     Ok(())
 }
 
