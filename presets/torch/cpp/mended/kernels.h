@@ -42,13 +42,13 @@ inline void check_average(Call &call) {
 }
 
 // The backward pass takes every index to be in a bag, and the forward pass checks only those that are.
-template <bool has_gradient> void check_bags(Call &call) {
+inline void check_bags(Call &call) {
     call.require(uint64_t(call["mode"].toInt()) <= 2, "the mode must be 0 (sum), 1 (mean) or 2 (max)");
     at::Tensor offsets = call.tensor("offsets").flatten();
     int64_t indices = call.tensor("indices").numel(), count = offsets.numel();
     bool has_last = call["include_last_offset"].toBool();
     call.require(count > has_last || indices == 0, "there are indices, and no bag");
-    if (!has_gradient || count == 0) return;
+    if (count == 0) return;
     call.require(!has_any(offsets.diff() < 0), "the offsets must not decrease");
     call.require(!has_last || offsets[-1].item<int64_t>() == indices, "with include_last_offset, the last offset must be the number of indices");
 }
@@ -136,7 +136,7 @@ inline Check check_for(std::string_view schema) {
         {"lcm", check_common_multiple}, {"lcm_", check_common_multiple}, {"lcm.out", check_common_multiple},
         {"avg_pool2d", check_average}, {"avg_pool2d.out", check_average},
         {"avg_pool3d", check_average}, {"avg_pool3d.out", check_average},
-        {"_embedding_bag", check_bags<true>}, {"_embedding_bag_forward_only", check_bags<false>},
+        {"_embedding_bag", check_bags}, {"_embedding_bag_forward_only", check_bags},
         {"max_pool2d_with_indices_backward", check_maxima<2>}, {"max_pool3d_with_indices_backward", check_maxima<3>},
         {"grid_sampler_2d_backward", check_grid},
         {"lstm.input", check_recurrence<4>}, {"lstm.data", check_recurrence<4>},

@@ -22,4 +22,11 @@ template <class Layer, class State> auto recur(Layer &layer, const at::Tensor &i
     return std::tuple(output.squeeze(batch), each_state(last, [](const at::Tensor &it) { return it.squeeze(1); }));
 }
 
+// A cell's state has its batch first. libtorch adds none to the state that it makes for one input.
+template <class Cell, class State> auto step_cell(Cell &cell, const at::Tensor &input, const State &state) {
+    if (input.dim() != 1) return cell.forward(input, state);
+    auto next = cell.forward(input.unsqueeze(0), each_state(state, [](const at::Tensor &it) { return it.unsqueeze(0); }));
+    return each_state(next, [](const at::Tensor &it) { return it.squeeze(0); });
+}
+
 }  // namespace __layer

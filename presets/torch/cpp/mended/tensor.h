@@ -43,6 +43,11 @@ inline bool have_one_length(const at::Tensor &key, const at::Tensor &value) {
     return is_left_to_libtorch || key.size(-2) == value.size(-2);
 }
 
+// Attention divides by the number of heads. With three dimensions, only grouped attention has any.
+inline bool has_heads(const at::Tensor &tensor, bool is_grouped) {
+    return tensor.is_nested() || tensor.dim() < (is_grouped ? 3 : 4) || tensor.size(-3) > 0;
+}
+
 // Whether each target that CTC reads is one of the classes. What pads them may be anything.
 inline bool are_classes(const at::Tensor &targets, const at::Tensor &lengths, const at::Tensor &log_probs) {
     at::Tensor counts = lengths.to(targets.device()).reshape({-1, 1});

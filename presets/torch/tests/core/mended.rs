@@ -49,6 +49,8 @@ fn a_zero_that_libtorch_divides_by_is_refused() -> Result<()> {
 fn what_a_kernel_would_read_past_is_refused() -> Result<()> {
     let (short, long) = (torch::ones(&[1, 2, 1, 8])?, torch::ones(&[1, 2, 99, 8])?);
     assert_breach(at::scaled_dot_product_attention(&short, &short, &long), "have_one_length");
+    let headless = torch::ones(&[2, 0, 5, 8])?;
+    assert_breach(at::scaled_dot_product_attention(&headless, &headless, &headless), "has_heads");
 
     assert_breach(at::reflection_pad3d(&short, &[1]), "padding.size() == 6");
     assert_breach(at::linalg_eigh_with(&torch::eye(2)?).UPLO("").call(), "UPLO");
@@ -71,6 +73,25 @@ fn autograd_sees_a_change_to_the_indices_that_it_saved() -> Result<()> {
         alias(&indices)?.fill_(1i64 << 40)?;
         assert!(message(pooled.sum()?.backward()).contains("modified by an inplace operation"));
     }
+    Ok(())
+}
+
+#[test]
+fn a_layer_takes_the_inputs_that_pythons_does() -> Result<()> {
+    let (cell, one) = (nn::GRUCell::new(3, 4)?, counting(&[3])?);
+    let (alone, in_a_batch) = (cell.forward(&one)?, cell.forward(&one.unsqueeze(0)?)?);
+    assert_eq!(alone.sizes(), [4]);
+    assert_eq!(floats(&alone), floats(&in_a_batch));
+    assert_eq!(nn::LSTMCell::new(3, 4)?.forward(&one)?.1.sizes(), [4]);
+
+    let (layer, image) = (nn::ConvTranspose2d::new(2, 3, 3)?, counting(&[2, 4, 4])?);
+    assert_eq!(layer.forward_with(&image).output_size(Some(&[6, 6][..])).call()?.sizes(), [3, 6, 6]);
+
+    let mut options = nn::EmbeddingBagOptions::new(5, 1);
+    options.set_include_last_offset(true).set_mode(torch::kSum);
+    let bags = nn::EmbeddingBag::new_options(options)?;
+    bags.weight().data()?.copy_(&counting(&[5, 1])?)?;
+    assert_eq!(floats(&bags.forward(&Tensor::from_slice_sizes(&[1i64, 2, 4, 0], &[2, 2])?)?), [3.0, 4.0]);
     Ok(())
 }
 
