@@ -87,7 +87,7 @@ fn so_does_it_for_an_image_that_failed_to_load() -> Result<()> {
     let (mut hog, image) =
         (pontoon::Owned::<HOGDescriptor>::default(), Mat::filled_rows(128, 64, CV_8UC3, 1.0)?);
     hog.set_blockStride((0, 0));
-    assert!(refusal(hog.compute(&image, &mut Vec::new())).contains("blockStride"));
+    assert!(refusal(hog.compute(&image, &mut Vec::new())).contains("has_a_layout"));
     assert!(
         refusal(seamlessClone(&image, &image, &image, (i32::MIN, 0), &mut out, 1)).contains("contains(p)")
     );
