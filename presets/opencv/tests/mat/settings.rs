@@ -32,7 +32,7 @@ fn a_detector_needs_levels_and_a_distance_that_fits() -> Result<()> {
 
 #[test]
 fn a_hog_detector_has_one_weight_for_each_feature() -> Result<()> {
-    let (mut hog, image) = (HOGDescriptor::new()?, noise(128, 64, CV_8U)?);
+    let (mut hog, image) = (Owned::<HOGDescriptor>::default(), noise(128, 64, CV_8U)?);
     hog.setSVMDetector(&HOGDescriptor::getDefaultPeopleDetector()?)?;
     hog.detectMultiScale(&image, &mut Vec::new())?;
     hog.set_svmDetector(&[1.0]);
