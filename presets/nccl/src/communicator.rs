@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use std::{mem, ptr, thread};
 
@@ -10,7 +10,7 @@ use crate::cuda::{Context, Resource};
 
 use crate::ledger::Seat;
 use crate::status::{call, invalid, require};
-use crate::{Config, ErrorKind, Progress, Result, Status, UniqueId, sys};
+use crate::{Config, ErrorKind, Progress, Result, Status, UniqueId, lock, sys};
 
 /// One rank of a set of GPUs that communicate.
 ///
@@ -251,7 +251,7 @@ fn poll<R>(mut attempt: impl FnMut() -> Result<Option<R>>) -> Result<R> {
 
 impl State {
     fn lock(&self) -> MutexGuard<'_, ()> {
-        self.family.lock.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.family.lock)
     }
 
     /// The caller holds the lock.

@@ -5,10 +5,10 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::hash::Hash;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 use crate::status::require;
-use crate::{Result, UniqueId, sys};
+use crate::{Result, UniqueId, lock, sys};
 
 /// What an operation has to have in common with the other ranks'.
 #[derive(Clone, Copy, Debug)]
@@ -195,8 +195,4 @@ fn find_or_open<Key: Eq + Hash>(directory: &mut Directory<Key>, key: Key) -> Arc
     let ledger = directory.get(&key).and_then(Weak::upgrade).unwrap_or_default();
     directory.insert(key, Arc::downgrade(&ledger));
     ledger
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

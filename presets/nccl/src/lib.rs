@@ -15,6 +15,8 @@ mod status;
 mod types;
 mod unique_id;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use communicator::Communicator;
 pub use config::Config;
 pub use cuda::{Error, ErrorKind, Progress, Result, Status};
@@ -41,6 +43,10 @@ pub fn version() -> Result<u32> {
     // SAFETY: it writes one integer.
     unsafe { status::call!(ncclGetVersion(&mut version)) }?;
     Ok(version as u32)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Compiles the samples in the manual.
