@@ -57,13 +57,6 @@ impl Contracts<'_> {
         lends.then(|| Hazard::ChangedByCopy(self.api[owner].head.qualified.clone()))
     }
 
-    /// Whether a copy can stand for a result that has a hazard. A shared handle's methods return the handle
-    /// itself; anything else that is mutable is lent to be changed in place.
-    pub fn may_copy_result(&self, function: &Function, borrowed: Crossing) -> bool {
-        let is_handle = function.result.target().record().is_some_and(|id| self.class(id).is_shared.value);
-        !self.builds_view(function) && (is_handle || !borrowed.is_mutable)
-    }
-
     /// A borrow of one handle does not keep the others from changing the object.
     ///
     /// ```cpp

@@ -29,6 +29,8 @@ pub struct Contract {
     pub acts_as_handle: bool,
     /// Its result lies in a variable that ends with the calling thread, and so is not `'static`.
     pub is_thread_local: bool,
+    /// It is the getter of a field that is not const.
+    pub reads_writable_field: bool,
 }
 
 /// What a result may point into, if it points anywhere. Unless a rule says less, it is everything.
@@ -58,6 +60,7 @@ impl Contract {
             half: None,
             acts_as_handle: false,
             is_thread_local: false,
+            reads_writable_field: false,
         }
     }
 
@@ -147,6 +150,7 @@ impl Contracts<'_> {
             half: None,
             acts_as_handle: false,
             is_thread_local: false,
+            reads_writable_field: false,
         }
     }
 

@@ -7,6 +7,7 @@ mod borrows;
 mod checks;
 mod classes;
 mod constness;
+mod copies;
 mod fact;
 mod functions;
 mod hazards;

@@ -158,6 +158,9 @@ fn product(calls: &mut Calls, output: &RustType) -> Option<Product> {
         RustType::Library(Library::Option, _, inner) => {
             return Some(after(".unwrap()", product(calls, &inner[0])?));
         }
+        RustType::Library(Library::Snapshot, _, inner) => {
+            return Some(after(".into_inner()", product(calls, &inner[0])?));
+        }
         RustType::Library(Library::SharedPtr, _, inner) => (&inner[0], false),
         RustType::Library(Library::Owned | Library::Borrowing | Library::UniquePtr, _, inner) => {
             (&inner[0], true)

@@ -6,7 +6,7 @@
 #include <climits>
 
 #include "call.h"
-#include "recurrence.h"
+#include "recurrent_operators.h"
 
 namespace __layer::detail {
 

@@ -1,5 +1,6 @@
 //! Whether a result is borrowed or copied.
 
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Calls;
@@ -44,15 +45,33 @@ impl Calls<'_> {
             self.containers.lent(ty, &roles).unwrap_or_else(|| self.shapes.received(ty, &roles, false))?;
         let hazard = self.contracts.result_hazard(function, contract, borrowed.crossing());
         let wants_copy = hazard.is_some() && self.contracts.may_copy_result(function, borrowed.crossing());
-        Ok(match wants_copy.then(|| self.shapes.received(ty, &roles, true)) {
+        let (shape, hazard) = match wants_copy.then(|| self.shapes.received(ty, &roles, true)) {
             Some(Ok(copied)) if !copied.rust.borrows() => (copied, None),
             _ => (borrowed, hazard),
-        })
+        };
+        if !shape.rust.borrows() && self.contracts.loses_writes(function, contract) {
+            return Ok((snapshot(shape), hazard));
+        }
+        Ok((shape, hazard))
     }
 }
 
+/// A copy that can only be read.
+fn snapshot(shape: Shape) -> Shape {
+    let rust = Library::Snapshot.of(shape.rust.clone());
+    converted(shape, rust, |copy| quote!(::pontoon::Snapshot::new(#copy)))
+}
+
+/// A result that `convert` turns into a `rust`.
+fn converted(mut shape: Shape, rust: RustType, convert: impl Fn(TokenStream) -> TokenStream) -> Shape {
+    if let Wire::Direct(direct) = &mut shape.wire {
+        direct.receive = Some(convert(direct.received()));
+    }
+    Shape { rust, get: convert(shape.get.clone()), ..shape }
+}
+
 /// An optional closure or `Owned` that does not outlive `'a`.
-pub(super) fn borrowing(mut shape: Shape) -> Shape {
+pub(super) fn borrowing(shape: Shape) -> Shape {
     let tied = match shape.rust.option_of() {
         Some(RustType::Library(Library::Owned, _, class)) => Library::Borrowing.borrowing(class[0].clone()),
         Some(RustType::Library(Library::Box, _, closure)) => {
@@ -62,9 +81,5 @@ pub(super) fn borrowing(mut shape: Shape) -> Shape {
         }
         _ => return shape,
     };
-    let tie = |owned| quote!((#owned).map(::pontoon::Borrowing::from));
-    if let Wire::Direct(direct) = &mut shape.wire {
-        direct.receive = Some(tie(direct.received()));
-    }
-    Shape { rust: tied.optional(), get: tie(shape.get.clone()), ..shape }
+    converted(shape, tied.optional(), |owned| quote!((#owned).map(::pontoon::Borrowing::from)))
 }

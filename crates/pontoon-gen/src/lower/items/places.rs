@@ -42,7 +42,10 @@ impl Place<'_> {
             self.field.filter(|it| it.has_place() && class.is_some_and(|it| it.has_confirmed_offsets));
         accessor.shortcut = placed.map(|field| Shortcut::Field { offset: field.bit_offset / 8, body: None });
         let contract = Contract::generated(&accessor, Contracts::vouch_for_place(self.ty, self.field), roles);
-        let contract = Contract { is_thread_local: self.is_thread_local, ..contract };
+        let reads_writable_field = accessor.origin == Origin::Getter
+            && self.field.is_some()
+            && !self.ty.referent().element().is_const;
+        let contract = Contract { is_thread_local: self.is_thread_local, reads_writable_field, ..contract };
         functions::plan(cx, out, accessor, &contract, name, None)
     }
 }

@@ -60,6 +60,9 @@ impl Shapes<'_> {
             (direct.send, direct.argument) =
                 (quote!(::pontoon::glue::address(__value)), format!("*({spelled} const *)$"));
             direct.store = match self.api.is_cxx {
+                _ if matches!(ty.kind, TypeKind::Array(..)) => {
+                    format!("__builtin_memcpy(pn_out, ($), sizeof({spelled}));")
+                }
                 true => format!("::new (pn_out) {spelled}($);"),
                 false => {
                     format!("{spelled} pn_value = $; __builtin_memcpy(pn_out, &pn_value, sizeof pn_value);")

@@ -83,6 +83,7 @@ library! {
     Result ::pontoon::Result,
     Send ::core::marker::Send,
     SharedPtr ::pontoon::SharedPtr,
+    Snapshot ::pontoon::Snapshot,
     Stream ::pontoon::glue::Stream,
     String ::std::string::String,
     Subclass ::pontoon::Subclass,
