@@ -65,14 +65,24 @@ impl Contracts<'_> {
     /// b.resize_({9, 9});                       // frees what `sizes` shows
     /// ```
     pub fn shared_lender(&self, function: &Function, contract: &Contract) -> Option<Hazard> {
-        let owner = function.head.scope.record.filter(|_| function.receiver().is_some());
+        let owner = function.head.scope.record.filter(|&owner| {
+            function.receiver().is_some() && !self.lends_itself_exclusively(function, owner)
+        });
         let params = function.params.iter().zip(&contract.lenders.value.params);
         let lenders = params.filter(|(param, lends)| **lends && param.ty.is_reference());
         let mut classes =
             owner.into_iter().chain(lenders.filter_map(|(param, _)| param.ty.referent().record()));
-        let shared = classes.find(|&id| self.class(id).is_shared.value)?;
+        let shared = classes.find_map(|id| self.changers[id.0])?;
         let class = self.api[shared].head.qualified.clone();
         Some(Hazard::PointsIntoShared { class, said_by: self.class(shared).is_shared.source.clone() })
+    }
+
+    /// Whether a `&mut self` gives the object again, or a field. No other handle leads to either.
+    fn lends_itself_exclusively(&self, function: &Function, owner: RecordId) -> bool {
+        let is_itself = function.result.is_reference() && function.result.referent().record() == Some(owner);
+        !self.is_used_shared(owner)
+            && function.receiver() == Some(Receiver::Mutable)
+            && (is_itself || function.origin == Origin::MutableGetter)
     }
 
     /// The first of the parameters at the `wanted` positions of which C++ gets a copy.

@@ -68,7 +68,8 @@ impl Contracts<'_> {
     }
 
     /// Whether the class has a method that is not const, and is otherwise the same.
-    pub fn has_mutable_twin(&self, function: &Function) -> bool {
+    pub fn has_mutable_twin(&self, id: FunctionId) -> bool {
+        let function = &self.api[id];
         let params = |it: &Function| it.overload[..it.overload.len() - it.qualifiers().len()].to_owned();
         self.members.of(function.head.scope.record).map(|other| &self.api[other]).any(|other| {
             other.head.name == function.head.name

@@ -9,18 +9,24 @@ impl Contracts<'_> {
     /// itself; anything else that is mutable is lent to be changed in place.
     pub fn may_copy_result(&self, function: &Function, borrowed: Crossing) -> bool {
         let class = function.result.target().record();
-        let is_handle = class.is_some_and(|id| self.class(id).is_shared.value);
+        let is_handle = class.is_some_and(|id| self.is_handle(id));
         !self.builds_view(function)
-            && (is_handle || !borrowed.is_mutable)
-            && !class.is_some_and(|id| self.is_sliced_by_copying(id))
+            && (is_handle || !borrowed.is_mutable && !class.is_some_and(|id| self.has_identity(id)))
     }
 
+    /// Whether its copies are one object. A shared class with virtual methods is what handles point at.
+    fn is_handle(&self, id: RecordId) -> bool {
+        self.class(id).is_shared.value && !self.api[id].traits.has(Traits::POLYMORPHIC)
+    }
+
+    /// Whether a copy would behave otherwise than the original.
+    ///
     /// ```cpp
-    /// struct Square : Shape { int corners() const override; };
-    /// const Shape &Catalog::find(const std::string &name) const;   // a copied `Shape` has no corners
+    /// const Shape &Scene::first() const;       // a copy of a `Square` is only a `Shape`
+    /// const Counter &Scene::frames() const;    // `bump` takes `&self`, and would count on the copy
     /// ```
-    fn is_sliced_by_copying(&self, id: RecordId) -> bool {
-        self.api[id].traits.has(Traits::POLYMORPHIC) && self.bases.contains(&id)
+    fn has_identity(&self, id: RecordId) -> bool {
+        self.is_used_shared(id) || self.api[id].traits.has(Traits::POLYMORPHIC) && self.bases.contains(&id)
     }
 
     /// Whether a write to a copy of the result would look like a write to the shared object, and be lost.
@@ -30,13 +36,29 @@ impl Contracts<'_> {
     /// layer->options.rate(0.9);                // Rust cannot borrow `options`, and gets a copy
     /// ```
     pub fn loses_writes(&self, function: &Function, contract: &Contract) -> bool {
-        let is_in_shared = function.head.scope.record.is_some_and(|id| self.class(id).is_shared.value);
-        is_in_shared
+        function.head.scope.record.is_some_and(|id| self.changers[id.0].is_some())
             && self.can_change_in_place(function.result.referent())
-            && (contract.reads_writable_field
-                || function.result.is_reference()
-                    && function.receiver().is_some_and(Receiver::is_const)
-                    && self.has_mutable_twin(function))
+            && (contract.reads_writable_field || self.has_writing_overload(function))
+    }
+
+    /// Whether a const method has an overload that gives the same thing to write to.
+    ///
+    /// ```cpp
+    /// Point at(const std::string &name) const;
+    /// Point &at(std::string_view name);
+    /// ```
+    fn has_writing_overload(&self, function: &Function) -> bool {
+        let value = |it: &Function| it.result.referent().with_const(false).spell(self.api);
+        let mut members = self.members.of(function.head.scope.record).map(|id| &self.api[id]);
+        function.receiver().is_some_and(Receiver::is_const)
+            && members.any(|other| {
+                other.head.name == function.head.name
+                    && other.receiver() == Some(Receiver::Mutable)
+                    && other.params.len() == function.params.len()
+                    && other.result.is_reference()
+                    && !other.result.referent().is_const
+                    && value(other) == value(function)
+            })
     }
 
     /// Whether a value has parts to write to that its copies do not share.
@@ -44,7 +66,7 @@ impl Contracts<'_> {
         use Kin::*;
         match self.kin(ty) {
             None => match ty.record() {
-                Some(id) => !self.class(id).is_shared.value && self.api[id].holds.is_none(),
+                Some(id) => !self.is_handle(id) && self.api[id].holds.is_none(),
                 None => matches!(ty.kind, TypeKind::Array(..)),
             },
             Some(Optional | Variant) => self.elements(ty).any(|element| self.can_change_in_place(element)),

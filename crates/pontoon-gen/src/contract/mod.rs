@@ -14,6 +14,7 @@ mod hazards;
 mod inner_pointers;
 mod lifetimes;
 mod raw;
+mod relatives;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -38,6 +39,8 @@ pub struct Contracts<'a> {
     /// The classes that others derive from.
     bases: HashSet<RecordId>,
     classes: Vec<ClassContract>,
+    /// For each class, the shared one whose methods can change it under a borrow.
+    changers: Vec<Option<RecordId>>,
     /// For each enum, whether safe code can make only the values that have a name.
     closed: Vec<Fact<bool>>,
     functions: Vec<Contract>,
@@ -48,8 +51,10 @@ pub struct Contracts<'a> {
 
 impl<'a> Contracts<'a> {
     pub fn new(api: &'a Api, preset: &Preset, inherited: &Exports) -> Self {
-        let classes: Vec<_> =
+        let mut classes: Vec<_> =
             api.records().map(|(id, _)| ClassContract::new(api, id, preset, inherited)).collect();
+        let changers = relatives::find(api, &classes);
+        relatives::pin_plain_ones(api, &changers, &mut classes);
         let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
         let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());
@@ -59,6 +64,7 @@ impl<'a> Contracts<'a> {
             members,
             bases: api.records.iter().flat_map(|it| it.bases()).collect(),
             classes,
+            changers,
             closed,
             functions: Vec::new(),
             pointed_into,

@@ -108,7 +108,7 @@ impl Names {
         for member in contracts.members.of(Some(id)) {
             if api[member].access == Access::Public
                 && contracts.is_split(member)
-                && !contracts.has_mutable_twin(&api[member])
+                && !contracts.has_mutable_twin(member)
             {
                 let name =
                     self.claim_function(&scope, &extend(&self.functions[member.0], &["mut".to_owned()]));

@@ -53,6 +53,25 @@ impl<T: PartialEq<U>, U: ?Sized> PartialEq<U> for Snapshot<T> {
     }
 }
 
+impl<T: IntoIterator> IntoIterator for Snapshot<T> {
+    type Item = T::Item;
+    type IntoIter = T::IntoIter;
+
+    fn into_iter(self) -> T::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+// For any `T`, the bound on `&T` would send rustc's inference into endless recursion.
+impl<'s, T> IntoIterator for &'s Snapshot<Vec<T>> {
+    type Item = &'s T;
+    type IntoIter = std::slice::Iter<'s, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
 impl<T: fmt::Debug> fmt::Debug for Snapshot<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -42,18 +42,6 @@ private:
     int shots_ = 1;
 };
 
-struct Cup {
-    int millilitres;
-};
-
-struct Grinder {
-    virtual ~Grinder() = default;
-    virtual int fineness() const { return 0; }
-};
-struct Burr : Grinder {
-    int fineness() const override { return 9; }
-};
-
 class MachineImpl {
 public:
     MachineImpl(int shots, int heat = 90) : shots_(shots), heat_(heat) {}
@@ -61,23 +49,9 @@ public:
     virtual ~MachineImpl() = default;
     int brew() { return made_ += shots_; }
     int heat() const { return heat_; }
-    const Recipe &favourite() const { return favourite_; }
-    Recipe &favourite() { return favourite_; }
-    const Recipe &factory_setting() const { return favourite_; }
-    const Grinder &grinder() const { return burr_; }
-
-    Recipe recipe;
-    Cup cup{200};
-    std::vector<int> orders{1, 2};
-    std::optional<Cup> spare{Cup{400}};
-    std::string label = "left";
-    int counts[2] = {3, 4};
-    Stock beans{5};
 
 private:
     int shots_, heat_, made_ = 0;
-    Recipe favourite_;
-    Burr burr_;
 };
 inline int brew_twice(MachineImpl &machine) { return machine.brew(), machine.brew(); }
 

@@ -37,44 +37,6 @@ fn a_holder_is_made_and_used_as_what_it_holds() -> Result<()> {
 }
 
 #[test]
-fn what_cpp_could_write_to_in_a_shared_object_is_read_through_a_snapshot() -> Result<()> {
-    let machine = Machine::new(2)?;
-    // SAFETY: nothing else uses the machine while either reference lives.
-    unsafe { (machine.recipe_mut().set_shots(4), machine.favourite_mut()?.set_shots(6)) };
-    assert_eq!((*machine.recipe().shots(), *machine.favourite()?.shots()), (4, 6));
-    assert_eq!((machine.cup().millilitres, machine.spare().map(|cup| cup.millilitres)), (200, Some(400)));
-    assert_eq!(machine.orders(), [1, 2]);
-    assert_eq!(machine.counts(), [3, 4]);
-    assert_eq!(machine.label(), "left");
-
-    let mut mine = machine.recipe().into_inner();
-    mine.set_shots(5);
-    assert_eq!(
-        (Machine::new_recipe(&mine)?.brew()?, Machine::new_recipe(&machine.recipe())?.brew()?),
-        (5, 4)
-    );
-    Ok(())
-}
-
-#[test]
-fn a_handle_and_what_is_const_in_cpp_come_as_they_are() -> Result<()> {
-    let machine = Machine::new(2)?;
-    let (beans, recipe): (Stock, Recipe) = (machine.beans(), machine.factory_setting()?);
-    beans.take(1)?;
-    assert_eq!((machine.beans().count()?, *recipe.shots()), (4, 1));
-    Ok(())
-}
-
-#[test]
-fn a_base_that_a_copy_would_slice_is_lent() -> Result<()> {
-    let machine = Machine::new(2)?;
-    // SAFETY: nothing else uses the machine while the reference lives.
-    let grinder: &Grinder = unsafe { machine.grinder()? };
-    assert_eq!(grinder.fineness()?, 9);
-    Ok(())
-}
-
-#[test]
 fn an_optional_span_is_an_option_of_a_slice() -> Result<()> {
     assert_eq!((last_or(Some(&[1, 2]), 9)?, last_or(None::<&[i32]>, 9)?, nothing(())?), (2, 9, 7));
     assert_eq!([last_or(3, 9)?, last_or(&[3, 4], 9)?], [3, 4]);

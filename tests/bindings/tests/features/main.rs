@@ -14,6 +14,7 @@ mod loaded;
 mod oddities;
 mod operators;
 mod preset_rules;
+mod shared_parts;
 mod shortcuts;
 mod smart_pointers;
 mod standard_types;

@@ -1,12 +1,23 @@
-use pontoon_fixtures::handles::shop::Machine;
+use pontoon_fixtures::shared_parts::scene::{Light, WidgetSubclass};
+
+fn write(light: &Light) -> pontoon::Result<()> {
+    light.style().widen(1)?;
+    light.hover()?.widen(1)?;
+    light.anchor()?.x = 1;
+    light.position().x = 1;
+    light.layers().push(3);
+    light.margins()[0] = 5;
+    light.pivot().unwrap().x = 1;
+    light.label().push(b'!');
+    light.direction().x = 1;
+    light.as_Placed().origin().x = 1;
+    Ok(())
+}
+
+fn lend(widget: &WidgetSubclass) {
+    _ = widget.style();
+}
 
 fn main() {
-    let machine = Machine::new(2).unwrap();
-    machine.recipe().set_shots(3);
-    machine.favourite().unwrap().set_shots(3);
-    machine.cup().millilitres = 300;
-    machine.orders().push(3);
-    machine.counts()[0] = 5;
-    machine.spare().take();
-    machine.label().push(b'!');
+    _ = (write, lend);
 }

@@ -46,6 +46,8 @@ impl Calls<'_> {
         hazards.extend((!contract.conditions.is_empty()).then_some(Hazard::Unchecked));
         let receiver = function.receiver().unwrap_or(Receiver::Const);
         hazards.extend(result.rust.has_views().then_some(Hazard::SubclassBorrows));
+        let is_lent = result.rust.borrows() && !contract.result.is_static;
+        hazards.extend(self.contracts.shared_lender(function, contract).filter(|_| is_lent));
         let is_exclusive = !receiver.is_const();
         let lifetime = if result.rust.borrows() { Lifetime::A } else { Lifetime::Elided };
         Ok(Call {

@@ -56,10 +56,19 @@ impl Calls<'_> {
     }
 }
 
-/// A copy that can only be read.
+/// A copy that can only be read. An `Option` stays outside, since `unwrap` would copy a plain value out again.
 fn snapshot(shape: Shape) -> Shape {
-    let rust = Library::Snapshot.of(shape.rust.clone());
-    converted(shape, rust, |copy| quote!(::pontoon::Snapshot::new(#copy)))
+    let new = quote!(::pontoon::Snapshot::new);
+    match shape.rust.option_of() {
+        Some(value) => {
+            let rust = Library::Snapshot.of(value.clone()).optional();
+            converted(shape, rust, |copy| quote!((#copy).map(#new)))
+        }
+        None => {
+            let rust = Library::Snapshot.of(shape.rust.clone());
+            converted(shape, rust, |copy| quote!(#new(#copy)))
+        }
+    }
 }
 
 /// A result that `convert` turns into a `rust`.
