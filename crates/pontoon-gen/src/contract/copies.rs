@@ -4,19 +4,29 @@ use super::{Contract, Contracts, Crossing};
 use crate::model::ir::*;
 use crate::model::kin::Kin;
 
-impl Contracts<'_> {
+/// The rules for results that Rust gets as copies.
+pub struct Copies<'c> {
+    api: &'c Api,
+    contracts: &'c Contracts<'c>,
+}
+
+impl<'c> Copies<'c> {
+    pub(super) fn new(contracts: &'c Contracts<'c>) -> Self {
+        Self { api: contracts.api, contracts }
+    }
+
     /// Whether a copy can stand for a result that has a hazard. A shared handle's methods return the handle
     /// itself; anything else that is mutable is lent to be changed in place.
-    pub fn may_copy_result(&self, function: &Function, borrowed: Crossing) -> bool {
+    pub fn can_stand_for_result(&self, function: &Function, borrowed: Crossing) -> bool {
         let class = function.result.target().record();
         let is_handle = class.is_some_and(|id| self.is_handle(id));
-        !self.builds_view(function)
+        !self.contracts.builds_view(function)
             && (is_handle || !borrowed.is_mutable && !class.is_some_and(|id| self.has_identity(id)))
     }
 
     /// Whether its copies are one object. A shared class with virtual methods is what handles point at.
     fn is_handle(&self, id: RecordId) -> bool {
-        self.class(id).is_shared.value && !self.api[id].traits.has(Traits::POLYMORPHIC)
+        self.contracts.class(id).is_shared.value && !self.api[id].traits.has(Traits::POLYMORPHIC)
     }
 
     /// Whether a copy would behave otherwise than the original.
@@ -26,7 +36,8 @@ impl Contracts<'_> {
     /// const Counter &Scene::frames() const;    // `bump` takes `&self`, and would count on the copy
     /// ```
     fn has_identity(&self, id: RecordId) -> bool {
-        self.is_used_shared(id) || self.api[id].traits.has(Traits::POLYMORPHIC) && self.bases.contains(&id)
+        self.contracts.is_used_shared(id)
+            || self.api[id].traits.has(Traits::POLYMORPHIC) && self.contracts.bases.contains(&id)
     }
 
     /// Whether a write to a copy of the result would look like a write to the shared object, and be lost.
@@ -36,7 +47,7 @@ impl Contracts<'_> {
     /// layer->options.rate(0.9);                // Rust cannot borrow `options`, and gets a copy
     /// ```
     pub fn loses_writes(&self, function: &Function, contract: &Contract) -> bool {
-        function.head.scope.record.is_some_and(|id| self.changers[id.0].is_some())
+        function.head.scope.record.is_some_and(|id| self.contracts.changers[id.0].is_some())
             && self.can_change_in_place(function.result.referent())
             && (contract.reads_writable_field || self.has_writing_overload(function))
     }
@@ -49,7 +60,7 @@ impl Contracts<'_> {
     /// ```
     fn has_writing_overload(&self, function: &Function) -> bool {
         let value = |it: &Function| it.result.referent().with_const(false).spell(self.api);
-        let mut members = self.members.of(function.head.scope.record).map(|id| &self.api[id]);
+        let mut members = self.contracts.members.of(function.head.scope.record).map(|id| &self.api[id]);
         function.receiver().is_some_and(Receiver::is_const)
             && members.any(|other| {
                 other.head.name == function.head.name
@@ -64,12 +75,14 @@ impl Contracts<'_> {
     /// Whether a value has parts to write to that its copies do not share.
     fn can_change_in_place(&self, ty: &Type) -> bool {
         use Kin::*;
-        match self.kin(ty) {
+        match self.contracts.kin(ty) {
             None => match ty.record() {
                 Some(id) => !self.is_handle(id) && self.api[id].holds.is_none(),
                 None => matches!(ty.kind, TypeKind::Array(..)),
             },
-            Some(Optional | Variant) => self.elements(ty).any(|element| self.can_change_in_place(element)),
+            Some(Optional | Variant) => {
+                self.contracts.elements(ty).any(|element| self.can_change_in_place(element))
+            }
             Some(
                 String | Path | Vector | List | Array | Set | Multiset | UnorderedSet | Map | Multimap
                 | UnorderedMap | Tuple | Complex | Bitset,

@@ -24,6 +24,7 @@ use std::collections::HashSet;
 pub use checks::Status;
 pub use classes::{ClassContract, Virtual};
 pub use constness::Half;
+pub use copies::Copies;
 pub use fact::{Fact, Source};
 pub use functions::Contract;
 pub use hazards::{CallFacts, Crossing, Hazard};
@@ -53,8 +54,8 @@ impl<'a> Contracts<'a> {
     pub fn new(api: &'a Api, preset: &Preset, inherited: &Exports) -> Self {
         let mut classes: Vec<_> =
             api.records().map(|(id, _)| ClassContract::new(api, id, preset, inherited)).collect();
-        let changers = relatives::find(api, &classes);
-        relatives::pin_plain_ones(api, &changers, &mut classes);
+        let changers = relatives::find(api, |id| classes[id.0].is_shared.value);
+        relatives::pin_plain_ones(api, &mut classes);
         let closed = api.enums.iter().map(|listed| classes::closed(listed, preset, inherited)).collect();
         let (members, pointed_into) = (Members::new(api), inner_pointers::targets(api));
         let owners = api.records.iter().zip(&classes).filter(|(_, class)| class.is_said_to_own());
@@ -79,6 +80,10 @@ impl<'a> Contracts<'a> {
 
     pub fn lifetimes(&self) -> Lifetimes<'_> {
         Lifetimes::new(self)
+    }
+
+    pub fn copies(&self) -> Copies<'_> {
+        Copies::new(self)
     }
 
     pub fn class(&self, id: RecordId) -> &ClassContract {

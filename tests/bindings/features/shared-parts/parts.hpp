@@ -29,12 +29,11 @@ private:
     std::shared_ptr<int> shade_ = std::make_shared<int>(0);
 };
 
-class Counter {
-public:
-    int bump() { return ++count_; }
-
-private:
-    int count_ = 0;
+struct Tally {
+    int count = 0;
+};
+struct Counter : Tally {
+    int bump() { return ++count; }
 };
 
 struct Shape {

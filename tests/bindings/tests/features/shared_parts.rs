@@ -61,6 +61,15 @@ fn a_base_and_a_derived_class_lend_nothing_that_the_shared_one_frees() -> Result
 }
 
 #[test]
+fn a_plain_base_that_changes_under_a_borrow_is_read_by_accessors() -> Result<()> {
+    let counter = Counter::new()?;
+    let tally = counter.as_Tally();
+    counter.bump()?;
+    assert_eq!(tally.count(), 1);
+    Ok(())
+}
+
+#[test]
 fn an_exclusive_borrow_still_reaches_a_relative_and_its_fields() -> Result<()> {
     let mut light = Light::new()?;
     light.direction_mut().x = 4;

@@ -44,12 +44,13 @@ impl Calls<'_> {
         let borrowed =
             self.containers.lent(ty, &roles).unwrap_or_else(|| self.shapes.received(ty, &roles, false))?;
         let hazard = self.contracts.result_hazard(function, contract, borrowed.crossing());
-        let wants_copy = hazard.is_some() && self.contracts.may_copy_result(function, borrowed.crossing());
+        let copies = self.contracts.copies();
+        let wants_copy = hazard.is_some() && copies.can_stand_for_result(function, borrowed.crossing());
         let (shape, hazard) = match wants_copy.then(|| self.shapes.received(ty, &roles, true)) {
             Some(Ok(copied)) if !copied.rust.borrows() => (copied, None),
             _ => (borrowed, hazard),
         };
-        if !shape.rust.borrows() && self.contracts.loses_writes(function, contract) {
+        if !shape.rust.borrows() && copies.loses_writes(function, contract) {
             return Ok((snapshot(shape), hazard));
         }
         Ok((shape, hazard))
