@@ -125,6 +125,21 @@ fn a_damaged_image_gives_an_empty_matrix_or_what_could_be_read() -> Result<()> {
 }
 
 #[test]
+fn a_matrix_with_no_elements_is_no_region_to_widen() -> Result<()> {
+    assert!(refusal(Mat::new_rows(0, 64, CV_8U)?.adjustROI(1, 1, -1, 1)).contains("empty"));
+    let mut region = Mat::new_rows(4, 4, CV_8U)?.roi((1, 1, 2, 2))?;
+    assert_eq!(region.adjustROI(1, 0, 0, 0)?.sizes(), [3, 2]);
+    Ok(())
+}
+
+#[test]
+fn a_search_for_lines_at_two_scales_needs_a_cell() -> Result<()> {
+    let (dot, mut lines) = (Mat::filled_rows(1, 1, CV_8U, Scalar::all(1.0))?, Mat::new());
+    assert!(refusal(HoughLines_with(&dot, &mut lines, 3.0, 1.0, 1).srn(1.0).stn(1.0).call()).contains("srn"));
+    HoughLines(&dot, &mut lines, 3.0, 1.0, 1)
+}
+
+#[test]
 fn a_window_without_a_display_is_an_error() {
     let test = "refusals::a_window_without_a_display_is_an_error";
     let displays = ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"];

@@ -61,4 +61,7 @@ inline bool are_classes(const at::Tensor &targets, at::IntArrayRef lengths, cons
     return are_classes(targets, at::tensor(lengths, at::kLong), log_probs);
 }
 
+// libtorch asserts that the tensor is defined, where it cannot throw.
+template <class Tensor> bool is_only_owner(const Tensor &tensor) noexcept { return tensor.defined() && tensor.is_uniquely_owned(); }
+
 }  // namespace __layer

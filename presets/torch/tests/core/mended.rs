@@ -207,3 +207,9 @@ fn a_file_that_lists_a_tied_parameter_twice_is_read() -> Result<()> {
     all.iter().try_for_each(|parameter| parameter.sum()?.backward())?;
     once.step().map(drop)
 }
+
+#[test]
+fn an_undefined_tensor_has_no_owner() -> Result<()> {
+    assert!(!Tensor::new().is_uniquely_owned() && torch::ones(&[1])?.is_uniquely_owned());
+    Ok(())
+}
